@@ -1,0 +1,42 @@
+import type { DartValue, WithUnknownKeys } from './dart-value.js';
+
+/** A type as the S-expression and JSON dumps give it. */
+export interface StructuredType extends WithUnknownKeys {
+  readonly kind: 'structured';
+  readonly nullable: boolean;
+  readonly canBeSentinel: boolean;
+  /** The exact class, when it was computed. */
+  readonly cid?: number;
+  readonly className?: string;
+  /** The static type. */
+  readonly type?: DartValue;
+  readonly typeName?: string;
+}
+
+/** A type as the text dump gives it: `T{<:int?~}`. */
+export interface PrintedType {
+  readonly kind: 'printed';
+  readonly nullable: boolean;
+  readonly canBeSentinel: boolean;
+  /** `<:` a subtype of `name`, `==` exactly it. With neither, Dart 3 names a class; Dart 2 may name either. */
+  readonly relation: '' | '<:' | '==';
+  readonly name: string;
+}
+
+/** What the compiler knows of a value's type. Immutable. */
+export type CompileType = StructuredType | PrintedType;
+
+/** Reads the text between `T{` and `}`. Any text is a type, and `printedTypeText` gives it back. */
+export function parsePrintedType(text: string): PrintedType {
+  const relation = text.startsWith('<:') ? '<:' : text.startsWith('==') ? '==' : '';
+  let name = text.slice(relation.length);
+  const canBeSentinel = name.endsWith('~');
+  if (canBeSentinel) name = name.slice(0, -1);
+  const nullable = name.endsWith('?');
+  if (nullable) name = name.slice(0, -1);
+  return { kind: 'printed', nullable, canBeSentinel, relation, name };
+}
+
+export function printedTypeText(type: PrintedType): string {
+  return type.relation + type.name + (type.nullable ? '?' : '') + (type.canBeSentinel ? '~' : '');
+}

@@ -1,0 +1,69 @@
+import { type Block, eachInstructionOf, successorsOf, terminatorOf } from './block.js';
+import { eachInstruction, eachUse, type FlowGraph } from './graph.js';
+import type { Instruction } from './instruction.js';
+
+/**
+ * Recomputes every derived field: `Value.definition`, `Instruction.block` and `index`, `Block.predecessors`
+ * and `index`. Call it after changing a graph.
+ */
+export function linkGraph(graph: FlowGraph): void {
+  eachUse(graph, (use) => {
+    use.value.definition = undefined;
+  });
+  eachInstruction(graph, ({ result }) => {
+    if (result !== undefined) result.definition = undefined;
+  });
+  graph.entry.index = -1;
+  for (const block of graph.blocks) {
+    for (const successor of successorsOf(block)) forget(successor);
+    for (const predecessor of block.declaredPredecessors ?? []) forget(predecessor);
+    forget(block);
+  }
+  linkNewGraph(graph);
+}
+
+function forget(block: Block): void {
+  block.index = -1;
+  block.predecessors = [];
+}
+
+/** `linkGraph` for a graph whose derived fields were never set. */
+export function linkNewGraph(graph: FlowGraph): void {
+  const pairs = new Map<number, Instruction>();
+  graph.blocks.forEach((block, blockIndex) => {
+    block.index = blockIndex;
+    for (const successor of successorsOf(block)) successor.predecessors.push(block);
+    let index = 0;
+    eachInstructionOf(block, (instruction) => {
+      instruction.block = block;
+      instruction.index = index++;
+      const { result } = instruction;
+      if (result?.kind !== 'ssa') return;
+      result.definition ??= instruction;
+      if (result.isPair) pairs.set(result.id + 1, instruction);
+    });
+  });
+  for (const { predecessors } of graph.blocks) {
+    if (predecessors.length > 1) predecessors.sort((a, b) => a.id - b.id);
+  }
+  if (pairs.size === 0) return;
+  // A pair defines its second half too.
+  eachUse(graph, ({ value }) => {
+    if (value.kind === 'ssa') value.definition ??= pairs.get(value.id);
+  });
+}
+
+/**
+ * The successors of a graph's IndirectGoto, which text and S-expression dumps do not list: the target blocks
+ * that nothing else names. Undefined unless the graph is whole and has exactly one, since with several the
+ * dump does not say which owns which.
+ */
+export function impliedIndirectEdges(graph: FlowGraph): { jump: Instruction; targets: Block[] } | undefined {
+  const jumps = graph.blocks.map(terminatorOf).filter((last) => last?.opcode.successorCount === 'any');
+  const jump = jumps[0];
+  if (jump === undefined || jumps.length > 1 || graph.missing.length > 0) return undefined;
+  const named = new Set(
+    graph.blocks.flatMap((block) => (terminatorOf(block) === jump ? [] : successorsOf(block))),
+  );
+  return { jump, targets: graph.blocks.filter((block) => block.kind === 'target' && !named.has(block)) };
+}

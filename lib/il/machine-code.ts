@@ -1,0 +1,22 @@
+/** One instruction of a disassembly. `address` and `bytes` are hexadecimal, as printed. */
+export interface MachineInstruction {
+  readonly kind: 'instruction';
+  readonly address: string;
+  readonly bytes: string;
+  readonly text: string;
+}
+
+/** A `;;` comment that is not IL, such as `Enter frame` or `Loop Header`. */
+export interface CodeComment {
+  readonly kind: 'comment';
+  readonly text: string;
+}
+
+export type CodeLine = MachineInstruction | CodeComment;
+
+/** The size in bytes. */
+export function codeSize(code: readonly CodeLine[] | undefined): number {
+  let digits = 0;
+  for (const line of code ?? []) if (line.kind === 'instruction') digits += line.bytes.length;
+  return digits / 2;
+}

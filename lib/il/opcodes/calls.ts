@@ -1,0 +1,104 @@
+import type { AttributeName } from '../attributes.js';
+import { EVERY_EFFECT, FIXED, family, type RowSpec, type Rows } from './row.js';
+
+const CALL_KEYS: readonly AttributeName[] = ['type_args_len', 'args_len', 'arg_names'];
+const INSTANCE_CALL_KEYS: readonly AttributeName[] = [
+  ...CALL_KEYS,
+  'interface_target',
+  'tearoff_interface_target',
+  'ic_data',
+  'function_name',
+  'token_kind',
+  'result_type',
+  'entry_kind',
+];
+
+const CALLEE = ' $function_name{<$type_args_len>}';
+const RESULT_TYPE = '{, result_type = $result_type}';
+const UNCHECKED = '{entry_kind=Unchecked| using unchecked entrypoint}';
+
+const CALL = {
+  operands: 'arguments*',
+  defines: true,
+  effects: EVERY_EFFECT,
+  classes: ['call'],
+} satisfies RowSpec;
+const DART_CALL = { ...CALL, attributes: CALL_KEYS, inputsAfterArguments: 0 } satisfies RowSpec;
+
+/** Calls to Dart code, stubs and native code. */
+export const CALL_ROWS: Rows = {
+  StaticCall: {
+    ...DART_CALL,
+    attributes: [...CALL_KEYS, 'function', 'ic_data', 'call_count', 'rebind_rule'],
+    required: ['function'],
+    text: [
+      ' $function_name<$type_args_len> %*{entry_kind=Unchecked|, using unchecked entrypoint}' +
+        `{, recognized_kind = $recognized_kind}${RESULT_TYPE}`,
+    ],
+    json: { function: 'qualified_name' },
+    classes: ['call', 'arguments-in-environment'],
+  },
+  CachableIdempotentCall: { ...DART_CALL, text: [' $function_name<$type_args_len> %*'] },
+  InstanceCall: {
+    ...DART_CALL,
+    attributes: [...INSTANCE_CALL_KEYS, 'checked_arg_count'],
+    required: ['interface_target'],
+    text: [`${CALLEE}%,{ IC[$ic_data]}${RESULT_TYPE}${UNCHECKED}`],
+    classes: ['call', 'dynamic-call', 'arguments-in-environment'],
+  },
+  PolymorphicInstanceCall: {
+    ...DART_CALL,
+    attributes: INSTANCE_CALL_KEYS,
+    text: [`${CALLEE}%,{ Targets[$targets]}{ IC[$ic_data]}{is_complete| COMPLETE}${UNCHECKED}`],
+    classes: ['call', 'dynamic-call', 'arguments-in-environment'],
+  },
+  DispatchTableCall: {
+    ...DART_CALL,
+    operands: 'arguments* class_id',
+    inputsAfterArguments: 1,
+    text: [' cid=%^ $qualified_name<$type_args_len>%,'],
+    json: { selector_name: 'function_name' },
+    classes: ['call', 'dynamic-call'],
+  },
+  ClosureCall: {
+    ...DART_CALL,
+    operands: 'arguments* callee',
+    inputsAfterArguments: 1,
+    text: [` $callee_kind=%^<$type_args_len>%,${UNCHECKED}`],
+    classes: ['call', 'dynamic-call', 'arguments-in-environment'],
+  },
+  // The text gives it no inputs.
+  NativeCall: {
+    ...DART_CALL,
+    attributes: [...CALL_KEYS, 'function', 'name', 'link_lazily'],
+    required: ['function', 'name'],
+    text: ['$name'],
+  },
+  FfiCall: {
+    ...CALL,
+    operands: 'arguments* pointer',
+    text: [' pointer=%^{returns_compound|, compound_return_typed_data=%^}$native_arguments'],
+  },
+  ...family('LeafRuntimeCall CCall', {
+    ...CALL,
+    operands: 'arguments* target_address',
+    text: ['target_address=%^%,', ' target_address=%^%,'],
+    effects: { ...EVERY_EFFECT, throws: false, deoptimizes: false, collects: false },
+  }),
+  Call1ArgStub: { ...CALL, operands: 'operand', text: ['$kind(%)'] },
+  Suspend: { ...CALL, operands: 'operand type_args?', text: ['$kind(%*)'] },
+  StringInterpolate: { ...CALL, operands: 'parts' },
+  InitStaticField: { operands: 'field?', text: ['%', '$field'], effects: EVERY_EFFECT },
+
+  EnterHandleScope: {
+    defines: true,
+    text: ['{kind=Enter|<enter handle scope>}{kind=GetTop|<get top api scope>}'],
+    effects: FIXED,
+  },
+  ExitHandleScope: { effects: FIXED },
+  AllocateHandle: { operands: 'scope', defines: true, effects: FIXED },
+  LoadThread: { defines: true, effects: { pinned: true } },
+  TsanFuncEntryExit: { effects: FIXED },
+  TsanReadWrite: { operands: 'instance', defines: true, effects: FIXED },
+  TsanReadWriteIndexed: { operands: 'array index', defines: true, effects: FIXED },
+};

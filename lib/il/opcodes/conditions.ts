@@ -1,0 +1,68 @@
+import { EVERY_EFFECT, type RowSpec, type Rows } from './row.js';
+
+const PREFIX = '$relation, %, %{needs_check|, with number check}';
+const INFIX = '% $equality %';
+const RANGE = '% {operator=is|in}{operator=is!|not in} [$lower-$upper]';
+const CIDS = '% $operator [$cid_results] else $otherwise ';
+const DOUBLE_TEST = '$test %';
+
+/** IfThenElse and CheckCondition print the operands of the condition inside them, but not its opcode. */
+const ANY_CONDITION = [PREFIX, INFIX, RANGE, CIDS, DOUBLE_TEST, '%*'];
+
+const COMPARISON = {
+  operands: 'left right',
+  defines: true,
+  sexp: ['operator'],
+  required: ['operator'],
+  json: { kind: 'operator' },
+  identity: ['operator'],
+  classes: ['comparison'],
+} satisfies RowSpec;
+
+/** Comparisons, and the instructions that are built around one. */
+export const CONDITION_ROWS: Rows = {
+  StrictCompare: { ...COMPARISON, text: [PREFIX] },
+  EqualityCompare: { ...COMPARISON, text: [INFIX] },
+  RelationalOp: { ...COMPARISON, text: ['$operator, %, %'] },
+  TestSmi: COMPARISON,
+  TestInt: COMPARISON,
+  CheckedSmiComparison: { ...COMPARISON, text: ['$operator, %, %'], effects: EVERY_EFFECT },
+  TestRange: { ...COMPARISON, operands: 'value', text: [RANGE], identity: ['operator', 'lower', 'upper'] },
+  // The VM's S-expressions spell `is!` as nothing.
+  TestCids: {
+    ...COMPARISON,
+    operands: 'value',
+    required: [],
+    text: [CIDS],
+    identity: ['operator', 'cid_results'],
+    effects: { deoptimizes: true },
+  },
+  DoubleTestOp: {
+    ...COMPARISON,
+    operands: 'value:double',
+    sexp: ['kind'],
+    required: ['kind'],
+    kinds: ['IsNaN', 'IsNotNaN', 'IsInfinite', 'IsNotInfinite'],
+    text: [DOUBLE_TEST],
+    identity: ['kind'],
+  },
+  FloatCompare: {
+    operands: 'left:float right:float',
+    defines: true,
+    json: { op_kind: 'operator' },
+    identity: ['operator'],
+  },
+  BooleanNegate: { operands: 'value', defines: true },
+  IfThenElse: {
+    operands: 'left right?',
+    defines: true,
+    text: ANY_CONDITION.map((condition) => `${condition} ? $if_true : $if_false`),
+    identity: ['operator', 'if_true', 'if_false'],
+  },
+  CheckCondition: {
+    operands: 'left right?',
+    text: ANY_CONDITION,
+    identity: ['operator'],
+    effects: { deoptimizes: true, kept: true },
+  },
+};

@@ -1,0 +1,132 @@
+import { FIXED, family, type Rows } from './row.js';
+
+/** Control flow, and the instructions that only name or place values. */
+export const CONTROL_ROWS: Rows = {
+  Goto: { successors: 1, attributes: ['moves'], effects: FIXED },
+  Branch: { operands: 'compared*', successors: 2, effects: FIXED },
+  IndirectGoto: { operands: 'offset', successors: 'any', effects: FIXED },
+  ...family('Return DartReturn', {
+    operands: 'value',
+    successors: 0,
+    text: ['%{, yield_index = $yield_index}'],
+    effects: FIXED,
+  }),
+  NativeReturn: {
+    operands: 'value offset?',
+    successors: 0,
+    text: ['% (@$location)', '(%, %) (@$location)'],
+    effects: FIXED,
+  },
+  // Until 2020 the exception and the stack trace were pushed, and the text gave no inputs.
+  Throw: { operands: 'exception?', successors: 0, effects: { ...FIXED, throws: true, collects: true } },
+  ReThrow: {
+    operands: 'exception? stack_trace?',
+    successors: 0,
+    effects: { ...FIXED, throws: true, collects: true },
+  },
+  TailCall: {
+    operands: 'arguments_descriptor',
+    successors: 0,
+    sexp: ['code'],
+    text: ['$code(%)'],
+    effects: FIXED,
+  },
+  Stop: { successors: 0, effects: FIXED },
+  Deoptimize: { effects: { ...FIXED, deoptimizes: true } },
+
+  Phi: {
+    operands: 'inputs*',
+    defines: true,
+    attributes: ['is_dead'],
+    effects: { pinned: true },
+    classes: ['phi'],
+  },
+  ...family('Constant UnboxedConstant', {
+    defines: true,
+    sexp: ['value'],
+    required: ['value'],
+    attributes: ['llvm_index'],
+    text: ['#$value'],
+    json: { value: 'value' },
+    identity: ['value'],
+    classes: ['constant'],
+  }),
+  Parameter: {
+    defines: true,
+    sexp: ['index'],
+    required: ['index'],
+    attributes: ['param_offset'],
+    text: ['$index{ @$location}'],
+    json: { index: 'index', location: 'location_kind' },
+    effects: FIXED,
+    classes: ['parameter'],
+  },
+  SpecialParameter: {
+    defines: true,
+    sexp: ['kind'],
+    required: ['kind'],
+    kinds: ['Context', 'TypeArgs', 'ArgDescriptor', 'Exception', 'StackTrace'],
+    text: ['$kind'],
+    effects: FIXED,
+    classes: ['parameter'],
+  },
+  NativeParameter: { defines: true, text: ['$location at $stack_location'], effects: FIXED },
+  Redefinition: {
+    operands: 'value',
+    defines: true,
+    text: ['%{ ^ $constrained_type}'],
+    effects: FIXED,
+    redefines: 0,
+  },
+  Constraint: { operands: 'value', defines: true, text: ['% ^ $constraint'], effects: FIXED, redefines: 0 },
+  MaterializeObject: {
+    operands: 'values*',
+    defines: true,
+    text: ['$class$materialized'],
+    effects: { pinned: true },
+    classes: ['materialization'],
+  },
+  MakePair: { operands: 'first second', defines: true },
+  ExtractNthOutput: {
+    operands: 'pair',
+    defines: true,
+    text: ['Extract $index from %'],
+    json: { index: 'index' },
+    identity: ['index'],
+  },
+
+  ParallelMove: { attributes: ['moves'], effects: FIXED, classes: ['move'] },
+  PushArgument: { operands: 'value', defines: true, effects: FIXED, classes: ['argument'] },
+  MoveArgument: {
+    operands: 'value',
+    defines: true,
+    text: ['$location <- %'],
+    effects: FIXED,
+    classes: ['argument'],
+  },
+
+  LoadLocal: { defines: true, sexp: ['local'], required: ['local'], text: ['$local'], effects: FIXED },
+  // The VM's S-expressions do not write the stored value.
+  StoreLocal: {
+    operands: 'value?',
+    defines: true,
+    sexp: ['local'],
+    required: ['local'],
+    text: ['$local{, %}'],
+    effects: FIXED,
+  },
+  DropTemps: { operands: 'value?', defines: true, text: ['$num_temps{, %}'], effects: FIXED },
+  MakeTemp: { defines: true, effects: FIXED },
+
+  ReachabilityFence: { operands: 'value', effects: FIXED },
+  RecordCoverage: { effects: FIXED },
+  DebugStepCheck: { attributes: ['stub_kind'], effects: FIXED },
+  CheckStackOverflow: {
+    attributes: ['kind'],
+    kinds: ['OsrOnly'],
+    text: ['stack=$stack_depth, loop=$loop_depth', 'depth $loop_depth'],
+    effects: { ...FIXED, collects: true },
+  },
+
+  Gap: { effects: FIXED, classes: ['gap'] },
+};

@@ -1,0 +1,122 @@
+import { type Effects, FIXED, family, type HeapPart, type RowSpec, type Rows } from './row.js';
+
+const NOT_ALIASED = '{identity=NotAliased|, <not-aliased>}';
+const NO_BARRIER = '{!emit_barrier|, NoStoreBarrier}';
+const INITIALIZER =
+  '{calls_initializer|, CallsInitializer}{throws_on_initialization|, ThrowExceptionOnInitialization}';
+const ARRAY_CLASS = '{[$array_class] }';
+
+function allocation(operands: string, text = `%*${NOT_ALIASED}`, throws = false): RowSpec {
+  return {
+    operands,
+    defines: true,
+    text: [text],
+    effects: { collects: true, pinned: true, throws },
+    classes: ['allocation'],
+  };
+}
+
+function writes(...parts: HeapPart[]): Partial<Effects> {
+  return { ...FIXED, writes: parts };
+}
+
+/** Allocations, loads and stores. */
+export const MEMORY_ROWS: Rows = {
+  AllocateObject: {
+    ...allocation('type_args?'),
+    sexp: ['class'],
+    required: ['class'],
+    attributes: ['size', 'closure_function', 'args_len'],
+    text: [`cls=$class%,${NOT_ALIASED}`, `$class%,{identity=NotAliased| <not-aliased>}`],
+  },
+  AllocateClosure: allocation('function context instantiator_type_args?'),
+  ...family(
+    'AllocateContext AllocateUninitializedContext',
+    allocation('', `num_variables=$num_variables${NOT_ALIASED}`),
+  ),
+  CloneContext: { ...allocation('context'), effects: { collects: true, pinned: true, reads: ['field'] } },
+  AllocateRecord: allocation('', '{identity=NotAliased|<not-aliased>}'),
+  AllocateSmallRecord: allocation('first second third?'),
+  // A negative or huge length throws.
+  CreateArray: allocation('type_args length', undefined, true),
+  AllocateTypedData: allocation('length', undefined, true),
+
+  LoadField: {
+    operands: 'instance',
+    defines: true,
+    sexp: ['%', 'slot'],
+    required: ['slot'],
+    text: [
+      `% . $slot{is_final| \\{final\\}}${INITIALIZER}{inner_pointer|, MayLoadInnerPointer}`,
+      '%, $offset \\{$slot\\}{ [$guard]}{is_final|, immutable=1}{, immutable=0}',
+    ],
+    json: { slot: 'slot' },
+    effects: { reads: ['field'] },
+    identity: ['slot'],
+  },
+  ...family('StoreField StoreInstanceField', {
+    operands: 'instance value',
+    sexp: ['%', 'slot'],
+    required: ['slot'],
+    text: [`% . $slot = %{ <$slot_representation>}${NO_BARRIER}{inner_pointer|, MayStoreInnerPointer}`],
+    json: { slot: 'slot', is_initialization: 'is_init' },
+    effects: writes('field'),
+  }),
+  LoadStaticField: {
+    // Until 2019 the field was a constant input.
+    operands: 'field?',
+    defines: true,
+    text: [`$field${INITIALIZER}`],
+    effects: { reads: ['static'] },
+    identity: ['field'],
+  },
+  StoreStaticField: { operands: 'value', defines: true, text: ['$field, %'], effects: writes('static') },
+  LoadIndexed: {
+    operands: 'array index',
+    defines: true,
+    attributes: ['aligned', 'scale', 'cid'],
+    text: [`${ARRAY_CLASS}%, %`],
+    effects: { reads: ['element'] },
+    identity: [['array_class', 'cid']],
+  },
+  StoreIndexed: {
+    operands: 'array index value',
+    attributes: ['aligned', 'scale', 'cid'],
+    text: [`${ARRAY_CLASS}%, %, %${NO_BARRIER}`],
+    effects: writes('element'),
+  },
+  // No dump says how many code units it loads.
+  LoadCodeUnits: { operands: 'string index', defines: true, effects: { reads: ['element'], pinned: true } },
+  LoadIndexedUnsafe: {
+    operands: 'index',
+    defines: true,
+    text: ['$base_register[% + $offset]'],
+    effects: { pinned: true },
+  },
+  StoreIndexedUnsafe: { operands: 'index value', text: ['$base_register[% + $offset], %'], effects: FIXED },
+  LoadUntagged: { operands: 'object', defines: true, text: ['%, $offset'], effects: { pinned: true } },
+  ...family('StoreUntagged RawStoreField', { operands: 'object value', effects: writes('field', 'length') }),
+  CalculateElementAddress: {
+    operands: 'base:untagged index offset',
+    defines: true,
+    text: ['%, %, %, index_scale=$index_scale'],
+    effects: { pinned: true },
+  },
+  MemoryCopy: {
+    operands: 'source destination source_start destination_start length',
+    text: [
+      '%*, dest_cid=$dest_class ($dest_cid){dest_untagged| [untagged]}' +
+        ', src_cid=$src_class ($src_cid){src_untagged| [untagged]}' +
+        '{, element_size=$element_size}{unboxed_inputs|, unboxed_inputs}{can_overlap|, can_overlap}',
+    ],
+    json: { element_size: 'element_size' },
+    effects: { ...writes('element'), reads: ['element'] },
+  },
+  Utf8Scan: {
+    operands: 'decoder bytes start end table',
+    defines: true,
+    effects: { ...writes('field'), reads: ['element', 'field'] },
+    textSuffix: 'field',
+  },
+  LoadClassId: { operands: 'object', defines: true, text: ['{non_smi|<non-smi> }%'] },
+};

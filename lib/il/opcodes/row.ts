@@ -1,0 +1,144 @@
+import type { AttributeName } from '../attributes.js';
+
+/** The parts of the heap that effects are tracked by. */
+export type HeapPart = 'field' | 'static' | 'element' | 'length';
+
+export interface Effects {
+  readonly reads: readonly HeapPart[];
+  readonly writes: readonly HeapPart[];
+  readonly throws: boolean;
+  /** In JIT code. */
+  readonly deoptimizes: boolean;
+  /** The garbage collector may run, and move objects. */
+  readonly collects: boolean;
+  /** Each execution counts, or its place does: never merge it with another or move it. */
+  readonly pinned: boolean;
+  /** It stays even when its result is unused. */
+  readonly kept: boolean;
+}
+
+/** The classes that an expectation may name. */
+export const USER_CLASSES = [
+  'allocation',
+  'boxing',
+  'call',
+  'dynamic-call',
+  'bounds-check',
+  'null-check',
+  'type-check',
+] as const;
+
+export type OpcodeClass =
+  | (typeof USER_CLASSES)[number]
+  | 'constant'
+  | 'parameter'
+  | 'phi'
+  | 'materialization'
+  /** May be what a Branch tests. */
+  | 'comparison'
+  /** A move between registers or stack slots, which normal form leaves out. */
+  | 'move'
+  /** Puts an argument in place for the next call. */
+  | 'argument'
+  /** A call whose environment ends with its arguments. */
+  | 'arguments-in-environment'
+  /** Changes the representation of its input and not its value. */
+  | 'conversion'
+  /** Stands for lines that are missing from the dump. */
+  | 'gap';
+
+/** A row as it is written in the table. */
+export interface RowSpec {
+  /**
+   * The inputs in the VM's order: `array index`. `name?` is optional and `name*` repeats. `name:int64` gives
+   * the representation that the input must have; without one, the row does not say.
+   */
+  readonly operands?: string;
+  /** Whether it can define a value. */
+  readonly defines?: boolean;
+  /** Only a control instruction has this. */
+  readonly successors?: number | 'any';
+  /** Attributes beyond those that `sexp`, `text` and `json` name. */
+  readonly attributes?: readonly AttributeName[];
+  /** What stands after the tag in an S-expression, in order; `%` is one input. The other inputs follow. */
+  readonly sexp?: readonly (AttributeName | '%')[];
+  /** Attributes that the VM's own S-expressions always have. */
+  readonly required?: readonly AttributeName[];
+  /** All that `kind` may be in the VM's own S-expressions. */
+  readonly kinds?: readonly string[];
+  /** The operands' syntax in a text dump, today's first; see `template.ts`. Plain inputs are always taken too. */
+  readonly text?: readonly string[];
+  /** An attribute that the text gives in brackets, after the type. */
+  readonly textSuffix?: AttributeName;
+  /** Other names that text and JSON dumps have given it. */
+  readonly aliases?: readonly string[];
+  /** The attribute for each name in a JSON dump's `desc`. */
+  readonly json?: Readonly<Record<string, AttributeName>>;
+  /** Absent for a pure instruction. */
+  readonly effects?: Partial<Effects>;
+  /** Attributes that must be known to tell what it computes. An inner list offers alternatives. */
+  readonly identity?: readonly (AttributeName | readonly AttributeName[])[];
+  readonly classes?: readonly OpcodeClass[];
+  /** The input that the result is another name for. */
+  readonly redefines?: number;
+  /** For a call: how many inputs follow the arguments, such as the closure or the class id. */
+  readonly inputsAfterArguments?: number;
+}
+
+export interface Operand {
+  readonly name: string;
+  readonly arity: 'one' | 'optional' | 'many';
+  readonly representation: string | undefined;
+}
+
+/** All that dartil knows about one kind of instruction. */
+export interface Opcode {
+  /** The VM's name, as in its JSON dump. */
+  readonly name: string;
+  /** False for an opcode with no row, which takes any inputs and is assumed to have every effect. */
+  readonly isKnown: boolean;
+  readonly operands: readonly Operand[];
+  readonly minInputs: number;
+  readonly maxInputs: number;
+  readonly defines: boolean;
+  readonly isControl: boolean;
+  readonly successorCount: number | 'any';
+  /** Every attribute that it may have, in the order that writers use. */
+  readonly attributes: readonly AttributeName[];
+  readonly effects: Effects;
+  readonly classes: ReadonlySet<OpcodeClass>;
+  /** The row as written, for the columns that only one format or pass reads. */
+  readonly spec: RowSpec;
+}
+
+export type Rows = Readonly<Record<string, RowSpec>>;
+
+const WHOLE_HEAP: readonly HeapPart[] = ['field', 'static', 'element', 'length'];
+
+export const NO_EFFECTS: Effects = {
+  reads: [],
+  writes: [],
+  throws: false,
+  deoptimizes: false,
+  collects: false,
+  pinned: false,
+  kept: false,
+};
+
+export const EVERY_EFFECT: Effects = {
+  reads: WHOLE_HEAP,
+  writes: WHOLE_HEAP,
+  throws: true,
+  deoptimizes: true,
+  collects: true,
+  pinned: true,
+  kept: true,
+};
+
+/** Stays exactly where it is, and touches no Dart object. */
+export const FIXED: Partial<Effects> = { pinned: true, kept: true };
+
+/** The same row under several names. */
+export function family(names: string, spec: RowSpec): Rows {
+  return Object.fromEntries(names.split(' ').map((name) => [name, spec]));
+}
