@@ -1,0 +1,131 @@
+import type { Block } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import { type BlockOrder, computeOrder, NONE } from './order.js';
+
+/**
+ * A dominates B when every path to B passes A. Paths to a reachable block start at B0; paths to any other
+ * start at one of the order's other roots. So the tree of a fragment may be a forest.
+ */
+export class DominatorTree {
+  readonly #parents: Int32Array;
+  /** Each subtree is one interval of a preorder of the tree, which makes a query two comparisons. */
+  readonly #starts: Int32Array;
+  readonly #sizes: Int32Array;
+  #children: Block[][] | undefined = undefined;
+
+  constructor(readonly order: BlockOrder) {
+    const parents = immediateDominators(order);
+    const count = parents.length;
+    const starts = new Int32Array(count);
+    const sizes = new Int32Array(count).fill(1);
+    // A dominator has a lower number than what it dominates. The first loop places a subtree within its parent's.
+    let rootsSize = 0;
+    for (let block = count - 1; block >= 0; block--) {
+      const parent = parents[block]!;
+      starts[block] = parent === NONE ? rootsSize : sizes[parent]!;
+      if (parent === NONE) rootsSize += sizes[block]!;
+      else sizes[parent]! += sizes[block]!;
+    }
+    for (let block = 0; block < count; block++) {
+      if (parents[block] !== NONE) starts[block]! += starts[parents[block]!]!;
+    }
+    this.#parents = parents;
+    this.#starts = starts;
+    this.#sizes = sizes;
+  }
+
+  /** In constant time. A block dominates itself; an undefined block takes no part. */
+  dominates(dominator: Block, block: Block): boolean {
+    const above = this.order.numberOf(dominator);
+    const below = this.order.numberOf(block);
+    if (above === NONE || below === NONE) return false;
+    const distance = this.#starts[below]! - this.#starts[above]!;
+    return distance >= 0 && distance < this.#sizes[above]!;
+  }
+
+  /** Whether `first` has always run by the time that `second` does. False when they are one. */
+  precedes(first: Instruction, second: Instruction): boolean {
+    if (first.block === undefined || second.block === undefined) return false;
+    return first.block === second.block
+      ? first.index < second.index
+      : this.dominates(first.block, second.block);
+  }
+
+  immediateDominator(block: Block): Block | undefined {
+    const number = this.order.numberOf(block);
+    const parent = number === NONE ? NONE : this.#parents[number]!;
+    return parent === NONE ? undefined : this.order.preorder[parent];
+  }
+
+  /** The blocks that this one immediately dominates, in reverse postorder. */
+  children(block: Block): readonly Block[] {
+    if (this.#children === undefined) {
+      this.#children = this.order.preorder.map(() => []);
+      for (const child of this.order.reversePostorder) {
+        const parent = this.immediateDominator(child);
+        if (parent !== undefined) this.#children[parent.index]!.push(child);
+      }
+    }
+    return this.#children[block.index] ?? [];
+  }
+}
+
+export function computeDominators(graph: FlowGraph, order: BlockOrder = computeOrder(graph)): DominatorTree {
+  return new DominatorTree(order);
+}
+
+/**
+ * Lengauer and Tarjan, "A fast algorithm for finding dominators in a flowgraph" (1979), with simple path
+ * compression: O(E log V) on every shape, where the iterative algorithm and Semi-NCA can be quadratic.
+ * NONE serves as a virtual root above the real ones, and is conveniently below every number.
+ */
+function immediateDominators(order: BlockOrder): Int32Array {
+  const { parents, firstEdges, nextEdges, edgeSources, reachableCount } = order;
+  const count = parents.length;
+  const dominators = new Int32Array(count);
+  const semi = new Int32Array(count);
+  const labels = new Int32Array(count);
+  const ancestors = parents.slice();
+  const firstInBucket = new Int32Array(count).fill(NONE);
+  const nextInBucket = new Int32Array(count);
+  const path: number[] = [];
+  for (let block = 0; block < count; block++) semi[block] = labels[block] = block;
+
+  /** The block of least semidominator on the tree path to `block`, among those numbered above `current`. */
+  function evaluate(block: number, current: number): number {
+    for (let at = block; ancestors[at]! > current; at = ancestors[at]!) path.push(at);
+    while (path.length > 0) {
+      const at = path.pop()!;
+      const ancestor = ancestors[at]!;
+      if (semi[labels[ancestor]!]! < semi[labels[at]!]!) labels[at] = labels[ancestor]!;
+      ancestors[at] = ancestors[ancestor]!;
+    }
+    return labels[block]!;
+  }
+
+  for (let block = count - 1; block >= 0; block--) {
+    for (let waiting = firstInBucket[block]!; waiting !== NONE; waiting = nextInBucket[waiting]!) {
+      const least = evaluate(waiting, block);
+      dominators[waiting] = semi[least]! < block ? least : block;
+    }
+    let least = parents[block]!;
+    for (let edge = firstEdges[block]!; edge !== NONE; edge = nextEdges[edge]!) {
+      const source = edgeSources[edge]!;
+      // Dead code must not change the answer for live code.
+      if (source >= reachableCount && block < reachableCount) continue;
+      least = Math.min(least, source <= block ? source : semi[evaluate(source, block)]!);
+    }
+    semi[block] = least;
+    if (least === NONE) {
+      dominators[block] = NONE;
+    } else {
+      nextInBucket[block] = firstInBucket[least]!;
+      firstInBucket[least] = block;
+    }
+  }
+  for (let block = 0; block < count; block++) {
+    if (dominators[block] !== semi[block]) dominators[block] = dominators[dominators[block]!]!;
+  }
+  return dominators;
+}
