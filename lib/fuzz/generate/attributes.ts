@@ -1,0 +1,110 @@
+import {
+  type AttributeKind,
+  type AttributeName,
+  type AttributeTypes,
+  attributeSpec,
+  type Move,
+  setAttribute,
+} from '../../il/attributes.js';
+import type { CidRange, ICData } from '../../il/feedback.js';
+import type { Instruction } from '../../il/instruction.js';
+import type { Opcode } from '../../il/opcodes/row.js';
+import { type Random, repeat } from '../random.js';
+import { anyIdentifier, anyInt64, anyLocation, anyMemberName, anyNatural } from './atoms.js';
+import { present } from './dart-values.js';
+import type { Vocabulary } from './vocabulary.js';
+
+const DEOPT_REASONS = ['CheckClass', 'BinarySmiOp', 'AtCall', 'Unknown', 'SomeLaterReason'];
+
+interface Context {
+  readonly random: Random;
+  readonly vocabulary: Vocabulary;
+  readonly opcode: Opcode;
+  readonly name: AttributeName;
+}
+
+export function anyMoves(random: Random): Move[] {
+  return random.some(2, () => ({ to: random.pick(['rax', 'fp[-3]']), from: anyLocation(random) }));
+}
+
+function anyCidRanges({ random }: Context): CidRange[] {
+  return repeat(random.between(1, 3), (index) => ({
+    firstCid: 100 + 10 * index,
+    lastCid: 100 + 10 * index + random.below(3),
+  }));
+}
+
+function anyICData({ random, vocabulary }: Context): ICData {
+  const tested = random.between(1, 2);
+  const checks = random.some(3, (index) => ({
+    classes: repeat(tested, (argument) => vocabulary.classNumbered(index + argument)),
+    target: vocabulary.objectFor('function'),
+    count: anyNatural(random),
+  }));
+  const rarely = <T>(make: () => T): T | undefined => random.maybe(6, make);
+  return present({
+    checks,
+    isMegamorphic: random.oneIn(4),
+    isClosureCall: random.oneIn(8),
+    deoptReasons: new Set(random.some(2, () => random.pick(DEOPT_REASONS))),
+    testedArgumentCount: random.maybe(2, () => tested),
+    receiversStaticType: rarely(() => vocabulary.objectFor('type')),
+    rebindRule: rarely(() => 'Instance'),
+    targetName: rarely(() => anyMemberName(random)),
+    owner: rarely(() => vocabulary.objectFor('function')),
+    argumentsDescriptor: rarely(() => ({ kind: 'list', elements: [] })),
+  });
+}
+
+const MAKERS: { [Kind in AttributeKind]: (context: Context) => AttributeTypes[Kind] } = {
+  flag: ({ random }) => !random.oneIn(4),
+  integer: ({ random }) => anyNatural(random),
+  int64: ({ random }) => anyInt64(random),
+  symbol({ random, opcode, name }) {
+    const allowed = name === 'kind' ? opcode.spec.kinds : attributeSpec(name).vmSymbols;
+    return random.pick(allowed ?? ['int64', 'Other', 'e1']);
+  },
+  string: ({ random, name }) => (name.includes('location') ? anyLocation(random) : anyMemberName(random)),
+  strings: ({ random }) => random.some(2, () => anyIdentifier(random)),
+  integers: ({ random }) => random.some(2, () => random.between(-1, 2)),
+  dartValue: ({ vocabulary, name }) =>
+    name === 'value' ? vocabulary.constant() : vocabulary.objectFor(name),
+  compileType: ({ vocabulary }) => vocabulary.compileType(),
+  slot: ({ vocabulary }) => vocabulary.slot(),
+  local: ({ vocabulary }) => vocabulary.local(),
+  icData: anyICData,
+  targets: (context) =>
+    anyCidRanges(context).map((range) => ({ ...range, target: context.vocabulary.objectFor('function') })),
+  cids: anyCidRanges,
+  cidResults: ({ random }) => random.some(2, (index) => ({ cid: 50 + index, result: random.oneIn(2) })),
+  moves: ({ random }) => anyMoves(random),
+};
+
+/** Gives an instruction that has its inputs the attributes that its row requires, and some of the others. */
+export function addAttributes(random: Random, vocabulary: Vocabulary, instruction: Instruction): void {
+  const { opcode, attributes } = instruction;
+  for (const name of opcode.attributes) {
+    const isRequired = opcode.spec.required?.includes(name) || opcode.spec.sexp?.includes(name);
+    if (name === 'text' || name === 'is_dead' || !(isRequired || random.oneIn(3))) continue;
+    setAttribute(attributes, name, MAKERS[attributeSpec(name).kind]({ random, vocabulary, opcode, name }));
+  }
+  agreeWithInputs(random, instruction);
+}
+
+/** Settles the attributes that count or name an instruction's inputs. */
+function agreeWithInputs(random: Random, { opcode, attributes, inputs }: Instruction): void {
+  const after = opcode.spec.inputsAfterArguments;
+  if (after === undefined) {
+    delete attributes.args_len;
+  } else {
+    if (inputs.length - after < 2) delete attributes.type_args_len;
+    attributes.args_len = inputs.length - after - (attributes.type_args_len ? 1 : 0);
+    const names = attributes.arg_names?.slice(0, attributes.args_len);
+    setAttribute(attributes, 'arg_names', names?.length ? names : undefined);
+  }
+  if (attributes.slot_names) attributes.slot_names = inputs.map(() => anyIdentifier(random));
+  if (attributes.checked_arg_count && attributes.ic_data) delete attributes.checked_arg_count;
+  if (attributes.native_locations)
+    attributes.native_locations = inputs.slice(1).map(() => anyLocation(random));
+  delete attributes.compound_sizes;
+}

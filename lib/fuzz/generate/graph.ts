@@ -1,0 +1,92 @@
+import { type Block, type BlockKind, hasInitialDefinitions, isFunctionEntryKind } from '../../il/block.js';
+import { GraphBuilder, impliedEntries } from '../../il/builder.js';
+import type { FlowGraph } from '../../il/graph.js';
+import { linkGraph } from '../../il/link.js';
+import type { Value } from '../../il/value.js';
+import { Random } from '../random.js';
+import { reachableAvoiding } from '../reachability.js';
+import { anyFunctionName, anyIdentifier } from './atoms.js';
+import { InstructionMaker } from './instructions.js';
+import { type Bone, growSkeleton } from './skeleton.js';
+import { printedVocabulary, structuredVocabulary } from './vocabulary.js';
+
+export interface GeneratorOptions {
+  /** Roughly the most blocks that the graph may have. The default is 12. */
+  readonly blocks?: number;
+  /** Types and objects in full, as S-expression dumps have them, or by name, as text dumps do. The default is either. */
+  readonly style?: 'structured' | 'printed';
+}
+
+/** A valid SSA graph. The same seed and options always give the same graph. */
+export function generateGraph(seed: number, options: GeneratorOptions = {}): FlowGraph {
+  return anyGraph(Random.seeded(seed), options);
+}
+
+export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGraph {
+  const isPrinted = (options.style ?? random.pick(['structured', 'printed'])) === 'printed';
+  const builder = new GraphBuilder();
+  const { graph } = builder;
+  graph.name = isPrinted ? `file:///a.dart_::_${anyIdentifier(random)}` : anyFunctionName(random);
+  if (isPrinted) {
+    graph.functionKind = 'RegularFunction';
+    graph.pass = random.pick(['After CSE', 'Before LICM']);
+  }
+  const entries = anyEntries(random);
+  if (entries.includes('osr') && !isPrinted) graph.osrId = random.below(50);
+  const blocks = random.between(1, options.blocks ?? 12);
+  const bones = growSkeleton(random, builder, { blocks, entries, hasTryBlocks: random.oneIn(2) });
+  const vocabulary = isPrinted ? printedVocabulary(random) : structuredVocabulary(random);
+  fillBlocks(random, bones, new InstructionMaker(random, builder, vocabulary));
+
+  // Dumps promise no order, and this one puts uses before their definitions.
+  if (random.oneIn(3)) graph.blocks = [graph.entry, ...reordered(random, graph.blocks.slice(1))];
+  graph.entry.entrySuccessors = impliedEntries(graph);
+  linkGraph(graph);
+  for (const block of graph.blocks) {
+    if (isPrinted && block.kind !== 'target' && !hasInitialDefinitions(block.kind)) {
+      block.declaredPredecessors = [...block.predecessors];
+    }
+  }
+  return graph;
+}
+
+function anyEntries(random: Random): BlockKind[] {
+  return random.oneIn(4) ? random.pick([['normal', 'unchecked'], ['osr'], ['native']]) : ['normal'];
+}
+
+/** Function entries stay first, since their order says which is the unchecked one. */
+function reordered(random: Random, blocks: readonly Block[]): Block[] {
+  const others = blocks.filter((block) => !isFunctionEntryKind(block.kind));
+  return [...blocks.filter((block) => isFunctionEntryKind(block.kind)), ...random.shuffled(others)];
+}
+
+function fillBlocks(random: Random, bones: readonly Bone[], maker: InstructionMaker): void {
+  const dominators = immediateDominators(bones);
+  const availableAtEnd = new Map<Bone | undefined, readonly Value[]>();
+  for (const bone of bones) {
+    const { block, ending } = bone;
+    const successors = bone.successors.map((successor) => successor.block);
+    maker.available = [...(availableAtEnd.get(dominators.get(bone)) ?? [])];
+    maker.addHead(block);
+    if (ending === 'none') block.entrySuccessors = successors;
+    else maker.addBody(block, ending, successors);
+    availableAtEnd.set(bone, maker.available);
+  }
+  // Phi inputs come last, since one from a back edge may be defined anywhere in the loop.
+  for (const bone of bones.toSorted((a, b) => a.block.id - b.block.id)) {
+    const available = availableAtEnd.get(bone)!;
+    for (const { block } of bone.successors) {
+      for (const phi of block.phis) maker.addPhiInput(phi, random.pick(available));
+    }
+  }
+}
+
+/** Bones come after their dominators, so the last one that cuts a bone off is its immediate dominator. */
+function immediateDominators(bones: readonly Bone[]): Map<Bone, Bone> {
+  const dominators = new Map<Bone, Bone>();
+  for (const candidate of bones) {
+    const reached = reachableAvoiding(bones[0]!, (bone) => bone.successors, candidate);
+    for (const bone of bones) if (bone !== candidate && !reached.has(bone)) dominators.set(bone, candidate);
+  }
+  return dominators;
+}

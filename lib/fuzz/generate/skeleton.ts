@@ -1,0 +1,95 @@
+import type { Block, BlockKind } from '../../il/block.js';
+import type { GraphBuilder } from '../../il/builder.js';
+import { NO_OFFSET } from '../../diagnostics/source.js';
+import { type Random, repeat } from '../random.js';
+
+/** A block whose place in the control flow is settled, and that has no instructions yet. */
+export interface Bone {
+  readonly block: Block;
+  /** `none` for the graph entry and try blocks, whose edges no instruction makes. */
+  ending: 'none' | 'exit' | 'goto' | 'branch' | 'indirect';
+  successors: Bone[];
+  /** The try regions that it lies in, outermost first. */
+  readonly regions: readonly number[];
+}
+
+export interface SkeletonOptions {
+  /** No branch is added once there are this many blocks. */
+  readonly blocks: number;
+  /** Dart 3 has try blocks; before, the graph entry led to each catch block. */
+  readonly hasTryBlocks: boolean;
+  /** The kinds of the function's entries. */
+  readonly entries: readonly BlockKind[];
+}
+
+/**
+ * Grows a control-flow graph from the entry, so that each block is reachable and comes after its dominators. A
+ * goto may go to any join made so far, which gives merges, loops and irreducible flow alike.
+ */
+export function growSkeleton(random: Random, builder: GraphBuilder, options: SkeletonOptions): Bone[] {
+  const bones: Bone[] = [];
+  const open: Bone[] = [];
+  const joins: Bone[] = [];
+  const ids = random.shuffled(repeat(options.blocks, (index) => index + 1));
+  let regionCount = 0;
+  let hasIndirectJump = false;
+
+  function add(kind: BlockKind, regions: readonly number[]): Bone {
+    const id = kind === 'graph' ? 0 : (ids[bones.length - 1] ?? bones.length);
+    const block = builder.defineBlock(id, kind, NO_OFFSET);
+    block.tryIndex = regions.at(-1);
+    const bone: Bone = { block, ending: 'none', successors: [], regions };
+    bones.push(bone);
+    if (kind !== 'graph' && kind !== 'try') open.push(bone);
+    return bone;
+  }
+
+  function addJoin(kind: BlockKind, regions: readonly number[]): Bone {
+    const join = add(kind, regions);
+    joins.push(join);
+    return join;
+  }
+
+  function addTry(outer: readonly number[]): Bone {
+    const regions = [...outer, regionCount++];
+    const header = options.hasTryBlocks ? add('try', regions) : undefined;
+    const body = add('join', regions);
+    const handler = add('catch', outer);
+    handler.block.catchTryIndex = regions.at(-1);
+    if (header === undefined) bones[0]!.successors.push(handler);
+    else header.successors = [body, handler];
+    return header ?? body;
+  }
+
+  function close(bone: Bone): [Bone['ending'], Bone[]] {
+    const { regions } = bone;
+    const move = bones.length < options.blocks ? random.below(12) : -1;
+    if (move >= 7) return ['branch', [add('target', regions), add('target', regions)]];
+    if (move >= 3) return ['goto', [addJoin('join', random.oneIn(3) ? regions.slice(0, -1) : regions)]];
+    if (move === 2) return ['goto', [addTry(regions)]];
+    // Dumps do not say which of two indirect jumps owns which target.
+    if (move === 1 && !hasIndirectJump) {
+      hasIndirectJump = true;
+      const targets = repeat(random.between(1, 3), () => add('target', regions));
+      const first = targets[0]!;
+      open.splice(open.indexOf(first), 1);
+      first.ending = 'goto';
+      first.successors = [addJoin('indirect', regions)];
+      return ['indirect', targets];
+    }
+    // Control may leave a try region anywhere, but enters it only at its start.
+    const reachable = joins.filter((join) =>
+      join.regions.every((region, depth) => regions[depth] === region),
+    );
+    const join = random.below(4) > 0 ? random.pickOrNone(reachable) : undefined;
+    return join === undefined ? ['exit', []] : ['goto', [join]];
+  }
+
+  const entry = add('graph', []);
+  entry.successors = options.entries.map((kind) => add(kind, []));
+  while (open.length > 0) {
+    const bone = open.splice(random.below(open.length), 1)[0]!;
+    [bone.ending, bone.successors] = close(bone);
+  }
+  return bones;
+}

@@ -1,0 +1,26 @@
+import { expect } from 'chai';
+import { generateGraph } from '../../lib/fuzz/generate/graph.js';
+import { repeat } from '../../lib/fuzz/random.js';
+import { eachInstruction } from '../../lib/il/graph.js';
+import { OPCODES } from '../../lib/il/opcodes/table.js';
+
+describe('the graph generator', () => {
+  const graphs = repeat(1000, (seed) => generateGraph(seed));
+
+  it('gives one graph for one seed', () => {
+    expect(generateGraph(7)).to.deep.equal(graphs[7]);
+  });
+
+  it('reaches every block kind', () => {
+    const kinds = new Set(graphs.flatMap((graph) => graph.blocks.map((block) => block.kind)));
+    expect([...kinds]).to.have.members(
+      'graph normal unchecked native osr catch try indirect join target'.split(' '),
+    );
+  });
+
+  it('reaches every row but the one that stands for missing lines', () => {
+    const unseen = new Set(OPCODES.map((opcode) => opcode.name));
+    for (const graph of graphs) eachInstruction(graph, ({ opcode }) => unseen.delete(opcode.name));
+    expect([...unseen]).to.deep.equal(['Gap']);
+  });
+});
