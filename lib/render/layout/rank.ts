@@ -1,0 +1,94 @@
+import { type Item, isForward, type Level, type Link, type Port } from './level.js';
+
+/** How far from a node's left side edges enter, and the first one leaves. */
+export const NODE_SPINE = 20;
+const PORT_SPACING = 28;
+
+/**
+ * Gives each item a rank, so that every link but the back links leads down, and orders each item's bottom
+ * ports. Rank 0 is for entries and the last rank for exits. Returns the number of ranks.
+ */
+export function rankItems(level: Level): number {
+  const postorder = breakCycles(level.items);
+  let lastBoxRank = 0;
+  for (const item of postorder.toReversed()) {
+    if (item.kind === 'entry' || item.kind === 'exit') continue;
+    item.rank = Math.max(1, item.rank);
+    lastBoxRank = Math.max(lastBoxRank, item.rank);
+    for (const { to } of item.outgoing.filter(isForward))
+      to.item.rank = Math.max(to.item.rank, item.rank + 1);
+  }
+  for (const item of postorder) {
+    if (item.kind === 'exit') item.rank = lastBoxRank + 1;
+    else if (item.kind !== 'entry') lowerSource(item);
+    item.lastRank = item.rank;
+  }
+  orderPorts(postorder);
+  return lastBoxRank + 2;
+}
+
+/** Marks the links that a depth-first search finds retreating, and returns its postorder. */
+function breakCycles(items: readonly Item[]): Item[] {
+  const postorder: Item[] = [];
+  const isOpen = new Map<Item, boolean>();
+  for (const root of [...items.filter((item) => item.kind === 'entry'), ...items]) {
+    if (isOpen.has(root)) continue;
+    isOpen.set(root, true);
+    const stack = [{ item: root, next: 0 }];
+    for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
+      const link = top.item.outgoing[top.next++];
+      if (link === undefined) {
+        isOpen.set(top.item, false);
+        postorder.push(top.item);
+        stack.pop();
+      } else if (isOpen.get(link.to.item) === true) {
+        link.isBack = true;
+      } else if (!link.isBack && !isOpen.has(link.to.item)) {
+        isOpen.set(link.to.item, true);
+        stack.push({ item: link.to.item, next: 0 });
+      }
+    }
+  }
+  return postorder;
+}
+
+/** An item that nothing leads to stands just above the first one that it leads to. */
+function lowerSource(item: Item): void {
+  if (item.incoming.some(isForward)) return;
+  let below = Infinity;
+  for (const { to } of item.outgoing.filter(isForward)) below = Math.min(below, to.item.rank);
+  if (below < Infinity) item.rank = below - 1;
+}
+
+// Beside these, a way that rejoins the flow counts as the rank where it does.
+const MAIN_LINE = 0;
+const DEAD_END = 0.5;
+
+/**
+ * The main line of flow goes to the left, and the ways that leave it go to the right, the further the later they
+ * rejoin it. Long edges then nest without crossing, and a chain of tests stays two columns wide.
+ */
+function orderPorts(postorder: readonly Item[]): void {
+  const detours = new Map<Item, number>();
+  const detourOf = ({ isBack, isAside, to: { item } }: Link): number => {
+    if (isBack) return -1;
+    if (isAside) return Infinity;
+    return item.kind === 'exit' || joins.has(item) ? item.rank : detours.get(item)!;
+  };
+  const joins = new Set(postorder.filter((item) => item.incoming.filter(isForward).length > 1));
+  for (const item of postorder) {
+    const { outgoing } = item;
+    const only = outgoing.length === 1 ? detourOf(outgoing[0]!) : MAIN_LINE;
+    detours.set(item, outgoing.length === 0 ? DEAD_END : Math.max(MAIN_LINE, only));
+
+    const byPort = new Map<Port, number>();
+    for (const link of outgoing)
+      byPort.set(link.from, Math.min(byPort.get(link.from) ?? Infinity, detourOf(link)));
+    const ports = [...byPort.keys()].sort((a, b) => byPort.get(a)! - byPort.get(b)! || a.offset - b.offset);
+    const spacing = Math.min(PORT_SPACING, Math.floor((item.width - item.spine) / ports.length));
+    ports.forEach((port, index) => {
+      port.order = index / ports.length;
+      if (item.kind === 'node') port.offset = item.spine + index * spacing;
+    });
+  }
+}

@@ -1,0 +1,39 @@
+import { type Diagram, type DiagramEdge, type DiagramNode, EDGE_LABELS, nestingOf } from './diagram.js';
+import { plainLinesOf, printable } from './lines.js';
+import { LIGHT } from './palette.js';
+
+// Mermaid reads HTML, Markdown, formulas, icons, links and directives in a label, so all else goes by its code.
+const SPECIAL = /[^\p{L}\p{N} ,.()=+/?!-]|^[^\p{L}]|(?<=www)\./gu;
+
+export function diagramToMermaid(diagram: Diagram): string {
+  const { nodes, groups, edges } = diagram;
+  const body = nestingOf(diagram).map((step) => {
+    if (step.kind === 'close') return '  end';
+    if (step.kind === 'node') return `  n${step.index}${nodeShape(nodes[step.index]!, diagram)}`;
+    return `  subgraph g${step.index} ["${escapeLabel(groups[step.index]!.label)}"]`;
+  });
+  return [
+    'flowchart TD',
+    `  %% ${printable(diagram.title).replaceAll('%%', '% % ').replace(/^$/, 'untitled')}`,
+    ...body,
+    ...edges.map((edge) => `  n${edge.from} ${arrowOf(edge)} n${edge.to}`),
+    ...groups.map((_, index) => `  style g${index} fill:${LIGHT.loop}18,stroke:${LIGHT.loop}`),
+    '  classDef default text-align:left,font-family:monospace,white-space:nowrap',
+    '  classDef missing stroke-dasharray:4 3\n',
+  ].join('\n');
+}
+
+function escapeLabel(text: string): string {
+  return printable(text).replace(SPECIAL, (character) => `#${character.codePointAt(0)};`);
+}
+
+function nodeShape(node: DiagramNode, { columns }: Diagram): string {
+  const label = plainLinesOf(node, columns).map(escapeLabel).join('<br/>');
+  return `["${label || ' '}"]${node.isMissing ? ':::missing' : ''}`;
+}
+
+function arrowOf({ kind, isBack }: DiagramEdge): string {
+  const label = EDGE_LABELS[kind];
+  const arrow = kind === 'exceptional' || kind === 'weak' ? '-.->' : isBack ? '==>' : '-->';
+  return label === undefined ? arrow : `${arrow}|${label}|`;
+}
