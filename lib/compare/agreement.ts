@@ -1,0 +1,114 @@
+/* How two items differ, given the partners found so far. The matcher guesses; what this file says is exact. */
+import type { Distance } from './dialect.js';
+import type { Item } from './item.js';
+
+/** Where the VM cuts a line depends on the numbers in it. This much before the cut is not trusted. */
+const CUT_MARGIN = 200;
+
+function isCut(item: Item): boolean {
+  return (item.instruction ?? item.block)?.isCut === true;
+}
+
+function agreeUpToCut(left = '', right = ''): boolean {
+  const trusted = Math.max(0, Math.min(left.length, right.length) - CUT_MARGIN);
+  return left.length !== right.length && left.slice(0, trusted) === right.slice(0, trusted);
+}
+
+/** The names of the facets in which two items with one key differ. */
+export function differingFacets(a: Item, b: Item, distance: Distance): string[] {
+  const names: string[] = [];
+  for (const [name, text] of a.facets.optional) {
+    if (text !== (b.facets.optional.get(name) ?? text)) names.push(name);
+  }
+  if (a.label === b.label) return names;
+  const wasCut = isCut(a) || isCut(b);
+  for (const name of new Set([...a.facets.firm.keys(), ...b.facets.firm.keys()])) {
+    const [left, right] = [a.facets.firm.get(name), b.facets.firm.get(name)];
+    if (left === right || (wasCut && agreeUpToCut(left, right))) continue;
+    if (distance === 'same' || (left !== undefined && right !== undefined)) names.push(name);
+  }
+  return names;
+}
+
+/** `b`'s inputs, arranged to stand opposite `a`'s. A phi's go by the edge that they come in on. */
+export function opposingInputs(a: Item, b: Item): readonly (Item | undefined)[] {
+  if (!a.isWholePhi || !b.isWholePhi) return b.inputs;
+  const [from, to] = [a.header.predecessors, b.header.predecessors];
+  if (from.every((edge, place) => edge.partner === undefined || edge.partner === to[place])) return b.inputs;
+  const unclaimed = new Map(to.map((edge, place) => [edge, b.inputs[place]!]));
+  const claimed = from.map(({ partner }) => {
+    const input = partner && unclaimed.get(partner);
+    if (partner !== undefined) unclaimed.delete(partner);
+    return input;
+  });
+  const rest = unclaimed.values();
+  return claimed.map((input) => input ?? rest.next().value);
+}
+
+/** Whether the dump hides which constant this is. */
+export function isHiddenConstant({ role, value, instruction }: Item): boolean {
+  if (role === 'loose') return value?.omission === 'constant';
+  return instruction?.opcode.classes.has('constant') === true && instruction.attributes.value === undefined;
+}
+
+/** Whether one dump shows a constant where the other hides one. */
+export function isHiddenOnOneSide(a: Item, b: Item): boolean {
+  const [hidden, shown] = a.role === 'loose' ? [a, b] : [b, a];
+  return (
+    hidden.role === 'loose' &&
+    isHiddenConstant(hidden) &&
+    shown.instruction?.opcode.classes.has('constant') === true
+  );
+}
+
+/**
+ * Judges links under a finished matching. Where a removed value stood and an added one stands, the second
+ * replaces the first, and its users have not changed. Likewise for names that neither graph defines.
+ */
+export class LinkJudge {
+  readonly #replacements = new Map<Item, Item>();
+
+  constructor(readonly distance: Distance) {}
+
+  #correspond(a: Item, b: Item | undefined): boolean {
+    if (b === undefined) return false;
+    if (a.partner !== undefined || b.partner !== undefined) return a.partner === b;
+    // Nothing else would report these.
+    if ((a.role === 'loose' || b.role === 'loose') && a.label !== b.label) return false;
+    if (!this.#replacements.has(a) && !this.#replacements.has(b)) this.#replacements.set(a, b).set(b, a);
+    return this.#replacements.get(a) === b;
+  }
+
+  #allCorrespond(a: Item, b: Item, left: readonly Item[], right: readonly (Item | undefined)[]): boolean {
+    let count = left.length;
+    if (count !== right.length) {
+      if (!isCut(count < right.length ? a : b)) return false;
+      count = Math.min(count, right.length) - 1;
+    }
+    return left.every((item, place) => place >= count || this.#correspond(item, right[place]));
+  }
+
+  #successorsCorrespond(a: Item, b: Item): boolean {
+    if (!a.hasUnorderedSuccessors) return this.#allCorrespond(a, b, a.successors, b.successors);
+    // With several jump tables the text lists the targets of none.
+    if (this.distance !== 'same' && (a.successors.length === 0 || b.successors.length === 0)) return true;
+    const targets = new Set(b.successors);
+    return (
+      a.successors.length === b.successors.length &&
+      a.successors.every((target) => target.partner !== undefined && targets.has(target.partner))
+    );
+  }
+
+  /** What differs between two partners: facets by name, `inputs`, `successors` and `mentions`. */
+  differences(a: Item, b: Item): string[] {
+    const found = differingFacets(a, b, this.distance);
+    const isFacetEqual = found.length === 0;
+    const opposing = a.inputs.length === b.inputs.length ? opposingInputs(a, b) : b.inputs;
+    if (!this.#allCorrespond(a, b, a.inputs, opposing)) found.push('inputs');
+    if (!this.#successorsCorrespond(a, b)) found.push('successors');
+    const isStated = this.distance === 'same' || a.mentions.length === b.mentions.length;
+    if (isFacetEqual && isStated && !this.#allCorrespond(a, b, a.mentions, b.mentions))
+      found.push('mentions');
+    return found;
+  }
+}

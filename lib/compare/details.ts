@@ -1,0 +1,30 @@
+/** What a normal form may keep, and a diff may compare, beyond instructions, operands and edges. */
+export const DETAILS = ['moves', 'environments', 'types', 'ranges'] as const;
+
+export type Detail = (typeof DETAILS)[number];
+
+export type Details = Readonly<Record<Detail, boolean>>;
+
+export type DetailOptions = { readonly [Name in Detail]?: boolean | undefined };
+
+export const NO_DETAILS: Details = { moves: false, environments: false, types: false, ranges: false };
+
+export const ALL_DETAILS: Details = { moves: true, environments: true, types: true, ranges: true };
+
+/** `defaults`, but for the details that `options` states. */
+export function chooseDetails(defaults: Details, options: DetailOptions): Details {
+  return {
+    moves: options.moves ?? defaults.moves,
+    environments: options.environments ?? defaults.environments,
+    types: options.types ?? defaults.types,
+    ranges: options.ranges ?? defaults.ranges,
+  };
+}
+
+/** The options that `--keep` and `--drop` stand for. */
+export function detailOptions(keep: readonly Detail[] = [], drop: readonly Detail[] = []): DetailOptions {
+  return Object.fromEntries([
+    ...keep.map((name) => [name, true] as const),
+    ...drop.map((name) => [name, false] as const),
+  ]);
+}

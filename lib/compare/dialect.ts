@@ -1,0 +1,55 @@
+/* Which printer wrote a graph. It is told from the graph, so it survives conversion and the normal form. */
+import { eachInstruction, type FlowGraph } from '../il/graph.js';
+
+export interface Dialect {
+  readonly printer: 'text' | 'json' | 'sexp';
+  /** Undefined when nothing in the graph tells. */
+  readonly dart: 2 | 3 | undefined;
+}
+
+/** Dart 2's name for an instruction, and Dart 3's. */
+const RENAMED = new Map([
+  ['Return', 'DartReturn'],
+  ['PushArgument', 'MoveArgument'],
+  ['StoreInstanceField', 'StoreField'],
+  ['SpecialParameter', 'Parameter'],
+  ['CCall', 'LeafRuntimeCall'],
+]);
+
+const DART_3_NAMES = new Set([...RENAMED.values()].filter((name) => name !== 'Parameter'));
+
+export function currentOpcodeName(name: string): string {
+  return RENAMED.get(name) ?? name;
+}
+
+/** Whether one name is Dart 2's, and the other Dart 3's, for an instruction that is otherwise unchanged. */
+export function isRenamed(a: string, b: string): boolean {
+  return DART_3_NAMES.has(currentOpcodeName(a)) && currentOpcodeName(a) === currentOpcodeName(b);
+}
+
+export function dialectOf(graph: FlowGraph): Dialect {
+  let isText = graph.functionKind !== undefined;
+  let isStructured = false;
+  let hasOldName = false;
+  let hasNewName = false;
+  eachInstruction(graph, ({ opcode, type, attributes }) => {
+    isText ||= type?.kind === 'printed';
+    isStructured ||= type?.kind === 'structured';
+    hasOldName ||= RENAMED.has(opcode.name);
+    hasNewName ||=
+      DART_3_NAMES.has(opcode.name) || (attributes.location ?? attributes.location_kind) !== undefined;
+  });
+  const dart = hasNewName ? 3 : hasOldName ? 2 : undefined;
+  // A fragment of text has neither a name nor a pass, and only the VM's S-expressions have a name alone.
+  if (isText || (graph.name === '' && !isStructured)) return { printer: 'text', dart };
+  if (graph.pass === undefined) return { printer: 'sexp', dart };
+  return { printer: graph.facts.has('no_deopt_ids') ? 'json' : 'text', dart };
+}
+
+/** How far two graphs' printers are apart. */
+export type Distance = 'same' | 'other-sdk' | 'other-format';
+
+export function distanceBetween(a: Dialect, b: Dialect): Distance {
+  if (a.printer !== b.printer) return 'other-format';
+  return a.dart !== undefined && b.dart !== undefined && a.dart !== b.dart ? 'other-sdk' : 'same';
+}

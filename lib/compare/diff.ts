@@ -1,0 +1,162 @@
+/* What changed between two graphs, renumbering aside. */
+import type { Block } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import { isHiddenConstant, LinkJudge, opposingInputs } from './agreement.js';
+import { chooseDetails, type DetailOptions, type Details, NO_DETAILS } from './details.js';
+import { type Distance, dialectOf, distanceBetween } from './dialect.js';
+import type { Item } from './item.js';
+import { Matcher } from './match.js';
+import { findMoved } from './moved.js';
+import { type Outline, outlineOf } from './outline.js';
+import { keepsName, pairByName } from './same-numbering.js';
+
+export interface DiffOptions extends DetailOptions {
+  /** The graphs are two passes of one compilation, so that `v7` is the same value in both. */
+  readonly sameNumbering?: boolean | undefined;
+}
+
+/** An instruction or a block's header in the first graph, and the same one in the second. */
+export interface Change<Subject> {
+  readonly before: Subject;
+  readonly after: Subject;
+  /** What differs: the names of attributes, `inputs`, `successors`, and `place` when it moved. */
+  readonly aspects: readonly string[];
+}
+
+export interface GraphDiff {
+  readonly before: FlowGraph;
+  readonly after: FlowGraph;
+  readonly isSame: boolean;
+  /** Unless it is `same`, only what both sides state was compared. */
+  readonly distance: Distance;
+  readonly details: Details;
+  readonly added: readonly Instruction[];
+  readonly removed: readonly Instruction[];
+  /** Those that moved are among them. */
+  readonly changed: readonly Change<Instruction>[];
+  readonly addedBlocks: readonly Block[];
+  readonly removedBlocks: readonly Block[];
+  readonly changedBlocks: readonly Change<Block>[];
+  /** Each matched instruction and block of either graph, to its partner in the other. */
+  readonly instructionPartners: ReadonlyMap<Instruction, Instruction>;
+  readonly blockPartners: ReadonlyMap<Block, Block>;
+  /** Each graph's blocks in canonical order. */
+  readonly blockOrders: readonly [before: readonly Block[], after: readonly Block[]];
+  /** Operands that are constants whose value a dump hides, and so could not be compared. */
+  readonly unseenOperands: number;
+  /** Operands that are objects which print alike without being known to be equal: `_ImmutableList len:5`. */
+  readonly opaqueOperands: number;
+}
+
+const OPAQUE = /^Instance of | len:\d+$/;
+
+/** Whether a change is, or includes, a move to another place. */
+export function isMove({ aspects }: Change<Instruction>): boolean {
+  return aspects.includes('place');
+}
+
+/** Pairs items by their place in canonical order if that shows no difference, as it does for any renumbering. */
+function pairIfSame(a: Outline, b: Outline, distance: Distance): boolean {
+  const defined = a.items.filter((item) => item.role !== 'loose');
+  const other = b.items.filter((item) => item.role !== 'loose');
+  const isSameShape =
+    defined.length === other.length &&
+    defined.every(({ key, role, index }) => key === other[index]!.key && role === other[index]!.role);
+  if (!isSameShape) return false;
+  for (const item of defined) {
+    item.partner = other[item.index]!;
+    item.partner.partner = item;
+  }
+  const judge = new LinkJudge(distance);
+  if (defined.every((item) => judge.differences(item, item.partner!).length === 0)) return true;
+  for (const item of defined.concat(other)) item.partner = undefined;
+  return false;
+}
+
+function isOpaque({ instruction }: Item): boolean {
+  const value = instruction?.attributes.value;
+  return value?.kind === 'printed' && OPAQUE.test(value.text);
+}
+
+function countBlindOperands({ items }: Outline): Pick<GraphDiff, 'unseenOperands' | 'opaqueOperands'> {
+  let unseenOperands = 0;
+  let opaqueOperands = 0;
+  for (const item of items) {
+    // An argument counts once, at its call.
+    if (item.partner === undefined || item.instruction?.opcode.classes.has('argument')) continue;
+    const opposing = opposingInputs(item, item.partner);
+    item.inputs.forEach((input, place) => {
+      const other = opposing[place] ?? input;
+      if (isHiddenConstant(input) || isHiddenConstant(other)) unseenOperands++;
+      else if (isOpaque(input) || isOpaque(other)) opaqueOperands++;
+    });
+  }
+  return { unseenOperands, opaqueOperands };
+}
+
+function partnersOf<Subject>(
+  items: readonly Item[],
+  of: (item: Item) => Subject | undefined,
+): Map<Subject, Subject> {
+  const partners = new Map<Subject, Subject>();
+  for (const item of items) {
+    const [before, after] = [of(item), item.partner && of(item.partner)];
+    if (before !== undefined && after !== undefined) partners.set(before, after).set(after, before);
+  }
+  return partners;
+}
+
+function findChanges(a: Outline, distance: Distance): Pick<GraphDiff, 'changed' | 'changedBlocks'> {
+  const changed: Change<Instruction>[] = [];
+  const changedBlocks: Change<Block>[] = [];
+  const judge = new LinkJudge(distance);
+  const moved = findMoved(a);
+  for (const item of a.items) {
+    const { partner } = item;
+    if (partner === undefined || item.role === 'loose' || partner.role === 'loose') continue;
+    const aspects = judge.differences(item, partner);
+    if (moved.has(item)) aspects.push('place');
+    if (aspects.length === 0) continue;
+    if (item.role === 'block') changedBlocks.push({ before: item.block!, after: partner.block!, aspects });
+    else changed.push({ before: item.instruction!, after: partner.instruction!, aspects });
+  }
+  return { changed, changedBlocks };
+}
+
+/**
+ * Matches two graphs by structure and data flow. By default moves, environments, types and ranges are not
+ * compared. Between formats or major SDK versions, only what both sides state is.
+ */
+export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOptions = {}): GraphDiff {
+  const dialects = [dialectOf(before), dialectOf(after)] as const;
+  const distance = options.sameNumbering ? 'same' : distanceBetween(...dialects);
+  const view = { details: chooseDetails(NO_DETAILS, options), distance };
+  const a = outlineOf(before, view, dialects[0]);
+  const b = outlineOf(after, view, dialects[1]);
+  if (!pairIfSame(a, b, distance)) {
+    const matcher = new Matcher(a, b, distance, options.sameNumbering ? keepsName : undefined);
+    if (options.sameNumbering) pairByName(matcher);
+    matcher.run();
+  }
+
+  const [gone, fresh] = [a, b].map(({ items }) =>
+    items.filter((item) => !item.partner && item.role !== 'loose'),
+  );
+  const changes = findChanges(a, distance);
+  return {
+    before,
+    after,
+    ...view,
+    isSame: gone!.length + fresh!.length + changes.changed.length + changes.changedBlocks.length === 0,
+    added: fresh!.flatMap((item) => item.instruction ?? []),
+    removed: gone!.flatMap((item) => item.instruction ?? []),
+    addedBlocks: fresh!.flatMap((item) => item.block ?? []),
+    removedBlocks: gone!.flatMap((item) => item.block ?? []),
+    ...changes,
+    instructionPartners: partnersOf(a.items, (item) => item.instruction),
+    blockPartners: partnersOf(a.items, (item) => item.block),
+    blockOrders: [a.headers.map((header) => header.block!), b.headers.map((header) => header.block!)],
+    ...countBlindOperands(a),
+  };
+}

@@ -1,0 +1,189 @@
+/* What an instruction or a block's header states, apart from its operands and edges, as comparable text. */
+import type { Attributes } from '../il/attributes.js';
+import type { Block } from '../il/block.js';
+import { type DartValue, resolveConstant } from '../il/dart-value.js';
+import { type Instruction, type Node, type Use } from '../il/instruction.js';
+import { Value } from '../il/value.js';
+import type { Details } from './details.js';
+import type { Distance } from './dialect.js';
+import { stableAttributes, stableData, stableName } from './stable.js';
+
+/** What two graphs are compared by. */
+export interface View {
+  readonly details: Details;
+  readonly distance: Distance;
+}
+
+export interface Facets {
+  /** To lack one of these is to differ. */
+  readonly firm: Map<string, string>;
+  /** These are compared only when both sides state them. */
+  readonly optional: Map<string, string>;
+  /** The values that the facets name, in order. Their text says only `v`. */
+  readonly mentions: Value[];
+}
+
+/** The attributes that every format spells alike, besides the names of members. */
+const PORTABLE: ReadonlySet<string> = new Set(
+  'operator index from to element_size if_true if_false type_args_len stack_depth loop_depth'.split(' '),
+);
+
+/** A name in the text of a Constraint. */
+export const VALUE_NAME = /\bv(\d+)/g;
+
+const noHash = (): bigint => 0n;
+
+function textOf(data: unknown, mentions: Value[]): string {
+  if (typeof data === 'string') return JSON.stringify(data);
+  if (typeof data !== 'object' || data === null) return Object.is(data, -0) ? '-0' : String(data);
+  if (data instanceof Value) {
+    mentions.push(data);
+    return 'v';
+  }
+  if (Array.isArray(data)) return `[${data.map((part) => textOf(part, mentions)).join()}]`;
+  if (data instanceof Set) return textOf([...(data as Set<string>)].sort(), mentions);
+  const entries = data instanceof Map ? [...(data as Map<string, unknown>)] : Object.entries(data);
+  return textOf(
+    entries.sort(([a], [b]) => (a < b ? -1 : 1)),
+    mentions,
+  );
+}
+
+/** A literal as the text dump prints it, so that `#1` without a type is no different from the integer. */
+function literalText(value: DartValue): string | undefined {
+  switch (value.kind) {
+    case 'null':
+    case 'sentinel':
+      return value.kind;
+    case 'bool':
+    case 'int':
+    case 'string':
+      return String(value.value);
+    case 'double':
+      if (Object.is(value.value, -0)) return '-0.0';
+      return String(value.value).replace(/^-?\d+$/, '$&.0');
+    default:
+      return undefined;
+  }
+}
+
+function addConstant(facets: Facets, value: DartValue, { distance }: View): void {
+  const literal = literalText(value);
+  if (distance !== 'other-format') {
+    const text = literal ?? (value.kind === 'printed' ? value.text : textOf(value, facets.mentions));
+    // Dart 2 prints a type parameter's bound, and Dart 3 does not.
+    facets.firm.set('value', distance === 'same' ? text : text.replace(/; bound: [^\]]*/g, ''));
+  } else if (literal !== undefined) {
+    // The text dump stops at a string's first LF or NUL, and cannot hold a lone surrogate.
+    const [shown = ''] = literal.replaceAll('\0', '\n').split(/\n|\\n\.\.\.$/, 1);
+    facets.firm.set('value', shown.replace(/\p{Surrogate}/gu, '\ufffd'));
+  }
+  if (literal !== undefined) facets.optional.set('kind of value', value.kind);
+}
+
+/** `get:length`, `List.length` and `dart:core:List:get:length` are all `length`; any constructor is `new`. */
+function memberName(name: string): string {
+  const member = name.slice(name.lastIndexOf(':') + 1).replace(/=$/, '');
+  return member.slice(member.search(/[^.|#]*$/)) || 'new';
+}
+
+function nameIn(value: DartValue | undefined): string | undefined {
+  const resolved = resolveConstant(value);
+  if (resolved?.kind === 'printed') return resolved.text;
+  return resolved?.kind === 'function' || resolved?.kind === 'field' || resolved?.kind === 'class'
+    ? resolved.name && stableName(resolved.name)
+    : undefined;
+}
+
+function addPortableAttributes(facets: Facets, attributes: Attributes): void {
+  const { slot, function_name, qualified_name } = attributes;
+  const names = {
+    callee: function_name ?? qualified_name?.replace(/^new [^.]*$/, '') ?? nameIn(attributes.function),
+    slot: slot?.name ?? nameIn(slot?.field),
+    field: nameIn(attributes.field),
+    class: nameIn(attributes.class),
+  };
+  for (const [facet, name] of Object.entries(names))
+    if (name !== undefined) facets.firm.set(facet, memberName(name));
+  for (const [name, data] of Object.entries(attributes)) {
+    if (PORTABLE.has(name)) facets.firm.set(name, textOf(data, facets.mentions));
+  }
+}
+
+function addAttributes(facets: Facets, instruction: Instruction, view: View): void {
+  const written = instruction.attributes;
+  const resolved = written.value?.kind === 'reference' ? resolveConstant(written.value) : undefined;
+  const attributes = stableAttributes(resolved ? { ...written, value: resolved } : written, noHash);
+  if (attributes.value !== undefined) addConstant(facets, attributes.value, view);
+  if (view.distance === 'other-format') return addPortableAttributes(facets, attributes);
+  for (const [name, data] of Object.entries(attributes)) {
+    if (name === 'value' || (name === 'moves' && !view.details.moves)) continue;
+    if (name === 'result_type' && !view.details.types) continue;
+    if (name.startsWith('location') && view.distance !== 'same') continue;
+    const text = textOf(data, facets.mentions);
+    facets.firm.set(name, name === 'constraint' ? text.replace(VALUE_NAME, 'v') : text);
+  }
+}
+
+function addEnvironment(facets: Facets, node: Node, { details }: View): void {
+  if (!details.environments || node.environment === undefined) return;
+  let text = facets.firm.get('environment') ?? '';
+  for (let frame: Node['environment'] = node.environment; frame !== undefined; frame = frame.outer) {
+    const entries = frame.entries.map(({ value, location }) => [
+      value.kind === 'ssa' ? value : value.name,
+      details.moves ? location : undefined,
+    ]);
+    text += textOf(entries, facets.mentions);
+  }
+  facets.firm.set('environment', text);
+}
+
+function addData(facets: Facets, name: string, data: unknown): void {
+  if (data !== undefined) facets.firm.set(name, textOf(stableData(data, noHash), facets.mentions));
+}
+
+function noFacets(): Facets {
+  return { firm: new Map(), optional: new Map(), mentions: [] };
+}
+
+export function instructionFacets(instruction: Instruction, view: View): Facets {
+  const facets = noFacets();
+  const { comparison, inputs, result } = instruction;
+  addAttributes(facets, instruction, view);
+  addEnvironment(facets, instruction, view);
+  if (comparison !== undefined) {
+    facets.firm.set('comparison', comparison.opcode.name);
+    addAttributes(facets, comparison, view);
+    addEnvironment(facets, comparison, view);
+  }
+  addData(facets, 'representation', instruction.representation);
+  addData(facets, 'unknown keys', instruction.unknownKeys);
+  if (result?.kind === 'temporary') facets.firm.set('result', result.name);
+  // Both halves of a pair have one definition.
+  const isSecondHalf = ({ value }: Use): boolean => (value.definition?.result ?? value) !== value;
+  if (inputs.some(isSecondHalf)) addData(facets, 'halves of pairs', inputs.map(isSecondHalf));
+  if (view.details.ranges) addData(facets, 'range', instruction.range);
+  if (view.details.types && view.distance === 'same') {
+    addData(facets, 'type', instruction.type ?? comparison?.type);
+    if (inputs.some((use) => use.type !== undefined)) {
+      // An inherited type is the definition's, and is reported there.
+      addData(
+        facets,
+        'operand types',
+        inputs.map((use) => use.type),
+      );
+    }
+  }
+  return facets;
+}
+
+export function blockFacets(block: Block, view: View): Facets {
+  const facets = noFacets();
+  addData(facets, 'try index', block.tryIndex);
+  addData(facets, 'catch try index', block.catchTryIndex);
+  addData(facets, 'stack depth', block.stackDepth);
+  addData(facets, 'unknown keys', block.unknownKeys);
+  if (view.details.moves) addData(facets, 'moves', block.moves);
+  addEnvironment(facets, block, view);
+  return facets;
+}

@@ -1,0 +1,151 @@
+/* A graph as items in canonical order: what the normal form numbers, and what a diff matches. */
+import { type Block, instructionsOf } from '../il/block.js';
+import { callArguments } from '../il/calls.js';
+import type { FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+import { orderHeaders, orderPool, orderPredecessors } from './canonical-order.js';
+import { currentOpcodeName, type Dialect } from './dialect.js';
+import { blockFacets, instructionFacets, type View } from './facets.js';
+import { Item } from './item.js';
+
+export interface Outline {
+  readonly headers: readonly Item[];
+  /** Each header followed by its members; then the loose items, in the order that they are named. */
+  readonly items: readonly Item[];
+}
+
+/** The blocks that a phi's inputs come from. A fragment declares some that it does not hold. */
+export function phiSourcesOf(block: Block): readonly Block[] {
+  const declared = block.declaredPredecessors;
+  const isCutShort = block.isCut && declared !== undefined && declared.length < block.predecessors.length;
+  return declared === undefined || isCutShort ? block.predecessors : declared;
+}
+
+class OutlineBuilder {
+  readonly #items = new Map<Block | Instruction | Value | string, Item>();
+
+  constructor(
+    readonly view: View,
+    readonly dialect: Dialect,
+  ) {}
+
+  get items(): Item[] {
+    return [...this.#items.values()];
+  }
+
+  /** Printers differ in which moves of arguments they show. */
+  #isCompared({ opcode: { classes } }: Instruction): boolean {
+    if (classes.has('move')) return this.view.details.moves;
+    return !classes.has('argument') || this.view.distance === 'same';
+  }
+
+  #add(subject: Block | Instruction | Value | string, item: Item): Item {
+    item.index = this.#items.size;
+    this.#items.set(subject, item);
+    return item;
+  }
+
+  addBlock(block: Block): Item {
+    // JSON calls every function entry by one name.
+    const isMerged = this.view.distance === 'other-format' && block.kind === 'unchecked';
+    const header = this.#add(
+      block,
+      new Item('block', `[${isMerged ? 'normal' : block.kind}]`, blockFacets(block, this.view)),
+    );
+    header.block = block;
+    header.hasUnorderedSuccessors = block.kind === 'graph';
+    const listedCount = block.initialDefinitions.length + block.phis.length;
+    let previous = header;
+    instructionsOf(block).forEach((instruction, place) => {
+      if (!this.#isCompared(instruction)) return;
+      const { name, successorCount } = instruction.opcode;
+      const key = this.view.distance === 'same' ? name : currentOpcodeName(name);
+      const role = place < listedCount ? 'listed' : 'body';
+      const item = this.#add(instruction, new Item(role, key, instructionFacets(instruction, this.view)));
+      item.instruction = instruction;
+      item.value = instruction.result;
+      item.header = header;
+      item.hasUnorderedSuccessors =
+        successorCount === 'any' && (this.dialect.printer !== 'json' || this.view.distance !== 'same');
+      header.members.push(item);
+      if (role === 'listed') return;
+      item.previous = previous;
+      previous.next = item;
+      previous = item;
+    });
+    return header;
+  }
+
+  #headerOf(block: Block): Item {
+    let header = this.#items.get(block);
+    if (header === undefined) {
+      header = this.#add(block, new Item('loose', '[undefined]'));
+      header.block = block;
+    }
+    return header;
+  }
+
+  #itemOf(value: Value): Item {
+    const defined = value.definition && this.#items.get(value.definition);
+    if (defined !== undefined) return defined;
+    const subject = value.kind === 'ssa' ? value : value.name;
+    let item = this.#items.get(subject);
+    if (item === undefined) {
+      item = this.#add(subject, new Item('loose', value.kind === 'ssa' ? 'v' : value.name));
+      item.value = value;
+    }
+    return item;
+  }
+
+  link(header: Item): void {
+    const block = header.block!;
+    header.successors = block.entrySuccessors.map((successor) => this.#headerOf(successor));
+    header.mentions = header.facets.mentions.map((value) => this.#itemOf(value));
+    header.predecessors = phiSourcesOf(block).map((source) => {
+      const from = this.#headerOf(source);
+      return from.members.findLast((member) => member.instruction!.opcode.isControl) ?? from;
+    });
+    let moved: Value[] = [];
+    for (const instruction of instructionsOf(block)) {
+      let inputs = instruction.inputs.map((use) => use.value);
+      if (this.view.distance !== 'same' && instruction.opcode.classes.has('argument'))
+        moved.push(...inputs.slice(0, 1));
+      const passed = callArguments(instruction);
+      // Each printer has calls whose arguments it shows only in the moves before them.
+      if (passed?.length === 0) inputs = moved.concat(inputs);
+      if (passed !== undefined) moved = [];
+      const item = this.#items.get(instruction);
+      if (item === undefined) continue;
+      item.inputs = inputs.map((value) => this.#itemOf(value));
+      item.mentions = item.facets.mentions.map((value) => this.#itemOf(value));
+      item.successors = instruction.successors.map((successor) => this.#headerOf(successor));
+    }
+  }
+}
+
+function listItems(headers: readonly Item[]): Item[] {
+  const items = headers.flatMap((header) => [header, ...header.members]);
+  const loose = new Set<Item>();
+  for (const item of items) {
+    for (const links of [item.inputs, item.mentions, item.successors, item.predecessors]) {
+      for (const linked of links) if (linked.role === 'loose') loose.add(linked);
+    }
+    for (const input of item.inputs) input.users.push(item);
+  }
+  const all = items.concat([...loose]);
+  all.forEach((item, index) => {
+    item.index = index;
+  });
+  return all;
+}
+
+export function outlineOf(graph: FlowGraph, view: View, dialect: Dialect): Outline {
+  const builder = new OutlineBuilder(view, dialect);
+  const inDumpOrder = graph.blocks.map((block) => builder.addBlock(block));
+  for (const header of inDumpOrder) builder.link(header);
+  const headers = orderHeaders(graph, inDumpOrder, builder.items);
+  orderPredecessors(headers);
+  if (headers[0]?.block!.kind === 'graph') orderPool(headers[0], headers);
+  return { headers, items: listItems(headers) };
+}

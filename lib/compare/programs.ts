@@ -1,0 +1,150 @@
+/* Pairs the functions of two dumps, and compares each pair. */
+import type { FlowGraph } from '../il/graph.js';
+import { labelColours, refineByAllLinks } from './colours.js';
+import { chooseDetails, NO_DETAILS } from './details.js';
+import { dialectOf, distanceBetween } from './dialect.js';
+import { type DiffOptions, diffGraphs, type GraphDiff } from './diff.js';
+import type { View } from './facets.js';
+import { outlineOf } from './outline.js';
+import { stableName } from './stable.js';
+
+/** A graph that need not be in memory until its turn. */
+export interface ProgramEntry {
+  readonly name: string;
+  /** Entries are paired only within one stage, such as `After CSE#2`. */
+  readonly stage?: string | undefined;
+  load(): FlowGraph;
+}
+
+export type FunctionDiff =
+  | { readonly status: 'added' | 'removed'; readonly graph: FlowGraph }
+  | { readonly status: 'same' | 'changed'; readonly diff: GraphDiff };
+
+/** Past this many pairings, the siblings that changed are paired in the order of the dumps. */
+const MAX_PAIRINGS = 10_000;
+const COLOUR_ROUNDS = 3;
+
+/** Ever looser spellings of a name: as it is, in any checkout, in any format, and in a file of any name. */
+const SPELLINGS: readonly ((name: string) => string)[] = [
+  (name) => name.replace(/@\d+/g, ''),
+  stableName,
+  (name) => stableName(name).replace(/[_:]+/g, '_'),
+  (name) =>
+    stableName(name)
+      .replace(/^file:.*?\.dart/, '')
+      .replace(/[_:]+/g, '_'),
+];
+
+export function entryOf(graph: FlowGraph): ProgramEntry {
+  return { name: graph.name, load: () => graph };
+}
+
+/** A graph's items as colours: by label, and by what lies a few links around each. */
+interface Sketch {
+  readonly graph: FlowGraph;
+  readonly colours: Map<number, number>;
+  readonly size: number;
+  readonly sum: number;
+}
+
+function sketchOf(graph: FlowGraph, view: View): Sketch {
+  const { items } = outlineOf(graph, view, dialectOf(graph));
+  const near = labelColours(items);
+  let far = near;
+  for (let round = 0; round < COLOUR_ROUNDS; round++) far = refineByAllLinks(items, far);
+  const colours = new Map<number, number>();
+  for (const list of [near, far])
+    for (const colour of list) colours.set(colour, (colours.get(colour) ?? 0) + 1);
+  return { graph, colours, size: 2 * items.length, sum: far.reduce((sum, colour) => (sum + colour) | 0, 0) };
+}
+
+function likeness(a: Sketch, b: Sketch): number {
+  let shared = 0;
+  for (const [colour, count] of a.colours) shared += Math.min(count, b.colours.get(colour) ?? 0);
+  return shared / Math.max(1, a.size, b.size);
+}
+
+function resultOf(diff: GraphDiff): FunctionDiff {
+  return { status: diff.isSame ? 'same' : 'changed', diff };
+}
+
+function groupBy<Thing, Key>(things: Iterable<Thing>, keyOf: (thing: Thing) => Key): Map<Key, Thing[]> {
+  const groups = new Map<Key, Thing[]>();
+  for (const thing of things) {
+    const key = keyOf(thing);
+    const group = groups.get(key);
+    if (group === undefined) groups.set(key, [thing]);
+    else group.push(thing);
+  }
+  return groups;
+}
+
+/** Sibling closures and recompilations share a name: equal ones are paired first, then the most alike. */
+function* diffNamesakes(
+  before: FlowGraph[],
+  after: FlowGraph[],
+  options: DiffOptions,
+): Generator<FunctionDiff> {
+  if (before.length === 1 && after.length === 1) {
+    yield resultOf(diffGraphs(before[0]!, after[0]!, options));
+    return;
+  }
+  const distance = distanceBetween(dialectOf(before[0]!), dialectOf(after[0]!));
+  const view = { details: chooseDetails(NO_DETAILS, options), distance };
+  const left = new Set(before.map((graph) => sketchOf(graph, view)));
+  const right = new Set(after.map((graph) => sketchOf(graph, view)));
+
+  const bySum = groupBy(right, (sketch) => sketch.sum);
+  for (const a of left) {
+    const twins = bySum.get(a.sum) ?? [];
+    for (const [place, b] of twins.entries()) {
+      const diff = diffGraphs(a.graph, b.graph, options);
+      if (!diff.isSame) continue;
+      twins.splice(place, 1);
+      left.delete(a);
+      right.delete(b);
+      yield resultOf(diff);
+      break;
+    }
+  }
+
+  const [olds, news] = [[...left], [...right]];
+  const pairings =
+    left.size * right.size > MAX_PAIRINGS
+      ? olds.slice(0, news.length).map((a, place) => ({ a, b: news[place]!, score: 0 }))
+      : olds.flatMap((a) => news.map((b) => ({ a, b, score: likeness(a, b) })));
+  for (const { a, b } of pairings.sort((x, y) => y.score - x.score)) {
+    if (!left.has(a) || !right.has(b)) continue;
+    left.delete(a);
+    right.delete(b);
+    yield resultOf(diffGraphs(a.graph, b.graph, options));
+  }
+  for (const { graph } of left) yield { status: 'removed', graph };
+  for (const { graph } of right) yield { status: 'added', graph };
+}
+
+/** Compares two programs function by function, loading the graphs of one name at a time. */
+export function* diffPrograms(
+  before: readonly ProgramEntry[],
+  after: readonly ProgramEntry[],
+  options: DiffOptions = {},
+): Generator<FunctionDiff> {
+  const [left, right] = [new Set(before), new Set(after)];
+  // A pasted fragment has no name to go by.
+  const isLonePaste =
+    before.length === 1 && after.length === 1 && (before[0]!.name === '' || after[0]!.name === '');
+  for (const spell of isLonePaste ? [() => ''] : SPELLINGS) {
+    const keyOf = ({ name, stage }: ProgramEntry): string => `${spell(name)}\n${stage ?? ''}`;
+    const olds = groupBy(left, keyOf);
+    for (const [key, news] of groupBy(right, keyOf)) {
+      const namesakes = olds.get(key);
+      if (namesakes === undefined) continue;
+      for (const entry of namesakes) left.delete(entry);
+      for (const entry of news) right.delete(entry);
+      const load = (entry: ProgramEntry): FlowGraph => entry.load();
+      yield* diffNamesakes(namesakes.map(load), news.map(load), options);
+    }
+  }
+  for (const entry of left) yield { status: 'removed', graph: entry.load() };
+  for (const entry of right) yield { status: 'added', graph: entry.load() };
+}
