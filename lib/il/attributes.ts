@@ -169,6 +169,8 @@ export const ATTRIBUTES = {
   calls_initializer: FLAG,
   throws_on_initialization: FLAG,
   inner_pointer: FLAG,
+  /** `Acquire` or `Release`. Other accesses must not move across one. */
+  memory_order: SYMBOL,
   aligned: FLAG,
   scale: { kind: 'integer', default: 1 },
   cid: INTEGER,

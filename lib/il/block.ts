@@ -96,3 +96,9 @@ export function eachInstructionOf(block: Block, visit: (instruction: Instruction
 export function instructionsOf(block: Block): Instruction[] {
   return [...block.initialDefinitions, ...block.phis, ...block.body];
 }
+
+/** Text and JSON dumps spell both function entries alike. The unchecked one is made later, so has the higher id. */
+export function markUncheckedEntry(blocks: readonly Block[]): void {
+  const [first, second] = blocks.filter((block) => block.kind === 'normal');
+  if (first !== undefined && second !== undefined) (first.id > second.id ? first : second).kind = 'unchecked';
+}

@@ -5,7 +5,8 @@ import type { Value } from './value.js';
 export type RangeBound =
   | { readonly kind: 'constant'; readonly value: bigint }
   | ({ readonly kind: 'symbol'; readonly value: Value; readonly addend: bigint } & WithUnknownKeys)
-  | { readonly kind: 'unknown' }
+  /** `printed` is the text of a bound whose definition has lost its name: `v-2`, `v-2+1`. */
+  | { readonly kind: 'unknown'; readonly printed?: string }
   | { readonly kind: 'negativeInfinity' }
   | { readonly kind: 'positiveInfinity' };
 

@@ -63,12 +63,12 @@ export const ARITHMETIC_ROWS: Rows = {
     attributes: ['kind'],
     identity: ['kind'],
   },
-  InvokeMathCFunction: { ...plain('arguments*'), text: ['$kind%,'], identity: ['kind'], classes: ['call'] },
+  InvokeMathCFunction: { ...plain('arguments*'), text: ['$kind%+'], identity: ['kind'], classes: ['call'] },
   SimdOp: {
     ...plain('inputs*'),
     sexp: ['kind'],
     required: ['kind'],
-    text: ['$kind{, mask = $mask}%,'],
+    text: ['$kind{, mask = $mask}%+'],
     identity: ['kind'],
   },
 

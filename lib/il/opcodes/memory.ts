@@ -27,7 +27,7 @@ export const MEMORY_ROWS: Rows = {
     sexp: ['class'],
     required: ['class'],
     attributes: ['size', 'closure_function', 'args_len'],
-    text: [`cls=$class%,${NOT_ALIASED}`, `$class%,{identity=NotAliased| <not-aliased>}`],
+    text: [`cls=$class%+${NOT_ALIASED}`, `$class%+{identity=NotAliased| <not-aliased>}`],
   },
   AllocateClosure: allocation('function context instantiator_type_args?'),
   ...family(
@@ -47,7 +47,7 @@ export const MEMORY_ROWS: Rows = {
     sexp: ['%', 'slot'],
     required: ['slot'],
     text: [
-      `% . $slot{is_final| \\{final\\}}${INITIALIZER}{inner_pointer|, MayLoadInnerPointer}`,
+      `% . $slot{is_final| \\{final\\}}${INITIALIZER}{inner_pointer|, MayLoadInnerPointer}{memory_order=Acquire|, Acquire}`,
       '%, $offset \\{$slot\\}{ [$guard]}{is_final|, immutable=1}{, immutable=0}',
     ],
     json: { slot: 'slot' },
@@ -58,7 +58,9 @@ export const MEMORY_ROWS: Rows = {
     operands: 'instance value',
     sexp: ['%', 'slot'],
     required: ['slot'],
-    text: [`% . $slot = %{ <$slot_representation>}${NO_BARRIER}{inner_pointer|, MayStoreInnerPointer}`],
+    text: [
+      `% . $slot = %{ <$slot_representation>}${NO_BARRIER}{inner_pointer|, MayStoreInnerPointer}{memory_order=Release|, Release}`,
+    ],
     json: { slot: 'slot', is_initialization: 'is_init' },
     effects: writes('field'),
   }),

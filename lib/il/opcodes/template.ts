@@ -3,7 +3,7 @@
  * both the reader and the writer.
  *
  *   %             the next input            %2    input 2, where the text's order is not the VM's
- *   %*            inputs, joined by ", "    %,    inputs, each after ", "
+ *   %*            inputs, joined by ", "    %+    inputs, each after ", "
  *   %^            an input that the VM puts after all the others
  *   $name         an attribute, or one of the FIELDS below
  *   {…}           optional: written when the attributes and inputs inside are there
@@ -47,7 +47,7 @@ export type TemplatePart =
 
 export type Template = readonly TemplatePart[];
 
-const TOKEN = /%[\d*,^]?|\$[a-z_]+|\{(?:(!?)([a-z_]+)(?:=([\w!]+))?\|)?|\}|(?:\\.|[^%${}\\])+/g;
+const TOKEN = /%[\d*+^]?|\$[a-z_]+|\{(?:(!?)([a-z_]+)(?:=([\w!]+))?\|)?|\}|(?:\\.|[^%${}\\])+/g;
 
 export function parseTemplate(template: string): Template {
   const open: TemplatePart[][] = [[]];
@@ -81,7 +81,7 @@ function parseLeaf(token: string): TemplatePart {
       : { kind: 'attribute', name: attributeNamed(rest) };
   }
   if (!token.startsWith('%')) return { kind: 'literal', text: token.replace(/\\(.)/g, '$1') };
-  if (rest === '*' || rest === ',') return { kind: 'inputs', leadingComma: rest === ',' };
+  if (rest === '*' || rest === '+') return { kind: 'inputs', leadingComma: rest === '+' };
   return { kind: 'input', place: rest === '' ? 'next' : rest === '^' ? 'last' : Number(rest) };
 }
 

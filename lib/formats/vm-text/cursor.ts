@@ -1,0 +1,203 @@
+import type { GraphBuilder } from '../../il/builder.js';
+import { type PrintedType, parsePrintedType } from '../../il/compile-type.js';
+import { Use } from '../../il/instruction.js';
+import type { Value } from '../../il/value.js';
+
+const SPACE = 0x20;
+const OPEN_PAREN = 0x28;
+const UNDERSCORE = 0x5f;
+const LOWER_A = 0x61;
+const LOWER_T = 0x74;
+const LOWER_V = 0x76;
+
+/** Fifteen digits always fit a double exactly. */
+const MAX_DIGITS = 15;
+
+export function isDigit(code: number): boolean {
+  return code >= 0x30 && code <= 0x39;
+}
+
+export function isWordCharacter(code: number): boolean {
+  return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code) || code === UNDERSCORE;
+}
+
+/** Remembers what a short text parsed to. A dump repeats a few types and ranges millions of times. */
+export function memoize<Result>(parse: (text: string) => Result): (text: string) => Result {
+  const known = new Map<string, Result>();
+  return (text) => {
+    let result = known.get(text);
+    if (result === undefined) {
+      if (known.size >= 2048) known.clear();
+      // A copy, because a slice would keep its whole graph's text alive.
+      const key = text.split('').join('');
+      result = parse(key);
+      known.set(key, result);
+    }
+    return result;
+  };
+}
+
+const printedTypeOf = memoize(parsePrintedType);
+
+/** A place in one line of a text dump, and the tokens that all its parts share. A failed read does not move. */
+export class Cursor {
+  line = '';
+  at = 0;
+  /** Where `line` begins in the graph's text. */
+  lineOffset = 0;
+  /** The line's end is lost, so a list that is still open there counts as closed. */
+  isCut = false;
+
+  constructor(readonly builder: GraphBuilder) {}
+
+  moveTo(line: string, lineOffset: number, isCut: boolean): void {
+    this.line = line;
+    this.lineOffset = lineOffset;
+    this.isCut = isCut;
+    this.at = 0;
+  }
+
+  get atEnd(): boolean {
+    return this.at >= this.line.length;
+  }
+
+  /** The next character's code, or 0 at the end. */
+  peek(ahead = 0): number {
+    const at = this.at + ahead;
+    return at < this.line.length ? this.line.charCodeAt(at) : 0;
+  }
+
+  sees(text: string): boolean {
+    // Several times faster than startsWith on these short texts.
+    const { line, at } = this;
+    if (at + text.length > line.length) return false;
+    for (let index = 0; index < text.length; index++) {
+      if (line.charCodeAt(at + index) !== text.charCodeAt(index)) return false;
+    }
+    return true;
+  }
+
+  skip(text: string): boolean {
+    if (!this.sees(text)) return false;
+    this.at += text.length;
+    return true;
+  }
+
+  skipSpaces(): void {
+    for (let code = this.peek(); code === SPACE || code === 0x09 || code === 0xa0; code = this.peek())
+      this.at++;
+  }
+
+  /** `pattern` must be sticky. */
+  match(pattern: RegExp): RegExpExecArray | undefined {
+    pattern.lastIndex = this.at;
+    const match = pattern.exec(this.line);
+    if (match === null) return undefined;
+    this.at = pattern.lastIndex;
+    return match;
+  }
+
+  word(): string {
+    const start = this.at;
+    while (isWordCharacter(this.peek())) this.at++;
+    return this.line.slice(start, this.at);
+  }
+
+  natural(): number | undefined {
+    let length = 0;
+    let value = 0;
+    for (let code = this.peek(); isDigit(code); code = this.peek(++length))
+      value = value * 10 + (code - 0x30);
+    if (length === 0 || length > MAX_DIGITS) return undefined;
+    this.at += length;
+    return value;
+  }
+
+  integer(): number | undefined {
+    if (!this.skip('-')) return this.natural();
+    const magnitude = this.natural();
+    if (magnitude === undefined) this.at--;
+    return magnitude === undefined ? undefined : 0 - magnitude;
+  }
+
+  /** `:12` after a name. The VM's -1 means none. */
+  deoptId(): number | undefined {
+    if (!this.skip(':')) return undefined;
+    const id = this.integer();
+    return id === -1 ? undefined : id;
+  }
+
+  /** The text up to the `close` that matches an `open` just passed. */
+  enclosed(open: string, close: string): string | undefined {
+    const { line, at } = this;
+    const openCode = open.charCodeAt(0);
+    const closeCode = close.charCodeAt(0);
+    for (let end = at, depth = 0; end < line.length; end++) {
+      const code = line.charCodeAt(end);
+      if (code === openCode) depth++;
+      else if (code === closeCode && depth-- === 0) {
+        this.at = end + 1;
+        return line.slice(at, end);
+      }
+    }
+    return undefined;
+  }
+
+  /** `T{…}` after `prefix`. */
+  type(prefix = ' T{'): PrintedType | undefined {
+    if (!this.skip(prefix)) return undefined;
+    const text = this.enclosed('{', '}');
+    if (text === undefined) this.at -= prefix.length;
+    return text === undefined ? undefined : printedTypeOf(text);
+  }
+
+  /** `v7`, `t0`, `a1`, `_` or `(v7, v8)`. */
+  value(): Value | undefined {
+    const start = this.at;
+    const first = this.peek();
+    this.at++;
+    if (first === LOWER_V || first === LOWER_T || first === LOWER_A) {
+      const id = this.natural();
+      if (id !== undefined && !isWordCharacter(this.peek())) {
+        return this.builder.value(
+          id,
+          first === LOWER_V ? 'ssa' : first === LOWER_T ? 'temporary' : 'argument',
+        );
+      }
+    } else if (first === UNDERSCORE && !isWordCharacter(this.peek())) {
+      return this.builder.value(0, 'unnamed');
+    } else if (first === OPEN_PAREN && this.skip('v')) {
+      const id = this.natural();
+      if (id !== undefined && this.skip(`, v${id + 1})`)) {
+        const pair = this.builder.value(id);
+        pair.isPair = true;
+        return pair;
+      }
+    }
+    this.at = start;
+    return undefined;
+  }
+
+  /** A value, and its own type if one follows. */
+  use(): Use | undefined {
+    const offset = this.lineOffset + this.at;
+    const value = this.value();
+    if (value === undefined) return undefined;
+    const use = new Use(value, offset);
+    use.type = this.type();
+    return use;
+  }
+
+  /** Adds uses separated by commas to `uses`, and stops after the last one. */
+  uses(uses: Use[], leadingComma: boolean): void {
+    for (let needsComma = leadingComma; ; needsComma = true) {
+      const start = this.at;
+      const use = needsComma && !this.skip(', ') ? undefined : this.use();
+      if (use === undefined) {
+        this.at = start;
+        return;
+      }
+      uses.push(use);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import { opcodeNamed } from '../../il/opcodes/table.js';
+
+export const BEGIN_LINE = '*** BEGIN CFG';
+export const END_LINE = '*** END CFG';
+
+/** Follows a line that the VM had cut when the writer prints it again, now shorter than the VM's buffer. */
+export const CUT_MARK = ' // cut by the VM';
+
+const POSITION = String.raw`^[ \t]*(?:\d+:[ \t]+)?`;
+const UNMISTAKABLE = new RegExp(
+  `${POSITION}(?:${[
+    String.raw`B\d+\[[a-z]`,
+    String.raw`(?:[vt]\d+|\(v\d+, v\d+\)) <- [A-Za-z]\w*[:(]`,
+    'Branch if ',
+    String.raw`ParallelMove(?: *$| \S+.{0,40} <- | +goto)`,
+    String.raw`goto:\d* B?\d`,
+    String.raw`igoto:\d*\(`,
+    String.raw`[A-Z]\w*:\d+\(`,
+  ].join('|')})`,
+);
+const CALL_FORM = new RegExp(String.raw`${POSITION}([A-Z]\w*)\((\(?[vt]\d)?`);
+
+/** Whether a line is a block header or an instruction of a text dump. */
+export function looksLikeIl(line: string): boolean {
+  if (UNMISTAKABLE.test(line)) return true;
+  const [, name, firstInput] = CALL_FORM.exec(line) ?? [];
+  return name !== undefined && (firstInput !== undefined || opcodeNamed(name).isKnown);
+}

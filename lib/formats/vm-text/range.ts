@@ -1,0 +1,68 @@
+import type { Range, RangeBound } from '../../il/range.js';
+import { type Cursor, memoize } from './cursor.js';
+
+const RANGE = /^\[([^,]+), ([^,]+)\]$/;
+const SYMBOL = /^v(\d{1,15})([+-]\d{1,19})?$/;
+const NAMELESS_SYMBOL = /^v-\d(?:[+-]\d{1,19})?$/;
+const LONGEST_RANGE = 80;
+
+const NAMED_BOUNDS = { unknown: '_|_', negativeInfinity: '-inf', positiveInfinity: '+inf' } as const;
+
+/** A decimal integer that fits 64 bits, spelled as the VM spells it. */
+export function parseInt64(text: string): bigint | undefined {
+  if (!/^(?:0|-?[1-9]\d{0,18})$/.test(text)) return undefined;
+  const value = BigInt(text);
+  return BigInt.asIntN(64, value) === value ? value : undefined;
+}
+
+function parseFixedBound(text: string): RangeBound | undefined {
+  const value = parseInt64(text);
+  if (value !== undefined) return { kind: 'constant', value };
+  for (const kind of ['unknown', 'negativeInfinity', 'positiveInfinity'] as const) {
+    if (text === NAMED_BOUNDS[kind]) return { kind };
+  }
+  return undefined;
+}
+
+function parseRange(text: string, parseBound: (text: string) => RangeBound | undefined): Range | null {
+  const [, minText = '', maxText = ''] = RANGE.exec(text) ?? [];
+  const min = parseBound(minText);
+  const max = parseBound(maxText);
+  return min && max ? { min, max } : null;
+}
+
+const fixedRangeOf = memoize((text) => parseRange(text, parseFixedBound));
+
+/** Reads ` [0, v19-1]`. */
+export function readRange(cursor: Cursor): Range | undefined {
+  if (!cursor.sees(' [')) return undefined;
+  const end = cursor.line.indexOf(']', cursor.at) + 1;
+  if (end === 0 || end - cursor.at > LONGEST_RANGE) return undefined;
+  const text = cursor.line.slice(cursor.at + 1, end);
+  const range = text.includes('v')
+    ? parseRange(text, (bound) => parseSymbol(cursor, bound) ?? parseFixedBound(bound))
+    : fixedRangeOf(text);
+  if (range === null) return undefined;
+  cursor.at = end;
+  return range;
+}
+
+function parseSymbol(cursor: Cursor, text: string): RangeBound | undefined {
+  if (NAMELESS_SYMBOL.test(text)) return { kind: 'unknown', printed: text };
+  const [, id, offset = '0'] = SYMBOL.exec(text) ?? [];
+  const addend = parseInt64(offset.replace('+', ''));
+  if (id === undefined || addend === undefined) return undefined;
+  return { kind: 'symbol', value: cursor.builder.value(Number(id)), addend };
+}
+
+export function printBound(bound: RangeBound): string {
+  if (bound.kind === 'constant') return String(bound.value);
+  if (bound.kind === 'unknown' && bound.printed !== undefined) return bound.printed;
+  if (bound.kind !== 'symbol') return NAMED_BOUNDS[bound.kind];
+  return bound.value.name + (bound.addend > 0n ? '+' : '') + (bound.addend === 0n ? '' : bound.addend);
+}
+
+/** `[0, v19-1]`. */
+export function printRange(range: Range): string {
+  return `[${printBound(range.min)}, ${printBound(range.max)}]`;
+}

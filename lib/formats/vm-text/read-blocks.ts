@@ -1,0 +1,294 @@
+import {
+  type Block,
+  hasInitialDefinitions,
+  isJoinKind,
+  markUncheckedEntry,
+  terminatorOf,
+} from '../../il/block.js';
+import type { GraphBuilder } from '../../il/builder.js';
+import { Instruction } from '../../il/instruction.js';
+import { opcodeNamed } from '../../il/opcodes/table.js';
+import { Cursor } from './cursor.js';
+import {
+  BUFFER_BYTES,
+  fillsBuffer,
+  nearlyFillsBuffer,
+  SHORTEST_FULL_TEXT,
+  withoutLastToken,
+} from './cuts.js';
+import { readHeaderStart } from './header.js';
+import { readLineEnd } from './line-end.js';
+import { CUT_MARK } from './lines.js';
+import { readMoves } from './moves.js';
+import { PHI, readInstruction, readPosition } from './read-instruction.js';
+
+export const GAP = opcodeNamed('Gap');
+
+const ELLIPSIS = /\.\.\.|…|\b(?:snip|omitted|elided|truncated)\b/i;
+const REMARK_LINE = /^\s*(?:\/\/|\/\*|#|;|\^|<--|↑)/;
+/** An arrow that someone put before a line to point at it. */
+const POINTER = /^\s*(?:[-=]+>|>+|[*!→👉]+)(?=\s)/u;
+const CONTINUES_HEADER = /\n(?:\}| {6}[v(])/y;
+
+/** A header stays open for its definitions, up to `}`. An entry's moves and `{` may come a line after it. */
+type HeaderState = 'closed' | 'started' | 'open';
+
+/** Reads the lines between a graph's name and its end, one at a time. */
+export class BlockReader {
+  readonly #cursor: Cursor;
+  #block: Block | undefined;
+  #header: HeaderState = 'closed';
+  /** Where the open header's first line begins, and where its text does, after the position. */
+  #headerStarts: readonly [number, number] = [0, 0];
+  /** Lines that are not IL. They are gaps only if more of the graph follows. */
+  #foreign: Instruction[] = [];
+  readonly #headless: Block[] = [];
+  readonly #missing = new Set<string>();
+
+  constructor(
+    private readonly builder: GraphBuilder,
+    private readonly text: string,
+  ) {
+    this.#cursor = new Cursor(builder);
+  }
+
+  /** Reads `line`, which starts at `offset` in the text and has lost only its line break. */
+  read(line: string, offset: number): void {
+    if (line.endsWith(CUT_MARK)) {
+      if (!this.#readIl(line.slice(0, -CUT_MARK.length), offset, true)) this.#keepForeign(line, offset);
+      return;
+    }
+    const cut = this.#findCut(line, offset);
+    if (cut !== undefined) {
+      this.#readIl(withoutLastToken(line), offset, true);
+      if (cut === 'header' && this.#block !== undefined) {
+        this.#block.isCut = true;
+        this.#header = 'closed';
+      }
+      return;
+    }
+    const trimmed = line.trimEnd();
+    if (trimmed !== '' && !this.#readIl(trimmed, offset, false)) this.#readDamaged(trimmed, offset);
+  }
+
+  /** Whether the VM's buffer ended with this line, and so took the line's end or the header's. */
+  #findCut(line: string, offset: number): 'line' | 'header' | undefined {
+    const end = offset + line.length;
+    if (this.#header !== 'closed' && end - this.#headerStarts[0] >= SHORTEST_FULL_TEXT) {
+      const isFull = this.#headerStarts.some(
+        (start) => end - start <= BUFFER_BYTES && fillsBuffer(this.text.slice(start, end), BUFFER_BYTES),
+      );
+      CONTINUES_HEADER.lastIndex = end;
+      const continues = CONTINUES_HEADER.test(this.text);
+      if (isFull && !continues && (this.#header === 'open' || line.startsWith('ParallelMove')))
+        return 'header';
+      // Dart 3 empties the buffer after each definition; the next one begins with its line feed.
+      const isFirst = this.#block?.initialDefinitions.length === 0;
+      if ((isFull && isFirst && continues) || fillsBuffer(line, BUFFER_BYTES - 1)) {
+        if (this.#header === 'open') return 'line';
+      }
+    }
+    if (line.length < SHORTEST_FULL_TEXT) return undefined;
+    // Dart 2 does not count the position and the indentation.
+    const isFull =
+      fillsBuffer(line, BUFFER_BYTES) || fillsBuffer(line.replace(/^ *(?:\d+: +)?/, ''), BUFFER_BYTES);
+    return isFull ? 'line' : undefined;
+  }
+
+  #readIl(line: string, offset: number, isCut: boolean): boolean {
+    const cursor = this.#cursor;
+    cursor.moveTo(line, offset, isCut);
+    const position = readPosition(cursor);
+    const first = cursor.peek();
+    if (first === 0x7d) return this.#closeHeader();
+    const start = cursor.at;
+    const block = first === 0x42 ? readHeaderStart(cursor) : undefined;
+    if (block !== undefined) {
+      this.#startBlock(block, position, [offset, offset + start]);
+      return true;
+    }
+    if (this.#header === 'started' && this.#readEntryMoves(position)) return true;
+    const instruction = readInstruction(cursor, position);
+    if (instruction !== undefined) this.#add(instruction);
+    return instruction !== undefined;
+  }
+
+  #startBlock(block: Block, position: number | undefined, starts: readonly [number, number]): void {
+    if (this.#header === 'open') this.#abandonHeader();
+    this.#flushGaps();
+    this.#block = block;
+    this.#headerStarts = starts;
+    block.position = position;
+    if (block.kind === 'unknown') this.#missing.add('a block is of no known kind');
+    if (block.isCut && !this.#cursor.isCut) this.#missing.add('a line is cut short');
+    if (this.#readBrace()) return;
+    this.#header = hasInitialDefinitions(block.kind) ? 'started' : 'closed';
+    this.#readHeaderEnd(block);
+  }
+
+  #readBrace(): boolean {
+    if (!this.#cursor.skip(' {')) return false;
+    this.#header = 'open';
+    return true;
+  }
+
+  /** An entry's moves have a line of their own, with no indentation. An instruction always has a position by then. */
+  #readEntryMoves(position: number | undefined): boolean {
+    const cursor = this.#cursor;
+    const block = this.#block!;
+    const isHeaderLine =
+      position === undefined && block.moves === undefined && block.environment === undefined;
+    const mayBeInstruction =
+      (block.position === undefined && cursor.at > 0) || cursor.line.includes(' goto:');
+    if (!isHeaderLine || mayBeInstruction || !cursor.skip('ParallelMove')) return false;
+    block.moves = readMoves(cursor);
+    if (!this.#readBrace()) this.#readHeaderEnd(block);
+    return true;
+  }
+
+  #closeHeader(): boolean {
+    const block = this.#block;
+    if (block === undefined) return true;
+    if (this.#header !== 'open') return false;
+    this.#header = 'closed';
+    block.hasEmptyBraces = block.initialDefinitions.length + block.phis.length + block.body.length === 0;
+    this.#cursor.at++;
+    this.#readHeaderEnd(block);
+    return true;
+  }
+
+  #readHeaderEnd(block: Block): void {
+    const cursor = this.#cursor;
+    if (cursor.skip(' ParallelMove')) block.moves = readMoves(cursor);
+    block.isCut ||= cursor.isCut;
+    if (readLineEnd(cursor, block, 'anything')) return;
+    block.isCut = true;
+    if (!nearlyFillsBuffer(cursor.line)) this.#missing.add('a line is cut short');
+  }
+
+  #abandonHeader(): void {
+    this.#header = 'closed';
+    this.#block!.isCut = true;
+    this.#missing.add("a block's header is cut short");
+  }
+
+  #add(instruction: Instruction): void {
+    let block = this.#block;
+    if (block !== undefined && this.#header === 'open') {
+      const { opcode } = instruction;
+      const isInitial = opcode.classes.has('constant') || opcode.classes.has('parameter');
+      const isBody =
+        instruction.position !== undefined || opcode.isControl || (this.#foreign.length > 0 && !isInitial);
+      if (isBody && opcode !== PHI) this.#abandonHeader();
+      else {
+        if (hasInitialDefinitions(block.kind)) block.initialDefinitions.push(instruction);
+        else this.builder.append(block, instruction);
+        return;
+      }
+    }
+    this.#header = 'closed';
+    if (block === undefined || this.#foreign.length > 0) {
+      const hadEnded = block === undefined || !expectsMore(block);
+      if (block !== undefined) this.#flushGaps();
+      if (block === undefined || hadEnded) block = this.#startHeadlessBlock(instruction);
+    }
+    this.builder.append(block, instruction);
+  }
+
+  #startHeadlessBlock(first: Instruction): Block {
+    // It gets its real id at the end, when the ids in use are known.
+    const block = this.builder.defineBlock(-1 - this.#headless.length, 'unknown', first.offset);
+    this.#headless.push(block);
+    this.#block = block;
+    this.#foreign = [];
+    this.#missing.add('some instructions have no block header');
+    // The fragment may begin inside a header.
+    const { classes } = first.opcode;
+    if (
+      this.#headless.length === 1 &&
+      first.position === undefined &&
+      (first.opcode === PHI || classes.has('parameter') || classes.has('constant'))
+    ) {
+      this.#mayCloseUnseenHeader = true;
+    }
+    return block;
+  }
+
+  #mayCloseUnseenHeader = false;
+
+  /** A line that is not whole IL: a remark, a marked line, a line cut short, or something else. */
+  #readDamaged(line: string, offset: number): void {
+    if (REMARK_LINE.test(line) && !ELLIPSIS.test(line)) return;
+    if (this.#mayCloseUnseenHeader && /^\s*\}/.test(line)) {
+      this.#mayCloseUnseenHeader = false;
+      this.#header = 'open';
+      this.#readIl(line, offset, false);
+      return;
+    }
+    const pointer = POINTER.exec(line)?.[0].length;
+    if (pointer !== undefined && this.#readIl(line.slice(pointer), offset + pointer, false)) return;
+    const ellipsis = line.search(/\.\.\.|…/);
+    if (!this.#readIl(withoutLastToken(ellipsis < 0 ? line : line.slice(0, ellipsis)), offset, true)) {
+      this.#keepForeign(line, offset);
+    } else if (!nearlyFillsBuffer(line)) {
+      this.#missing.add('a line is cut short');
+    }
+  }
+
+  #keepForeign(line: string, offset: number): void {
+    const gap = new Instruction(GAP);
+    gap.attributes.text = line.trim();
+    gap.offset = offset + line.length - line.trimStart().length;
+    this.#foreign.push(gap);
+  }
+
+  #flushGaps(): void {
+    if (this.#foreign.length === 0) return;
+    const block = this.#block;
+    if (block !== undefined) {
+      for (const gap of this.#foreign) {
+        block.body.push(gap);
+        this.#missing.add(
+          ELLIPSIS.test(gap.attributes.text!) ? 'lines are left out' : 'other text stands among its lines',
+        );
+      }
+    }
+    this.#foreign = [];
+  }
+
+  /** `sawEnd` tells that the dump marked the graph's end, so what is absent by now was never there. */
+  finish(sawEnd: boolean): void {
+    const { builder } = this;
+    const { graph } = builder;
+    const last = this.#block;
+    const pending = builder.pendingBlocks();
+    const hasEntry = graph.blocks[0] === graph.entry && graph.entry.kind === 'graph';
+    const stopsShort =
+      last === undefined ||
+      expectsMore(last) ||
+      last.kind === 'graph' ||
+      pending.some((block) => block !== graph.entry) ||
+      endsInsideGoto(last);
+    if (this.#header === 'open') this.#abandonHeader();
+    if (sawEnd || stopsShort || this.#foreign.some((gap) => /^(?:\.\.\.|…)$/.test(gap.attributes.text!)))
+      this.#flushGaps();
+    if (!hasEntry) this.#missing.add('its start is missing');
+    if (!sawEnd && stopsShort) this.#missing.add(hasEntry ? 'its end is missing' : 'it is a fragment');
+    graph.missing = [...this.#missing];
+
+    let nextId = [...graph.blocks, ...pending].reduce((highest, block) => Math.max(highest, block.id), 0) + 1;
+    for (const block of this.#headless) block.id = nextId++;
+    markUncheckedEntry(graph.blocks);
+  }
+}
+
+function expectsMore(block: Block): boolean {
+  return block.kind !== 'graph' && block.kind !== 'try' && terminatorOf(block) === undefined;
+}
+
+/** `goto:30 B1` at the very end may be the start of `goto:30 B15`. */
+function endsInsideGoto(last: Block): boolean {
+  const [target, other] = terminatorOf(last)?.successors ?? [];
+  if (target === undefined || other !== undefined) return false;
+  return !isJoinKind(target.kind) || target.declaredPredecessors?.includes(last) === false;
+}

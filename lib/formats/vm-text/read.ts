@@ -1,0 +1,161 @@
+import { type Diagnostic, diagnose, type Severity } from '../../diagnostics/diagnostic.js';
+import { LIMITS } from '../../diagnostics/limits.js';
+import type { Source } from '../../diagnostics/source.js';
+import { GraphBuilder } from '../../il/builder.js';
+import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph.js';
+import type { Instruction } from '../../il/instruction.js';
+import { attachCode, CODE_HEADER, graphFromCode, isCodeLine, type Line } from './disassembly.js';
+import { BEGIN_LINE, END_LINE, looksLikeIl } from './lines.js';
+import { BlockReader, GAP } from './read-blocks.js';
+
+const NAME_PREFIX = '==== ';
+const FUNCTION_KIND = / \(([A-Z]\w*(?:, \(.*\))?)\)$/;
+/** Dart 3.11 puts a regular expression's raw pattern in the name, line breaks included. */
+const PATTERN_END = /^(?:(?!B0\[graph\]).){0,20000}? \(IrregexpFunction\)(?=\r?\n)/s;
+
+/** Hands out a text's lines. Only LF ends one: a constant may hold any other line separator. */
+class LineReader {
+  text = '';
+  offset = 0;
+  next = 0;
+
+  constructor(private readonly whole: string) {}
+
+  advance(): boolean {
+    const { whole } = this;
+    if (this.next >= whole.length) return false;
+    this.offset = this.next;
+    const found = whole.indexOf('\n', this.offset);
+    const end = found < 0 ? whole.length : found;
+    this.next = end + 1;
+    this.text = whole.slice(
+      this.offset,
+      end > this.offset && whole.charCodeAt(end - 1) === 0x0d ? end - 1 : end,
+    );
+    return true;
+  }
+
+  /** Makes `advance` give the current line again. */
+  back(): void {
+    this.next = this.offset;
+  }
+}
+
+/** Reads the lines above the first block: the pass and the name. */
+function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
+  let above: string | undefined;
+  while (lines.advance()) {
+    const line = lines.text.trim();
+    if (line.startsWith(NAME_PREFIX)) {
+      let title = line.slice(NAME_PREFIX.length);
+      const start = lines.offset + lines.text.indexOf(NAME_PREFIX) + NAME_PREFIX.length;
+      const pattern = title.includes('RegExp') ? PATTERN_END.exec(text.slice(start))?.[0] : undefined;
+      if (pattern !== undefined) {
+        title = pattern;
+        lines.next = start + pattern.length;
+      }
+      const kind = FUNCTION_KIND.exec(title.slice(-2000));
+      graph.name = title.slice(0, title.length - (kind?.[0].length ?? 0));
+      graph.functionKind = kind?.[1];
+      graph.pass = above;
+      return;
+    }
+    if (line === END_LINE || CODE_HEADER.test(line) || isCodeLine(line) || looksLikeIl(line)) {
+      lines.back();
+      if (above !== undefined && /^(?:After|Before) /.test(above)) graph.pass = above;
+      return;
+    }
+    if (line !== '') above = line === BEGIN_LINE ? undefined : line;
+  }
+}
+
+function readCodeLines(lines: LineReader, graph: FlowGraph): Line[] {
+  const code: Line[] = [];
+  while (lines.advance()) {
+    const header = code.length === 0 ? CODE_HEADER.exec(lines.text) : null;
+    if (header !== null && graph.name === '') {
+      graph.name = header[1]!;
+      graph.functionKind = header[2];
+    }
+    if (lines.text.trim() === '}') break;
+    if (isCodeLine(lines.text) || (code.length > 0 && lines.text.trim() !== '')) {
+      code.push({ text: lines.text.trimEnd(), offset: lines.offset });
+    }
+  }
+  return code;
+}
+
+/** Reads one graph of the VM's text dump, whole or in part, with the machine code that follows it. */
+export function readVmText(source: Source): ReadResult {
+  const builder = new GraphBuilder();
+  const { graph } = builder;
+  graph.source = source;
+  const lines = new LineReader(source.text);
+  readTitle(lines, graph, source.text);
+
+  const blocks = new BlockReader(builder, source.text);
+  let sawEnd = false;
+  while (!sawEnd && lines.advance()) {
+    const { text, offset } = lines;
+    if (text.length > LIMITS.tokenSize) {
+      const message = `this line has ${text.length} characters; an instruction may have ${LIMITS.tokenSize}`;
+      return { graph: undefined, diagnostics: [report(graph, offset, 'error', 'limit', message)] };
+    }
+    const first = text.trimStart().charCodeAt(0);
+    const startsCode =
+      first === 0x43 ? CODE_HEADER.test(text) : graph.blocks.length === 0 && isCodeLine(text);
+    if (startsCode) {
+      lines.back();
+      break;
+    }
+    if (first === 0x2a && text.trim() === END_LINE) sawEnd = true;
+    else blocks.read(text, offset);
+  }
+
+  const code = readCodeLines(lines, graph);
+  if (graph.blocks.length === 0 && code.length > 0) graphFromCode(builder, code);
+  else {
+    blocks.finish(sawEnd);
+    if (code.length > 0) attachCode(graph, code);
+  }
+  if (graph.blocks.length === 0 && graph.name === '' && !source.text.includes(BEGIN_LINE)) {
+    const message = 'expected a block header such as `B1[function entry]:2`, or an instruction';
+    return { graph: undefined, diagnostics: [report(graph, 0, 'error', 'syntax', message)] };
+  }
+  builder.finish();
+  return { graph, diagnostics: notesOn(graph) };
+}
+
+function report(
+  graph: FlowGraph,
+  offset: number,
+  severity: Severity,
+  rule: string,
+  message: string,
+): Diagnostic {
+  return diagnose(graph.source, offset, 1, {
+    severity,
+    rule,
+    message,
+    function: graph.name || undefined,
+    pass: graph.pass,
+  });
+}
+
+/** Counts what was kept without being understood. */
+function notesOn(graph: FlowGraph): Diagnostic[] {
+  const notes: Diagnostic[] = [];
+  const check = ({ opcode, attributes, trailer, offset }: Instruction): void => {
+    const note = (message: string): number =>
+      notes.push(report(graph, offset, 'note', 'not-understood', message));
+    if (!opcode.isKnown) note(`${opcode.name} is not a known opcode; its inputs and text are kept`);
+    else if (attributes.text !== undefined && opcode !== GAP)
+      note(`the operands of this ${opcode.name} are kept as text`);
+    if (trailer !== undefined) note('the end of this line is kept as text');
+  };
+  eachInstruction(graph, (instruction) => {
+    check(instruction);
+    if (instruction.comparison !== undefined) check(instruction.comparison);
+  });
+  return notes;
+}

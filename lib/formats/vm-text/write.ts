@@ -1,0 +1,62 @@
+import { type Block, hasInitialDefinitions } from '../../il/block.js';
+import type { FlowGraph } from '../../il/graph.js';
+import type { Instruction, Node } from '../../il/instruction.js';
+import { printCode } from './disassembly.js';
+import { BEGIN_LINE, CUT_MARK, END_LINE } from './lines.js';
+import { printMoves } from './moves.js';
+import { printBlockHeader, printInstruction, printLineEnd } from './print.js';
+import { GAP } from './read-blocks.js';
+import { firstLineOf } from './values.js';
+
+/** Writes a graph in the text syntax of today's VM, from the model alone. */
+export function writeVmText(graph: FlowGraph): string {
+  const lines = [BEGIN_LINE];
+  if (graph.pass !== undefined) lines.push(firstLineOf(graph.pass));
+  if (graph.name !== '') {
+    const name = graph.functionKind === 'IrregexpFunction' ? graph.name : firstLineOf(graph.name);
+    lines.push(
+      `==== ${name}${graph.functionKind === undefined ? '' : ` (${firstLineOf(graph.functionKind)})`}`,
+    );
+  }
+  let hasGap = false;
+  for (const block of graph.blocks) {
+    writeHeader(block, lines);
+    for (const instruction of block.body) {
+      hasGap ||= instruction.opcode === GAP;
+      lines.push(`${positionOf(instruction)}    ${lineOf(instruction)}`);
+    }
+  }
+  // The closing line would otherwise pass a partial graph off as whole.
+  if (graph.missing.length > 0 && !hasGap) lines.push('    ...');
+  lines.push(END_LINE);
+  return `${lines.concat(printCode(graph)).join('\n')}\n`;
+}
+
+function positionOf(node: Node): string {
+  return node.position === undefined ? '' : `${String(node.position).padStart(3)}: `;
+}
+
+function endOf(node: Node): string {
+  return node.inliningId === undefined ? '' : ` iid: ${node.inliningId}`;
+}
+
+function lineOf(instruction: Instruction): string {
+  return printInstruction(instruction) + endOf(instruction) + (instruction.isCut ? CUT_MARK : '');
+}
+
+function writeHeader(block: Block, lines: string[]): void {
+  let line = positionOf(block) + printBlockHeader(block);
+  const isEntry = hasInitialDefinitions(block.kind);
+  if (isEntry && block.moves !== undefined) {
+    lines.push(line);
+    line = printMoves(block.moves);
+  }
+  const definitions = [...block.initialDefinitions, ...block.phis];
+  if (definitions.length > 0 || block.hasEmptyBraces) {
+    lines.push(`${line} {`);
+    for (const definition of definitions) lines.push(`      ${lineOf(definition)}`);
+    line = '}';
+  }
+  if (!isEntry && block.moves !== undefined) line += ` ${printMoves(block.moves)}`;
+  lines.push(line + printLineEnd(block, {}) + endOf(block) + (block.isCut ? CUT_MARK : ''));
+}
