@@ -30,19 +30,27 @@ export function differingFacets(a: Item, b: Item, distance: Distance): string[] 
   return names;
 }
 
-/** `b`'s inputs, arranged to stand opposite `a`'s. A phi's go by the edge that they come in on. */
-export function opposingInputs(a: Item, b: Item): readonly (Item | undefined)[] {
-  if (!a.isWholePhi || !b.isWholePhi) return b.inputs;
+/** Arranges what `b` has for each input to stand opposite `a`'s. A phi's go by the edge that they come in on. */
+export function opposite<Thing>(a: Item, b: Item, things: readonly Thing[]): readonly (Thing | undefined)[] {
+  if (!a.isWholePhi || !b.isWholePhi || things.length === 0) return things;
   const [from, to] = [a.header.predecessors, b.header.predecessors];
-  if (from.every((edge, place) => edge.partner === undefined || edge.partner === to[place])) return b.inputs;
-  const unclaimed = new Map(to.map((edge, place) => [edge, b.inputs[place]!]));
+  if (from.every((edge, place) => edge.partner === undefined || edge.partner === to[place])) return things;
+  const unclaimed = new Map(to.map((edge, place) => [edge, things[place]!]));
   const claimed = from.map(({ partner }) => {
-    const input = partner && unclaimed.get(partner);
+    const thing = partner && unclaimed.get(partner);
     if (partner !== undefined) unclaimed.delete(partner);
-    return input;
+    return thing;
   });
   const rest = unclaimed.values();
-  return claimed.map((input) => input ?? rest.next().value);
+  return claimed.map((thing) => thing ?? rest.next().value);
+}
+
+function haveSameNotes(a: Item, b: Item): boolean {
+  if (a.inputs.length !== b.inputs.length) return true;
+  return (
+    a.notes.length === b.notes.length &&
+    opposite(a, b, b.notes).every((note, place) => note === a.notes[place])
+  );
 }
 
 /** Whether the dump hides which constant this is. */
@@ -99,12 +107,13 @@ export class LinkJudge {
     );
   }
 
-  /** What differs between two partners: facets by name, `inputs`, `successors` and `mentions`. */
+  /** What differs between two partners: facets by name, `inputs`, `uses`, `successors` and `mentions`. */
   differences(a: Item, b: Item): string[] {
     const found = differingFacets(a, b, this.distance);
     const isFacetEqual = found.length === 0;
-    const opposing = a.inputs.length === b.inputs.length ? opposingInputs(a, b) : b.inputs;
+    const opposing = a.inputs.length === b.inputs.length ? opposite(a, b, b.inputs) : b.inputs;
     if (!this.#allCorrespond(a, b, a.inputs, opposing)) found.push('inputs');
+    else if (!haveSameNotes(a, b)) found.push('uses');
     if (!this.#successorsCorrespond(a, b)) found.push('successors');
     const isStated = this.distance === 'same' || a.mentions.length === b.mentions.length;
     if (isFacetEqual && isStated && !this.#allCorrespond(a, b, a.mentions, b.mentions))

@@ -69,8 +69,10 @@ export function orderPredecessors(headers: readonly Item[]): void {
     const rank = (place: number): number => ranks.get(predecessors[place]!.header) ?? headers.length;
     const places = predecessors.map((_, place) => place).sort((a, b) => rank(a) - rank(b));
     header.predecessors = places.map((place) => predecessors[place]!);
-    for (const phi of header.members)
-      if (phi.isWholePhi) phi.inputs = places.map((place) => phi.inputs[place]!);
+    for (const phi of header.members.filter((member) => member.isWholePhi)) {
+      phi.inputs = places.map((place) => phi.inputs[place]!);
+      if (phi.notes.length > 0) phi.notes = places.map((place) => phi.notes[place]!);
+    }
   }
 }
 

@@ -48,9 +48,11 @@ export function refineByAllLinks(items: readonly Item[], colours: Int32Array): I
     const own = colours[item.index]!;
     item.inputs.forEach((input, place) => {
       const edge = item.isWholePhi ? item.header.predecessors[place] : undefined;
-      send(input, mix(own, edge === undefined ? place : colours[edge.index]!));
+      const use = mix(own, hashText(item.notes[place] ?? ''));
+      send(input, mix(use, edge === undefined ? place : colours[edge.index]!));
       if (edge !== undefined)
-        send(edge, mix(colours[input.index]!, mix(own, item.index - item.header.index)));
+        send(edge, mix(colours[input.index]!, mix(use, item.index - item.header.index)));
+      else send(item, mix(use, place));
     });
     item.mentions.forEach((mention, place) => send(mention, mix(own, ~place)));
     item.successors.forEach((successor, place) =>

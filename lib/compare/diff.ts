@@ -2,7 +2,7 @@
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { isHiddenConstant, LinkJudge, opposingInputs } from './agreement.js';
+import { isHiddenConstant, LinkJudge, opposite } from './agreement.js';
 import { chooseDetails, type DetailOptions, type Details, NO_DETAILS } from './details.js';
 import { type Distance, dialectOf, distanceBetween } from './dialect.js';
 import type { Item } from './item.js';
@@ -85,7 +85,7 @@ function countBlindOperands({ items }: Outline): Pick<GraphDiff, 'unseenOperands
   for (const item of items) {
     // An argument counts once, at its call.
     if (item.partner === undefined || item.instruction?.opcode.classes.has('argument')) continue;
-    const opposing = opposingInputs(item, item.partner);
+    const opposing = opposite(item, item.partner, item.partner.inputs);
     item.inputs.forEach((input, place) => {
       const other = opposing[place] ?? input;
       if (isHiddenConstant(input) || isHiddenConstant(other)) unseenOperands++;

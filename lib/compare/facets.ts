@@ -142,13 +142,18 @@ function addData(facets: Facets, name: string, data: unknown): void {
   if (data !== undefined) facets.firm.set(name, textOf(stableData(data, noHash), facets.mentions));
 }
 
+/** Each printer has its own way with types. */
+function comparesTypes({ details, distance }: View): boolean {
+  return details.types && distance === 'same';
+}
+
 function noFacets(): Facets {
   return { firm: new Map(), optional: new Map(), mentions: [] };
 }
 
 export function instructionFacets(instruction: Instruction, view: View): Facets {
   const facets = noFacets();
-  const { comparison, inputs, result } = instruction;
+  const { comparison, result } = instruction;
   addAttributes(facets, instruction, view);
   addEnvironment(facets, instruction, view);
   if (comparison !== undefined) {
@@ -159,22 +164,22 @@ export function instructionFacets(instruction: Instruction, view: View): Facets 
   addData(facets, 'representation', instruction.representation);
   addData(facets, 'unknown keys', instruction.unknownKeys);
   if (result?.kind === 'temporary') facets.firm.set('result', result.name);
-  // Both halves of a pair have one definition.
-  const isSecondHalf = ({ value }: Use): boolean => (value.definition?.result ?? value) !== value;
-  if (inputs.some(isSecondHalf)) addData(facets, 'halves of pairs', inputs.map(isSecondHalf));
   if (view.details.ranges) addData(facets, 'range', instruction.range);
-  if (view.details.types && view.distance === 'same') {
-    addData(facets, 'type', instruction.type ?? comparison?.type);
-    if (inputs.some((use) => use.type !== undefined)) {
-      // An inherited type is the definition's, and is reported there.
-      addData(
-        facets,
-        'operand types',
-        inputs.map((use) => use.type),
-      );
-    }
-  }
+  if (comparesTypes(view)) addData(facets, 'type', instruction.type ?? comparison?.type);
   return facets;
+}
+
+/**
+ * What each use says beyond its definition: its own type, and whether it is the second half of a pair.
+ * Empty when none says anything. These are no facets, because a phi's inputs have no fixed order.
+ */
+export function useNotes({ inputs }: Instruction, view: View): string[] {
+  const noteOf = ({ value, type }: Use): string => {
+    const half = (value.definition?.result ?? value) === value ? '' : 'second half';
+    return type === undefined || !comparesTypes(view) ? half : half + textOf(stableData(type, noHash), []);
+  };
+  const notes = inputs.map(noteOf);
+  return notes.some((note) => note !== '') ? notes : [];
 }
 
 export function blockFacets(block: Block, view: View): Facets {

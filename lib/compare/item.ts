@@ -26,6 +26,8 @@ export class Item {
   members: Item[] = [];
   /** A phi's follow its header's `predecessors`. */
   inputs: Item[] = [];
+  /** Empty, or one for each input: see `useNotes`. */
+  notes: string[] = [];
   /** What its environment, range and attributes name. */
   mentions: Item[] = [];
   /** The items that have it among their `inputs`. */

@@ -3,7 +3,7 @@
  * first. From each pair, candidates spread along inputs, edges and neighbours, and the surest is always taken next.
  * A poor guess makes a diff longer and never hides a change, since `LinkJudge` checks every pair.
  */
-import { differingFacets, isHiddenOnOneSide, opposingInputs } from './agreement.js';
+import { differingFacets, isHiddenOnOneSide, opposite } from './agreement.js';
 import { labelColours, refineByInputs } from './colours.js';
 import type { Distance } from './dialect.js';
 import type { Item } from './item.js';
@@ -81,7 +81,7 @@ export class Matcher {
     if (a.key !== b.key || (a.role === 'loose') !== (b.role === 'loose') || !this.mayPair(a, b)) return NEVER;
     if (a.role === 'block') return this.#rateHeaders(a, b);
     let rating = a.inputs.length === b.inputs.length ? EXACT : CHANGED;
-    const opposing = opposingInputs(a, b);
+    const opposing = opposite(a, b, b.inputs);
     const rateLink = (link: Item, other: Item | undefined): void => {
       if (other === undefined || link.partner === other) return;
       const isOpen = isUnpaired(link) && isUnpaired(other) && link.key === other.key;
@@ -117,7 +117,7 @@ export class Matcher {
 
   #spreadFrom(a: Item, b: Item): void {
     // A phi's inputs wait for its edges.
-    const opposing = opposingInputs(a, b);
+    const opposing = opposite(a, b, b.inputs);
     a.inputs.forEach((input, place) => this.#propose(input, opposing[place], a.isWholePhi ? HINTED : EXACT));
     this.#propose(a.previous, b.previous);
     this.#propose(a.next, b.next);

@@ -6,7 +6,7 @@ import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import { orderHeaders, orderPool, orderPredecessors } from './canonical-order.js';
 import { currentOpcodeName, type Dialect } from './dialect.js';
-import { blockFacets, instructionFacets, type View } from './facets.js';
+import { blockFacets, instructionFacets, useNotes, type View } from './facets.js';
 import { Item } from './item.js';
 
 export interface Outline {
@@ -118,6 +118,7 @@ class OutlineBuilder {
       const item = this.#items.get(instruction);
       if (item === undefined) continue;
       item.inputs = inputs.map((value) => this.#itemOf(value));
+      if (this.view.distance === 'same') item.notes = useNotes(instruction, this.view);
       item.mentions = item.facets.mentions.map((value) => this.#itemOf(value));
       item.successors = instruction.successors.map((successor) => this.#headerOf(successor));
     }

@@ -1,0 +1,132 @@
+/* A diff as lines to read. Each line has the names that its own dump gave, and context has the second's. */
+import { type PrintOptions, printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
+import { type Block, instructionsOf } from '../il/block.js';
+import type { Instruction } from '../il/instruction.js';
+import type { GraphDiff } from './diff.js';
+
+export interface DiffLine {
+  /** `@` starts a run of lines, and names the block that it starts in. */
+  readonly sign: ' ' | '-' | '+' | '@';
+  readonly text: string;
+}
+
+interface PlacedLine extends DiffLine {
+  readonly block: Block;
+}
+
+type Subject = Block | Instruction;
+
+/** The first graph's lines that the second lacks, by the second graph's line that they follow. */
+type Losses = Map<Subject | undefined, Subject[]>;
+
+function isBlock(subject: Subject): subject is Block {
+  return 'body' in subject;
+}
+
+class UnifiedView {
+  readonly lines: PlacedLine[] = [];
+  readonly #gone: Set<Subject>;
+  readonly #fresh: Set<Subject>;
+  /** By either side of a change. */
+  readonly #aspects = new Map<Subject, readonly string[]>();
+  readonly #print: PrintOptions;
+
+  constructor(readonly diff: GraphDiff) {
+    this.#gone = new Set([...diff.removed, ...diff.removedBlocks]);
+    this.#fresh = new Set([...diff.added, ...diff.addedBlocks]);
+    for (const { before, after, aspects } of [...diff.changed, ...diff.changedBlocks]) {
+      this.#aspects.set(before, aspects).set(after, aspects);
+    }
+    this.#print = { ...diff.details, deoptIds: false };
+  }
+
+  #partnerOf(subject: Subject): Subject | undefined {
+    return isBlock(subject)
+      ? this.diff.blockPartners.get(subject)
+      : this.diff.instructionPartners.get(subject);
+  }
+
+  #hasMoved(subject: Subject): boolean {
+    return this.#aspects.get(subject)?.includes('place') === true;
+  }
+
+  #remark(subject: Subject, sign: '-' | '+'): string {
+    const partner = this.#partnerOf(subject);
+    const aspects = this.#aspects.get(subject)?.filter((aspect) => aspect !== 'place') ?? [];
+    const remarks = sign === '+' && aspects.length > 0 ? [`changed: ${aspects.join(', ')}`] : [];
+    if (this.#hasMoved(subject) && partner !== undefined && !isBlock(partner)) {
+      remarks.push(`moved ${sign === '-' ? 'to' : 'from'} ${partner.block!.name}`);
+    }
+    return remarks.length === 0 ? '' : `  ; ${remarks.join('; ')}`;
+  }
+
+  #add(sign: ' ' | '-' | '+', subject: Subject, block: Block): void {
+    const text = isBlock(subject)
+      ? printBlockHeader(subject, this.#print)
+      : `  ${printInstruction(subject, this.#print)}`;
+    this.lines.push({ sign, text: sign === ' ' ? text : text + this.#remark(subject, sign), block });
+  }
+
+  #findLosses(): Losses {
+    const losses: Losses = new Map();
+    let anchor: Subject | undefined;
+    for (const block of this.diff.blockOrders[0]) {
+      for (const subject of [block, ...instructionsOf(block)]) {
+        const partner = this.#partnerOf(subject);
+        if (this.#gone.has(subject) || this.#hasMoved(subject)) {
+          const lost = losses.get(anchor);
+          if (lost === undefined) losses.set(anchor, [subject]);
+          else lost.push(subject);
+        } else if (partner !== undefined) {
+          anchor = partner;
+        }
+      }
+    }
+    return losses;
+  }
+
+  build(): PlacedLine[] {
+    const losses = this.#findLosses();
+    const addLosses = (anchor: Subject | undefined, within: Block | undefined): void => {
+      let block = within;
+      for (const lost of losses.get(anchor) ?? []) {
+        if (isBlock(lost)) block = lost;
+        this.#add('-', lost, block ?? (lost as Instruction).block!);
+      }
+    };
+    addLosses(undefined, undefined);
+    for (const block of this.diff.blockOrders[1]) {
+      for (const subject of [block, ...instructionsOf(block)]) {
+        const partner = this.#partnerOf(subject);
+        if (this.#fresh.has(subject) || this.#hasMoved(subject)) this.#add('+', subject, block);
+        else if (partner === undefined) continue;
+        else if (!this.#aspects.has(subject)) this.#add(' ', subject, block);
+        else {
+          this.#add('-', partner, block);
+          this.#add('+', subject, block);
+        }
+        addLosses(subject, block);
+      }
+    }
+    return this.lines;
+  }
+}
+
+/** The lines that differ, each with `context` unchanged lines around it. */
+export function unifiedLines(diff: GraphDiff, context = 2): DiffLine[] {
+  const all = new UnifiedView(diff).build();
+  const shown: DiffLine[] = [];
+  let next = 0;
+  all.forEach((line, place) => {
+    if (line.sign === ' ') return;
+    const from = Math.max(next, place - context);
+    const first = all[from];
+    if (first !== undefined && from <= place && (from > next || shown.length === 0)) {
+      shown.push({ sign: '@', text: `@ ${first.block.name} @@` });
+    }
+    const to = Math.min(all.length, place + context + 1);
+    for (let at = from; at < to; at++) shown.push({ sign: all[at]!.sign, text: all[at]!.text });
+    next = Math.max(next, to);
+  });
+  return shown;
+}
