@@ -1,12 +1,30 @@
+import type { Block } from './block.js';
+import type { Instruction } from './instruction.js';
+
 /** What a reader could tell about a graph from the VM's printer. Rules read these, never the pass's name. */
 export const GRAPH_FACTS = [
   'aot',
   'jit',
-  /** No later pass changes a representation, and the dump states each one that is not tagged. */
+  /** No later pass changes a representation, so each input has the one that its instruction takes. */
   'representations_final',
+  /** The dump states each representation that is not tagged. Dart 2 states only those of phis and constants. */
+  'representations_stated',
   'registers_allocated',
   /** The dump leaves deopt ids out, so an instruction without one may still have had one. */
   'no_deopt_ids',
+  /** As in Dart 2, an entry block lists again the constants of B0 that are its variables' initial values. */
+  'repeats_constants',
 ] as const;
 
 export type GraphFact = (typeof GRAPH_FACTS)[number];
+
+/** Whether the block holds something that only a running program can have given it. */
+export function showsJitCode(block: Block): boolean {
+  return block.kind === 'osr' || block.body.some(isJitInstruction);
+}
+
+function isJitInstruction({ opcode, attributes }: Instruction): boolean {
+  return (
+    opcode.classes.has('jit-only') || (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false)
+  );
+}

@@ -36,7 +36,7 @@ export const CALL_ROWS: Rows = {
         `{, recognized_kind = $recognized_kind}${RESULT_TYPE}`,
     ],
     json: { function: 'qualified_name' },
-    classes: ['call', 'arguments-in-environment'],
+    classes: ['call', 'arguments-in-environment', 'register-arguments'],
   },
   CachableIdempotentCall: { ...DART_CALL, text: [' $function_name<$type_args_len> %*'] },
   InstanceCall: {
@@ -58,7 +58,7 @@ export const CALL_ROWS: Rows = {
     inputsAfterArguments: 1,
     text: [' cid=%^ $qualified_name<$type_args_len>%+'],
     json: { selector_name: 'function_name' },
-    classes: ['call', 'dynamic-call'],
+    classes: ['call', 'dynamic-call', 'register-arguments', 'aot-only'],
   },
   ClosureCall: {
     ...DART_CALL,

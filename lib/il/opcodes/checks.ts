@@ -47,6 +47,7 @@ export const CHECK_ROWS: Rows = {
     text: ['$field $guard, %'],
     effects: DEOPTIMIZES,
     identity: ['field'],
+    classes: ['jit-only'],
   }),
   CheckFieldImmutability: {
     operands: 'value',

@@ -1,16 +1,19 @@
-import { FIXED, family, type Rows } from './row.js';
+import { FIXED, family, type RowSpec, type Rows } from './row.js';
+
+const RETURN: RowSpec = {
+  operands: 'value',
+  successors: 0,
+  text: ['%{, yield_index = $yield_index}'],
+  effects: FIXED,
+};
 
 /** Control flow, and the instructions that only name or place values. */
 export const CONTROL_ROWS: Rows = {
   Goto: { successors: 1, attributes: ['moves'], effects: FIXED },
   Branch: { operands: 'compared*', successors: 2, effects: FIXED },
   IndirectGoto: { operands: 'offset', successors: 'any', effects: FIXED },
-  ...family('Return DartReturn', {
-    operands: 'value',
-    successors: 0,
-    text: ['%{, yield_index = $yield_index}'],
-    effects: FIXED,
-  }),
+  DartReturn: RETURN,
+  Return: { ...RETURN, classes: ['retired'] },
   NativeReturn: {
     operands: 'value offset?',
     successors: 0,
@@ -68,7 +71,7 @@ export const CONTROL_ROWS: Rows = {
     kinds: ['Context', 'TypeArgs', 'ArgDescriptor', 'Exception', 'StackTrace'],
     text: ['$kind'],
     effects: FIXED,
-    classes: ['parameter'],
+    classes: ['parameter', 'retired'],
   },
   NativeParameter: { defines: true, text: ['$location at $stack_location'], effects: FIXED },
   Redefinition: {
@@ -96,7 +99,12 @@ export const CONTROL_ROWS: Rows = {
   },
 
   ParallelMove: { attributes: ['moves'], effects: FIXED, classes: ['move'] },
-  PushArgument: { operands: 'value', defines: true, effects: FIXED, classes: ['argument'] },
+  PushArgument: {
+    operands: 'value',
+    defines: true,
+    effects: FIXED,
+    classes: ['argument', 'push', 'retired'],
+  },
   MoveArgument: {
     operands: 'value',
     defines: true,
@@ -119,8 +127,8 @@ export const CONTROL_ROWS: Rows = {
   MakeTemp: { defines: true, effects: FIXED },
 
   ReachabilityFence: { operands: 'value', effects: FIXED },
-  RecordCoverage: { effects: FIXED },
-  DebugStepCheck: { attributes: ['stub_kind'], effects: FIXED },
+  RecordCoverage: { effects: FIXED, classes: ['jit-only'] },
+  DebugStepCheck: { attributes: ['stub_kind'], effects: FIXED, classes: ['jit-only'] },
   CheckStackOverflow: {
     attributes: ['kind'],
     kinds: ['OsrOnly'],

@@ -40,6 +40,15 @@ export type OpcodeClass =
   | 'move'
   /** Puts an argument in place for the next call. */
   | 'argument'
+  /** An `argument` that grows the stack until its call pops it. */
+  | 'push'
+  /** A call that Dart 3 AOT code may pass arguments to in registers. */
+  | 'register-arguments'
+  /** Only one of the two compilers makes it, so it tells which wrote a graph. */
+  | 'jit-only'
+  | 'aot-only'
+  /** Today's SDKs do not have it. */
+  | 'retired'
   /** A call whose environment ends with its arguments. */
   | 'arguments-in-environment'
   /** Changes the representation of its input and not its value. */

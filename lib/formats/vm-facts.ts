@@ -1,0 +1,184 @@
+/*
+ * What the VM's text and JSON printers leave unsaid, worked out from the pass's name and the graph itself.
+ * Each excuse has narrow conditions: outside them, the same picture is a fault for the verifier to report.
+ */
+import { type Block, isFunctionEntryKind } from '../il/block.js';
+import { callArguments } from '../il/calls.js';
+import { showsJitCode } from '../il/facts.js';
+import { eachUse, type FlowGraph } from '../il/graph.js';
+import type { Instruction, Use } from '../il/instruction.js';
+import type { Omission, Value } from '../il/value.js';
+
+type Format = 'text' | 'json';
+
+/** How far the pipeline has come. Each stage includes those before it. */
+const STAGE = {
+  early: 0,
+  representationsFinal: 1,
+  materializationsDetached: 2,
+  registersAllocated: 3,
+} as const;
+
+/** The least and the greatest stage that a graph can be at. */
+type StageRange = readonly [least: number, greatest: number];
+
+const ANY_STAGE: StageRange = [STAGE.early, STAGE.registersAllocated];
+
+function passes(names: string, least: number, greatest = least): [string, StageRange][] {
+  return names.split(' ').map((name) => [name, [least, greatest]]);
+}
+
+/** The stage after each pass, in any SDK. */
+const STAGE_AFTER = new Map([
+  ...passes(
+    'ComputeSSA ApplyClassIds ApplyICData TryOptimizePatterns SetOuterInliningId Inlining BranchSimplify ' +
+      'IfConvert ConstantPropagation OptimisticallySpecializeSmiPhis OptimizeTypedDataAccesses ' +
+      'WidenSmiToInt32 CSE LICM DSE RangeAnalysis OptimizeBranches TryCatchOptimization EliminateEnvironments ' +
+      'EliminateDeadPhis DCE DelayAllocations AllocationSinking_Sink TypePropagation SelectRepresentations',
+    STAGE.early,
+  ),
+  ...passes('Canonicalize', STAGE.early, STAGE.materializationsDetached),
+  ...passes(
+    'SelectRepresentations_Final UseTableDispatch EliminateStackOverflowChecks',
+    STAGE.representationsFinal,
+  ),
+  ...passes(
+    'AllocationSinking_DetachMaterializations EliminateWriteBarriers LoweringAfterCodeMotionDisabled FinalizeGraph',
+    STAGE.materializationsDetached,
+  ),
+  ...passes('ReorderBlocks', STAGE.materializationsDetached, STAGE.registersAllocated),
+  ...passes('AllocateRegisters TestILSerialization GenerateCode', STAGE.registersAllocated),
+]);
+
+function stageOfPass(pass: string | undefined): StageRange {
+  const [first = '', second = ''] = pass?.split(' ', 2) ?? [];
+  if (first === 'After') return STAGE_AFTER.get(second) ?? ANY_STAGE;
+  // Before a pass, or in the middle of one as in a crash report, the previous stage may still hold.
+  const after = STAGE_AFTER.get(first === 'Before' ? second : first);
+  return after === undefined ? ANY_STAGE : [Math.max(STAGE.early, after[0] - 1), after[1]];
+}
+
+/** What one walk over the graph shows. */
+class Evidence {
+  isJit = false;
+  isAot = false;
+  isOldSdk = false;
+  statesRepresentations = false;
+  hasPositions = false;
+  /** Something is there that is gone by the time materializations are detached. */
+  isBeforeDetaching = false;
+  hasCutHeader = false;
+  repeatsConstant = false;
+  hasUndefinedValue = false;
+
+  constructor(graph: FlowGraph) {
+    for (const block of graph.blocks) {
+      this.#noteHeader(block);
+      for (const instruction of block.initialDefinitions) {
+        const first = instruction.result?.definition;
+        if (first !== instruction && first?.block === graph.entry) this.repeatsConstant = true;
+        this.#note(instruction);
+      }
+      for (const phi of block.phis) this.#noteUses(phi.inputs);
+      for (const instruction of block.body) this.#note(instruction);
+    }
+  }
+
+  #noteHeader(block: Block): void {
+    this.isJit ||= showsJitCode(block);
+    this.hasPositions ||= block.position !== undefined;
+    this.hasCutHeader ||= block.isCut;
+    if (block.environment === undefined) return;
+    // EliminateEnvironments leaves one only on a catch block.
+    if (isFunctionEntryKind(block.kind)) this.isBeforeDetaching = true;
+    this.#noteEnvironment(block);
+  }
+
+  #note(instruction: Instruction): void {
+    const { classes } = instruction.opcode;
+    if (classes.size > 0) {
+      this.isAot ||= classes.has('aot-only');
+      this.isOldSdk ||= classes.has('retired');
+      this.isBeforeDetaching ||= classes.has('materialization');
+    }
+    if (instruction.representation !== undefined && !this.statesRepresentations) {
+      this.statesRepresentations = instruction.inputs.length > 0;
+    }
+    this.#noteUses(instruction.inputs);
+    this.#noteEnvironment(instruction);
+  }
+
+  #noteEnvironment(node: Block | Instruction): void {
+    for (let frame = node.environment; frame !== undefined; frame = frame.outer)
+      this.#noteUses(frame.entries);
+  }
+
+  #noteUses(uses: readonly Use[]): void {
+    for (const { value } of uses) if (isUndefined(value)) this.hasUndefinedValue = true;
+  }
+}
+
+function isUndefined(value: Value): boolean {
+  return value.definition === undefined && value.kind === 'ssa';
+}
+
+/** Sets `graph.facts`, and `Value.omission` where the printer is known to hide a definition. */
+export function inferFacts(graph: FlowGraph, format: Format): void {
+  const evidence = new Evidence(graph);
+  let [least, greatest] = stageOfPass(graph.pass);
+  if (evidence.hasPositions) least = greatest = STAGE.registersAllocated;
+  else if (evidence.isBeforeDetaching) greatest = Math.min(greatest, STAGE.representationsFinal);
+
+  const { facts } = graph;
+  if (evidence.isAot) facts.add('aot');
+  else if (evidence.isJit) facts.add('jit');
+  if (least >= STAGE.representationsFinal) facts.add('representations_final');
+  if (format === 'text' && evidence.statesRepresentations) facts.add('representations_stated');
+  if (least >= STAGE.registersAllocated) facts.add('registers_allocated');
+  if (format === 'json') facts.add('no_deopt_ids');
+  if (evidence.repeatsConstant && !facts.has('representations_stated') && !hasDart3Design(graph)) {
+    facts.add('repeats_constants');
+  }
+  if (evidence.hasUndefinedValue) excuseUndefinedValues(graph, format, evidence, greatest);
+}
+
+/** Try blocks, and parameters that say where they arrive. */
+function hasDart3Design(graph: FlowGraph): boolean {
+  return graph.blocks.some(
+    (block) =>
+      block.kind === 'try' ||
+      block.initialDefinitions.some(
+        ({ attributes }) => (attributes.location ?? attributes.location_kind) !== undefined,
+      ),
+  );
+}
+
+function excuseUndefinedValues(graph: FlowGraph, format: Format, evidence: Evidence, stage: number): void {
+  const mayHideConstants = stage >= STAGE.registersAllocated && !evidence.isJit && !evidence.isOldSdk;
+  const excuseFor = (use: Use, user: Instruction | Block, inEnvironment: boolean): Omission | undefined => {
+    if (inEnvironment) {
+      return stage >= STAGE.materializationsDetached && use.location === undefined
+        ? 'materialization'
+        : undefined;
+    }
+    return mayHideConstants && 'opcode' in user && isRegisterArgument(use, user, format)
+      ? 'constant'
+      : undefined;
+  };
+  // An excuse must fit every use of the value.
+  const excuses = new Map<Value, Omission | undefined>();
+  eachUse(graph, (use, user, inEnvironment) => {
+    if (!isUndefined(use.value)) return;
+    const excuse = excuseFor(use, user, inEnvironment);
+    excuses.set(use.value, !excuses.has(use.value) || excuses.get(use.value) === excuse ? excuse : undefined);
+  });
+  for (const [value, excuse] of excuses)
+    value.omission = excuse ?? (evidence.hasCutHeader ? 'cut' : undefined);
+}
+
+function isRegisterArgument(use: Use, user: Instruction, format: Format): boolean {
+  const { classes } = user.opcode;
+  // The text shows only the moves to the stack, and a constant that one of those uses is not hidden.
+  if (classes.has('argument')) return format === 'json';
+  return classes.has('register-arguments') && callArguments(user)!.includes(use);
+}
