@@ -105,6 +105,7 @@ export const ATTRIBUTES = {
   from: SYMBOL,
   to: SYMBOL,
   non_speculative: FLAG,
+  guards_inputs: FLAG,
   checks_type: FLAG,
 
   // Calls.
@@ -168,6 +169,8 @@ export const ATTRIBUTES = {
   emit_barrier: { kind: 'flag' },
   calls_initializer: FLAG,
   throws_on_initialization: FLAG,
+  /** The field may not be read from this isolate, so the load can throw. */
+  throws_access_error: FLAG,
   inner_pointer: FLAG,
   /** `Acquire` or `Release`. Other accesses must not move across one. */
   memory_order: SYMBOL,

@@ -29,7 +29,9 @@ function box(operands: string, collects = true): RowSpec {
 
 const UNBOX: RowSpec = {
   ...plain('value:tagged', SPECULATIVE),
-  text: ['{is_truncating|[tr], }{non_speculative|[non-speculative], }{checks_type|[check-type], }%'],
+  text: [
+    '{is_truncating|[tr], }{non_speculative|[non-speculative], }{guards_inputs|[guard-inputs], }{checks_type|[check-type], }%',
+  ],
   classes: ['boxing', 'conversion'],
 };
 

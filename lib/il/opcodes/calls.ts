@@ -98,7 +98,19 @@ export const CALL_ROWS: Rows = {
   ExitHandleScope: { effects: FIXED },
   AllocateHandle: { operands: 'scope', defines: true, effects: FIXED },
   LoadThread: { defines: true, effects: { pinned: true } },
-  TsanFuncEntryExit: { effects: FIXED },
-  TsanReadWrite: { operands: 'instance', defines: true, effects: FIXED },
-  TsanReadWriteIndexed: { operands: 'array index', defines: true, effects: FIXED },
+  TsanFuncEntryExit: { text: ['$kind'], effects: FIXED },
+  SanReadWrite: {
+    operands: 'instance',
+    defines: true,
+    text: ['% . $slot, $kind'],
+    aliases: ['TsanReadWrite'],
+    effects: FIXED,
+  },
+  SanReadWriteIndexed: {
+    operands: 'array index',
+    defines: true,
+    text: ['{[$array_class] }%, %, $kind'],
+    aliases: ['TsanReadWriteIndexed'],
+    effects: FIXED,
+  },
 };

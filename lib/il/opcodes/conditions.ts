@@ -1,4 +1,4 @@
-import { EVERY_EFFECT, type RowSpec, type Rows } from './row.js';
+import { EVERY_EFFECT, family, type RowSpec, type Rows } from './row.js';
 
 const PREFIX = '$relation, %, %{needs_check|, with number check}';
 const INFIX = '% $equality %';
@@ -52,7 +52,7 @@ export const CONDITION_ROWS: Rows = {
     json: { op_kind: 'operator' },
     identity: ['operator'],
   },
-  BooleanNegate: { operands: 'value', defines: true },
+  ...family('BooleanNegate BoolToInt IntToBool', { operands: 'value', defines: true }),
   IfThenElse: {
     operands: 'left right?',
     defines: true,

@@ -3,7 +3,8 @@ import { type Effects, FIXED, family, type HeapPart, type RowSpec, type Rows } f
 const NOT_ALIASED = '{identity=NotAliased|, <not-aliased>}';
 const NO_BARRIER = '{!emit_barrier|, NoStoreBarrier}';
 const INITIALIZER =
-  '{calls_initializer|, CallsInitializer}{throws_on_initialization|, ThrowExceptionOnInitialization}';
+  '{calls_initializer|, CallsInitializer}{throws_on_initialization|, ThrowExceptionOnInitialization}' +
+  '{throws_access_error|, ThrowsAccessError}';
 const ARRAY_CLASS = '{[$array_class] }';
 
 function allocation(operands: string, text = `%*${NOT_ALIASED}`, throws = false): RowSpec {
