@@ -1,6 +1,6 @@
 import type { Block } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
-import type { LayoutEdge, LayoutGroup, LayoutInput } from './layout/layout.js';
+import type { LayoutEdge, LayoutGroup, LayoutInput, LayoutNode } from './layout/layout.js';
 
 /** A `definition` and a `value` spell a value's name; a `block` spells a block's name or number. */
 export type SpanStyle = 'plain' | 'strong' | 'faint' | 'definition' | 'value' | 'block' | 'constant';
@@ -17,12 +17,10 @@ export interface Row {
   readonly subject?: Instruction | Block | undefined;
 }
 
-export interface DiagramNode {
+export interface DiagramNode extends Pick<LayoutNode, 'group' | 'minRank'> {
   /** Drawn as a heading when there are rows. */
   readonly title: Row;
   readonly rows: readonly Row[];
-  /** The innermost group that holds it. */
-  readonly group?: number | undefined;
   /** It is named but not defined, or otherwise absent: drawn as a dashed outline. */
   readonly isMissing?: boolean | undefined;
   /** Tints a node that lies in a loop, where no frame shows it. */
@@ -40,14 +38,18 @@ export interface DiagramGroup extends Pick<LayoutGroup, 'parent'> {
   readonly label: string;
 }
 
-/** What to draw, in any format. Edges and groups name nodes and groups by their places in the lists. */
-export interface Diagram extends Pick<LayoutInput, 'bundle'> {
-  readonly title: string;
+/** Edges and groups name nodes and groups by their places in the lists. */
+export interface Figure extends Pick<LayoutInput, 'bundle'> {
   readonly nodes: readonly DiagramNode[];
   readonly edges: readonly DiagramEdge[];
   readonly groups: readonly DiagramGroup[];
   /** Where rows wrap. */
   readonly columns?: number | undefined;
+}
+
+/** What to draw, in any format. */
+export interface Diagram extends Figure {
+  readonly title: string;
 }
 
 /** So that colour is not all that tells a branch's edges apart. */

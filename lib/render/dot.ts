@@ -45,6 +45,6 @@ function edgeAttributes({ kind, isBack }: DiagramEdge): string {
   if (kind === 'weak') attributes.push('style=dotted');
   else if (kind !== 'plain') attributes.push(`color="${LIGHT[kind]}"`, `fontcolor="${LIGHT[kind]}"`);
   if (kind === 'exceptional') attributes.push('style=dashed');
-  if (isBack) attributes.push('penwidth=2');
+  if (isBack) attributes.push('penwidth=2', 'constraint=false');
   return attributes.length === 0 ? '' : ` [${attributes.join(', ')}]`;
 }

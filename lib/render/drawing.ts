@@ -31,9 +31,14 @@ export interface Drawing {
 
 /** `gutter` is room at the left of every row, in pixels. */
 export function drawDiagram(diagram: Diagram, gutter = 0): Drawing {
-  const nodes = diagram.nodes.map((node) => measureNode(node, diagram.columns, gutter));
+  const nodes = measureNodes(diagram, gutter);
   const layout = computeLayout({
-    nodes: nodes.map(({ width, height, node }) => ({ width, height, group: node.group })),
+    nodes: nodes.map(({ width, height, node }) => ({
+      width,
+      height,
+      group: node.group,
+      minRank: node.minRank,
+    })),
     edges: diagram.edges.map((edge) => ({ ...edge, port: edge.kind, isAside: edge.kind === 'exceptional' })),
     groups: diagram.groups.map(({ parent, label }) => ({
       parent,
@@ -46,6 +51,10 @@ export function drawDiagram(diagram: Diagram, gutter = 0): Drawing {
 
 export function textWidth(text: string): number {
   return Math.ceil(columnsOf(text) * METRICS.column);
+}
+
+export function measureNodes({ nodes, columns }: Diagram, gutter: number): DrawnNode[] {
+  return nodes.map((node) => measureNode(node, columns, gutter));
 }
 
 function measureNode(node: DiagramNode, columns: number | undefined, gutter: number): DrawnNode {

@@ -83,6 +83,15 @@ describe('computeLayout', () => {
     expect(computeLayout(graphOf(`${edges.join(' ')} 41>0`)).width).to.be.below(3 * box.width);
   });
 
+  it('lists the cases of a wide switch in a few columns', () => {
+    const cases = Array.from({ length: 40 }, (_, index) => index + 2);
+    const wide = graphOf(cases.map((target) => `0>${target} ${target}>1`).join(' '));
+    const input = { ...wide, edges: wide.edges.map(({ from, to }) => ({ from, to })) };
+    const layout = computeLayout(input);
+    expect(layoutFaults(input, layout)).to.deep.equal([]);
+    expect(layout.width).to.be.below(5 * box.width);
+  });
+
   it('moves nothing sideways, and nothing above it, when a block is put into a chain', () => {
     const before = computeLayout(graphOf('0>1 0>2 1>3 2>3 3>4 4>5 4>6 5>7 6>7')).nodes;
     const after = computeLayout(graphOf('0>1 0>2 1>3 2>3 3>8 8>4 4>5 4>6 5>7 6>7')).nodes;

@@ -11,12 +11,15 @@ import { Item, Level, type Link, Port } from './level.js';
 import { placeItems } from './place.js';
 import { NODE_SPINE, rankItems } from './rank.js';
 import { assignLanes, routeLinks } from './route.js';
+import { addTrunks } from './trunks.js';
 
 const PADDING = 12;
 
 export interface LayoutNode extends Size {
   /** The innermost group that holds it. */
   readonly group?: number | undefined;
+  /** The highest row of its group that it may stand in, counting from 1. */
+  readonly minRank?: number | undefined;
 }
 
 export interface LayoutEdge {
@@ -60,7 +63,6 @@ export interface Layout extends Size {
 }
 
 export function computeLayout(input: LayoutInput): Layout {
-  if (input.bundle === 'source') return layOutUpsideDown(input);
   const root = new Level(undefined);
   const groups: Level[] = [];
   const levelOf = (group: number | undefined): Level => (group === undefined ? root : groups[group]!);
@@ -72,7 +74,7 @@ export function computeLayout(input: LayoutInput): Layout {
   const nodes = input.nodes.map((node) => addNode(levelOf(node.group), node));
   const edges = input.edges.map((edge) => linkEdge(edge, nodes));
 
-  for (const level of [...groups.toReversed(), root]) layOutLevel(level);
+  for (const level of [...groups.toReversed(), root]) layOutLevel(level, input.bundle === 'source');
   for (const level of groups) level.origin = absolute(level.parent!, level.box);
 
   return {
@@ -93,7 +95,7 @@ interface PlacedNode {
   readonly bottoms: Map<string | undefined, Port>;
 }
 
-function addNode(level: Level, { width, height }: Size): PlacedNode {
+function addNode(level: Level, { width, height, minRank = 1 }: LayoutNode): PlacedNode {
   // A group takes its first node's place in its parent's order.
   for (let inner = level; inner.parent !== undefined; inner = inner.parent) {
     if (inner.isListed) break;
@@ -101,6 +103,7 @@ function addNode(level: Level, { width, height }: Size): PlacedNode {
     inner.parent.items.push(inner.box);
   }
   const top = new Port(new Item('node', width, height));
+  top.item.rank = minRank;
   top.offset = top.item.spine = Math.min(NODE_SPINE, Math.floor(width / 2));
   level.items.push(top.item);
   return { level, top, bottoms: new Map() };
@@ -132,11 +135,11 @@ function linkEdge(edge: LayoutEdge, nodes: readonly PlacedNode[]): Link[] {
   return [...leaving, fromLevel.link(from, to, isAside, isBack), ...entering.reverse()];
 }
 
-function layOutLevel(level: Level): void {
+function layOutLevel(level: Level, bundlesBySource: boolean): void {
   const { box, gates } = level;
   const rankCount = rankItems(level);
   const lanes = assignLanes(level, PADDING);
-  const ranks = placeItems(level, rankCount, lanes.right);
+  const ranks = placeItems(addTrunks(level, bundlesBySource), rankCount, lanes.right);
   box.height = routeLinks(level, ranks, lanes);
   box.width = Math.max(box.width, 2 * PADDING);
   for (const item of ranks.flat()) box.width = Math.max(box.width, item.x + item.width + PADDING);
@@ -151,20 +154,4 @@ function absolute({ origin }: Level, { x, y }: Point): Point {
 
 function boxOf(level: Level, item: Item): Box {
   return { ...absolute(level, item), width: item.width, height: item.height };
-}
-
-/** Bundling by source is the mirror image of bundling by target. */
-function layOutUpsideDown(input: LayoutInput): Layout {
-  const edges = input.edges.map((edge) => ({ ...edge, from: edge.to, to: edge.from }));
-  const layout = computeLayout({ ...input, edges, bundle: 'target' });
-  const flip = (box: Box): Box => ({ ...box, y: layout.height - box.y - box.height });
-  return {
-    ...layout,
-    nodes: layout.nodes.map(flip),
-    groups: layout.groups.map(flip),
-    edges: layout.edges.map(({ points, isBack }) => ({
-      points: points.map(({ x, y }) => ({ x, y: layout.height - y })).reverse(),
-      isBack,
-    })),
-  };
 }

@@ -7,7 +7,7 @@ import type { Point } from './geometry.js';
 /**
  * - `node` and `group` are boxes.
  * - `entry` and `exit` are the points where edges cross a group's top and bottom.
- * - `trunk` is the upright stroke that all long links to one port share.
+ * - `trunk` is the upright stroke that the long links to one port, or from one, share.
  */
 export type ItemKind = 'node' | 'group' | 'entry' | 'exit' | 'trunk';
 
@@ -40,8 +40,8 @@ export class Port {
   offset = 0;
   /** Which of its item's bottom ports leads furthest left: 0 for the first, and always below 1. */
   order = 0;
-  /** For a top port: the way in for links that skip ranks. */
-  trunk: Port | undefined = undefined;
+  /** For a bottom port: its many targets stand in several ranks, beside its trunk. */
+  isFan = false;
 
   constructor(readonly item: Item) {}
 
@@ -57,6 +57,8 @@ export interface Link {
   readonly isAside: boolean;
   /** It closes a cycle, and so runs upwards. */
   isBack: boolean;
+  /** What it follows, if it skips ranks. */
+  trunk: Item | undefined;
   /** Relative to the level. */
   path: Point[];
 }
@@ -95,7 +97,7 @@ export class Level {
   }
 
   link(from: Port, to: Port, isAside: boolean, isBack: boolean): Link {
-    const link: Link = { level: this, from, to, isAside, isBack, path: [] };
+    const link: Link = { level: this, from, to, isAside, isBack, trunk: undefined, path: [] };
     from.item.outgoing.push(link);
     to.item.incoming.push(link);
     this.links.push(link);

@@ -4,7 +4,7 @@
  * that continue each other form a column, as in Brandes and Köpf, "Fast and Simple Horizontal Coordinate
  * Assignment", and the columns are packed to the left.
  */
-import { Item, isForward, type Level, Port } from './level.js';
+import type { Item, Port } from './level.js';
 
 const BOX_GAP = 28;
 const TRUNK_GAP = 14;
@@ -19,9 +19,9 @@ class Column {
 }
 
 /** Returns the items that begin in each rank, from left to right. */
-export function placeItems(level: Level, rankCount: number, left: number): Item[][] {
+export function placeItems(items: readonly Item[], rankCount: number, left: number): Item[][] {
   const ranks = Array.from({ length: rankCount }, (): Item[] => []);
-  for (const item of [...level.items, ...addTrunks(level)]) ranks[item.rank]!.push(item);
+  for (const item of items) ranks[item.rank]!.push(item);
 
   const columns = new Map<Item, Column>();
   const rightNeighbours = new Map<Item, Item>();
@@ -35,7 +35,7 @@ export function placeItems(level: Level, rankCount: number, left: number): Item[
       const feeder = leftmostFeeder(item);
       // A trunk that others will join stands clear of them, and would take its first source along.
       const isFree = feeder === undefined || (item.kind === 'trunk' && item.incoming.length > 1);
-      const continues = !isFree && feeder.item !== lastContinued;
+      const continues = !isFree && feeder.item !== lastContinued && feeder.item.lastRank < rank;
       if (continues) {
         lastContinued = feeder.item;
         // Following a group's exit, which is on its right, would make a staircase of successive loops.
@@ -60,32 +60,6 @@ export function placeItems(level: Level, rankCount: number, left: number): Item[
   });
   packColumns(new Set(columns.values()), left);
   return ordered;
-}
-
-/** Makes a trunk for each port that links reach from further up than the rank above, and fills in `feeders`. */
-function addTrunks(level: Level): Item[] {
-  const trunks: Item[] = [];
-  for (const link of level.links.filter(isForward)) {
-    const { from, to } = link;
-    const rank = from.item.rank + 1;
-    if (rank === to.item.rank) {
-      to.item.feeders.push(from);
-      continue;
-    }
-    if (to.trunk === undefined) {
-      to.trunk = new Port(new Item('trunk'));
-      to.trunk.item.rank = Infinity;
-      to.trunk.item.lastRank = to.item.rank - 1;
-      to.item.feeders.push(to.trunk);
-      trunks.push(to.trunk.item);
-    }
-    const trunk = to.trunk.item;
-    trunk.incoming.push(link);
-    if (rank < trunk.rank) trunk.feeders.length = 0;
-    trunk.rank = Math.min(trunk.rank, rank);
-    if (rank === trunk.rank) trunk.feeders.push(from);
-  }
-  return trunks;
 }
 
 const placeOf = (port: Port): number => port.item.position + port.order;

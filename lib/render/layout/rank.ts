@@ -3,6 +3,8 @@ import { type Item, isForward, type Level, type Link, type Port } from './level.
 /** How far from a node's left side edges enter, and the first one leaves. */
 export const NODE_SPINE = 20;
 const PORT_SPACING = 28;
+/** The most targets of one port that stand side by side. */
+const WIDEST_FAN = 5;
 
 /**
  * Gives each item a rank, so that every link but the back links leads down, and orders each item's bottom
@@ -15,8 +17,7 @@ export function rankItems(level: Level): number {
     if (item.kind === 'entry' || item.kind === 'exit') continue;
     item.rank = Math.max(1, item.rank);
     lastBoxRank = Math.max(lastBoxRank, item.rank);
-    for (const { to } of item.outgoing.filter(isForward))
-      to.item.rank = Math.max(to.item.rank, item.rank + 1);
+    pushDown(item);
   }
   for (const item of postorder) {
     if (item.kind === 'exit') item.rank = lastBoxRank + 1;
@@ -25,6 +26,24 @@ export function rankItems(level: Level): number {
   }
   orderPorts(postorder);
   return lastBoxRank + 2;
+}
+
+/** Puts what an item leads to below it. The cases of a wide switch go in several ranks, like a list. */
+function pushDown(item: Item): void {
+  const cases = new Map<Port, Item[]>();
+  for (const { from, to } of item.outgoing.filter(isForward)) {
+    to.item.rank = Math.max(to.item.rank, item.rank + 1);
+    if (!cases.has(from)) cases.set(from, []);
+    if (to.item.kind !== 'exit' && to.item.incoming.length === 1) cases.get(from)!.push(to.item);
+  }
+  for (const [port, targets] of cases) {
+    port.isFan = targets.length > WIDEST_FAN;
+    if (!port.isFan) continue;
+    const perRank = Math.ceil(Math.sqrt(targets.length / WIDEST_FAN));
+    targets.forEach((target, index) => {
+      target.rank += Math.floor(index / perRank);
+    });
+  }
 }
 
 /** Marks the links that a depth-first search finds retreating, and returns its postorder. */

@@ -94,7 +94,7 @@ function planRoute(
   if (!isBack && first === last) {
     return { link, crossings: [[first, first.cross(from.x, to.x)]], entersSide: false };
   }
-  const viaX = isBack ? lanes.xs.get(to)! : to.trunk!.x;
+  const viaX = isBack ? lanes.xs.get(to)! : link.trunk!.x;
   const crossings: [Channel, Crossing][] = [[first, first.cross(from.x, viaX)]];
   const firstBox = isBack ? ranks[to.item.rank]!.find((item) => item.kind !== 'trunk') : undefined;
   const entersSide = firstBox === to.item && to.item.kind === 'node';

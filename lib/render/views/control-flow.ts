@@ -1,0 +1,47 @@
+import { computeLoops, type Loop } from '../../analysis/loops.js';
+import { type Block, successorsOf, terminatorOf } from '../../il/block.js';
+import type { FlowGraph } from '../../il/graph.js';
+import type { DiagramEdge, DiagramGroup, EdgeKind, Figure } from '../diagram.js';
+import { blockRows, type Detail, headerRow } from './rows.js';
+
+/** Blocks and the edges between them, with a frame around each loop. */
+export function controlFlowFigure(graph: FlowGraph, details: readonly Detail[]): Figure {
+  const forest = computeLoops(graph);
+  const indexes = new Map(graph.blocks.map((block, index) => [block, index]));
+  const indexOf = (block: Block): number => {
+    if (!indexes.has(block)) indexes.set(block, indexes.size);
+    return indexes.get(block)!;
+  };
+  const edges: DiagramEdge[] = [];
+  for (const block of graph.blocks) {
+    const from = indexOf(block);
+    successorsOf(block).forEach((successor, place) => {
+      const isBack = forest.isBackEdge(block, successor);
+      edges.push({ from, to: indexOf(successor), kind: edgeKind(block, successor, place), isBack });
+    });
+    // A fragment knows of some edges only from its joins.
+    for (const predecessor of block.declaredPredecessors ?? []) {
+      if (!predecessor.isDefined) edges.push({ from: indexOf(predecessor), to: from, kind: 'weak' });
+    }
+  }
+  const nodes = [...indexes.keys()].map((block) => ({
+    title: headerRow(block, details),
+    rows: blockRows(block, details),
+    group: forest.loopOf(block)?.index,
+    isMissing: !block.isDefined,
+  }));
+  return { nodes, edges, groups: forest.loops.map(frameOf) };
+}
+
+function edgeKind(block: Block, successor: Block, place: number): EdgeKind {
+  if (successor.kind === 'catch' || (block.kind === 'try' && place === 1)) return 'exceptional';
+  if (terminatorOf(block)?.opcode.successorCount !== 2) return 'plain';
+  return (['true', 'false'] as const)[place - block.entrySuccessors.length] ?? 'plain';
+}
+
+function frameOf({ header, depth, isIrreducible, parent }: Loop): DiagramGroup {
+  return {
+    label: `${isIrreducible ? 'irreducible ' : ''}loop ${header.name}, depth ${depth}`,
+    parent: parent?.index,
+  };
+}
