@@ -5,10 +5,11 @@ import { GraphBuilder } from '../../il/builder.js';
 import type { ReadResult } from '../../il/graph.js';
 import { Instruction, Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
+import { inferFacts } from '../vm-facts.js';
 import { applyData, typeFrom } from './data.js';
 import { isObject, type Json, type JsonObject, parseJson } from './parse.js';
 
-const BLOCK_KINDS = new Map<string, BlockKind>([
+export const BLOCK_KINDS = new Map<string, BlockKind>([
   ['GraphEntry', 'graph'],
   ['FunctionEntry', 'normal'],
   ['NativeEntry', 'native'],
@@ -167,6 +168,7 @@ export function readVmJson(source: Source): ReadResult {
     return { graph: undefined, diagnostics: reader.diagnostics };
   }
   const graph = reader.builder.finish();
+  inferFacts(graph, 'json');
   return { graph, diagnostics: reader.diagnostics };
 }
 

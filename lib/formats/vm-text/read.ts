@@ -4,6 +4,7 @@ import type { Source } from '../../diagnostics/source.js';
 import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph.js';
 import type { Instruction } from '../../il/instruction.js';
+import { inferFacts } from '../vm-facts.js';
 import { attachCode, CODE_HEADER, graphFromCode, isCodeLine, type Line } from './disassembly.js';
 import { BEGIN_LINE, END_LINE, looksLikeIl } from './lines.js';
 import { BlockReader, GAP } from './read-blocks.js';
@@ -123,6 +124,7 @@ export function readVmText(source: Source): ReadResult {
     return { graph: undefined, diagnostics: [report(graph, 0, 'error', 'syntax', message)] };
   }
   builder.finish();
+  inferFacts(graph, 'text');
   return { graph, diagnostics: notesOn(graph) };
 }
 
