@@ -6,7 +6,18 @@ import type { Item } from './item.js';
 const CUT_MARGIN = 200;
 
 function isCut(item: Item): boolean {
-  return (item.instruction ?? item.block)?.isCut === true;
+  const { header } = item;
+  const endsCutHeader =
+    item.role === 'listed' && header.members[item.index - header.index]?.role !== 'listed';
+  return (item.instruction ?? item.block)?.isCut === true || (endsCutHeader && header.block!.isCut);
+}
+
+/** Whether the other graph may have this too, in what the VM cut off a header or off the move before a goto. */
+export function mayBeCutFromOther({ role, header, instruction }: Item): boolean {
+  const other = header.partner?.block;
+  if (role === 'listed') return other?.isCut === true;
+  const last = other?.body.at(-1);
+  return instruction?.opcode.isControl === true && last?.isCut === true && !last.opcode.isControl;
 }
 
 function agreeUpToCut(left = '', right = ''): boolean {
@@ -82,7 +93,8 @@ export class LinkJudge {
     if (b === undefined) return false;
     if (a.partner !== undefined || b.partner !== undefined) return a.partner === b;
     // Nothing else would report these.
-    if ((a.role === 'loose' || b.role === 'loose') && a.label !== b.label) return false;
+    const isLoose = a.role === 'loose' || b.role === 'loose';
+    if (isLoose && a.label !== b.label && !mayBeCutFromOther(a) && !mayBeCutFromOther(b)) return false;
     if (!this.#replacements.has(a) && !this.#replacements.has(b)) this.#replacements.set(a, b).set(b, a);
     return this.#replacements.get(a) === b;
   }
@@ -98,7 +110,7 @@ export class LinkJudge {
 
   #successorsCorrespond(a: Item, b: Item): boolean {
     if (!a.hasUnorderedSuccessors) return this.#allCorrespond(a, b, a.successors, b.successors);
-    // With several jump tables the text lists the targets of none.
+    // The text of a partial graph does not list a jump table's targets.
     if (this.distance !== 'same' && (a.successors.length === 0 || b.successors.length === 0)) return true;
     const targets = new Set(b.successors);
     return (

@@ -3,7 +3,7 @@ import { computeOrder } from '../analysis/order.js';
 import type { Block, BlockKind } from '../il/block.js';
 import { FlowGraph } from '../il/graph.js';
 import { labelColours, refineByAllLinks } from './colours.js';
-import type { Item } from './item.js';
+import { type Item, jumpOf } from './item.js';
 
 /** Blocks that look alike this far out keep the order of the dump. */
 const MAX_ROUNDS = 100;
@@ -43,19 +43,19 @@ function sortGroups(groups: readonly Item[][], items: readonly Item[]): void {
  */
 export function orderHeaders(graph: FlowGraph, headers: readonly Item[], items: readonly Item[]): Item[] {
   const unordered = items.filter((item) => item.hasUnorderedSuccessors && item.successors.length > 1);
-  const reached = computeOrder(graph);
+  const successors = (block: Block): Block[] => {
+    const header = headers[block.index]!;
+    return [...header.successors, ...(jumpOf(header)?.successors ?? [])].map((successor) => successor.block!);
+  };
+  const reached = computeOrder(graph, successors);
   const unreached = headers.filter((header) => !reached.isReachable(header.block!));
   sortGroups([...unordered.map((item) => item.successors), unreached], items);
 
-  const successors = (block: Block): Block[] => {
-    const header = headers[block.index]!;
-    const jump = header.members.findLast((member) => member.instruction!.opcode.isControl);
-    return [...header.successors, ...(jump?.successors ?? [])].map((successor) => successor.block!);
-  };
-  const blocks = [
-    ...graph.blocks.filter((block) => reached.isReachable(block)),
-    ...unreached.map((h) => h.block!),
-  ];
+  // Roots come first, since a search may start only at a block that nothing leads to.
+  const isRoot = (header: Item): boolean => header.predecessors.length === 0;
+  const blocks = [...unreached.filter(isRoot), ...unreached.filter((header) => !isRoot(header))]
+    .map((header) => header.block!)
+    .concat(graph.blocks.filter((block) => reached.isReachable(block)));
   const reordered = Object.assign(new FlowGraph(graph.entry), { blocks });
   return computeOrder(reordered, successors).reversePostorder.map((block) => headers[block.index]!);
 }

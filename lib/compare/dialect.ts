@@ -43,7 +43,10 @@ export function dialectOf(graph: FlowGraph): Dialect {
   // A fragment of text has neither a name nor a pass, and only the VM's S-expressions have a name alone.
   if (isText || (graph.name === '' && !isStructured)) return { printer: 'text', dart };
   if (graph.pass === undefined) return { printer: 'sexp', dart };
-  return { printer: graph.facts.has('no_deopt_ids') ? 'json' : 'text', dart };
+  const exceedsJson = graph.blocks.some(
+    (block) => (block.deoptId ?? block.declaredPredecessors) !== undefined,
+  );
+  return { printer: exceedsJson ? 'text' : 'json', dart };
 }
 
 /** How far two graphs' printers are apart. */

@@ -2,13 +2,13 @@
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { isHiddenConstant, LinkJudge, opposite } from './agreement.js';
+import { isHiddenConstant, LinkJudge, mayBeCutFromOther, opposite } from './agreement.js';
 import { chooseDetails, type DetailOptions, type Details, NO_DETAILS } from './details.js';
 import { type Distance, dialectOf, distanceBetween } from './dialect.js';
 import type { Item } from './item.js';
 import { Matcher } from './match.js';
 import { findMoved } from './moved.js';
-import { type Outline, outlineOf } from './outline.js';
+import { type Outline, outlineOf, sharedFacets } from './outline.js';
 import { keepsName, pairByName } from './same-numbering.js';
 
 export interface DiffOptions extends DetailOptions {
@@ -43,7 +43,7 @@ export interface GraphDiff {
   readonly blockPartners: ReadonlyMap<Block, Block>;
   /** Each graph's blocks in canonical order. */
   readonly blockOrders: readonly [before: readonly Block[], after: readonly Block[]];
-  /** Operands that are constants whose value a dump hides, and so could not be compared. */
+  /** Operands that could not be compared: constants that a dump hides, and values cut from a header. */
   readonly unseenOperands: number;
   /** Operands that are objects which print alike without being known to be equal: `_ImmutableList len:5`. */
   readonly opaqueOperands: number;
@@ -74,6 +74,10 @@ function pairIfSame(a: Outline, b: Outline, distance: Distance): boolean {
   return false;
 }
 
+function isUnseen(item: Item): boolean {
+  return isHiddenConstant(item) || item.value?.omission === 'cut';
+}
+
 function isOpaque({ instruction }: Item): boolean {
   const value = instruction?.attributes.value;
   return value?.kind === 'printed' && OPAQUE.test(value.text);
@@ -88,7 +92,7 @@ function countBlindOperands({ items }: Outline): Pick<GraphDiff, 'unseenOperands
     const opposing = opposite(item, item.partner, item.partner.inputs);
     item.inputs.forEach((input, place) => {
       const other = opposing[place] ?? input;
-      if (isHiddenConstant(input) || isHiddenConstant(other)) unseenOperands++;
+      if (isUnseen(input) || isUnseen(other)) unseenOperands++;
       else if (isOpaque(input) || isOpaque(other)) opaqueOperands++;
     });
   }
@@ -132,8 +136,9 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
   const dialects = [dialectOf(before), dialectOf(after)] as const;
   const distance = options.sameNumbering ? 'same' : distanceBetween(...dialects);
   const view = { details: chooseDetails(NO_DETAILS, options), distance };
-  const a = outlineOf(before, view, dialects[0]);
-  const b = outlineOf(after, view, dialects[1]);
+  const shared = distance === 'same' ? undefined : sharedFacets(before, after, view);
+  const a = outlineOf(before, { ...view, shared }, dialects[0]);
+  const b = outlineOf(after, { ...view, shared }, dialects[1]);
   if (!pairIfSame(a, b, distance)) {
     const matcher = new Matcher(a, b, distance, options.sameNumbering ? keepsName : undefined);
     if (options.sameNumbering) pairByName(matcher);
@@ -141,7 +146,7 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
   }
 
   const [gone, fresh] = [a, b].map(({ items }) =>
-    items.filter((item) => !item.partner && item.role !== 'loose'),
+    items.filter((item) => !item.partner && item.role !== 'loose' && !mayBeCutFromOther(item)),
   );
   const changes = findChanges(a, distance);
   return {

@@ -12,6 +12,8 @@ import { stableAttributes, stableData, stableName } from './stable.js';
 export interface View {
   readonly details: Details;
   readonly distance: Distance;
+  /** The only firm facets to keep, each as its item's key and its own name. See `sharedFacets`. */
+  readonly shared?: ReadonlySet<string> | undefined;
 }
 
 export interface Facets {
@@ -76,7 +78,9 @@ function addConstant(facets: Facets, value: DartValue, { distance }: View): void
   } else if (literal !== undefined) {
     // The text dump stops at a string's first LF or NUL, and cannot hold a lone surrogate.
     const [shown = ''] = literal.replaceAll('\0', '\n').split(/\n|\\n\.\.\.$/, 1);
-    facets.firm.set('value', shown.replace(/\p{Surrogate}/gu, '\ufffd'));
+    // JSON gives no value for these, and the labels of one constant should be equal.
+    const isUnspoken = value.kind === 'double' || value.kind === 'sentinel';
+    (isUnspoken ? facets.optional : facets.firm).set('value', shown.replace(/\p{Surrogate}/gu, '\ufffd'));
   }
   if (literal !== undefined) facets.optional.set('kind of value', value.kind);
 }
@@ -106,7 +110,7 @@ function addPortableAttributes(facets: Facets, attributes: Attributes): void {
   for (const [facet, name] of Object.entries(names))
     if (name !== undefined) facets.firm.set(facet, memberName(name));
   for (const [name, data] of Object.entries(attributes)) {
-    if (PORTABLE.has(name)) facets.firm.set(name, textOf(data, facets.mentions));
+    if (PORTABLE.has(name) && data !== '') facets.firm.set(name, textOf(data, facets.mentions));
   }
 }
 

@@ -66,6 +66,11 @@ export class Item {
   }
 }
 
+/** A block's last control instruction. */
+export function jumpOf(header: Item): Item | undefined {
+  return header.members.findLast((member) => member.instruction!.opcode.isControl);
+}
+
 /** The last of a header's chain: its jump, or with an empty body the header itself. */
 export function tailOf(header: Item): Item {
   const last = header.members.at(-1);

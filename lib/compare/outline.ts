@@ -6,8 +6,8 @@ import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import { orderHeaders, orderPool, orderPredecessors } from './canonical-order.js';
 import { currentOpcodeName, type Dialect } from './dialect.js';
-import { blockFacets, instructionFacets, useNotes, type View } from './facets.js';
-import { Item } from './item.js';
+import { blockFacets, type Facets, instructionFacets, useNotes, type View } from './facets.js';
+import { Item, jumpOf, type Role } from './item.js';
 
 export interface Outline {
   readonly headers: readonly Item[];
@@ -20,6 +20,31 @@ export function phiSourcesOf(block: Block): readonly Block[] {
   const declared = block.declaredPredecessors;
   const isCutShort = block.isCut && declared !== undefined && declared.length < block.predecessors.length;
   return declared === undefined || isCutShort ? block.predecessors : declared;
+}
+
+function keyOf(subject: Block | Instruction, { distance }: View): string {
+  if ('opcode' in subject)
+    return distance === 'same' ? subject.opcode.name : currentOpcodeName(subject.opcode.name);
+  // JSON calls every function entry by one name.
+  return `[${distance === 'other-format' && subject.kind === 'unchecked' ? 'normal' : subject.kind}]`;
+}
+
+function facetsOf(subject: Block | Instruction, view: View): Facets {
+  return 'opcode' in subject ? instructionFacets(subject, view) : blockFacets(subject, view);
+}
+
+function statedFacets(graph: FlowGraph, view: View): Set<string> {
+  const stated = new Set<string>();
+  for (const subject of graph.blocks.flatMap((block) => [block, ...instructionsOf(block)])) {
+    for (const name of facetsOf(subject, view).firm.keys()) stated.add(keyOf(subject, view) + name);
+  }
+  return stated;
+}
+
+/** What both graphs state of each opcode. With only that in its label, an item looks the same in both. */
+export function sharedFacets(a: FlowGraph, b: FlowGraph, view: View): Set<string> {
+  const stated = statedFacets(a, view);
+  return new Set([...statedFacets(b, view)].filter((facet) => stated.has(facet)));
 }
 
 class OutlineBuilder {
@@ -46,28 +71,31 @@ class OutlineBuilder {
     return item;
   }
 
+  #addDefined(subject: Block | Instruction, role: Role): Item {
+    const key = keyOf(subject, this.view);
+    const facets = facetsOf(subject, this.view);
+    const { shared } = this.view;
+    if (shared !== undefined)
+      for (const name of facets.firm.keys()) if (!shared.has(key + name)) facets.firm.delete(name);
+    return this.#add(subject, new Item(role, key, facets));
+  }
+
   addBlock(block: Block): Item {
-    // JSON calls every function entry by one name.
-    const isMerged = this.view.distance === 'other-format' && block.kind === 'unchecked';
-    const header = this.#add(
-      block,
-      new Item('block', `[${isMerged ? 'normal' : block.kind}]`, blockFacets(block, this.view)),
-    );
+    const header = this.#addDefined(block, 'block');
     header.block = block;
     header.hasUnorderedSuccessors = block.kind === 'graph';
     const listedCount = block.initialDefinitions.length + block.phis.length;
     let previous = header;
     instructionsOf(block).forEach((instruction, place) => {
       if (!this.#isCompared(instruction)) return;
-      const { name, successorCount } = instruction.opcode;
-      const key = this.view.distance === 'same' ? name : currentOpcodeName(name);
       const role = place < listedCount ? 'listed' : 'body';
-      const item = this.#add(instruction, new Item(role, key, instructionFacets(instruction, this.view)));
+      const item = this.#addDefined(instruction, role);
       item.instruction = instruction;
       item.value = instruction.result;
       item.header = header;
       item.hasUnorderedSuccessors =
-        successorCount === 'any' && (this.dialect.printer !== 'json' || this.view.distance !== 'same');
+        instruction.opcode.successorCount === 'any' &&
+        (this.dialect.printer !== 'json' || this.view.distance !== 'same');
       header.members.push(item);
       if (role === 'listed') return;
       item.previous = previous;
@@ -104,7 +132,7 @@ class OutlineBuilder {
     header.mentions = header.facets.mentions.map((value) => this.#itemOf(value));
     header.predecessors = phiSourcesOf(block).map((source) => {
       const from = this.#headerOf(source);
-      return from.members.findLast((member) => member.instruction!.opcode.isControl) ?? from;
+      return jumpOf(from) ?? from;
     });
     let moved: Value[] = [];
     for (const instruction of instructionsOf(block)) {
@@ -122,6 +150,18 @@ class OutlineBuilder {
       item.mentions = item.facets.mentions.map((value) => this.#itemOf(value));
       item.successors = instruction.successors.map((successor) => this.#headerOf(successor));
     }
+  }
+}
+
+/** With several jump tables the text lists the targets of none, so those of another format must not count. */
+function forgetTableEdges(headers: readonly Item[]): void {
+  const tables = headers
+    .flatMap((header) => jumpOf(header) ?? [])
+    .filter((jump) => jump.hasUnorderedSuccessors);
+  if (tables.length < 2) return;
+  for (const table of tables) {
+    for (const target of table.successors) target.predecessors = [];
+    table.successors = [];
   }
 }
 
@@ -145,6 +185,7 @@ export function outlineOf(graph: FlowGraph, view: View, dialect: Dialect): Outli
   const builder = new OutlineBuilder(view, dialect);
   const inDumpOrder = graph.blocks.map((block) => builder.addBlock(block));
   for (const header of inDumpOrder) builder.link(header);
+  if (view.distance !== 'same') forgetTableEdges(inDumpOrder);
   const headers = orderHeaders(graph, inDumpOrder, builder.items);
   orderPredecessors(headers);
   if (headers[0]?.block!.kind === 'graph') orderPool(headers[0], headers);
