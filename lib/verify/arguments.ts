@@ -1,0 +1,84 @@
+/* A call's environment ends with its arguments, since deoptimization makes the call again from there. */
+import { callArguments } from '../il/calls.js';
+import type { Instruction, Use } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+import { isUnderstood } from './operands.js';
+import { counted, labelOf, listed, type Reporter } from './reporter.js';
+
+export class ArgumentChecker {
+  readonly #originals = new Map<Value, Value>();
+
+  constructor(private readonly reporter: Reporter) {}
+
+  check(call: Instruction): void {
+    const entries = call.environment?.entries;
+    if (entries === undefined || !call.opcode.classes.has('arguments-in-environment') || !isUnderstood(call))
+      return;
+    const passed = callArguments(call)!;
+    const at = this.#firstMismatch(passed, entries);
+    if (at < 0) return;
+    // Since 2021 the environment holds every input, so the callee of a ClosureCall follows the arguments.
+    if (passed.length < call.inputs.length && this.#firstMismatch(call.inputs, entries) < 0) return;
+    // The regular-expression compiler builds its calls without the expression stack.
+    if (this.reporter.graph.functionKind?.startsWith('IrregexpFunction')) return;
+
+    const use = passed[at]!;
+    const entry = entries[entries.length - passed.length + at];
+    const found =
+      entries.length < passed.length
+        ? `has only ${counted(entries.length, 'value')}`
+        : `has ${entry!.value.name} in its place`;
+    const values = (uses: readonly Use[]): string => listed(uses.map(({ value }) => value));
+    this.reporter.report(
+      'arguments-not-in-environment',
+      call,
+      `${labelOf(call)} passes ${use.value.name}, but its environment ${found}`,
+      {
+        use,
+        notes: [
+          `the arguments are (${values(passed)}); the environment ends with (${values(entries.slice(-passed.length))})`,
+        ],
+      },
+    );
+  }
+
+  /** The place of the first input that is not at the environment's end, or -1. */
+  #firstMismatch(inputs: readonly Use[], entries: readonly Use[]): number {
+    const start = entries.length - inputs.length;
+    if (start < 0) return 0;
+    return inputs.findIndex(({ value }, at) => !this.#standsFor(entries[start + at]!.value, value));
+  }
+
+  #standsFor(entry: Value, argument: Value): boolean {
+    if (entry === argument || entry.kind === 'argument') return true;
+    const [kept, passed] = [this.#originalOf(entry), this.#originalOf(argument)];
+    if (kept === passed || isOpaque(kept.definition) || isOpaque(passed.definition)) return true;
+    return passed.definition!.opcode.classes.has('constant');
+  }
+
+  /** Looks through redefinitions, checks and conversions. Answers are kept, since chains can be long or circular. */
+  #originalOf(value: Value): Value {
+    const chain: Value[] = [];
+    let original = value;
+    while (!this.#originals.has(original)) {
+      this.#originals.set(original, original);
+      chain.push(original);
+      original = sourceOf(original) ?? original;
+    }
+    original = this.#originals.get(original)!;
+    for (const link of chain) this.#originals.set(link, original);
+    return original;
+  }
+}
+
+/** A value that is undefined is another rule's business; one that is not understood may be any other's alias. */
+function isOpaque(definition: Instruction | undefined): boolean {
+  return definition === undefined || !isUnderstood(definition);
+}
+
+function sourceOf({ definition }: Value): Value | undefined {
+  if (definition === undefined) return undefined;
+  const { spec, classes } = definition.opcode;
+  const place = spec.redefines ?? (classes.has('conversion') ? 0 : undefined);
+  return place === undefined ? undefined : definition.inputs[place]?.value;
+}

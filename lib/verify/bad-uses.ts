@@ -1,0 +1,157 @@
+/* Turns the uses that lack a definition, or come before it, into one diagnostic for each value. */
+import type { Block } from '../il/block.js';
+import { Instruction, type Use } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+import type { Flow } from './flow.js';
+import { counted, labelOf, listed, type Reporter } from './reporter.js';
+
+export interface BadUse {
+  readonly use: Use;
+  readonly user: Instruction | Block;
+  readonly role: 'input' | 'phi' | 'environment';
+  /** Where the value is needed: for a phi, the predecessor. */
+  readonly block: Block;
+}
+
+const DOMINANCE_RULES = {
+  input: 'use-not-dominated',
+  phi: 'phi-input-not-dominated',
+  environment: 'environment-not-dominated',
+} as const;
+
+// A witness costs a search of the graph, and nobody reads past the first few.
+const MOST_WITNESSES = 20;
+
+export function reportBadUses(badUses: readonly BadUse[], flow: Flow, reporter: Reporter): void {
+  const byValue = new Map<Value, BadUse[]>();
+  for (const badUse of badUses) {
+    const list = byValue.get(badUse.use.value);
+    if (list === undefined) byValue.set(badUse.use.value, [badUse]);
+    else list.push(badUse);
+  }
+  let witnesses = 0;
+  let belowCuts: Set<Block> | undefined;
+  for (const [value, uses] of byValue) {
+    if (value.kind !== 'ssa') reportNonSsaUse(uses, reporter);
+    else if (value.definition !== undefined)
+      reportEarlyUse(uses, witnesses++ < MOST_WITNESSES, flow, reporter);
+    else if (flow.isWhole) {
+      const unexcused = uses.filter((badUse) =>
+        value.omission === 'cut'
+          ? !isBelow((belowCuts ??= blocksBelowCuts(flow)), badUse)
+          : !fitsOmission(badUse),
+      );
+      if (unexcused.length > 0) reportUndefined(unexcused, reporter);
+      else reportOmission(uses[0]!, reporter);
+    }
+  }
+}
+
+function fitsOmission({ use, user, role }: BadUse): boolean {
+  if (role === 'environment') return use.value.omission === 'materialization';
+  if (use.value.omission !== 'constant' || !(user instanceof Instruction)) return false;
+  return user.opcode.classes.has('register-arguments') || user.opcode.classes.has('argument');
+}
+
+/** The blocks where a definition that was lost from a cut header may be used. */
+function blocksBelowCuts(flow: Flow): Set<Block> {
+  const { dominators } = flow;
+  const below = new Set<Block>();
+  for (const block of dominators.order.preorder) {
+    const parent = dominators.immediateDominator(block);
+    if (block.isCut || !dominators.order.isReachable(block) || (parent !== undefined && below.has(parent)))
+      below.add(block);
+  }
+  return below;
+}
+
+function isBelow(below: Set<Block>, { user, block }: BadUse): boolean {
+  if (below.has(block)) return true;
+  const isPhi = user instanceof Instruction && user.opcode.classes.has('phi');
+  return (
+    isPhi && (block.declaredPredecessors ?? block.predecessors).some((predecessor) => below.has(predecessor))
+  );
+}
+
+function reportOmission({ use, user }: BadUse, reporter: Reporter): void {
+  const { name, omission } = use.value;
+  if (omission === 'constant') {
+    reporter.report('hidden-constant', user, `${name} is taken to be a constant that the VM did not print`, {
+      use,
+    });
+  } else if (omission === 'materialization') {
+    reporter.report('detached-materialization', user, `${name} is taken to be a detached MaterializeObject`, {
+      use,
+    });
+  } else {
+    reporter.report('cut-line', user, `${name} is taken to be defined in the part of a header that was cut`, {
+      use,
+    });
+  }
+}
+
+/** An input says more about the cause than an environment does, so it is the one shown. */
+function principal(uses: readonly BadUse[]): BadUse {
+  return uses.find(({ role }) => role === 'input') ?? uses.find(({ role }) => role === 'phi') ?? uses[0]!;
+}
+
+function otherUsesNote(uses: readonly BadUse[], shown: BadUse, reporter: Reporter): string[] {
+  const next = uses.find((other) => other !== shown);
+  if (next === undefined) return [];
+  return [
+    `the same goes for ${counted(uses.length - 1, 'more use')}, the next ${reporter.placeOf(next.user)}`,
+  ];
+}
+
+function usedWhere({ role, block }: BadUse): string {
+  return role === 'environment' ? `is in an environment in ${block.name}` : `is used in ${block.name}`;
+}
+
+function reportUndefined(uses: readonly BadUse[], reporter: Reporter): void {
+  const shown = principal(uses);
+  const { use, user } = shown;
+  const message = `${use.value.name} ${usedWhere(shown)} but is never defined`;
+  reporter.report('undefined-value', user, message, { use, notes: otherUsesNote(uses, shown, reporter) });
+}
+
+function reportNonSsaUse(uses: readonly BadUse[], reporter: Reporter): void {
+  const shown = principal(uses);
+  const { use, user } = shown;
+  const why =
+    use.value.kind === 'argument'
+      ? 'may stand only in an environment'
+      : 'is a stack temporary, and the graph is in SSA form';
+  const message = `${use.value.name} ${usedWhere(shown)} but ${why}`;
+  reporter.report('non-ssa-use', user, message, { use, notes: otherUsesNote(uses, shown, reporter) });
+}
+
+function reportEarlyUse(
+  uses: readonly BadUse[],
+  wantsWitness: boolean,
+  flow: Flow,
+  reporter: Reporter,
+): void {
+  const shown = principal(uses);
+  const { use, user, role, block } = shown;
+  const { name } = use.value;
+  const definition = use.value.definition!;
+  const home = definition.block!;
+  const others = otherUsesNote(uses, shown, reporter);
+  if (definition === user && role !== 'phi') {
+    const message = `${labelOf(definition)} ${role === 'input' ? 'is its own input' : 'is in its own environment'}`;
+    reporter.report('self-use', user, message, { use, notes: others });
+    return;
+  }
+  let explanation = `${name} is defined ${reporter.placeOf(definition)}`;
+  let message = `${name} ${usedWhere(shown)} before it is defined there`;
+  if (home !== block) {
+    if (wantsWitness)
+      explanation += `; ${listed(flow.pathAvoiding(home, block), ' -> ')} avoids ${home.name}`;
+    const subject =
+      role === 'phi' && user instanceof Instruction
+        ? `${name} is the input of ${labelOf(user)} from ${block.name} but is`
+        : `${name} ${usedWhere(shown)} but`;
+    message = `${subject} defined in ${home.name}, which does not dominate ${role === 'phi' ? block.name : 'it'}`;
+  }
+  reporter.report(DOMINANCE_RULES[role], user, message, { use, notes: [explanation, ...others] });
+}

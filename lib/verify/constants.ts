@@ -1,0 +1,122 @@
+/* Dart values: each pool name is a constant, no constant contains itself, and each TypeRef has its type. */
+import { type AttributeName, attributeSpec } from '../il/attributes.js';
+import type { CompileType } from '../il/compile-type.js';
+import { type DartValue, type PoolReference, partsOf } from '../il/dart-value.js';
+import type { Instruction } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+import { labelOf, listed, type Reporter } from './reporter.js';
+
+export class ConstantChecker {
+  /** For each constant that names others: those names. */
+  readonly #contents = new Map<Value, PoolReference[]>();
+  readonly #reported = new Set<Value>();
+  /** The hashes of the types around the value being visited. */
+  readonly #openHashes: bigint[] = [];
+
+  constructor(private readonly reporter: Reporter) {}
+
+  /** `subject` is `at` or its comparison. Its attributes must be of the right kinds. */
+  check(subject: Instruction, at: Instruction): void {
+    const { attributes } = subject;
+    this.#visitType(subject.type, at);
+    for (const { type } of subject.inputs) if (type !== 'inherited') this.#visitType(type, at);
+    let name: AttributeName;
+    for (name in attributes) {
+      const { kind } = attributeSpec(name);
+      const value = attributes[name];
+      if (kind === 'compileType') this.#visitType(value as CompileType, at);
+      else if (kind === 'dartValue')
+        this.#visit(value as DartValue, at, name === 'value' ? at.result : undefined);
+    }
+    const { slot, targets, ic_data: cache } = attributes;
+    this.#visit(slot?.field, at);
+    if (targets !== undefined) for (const { target } of targets) this.#visit(target, at);
+    if (cache === undefined) return;
+    for (const { target } of cache.checks) this.#visit(target, at);
+    for (const part of [cache.receiversStaticType, cache.owner, cache.argumentsDescriptor])
+      this.#visit(part, at);
+  }
+
+  /** Looks for cycles, by a depth-first search that reports each strand of them once. */
+  finish(): void {
+    const done = new Set<Value>();
+    for (const start of this.#contents.keys()) {
+      if (done.has(start)) continue;
+      const path = [start];
+      const places = new Map([[start, 0]]);
+      let isReported = false;
+      while (path.length > 0) {
+        const constant = path.at(-1)!;
+        const reference = this.#contents.get(constant)?.pop();
+        if (reference === undefined) {
+          done.add(path.pop()!);
+          places.delete(constant);
+        } else if (places.has(reference.value)) {
+          if (!isReported) this.#reportCycle(path.slice(places.get(reference.value)));
+          isReported = true;
+        } else if (!done.has(reference.value)) {
+          places.set(reference.value, path.push(reference.value) - 1);
+          isReported = false;
+        }
+      }
+    }
+  }
+
+  #reportCycle(cycle: Value[]): void {
+    const first = cycle[0]!;
+    if (this.#reported.has(first)) return;
+    this.#reported.add(first);
+    this.reporter.report(
+      'constant-cycle',
+      first.definition!,
+      `${first.name} contains itself: ${listed([...cycle, first], ' -> ')}`,
+    );
+  }
+
+  #visitType(type: CompileType | undefined, at: Instruction): void {
+    if (type?.kind === 'structured') this.#visit(type.type, at);
+  }
+
+  /** Recursion is safe here: readers limit nesting, and pool names are not followed. */
+  #visit(value: DartValue | undefined, at: Instruction, container?: Value): void {
+    if (value === undefined || value.kind === 'printed' || value.kind === 'int') return;
+    if (value.kind === 'reference') return this.#visitReference(value, at, container);
+    if (value.kind === 'typeRef' && value.target === undefined)
+      return this.#checkBinding(value.hash, value.offset, at);
+    const hash = value.kind === 'type' ? value.hash : undefined;
+    if (hash !== undefined) this.#openHashes.push(hash);
+    for (const part of partsOf(value)) this.#visit(part, at, container);
+    if (hash !== undefined) this.#openHashes.pop();
+  }
+
+  #checkBinding(hash: bigint | undefined, offset: number | undefined, at: Instruction): void {
+    const binders = this.#openHashes.filter((open) => open === hash).length;
+    if (binders === 1) return;
+    const owners = binders === 0 ? 'no type around it has' : `${binders} types around it have`;
+    const why = hash === undefined ? 'neither a type nor a hash' : `the hash ${hash}, which ${owners}`;
+    this.reporter.report('unbound-type-reference', at, `a TypeRef in ${labelOf(at)} has ${why}`, { offset });
+  }
+
+  #visitReference(reference: PoolReference, at: Instruction, container: Value | undefined): void {
+    const { value, offset } = reference;
+    const { definition } = value;
+    if (definition?.opcode.classes.has('constant')) {
+      if (container?.definition !== at) return;
+      const contents = this.#contents.get(container);
+      if (contents === undefined) this.#contents.set(container, [reference]);
+      else contents.push(reference);
+      return;
+    }
+    if (this.#reported.has(value) || (definition === undefined && this.reporter.graph.missing.length > 0))
+      return;
+    this.#reported.add(value);
+    const subject = `${value.name} stands for a Dart value in ${labelOf(at)}`;
+    if (definition === undefined)
+      this.reporter.report('undefined-value', at, `${subject} but is never defined`, { value, offset });
+    else
+      this.reporter.report('not-a-constant', at, `${subject} but is defined by ${definition.opcode.name}`, {
+        value,
+        offset,
+      });
+  }
+}

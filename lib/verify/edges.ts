@@ -1,0 +1,107 @@
+/* Each block is defined once, is reachable, and has the predecessors that it says and that its kind allows. */
+import { type Block, isJoinKind, terminatorOf } from '../il/block.js';
+import { kindPhrase } from './blocks.js';
+import type { Flow } from './flow.js';
+import { counted, listed, type Reporter } from './reporter.js';
+
+/** Runs after the rules that tell `flow` which blocks are open. */
+export function checkEdges(flow: Flow, reporter: Reporter): void {
+  const duplicates = checkUniqueIds(flow, reporter);
+  for (const block of flow.graph.blocks) {
+    if (flow.isDisputed(block) || duplicates?.has(block)) continue;
+    if (block.predecessors.length > 1 && !isJoinKind(block.kind))
+      checkSinglePredecessor(block, flow, reporter);
+    else if (block.declaredPredecessors !== undefined)
+      checkDeclared(block, block.declaredPredecessors, flow, reporter);
+  }
+  if (flow.isWhole && flow.order.roots.length > 1 && flow.graph.entry.isDefined) {
+    checkReachable(flow, duplicates, reporter);
+  }
+}
+
+/** Returns the later block of each pair, if there is any. */
+function checkUniqueIds(flow: Flow, reporter: Reporter): Set<Block> | undefined {
+  let duplicates: Set<Block> | undefined;
+  const byId = new Map<number, Block>();
+  for (const block of flow.graph.blocks) {
+    // The id of a block with no header is made up.
+    if (block.kind === 'unknown') continue;
+    const first = byId.get(block.id);
+    if (first === undefined) {
+      byId.set(block.id, block);
+      continue;
+    }
+    (duplicates ??= new Set()).add(block);
+    // An edge may have meant either of the two.
+    flow.dispute(first);
+    for (const successor of terminatorOf(block)?.successors ?? []) flow.dispute(successor);
+    reporter.report('duplicate-block', block, `${block.name} is defined twice`, {
+      notes: [`${block.name} is first defined ${reporter.placeOf(first)}`],
+    });
+  }
+  return duplicates;
+}
+
+function checkSinglePredecessor(block: Block, flow: Flow, reporter: Reporter): void {
+  if (block.kind === 'unknown') return;
+  flow.dispute(block);
+  // One of the edges was meant for another block.
+  for (const predecessor of block.predecessors) flow.openBlocks.add(predecessor);
+  const message = `${block.name} is ${kindPhrase(block)}, but has ${block.predecessors.length} predecessors: ${listed(block.predecessors)}`;
+  reporter.report('multiple-predecessors', block, message);
+}
+
+function checkDeclared(block: Block, declared: readonly Block[], flow: Flow, reporter: Reporter): void {
+  const { predecessors } = block;
+  if (declared.length === predecessors.length && declared.every((other, at) => other === predecessors[at]))
+    return;
+  const [declaredSet, actualSet] = [new Set(declared), new Set(predecessors)];
+  // A cut header may have lost the end of its list.
+  const lastListed = block.isCut && block.phis.length === 0 ? (declared.at(-1)?.id ?? -1) : Infinity;
+  const unlisted = predecessors.filter(
+    (other) =>
+      !declaredSet.has(other) &&
+      other.id < lastListed &&
+      other.kind !== 'unknown' &&
+      flow.ownsItsEdges(other),
+  );
+  const spurious = declared.filter(
+    (other) => !actualSet.has(other) && (other.isDefined ? !flow.openBlocks.has(other) : flow.isWhole),
+  );
+  const notes = [];
+  if (unlisted.length > 0) notes.push(`leading here but not listed: ${listed(unlisted)}`);
+  if (spurious.length > 0) notes.push(`listed but not leading here: ${listed(spurious)}`);
+  if (declared.some((other, at) => at > 0 && other.id <= declared[at - 1]!.id)) {
+    notes.push('each must be listed once, by ascending id, since phi inputs follow that order');
+  }
+  if (notes.length === 0) return;
+  flow.dispute(block);
+  const actual =
+    predecessors.length === 0 ? 'nothing leads to it' : `its predecessors are ${listed(predecessors)}`;
+  reporter.report(
+    'predecessor-mismatch',
+    block,
+    `${block.name} lists pred(${listed(declared)}), but ${actual}`,
+    { notes },
+  );
+}
+
+/** Reports the first block of each dead region, unless an edge that is lost or at fault may be meant for it. */
+function checkReachable(flow: Flow, duplicates: Set<Block> | undefined, reporter: Reporter): void {
+  const { order, openBlocks, graph } = flow;
+  const hasUnlistedJump = graph.blocks.some((block) => {
+    const last = terminatorOf(block);
+    return last?.opcode.successorCount === 'any' && last.successors.length === 0;
+  });
+  for (const root of order.roots.slice(1)) {
+    const mayHaveLostEdge =
+      root.declaredPredecessors?.some((other) => openBlocks.has(other)) ?? openBlocks.size > 0;
+    if (mayHaveLostEdge || (hasUnlistedJump && root.kind === 'target')) continue;
+    if (duplicates?.has(root) || flow.isDisputed(root)) continue;
+    const number = order.numberOf(root);
+    const behind = order.lastDescendants[number]! - number;
+    reporter.report('unreachable-block', root, `no path leads from ${graph.entry.name} to ${root.name}`, {
+      notes: behind === 0 ? [] : [`it leads to ${counted(behind, 'more unreachable block')}`],
+    });
+  }
+}

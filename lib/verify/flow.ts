@@ -1,0 +1,90 @@
+import { computeDominators, type DominatorTree } from '../analysis/dominators.js';
+import { type BlockOrder, computeOrder } from '../analysis/order.js';
+import { type Block, eachInstructionOf, successorsOf, terminatorOf } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+
+/**
+ * What is certain about a graph's control flow. Rules about values use only the edges that are neither in doubt
+ * nor at fault. Leaving an edge out can only add to what dominates, so it never causes an error of its own.
+ */
+export class Flow {
+  readonly isWhole: boolean;
+  /** Over every edge, trusted or not. */
+  readonly order: BlockOrder;
+  /** Blocks that may have successors that the graph does not show. */
+  readonly openBlocks = new Set<Block>();
+  /** Blocks whose predecessors are in dispute, and whose phis therefore cannot be judged. */
+  readonly #disputed = new Set<Block>();
+  readonly #gapsBefore = new Map<Instruction, number>();
+  #dominators: DominatorTree | undefined = undefined;
+
+  constructor(readonly graph: FlowGraph) {
+    this.isWhole = graph.missing.length === 0;
+    this.order = computeOrder(graph);
+    if (this.isWhole) return;
+    for (const block of graph.blocks) {
+      let gaps = 0;
+      eachInstructionOf(block, (instruction) => {
+        if (instruction.opcode.classes.has('gap')) gaps++;
+        if (gaps > 0) this.#gapsBefore.set(instruction, gaps);
+      });
+    }
+  }
+
+  /** A gap may hide a block's header. So only instructions in one stretch, or in stretch 0, have a known place. */
+  stretchOf(instruction: Instruction): number {
+    return this.isWhole ? 0 : (this.#gapsBefore.get(instruction) ?? 0);
+  }
+
+  /** Whether the block's edges are surely its own, and not those of a block whose header is lost. */
+  ownsItsEdges(block: Block): boolean {
+    const last = this.isWhole ? undefined : terminatorOf(block);
+    return last === undefined || this.stretchOf(last) === 0;
+  }
+
+  dispute(block: Block): void {
+    this.#disputed.add(block);
+  }
+
+  isDisputed(block: Block): boolean {
+    return this.#disputed.has(block);
+  }
+
+  trustedSuccessors(block: Block): readonly Block[] {
+    if (!this.ownsItsEdges(block)) return [];
+    return successorsOf(block).filter((successor) => !this.#disputed.has(successor));
+  }
+
+  /** Over the trusted edges. Ask only once the rules about blocks have run. */
+  get dominators(): DominatorTree {
+    const trustsAll = this.isWhole && this.#disputed.size === 0;
+    this.#dominators ??= computeDominators(
+      this.graph,
+      trustsAll ? this.order : computeOrder(this.graph, (block) => this.trustedSuccessors(block)),
+    );
+    return this.#dominators;
+  }
+
+  /** Whether some path from B0 surely reaches `block` without passing `other`. */
+  canAvoid(other: Block, block: Block): boolean {
+    if (other === block || other === this.graph.entry) return false;
+    const { dominators } = this;
+    return !dominators.dominates(other, block) && dominators.order.isReachable(block);
+  }
+
+  /** The shortest such path, without B0. */
+  pathAvoiding(other: Block, goal: Block): Block[] {
+    const cameFrom = new Map<Block, Block | undefined>([[this.graph.entry, undefined]]);
+    for (const block of cameFrom.keys()) {
+      if (block === goal) break;
+      for (const next of this.trustedSuccessors(block)) {
+        if (next !== other && !cameFrom.has(next)) cameFrom.set(next, block);
+      }
+    }
+    const path = [goal];
+    for (let at = cameFrom.get(goal); at !== undefined && at !== this.graph.entry; at = cameFrom.get(at))
+      path.push(at);
+    return path.reverse();
+  }
+}

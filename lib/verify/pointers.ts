@@ -1,0 +1,81 @@
+/* The garbage collector cannot update a raw pointer into an object, so none may be live when the object can move. */
+import type { Block } from '../il/block.js';
+import { eachUse, type FlowGraph } from '../il/graph.js';
+import { Instruction, typeAtUse } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+import type { Flow } from './flow.js';
+import { labelOf, type Reporter } from './reporter.js';
+
+/** The data of these classes is outside the Dart heap. */
+const EXTERNAL_CLASS = /^(?:Pointer|_External|DynamicLibrary)/;
+
+/** Whether the instruction loads a pointer that may be into a movable object. */
+export function loadsInnerPointer(load: Instruction): boolean {
+  const instance = load.inputs[0];
+  if (load.attributes.inner_pointer !== true || load.result === undefined || instance === undefined)
+    return false;
+  const type = typeAtUse(instance) ?? instance.value.definition?.type;
+  return !EXTERNAL_CLASS.test((type?.kind === 'printed' ? type.name : type?.className) ?? '');
+}
+
+export function checkInnerPointers(flow: Flow, reporter: Reporter): void {
+  const { pointers, collectors } = findPointers(flow.graph);
+  eachUse(flow.graph, (use, user, inEnvironment) => {
+    const { value } = use;
+    if (!pointers.has(value) || !(user instanceof Instruction)) return;
+    const definition = value.definition!;
+    if (flow.stretchOf(user) > 0 || flow.stretchOf(definition) > 0) return;
+    const danger = dangerAt(user, inEnvironment, definition.block!, collectors.get(definition));
+    if (danger === undefined) return;
+    pointers.delete(value);
+    reporter.report(
+      'unsafe-inner-pointer',
+      user,
+      `${value.name} may point into a movable object, but ${danger}`,
+      {
+        use,
+        notes: [`${value.name} is defined ${reporter.placeOf(definition)}`],
+      },
+    );
+  });
+}
+
+function dangerAt(
+  user: Instruction,
+  inEnvironment: boolean,
+  home: Block,
+  collector: Instruction | undefined,
+): string | undefined {
+  const { opcode } = user;
+  if (user.block !== home || opcode.classes.has('phi')) return `is live beyond the end of ${home.name}`;
+  if (opcode.isControl && opcode.successorCount === 0 && !inEnvironment)
+    return `leaves the function by ${opcode.name}`;
+  if (collector === undefined) return undefined;
+  // A native call that takes such a pointer is a leaf call, which dumps do not mark.
+  const isAcross =
+    collector.index < user.index || (collector === user && opcode.spec.inputsAfterArguments !== undefined);
+  return isAcross ? `is live across ${labelOf(collector)}, where the garbage collector may run` : undefined;
+}
+
+/** The pointers, addresses computed from them included, and for each the next place where objects may move. */
+function findPointers(graph: FlowGraph): { pointers: Set<Value>; collectors: Map<Instruction, Instruction> } {
+  const pointers = new Set<Value>();
+  const collectors = new Map<Instruction, Instruction>();
+  for (const block of graph.blocks) {
+    let waiting: Instruction[] = [];
+    for (const instruction of block.body) {
+      const { opcode, result, inputs } = instruction;
+      if (opcode.effects.collects && opcode.isKnown) {
+        for (const definition of waiting) collectors.set(definition, instruction);
+        waiting = [];
+      }
+      if (result?.definition !== instruction) continue;
+      const base = opcode.operands[0]?.representation === 'untagged' ? inputs[0]?.value : undefined;
+      if (loadsInnerPointer(instruction) || (base !== undefined && pointers.has(base))) {
+        pointers.add(result);
+        waiting.push(instruction);
+      }
+    }
+  }
+  return { pointers, collectors };
+}

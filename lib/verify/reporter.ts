@@ -1,0 +1,83 @@
+import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
+import { locate } from '../diagnostics/source.js';
+import { Block } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
+import type { Instruction, Use } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+import { RULES, type RuleName } from './rules.js';
+
+export interface Details {
+  /** The mention at fault, which gives the place and the value. */
+  readonly use?: Use | undefined;
+  /** The value at fault. By default, the one that the instruction defines. */
+  readonly value?: Value | undefined;
+  readonly offset?: number | undefined;
+  readonly notes?: readonly string[] | undefined;
+}
+
+const RANKS = new Map(Object.keys(RULES).map((name, rank) => [name, rank]));
+const REST_OF_LINE = Number.MAX_SAFE_INTEGER;
+
+/** Collects one graph's diagnostics and gives them their places. */
+export class Reporter {
+  readonly #diagnostics: Diagnostic[] = [];
+
+  constructor(readonly graph: FlowGraph) {}
+
+  report(rule: RuleName, at: Instruction | Block, message: string, details: Details = {}): void {
+    const { use, notes } = details;
+    const value = details.value ?? use?.value ?? (at instanceof Block ? undefined : at.result);
+    const block = at instanceof Block ? at : at.block;
+    const exactOffset = details.offset ?? use?.offset ?? -1;
+    const length = exactOffset >= 0 && value !== undefined ? value.name.length : REST_OF_LINE;
+    const { source, name, pass } = this.graph;
+    this.#diagnostics.push(
+      diagnose(source, exactOffset >= 0 ? exactOffset : at.offset, length, {
+        severity: RULES[rule].severity,
+        rule,
+        message,
+        ...(name !== '' && { function: name }),
+        ...(pass !== undefined && { pass }),
+        ...(block?.isDefined && { block: block.name }),
+        ...(value !== undefined && { value: value.name }),
+        ...(notes !== undefined && notes.length > 0 && { notes }),
+      }),
+    );
+  }
+
+  /** `at dump.txt:26`, or `in B3` for what no input spelled. */
+  placeOf(node: Instruction | Block): string {
+    const { source } = this.graph;
+    if (source === undefined || node.offset < 0)
+      return `in ${(node instanceof Block ? node : node.block!).name}`;
+    return `at ${source.file}:${locate(source, node.offset).line}`;
+  }
+
+  /** In the order of the rules' table, and within a rule in the order found. */
+  finish(): Diagnostic[] {
+    return this.#diagnostics.sort((a, b) => RANKS.get(a.rule)! - RANKS.get(b.rule)!);
+  }
+}
+
+/** `1 input`, `2 inputs`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+const LONGEST_LIST = 12;
+
+/** Joins names, and leaves out the middle of a long list. */
+export function listed(items: readonly { readonly name: string }[], separator = ', '): string {
+  const names = (part: typeof items): string => part.map((item) => item.name).join(separator);
+  if (items.length <= LONGEST_LIST) return names(items);
+  const kept = LONGEST_LIST / 2 - 1;
+  return [names(items.slice(0, kept)), `(${items.length - 2 * kept} more)`, names(items.slice(-kept))].join(
+    separator,
+  );
+}
+
+/** `v7 (LoadField)`, or the opcode alone. */
+export function labelOf(instruction: Instruction): string {
+  const { result, opcode } = instruction;
+  return result?.kind === 'ssa' ? `${result.name} (${opcode.name})` : opcode.name;
+}

@@ -1,0 +1,43 @@
+/* Once representations are final, nothing converts a value any more: each input must come as it is taken. */
+import type { Instruction, Use } from '../il/instruction.js';
+import { isUnderstood } from './operands.js';
+import { labelOf, type Reporter } from './reporter.js';
+
+export function checkRepresentations(instruction: Instruction, reporter: Reporter): void {
+  const { inputs } = instruction;
+  const subject = instruction.comparison ?? instruction;
+  const statesAll = reporter.graph.facts.has('representations_stated');
+  for (let at = 0; at < inputs.length; at++) {
+    const taken = takenRepresentation(subject, at, statesAll);
+    if (taken === undefined) continue;
+    const use = inputs[at]!;
+    const given = givenRepresentation(use, statesAll);
+    if (given === undefined || given === taken || !isUnderstood(instruction) || !isStated(instruction))
+      continue;
+    const message = `${labelOf(subject)} takes ${use.value.name} as ${taken}, but it is ${given}`;
+    const notes = [`${use.value.name} is defined ${reporter.placeOf(use.value.definition!)}`];
+    reporter.report('representation-mismatch', instruction, message, { use, notes });
+  }
+}
+
+function takenRepresentation(instruction: Instruction, at: number, statesAll: boolean): string | undefined {
+  const { opcode, attributes, inputs } = instruction;
+  if (inputs.length < opcode.minInputs || inputs.length > opcode.maxInputs) return undefined;
+  if (opcode.maxInputs === Infinity && opcode.classes.has('phi')) {
+    return instruction.representation ?? (statesAll ? 'tagged' : undefined);
+  }
+  return attributes.from ?? opcode.operands[at]?.representation;
+}
+
+function givenRepresentation({ value: { definition } }: Use, statesAll: boolean): string | undefined {
+  if (definition === undefined) return undefined;
+  return definition.representation ?? (statesAll && isStated(definition) ? 'tagged' : undefined);
+}
+
+/** Whether the end of the instruction's line, where its representation stands, was read. */
+function isStated(instruction: Instruction): boolean {
+  const block = instruction.block!;
+  const endsCutHeader =
+    block.isCut && instruction.index === block.initialDefinitions.length + block.phis.length - 1;
+  return !endsCutHeader && isUnderstood(instruction) && instruction.trailer === undefined;
+}

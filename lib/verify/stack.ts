@@ -1,0 +1,132 @@
+/* The two stacks that carry across blocks: an unoptimized graph's temporaries, and an SSA graph's pushed arguments. */
+import { type Block, successorsOf } from '../il/block.js';
+import { callArguments } from '../il/calls.js';
+import type { Instruction } from '../il/instruction.js';
+import type { Flow } from './flow.js';
+import { isUnderstood, statedArgumentCount } from './operands.js';
+import { counted, labelOf, type Reporter } from './reporter.js';
+import type { RuleName } from './rules.js';
+
+/** Undefined when the dump does not tell, and after a fault, so that the fault is reported once. */
+type Depth = number | undefined;
+
+/** Carries a depth through each block with `step`, and checks that all the edges into a block bring the same. */
+function trackDepth(
+  rule: RuleName,
+  noun: string,
+  flow: Flow,
+  reporter: Reporter,
+  step: (instruction: Instruction, depth: Depth) => Depth,
+): void {
+  const arrivals = new Map<Block, { readonly from: Block; depth: Depth }>();
+  for (const block of flow.order.reversePostorder) {
+    const startsEmpty = block.kind === 'normal' || block.kind === 'unchecked';
+    // A throw leaves the stack at any depth.
+    let depth = startsEmpty ? 0 : block.kind === 'catch' ? undefined : arrivals.get(block)?.depth;
+    for (const instruction of block.body) {
+      depth = instruction.opcode.classes.has('gap') ? undefined : step(instruction, depth);
+    }
+    if (depth === undefined || block.kind === 'graph' || !flow.ownsItsEdges(block)) continue;
+    for (const successor of successorsOf(block)) {
+      const first = arrivals.get(successor);
+      if (flow.isDisputed(successor) || !successor.isDefined) continue;
+      if (first === undefined) arrivals.set(successor, { from: block, depth });
+      else if (first.depth !== undefined && first.depth !== depth) {
+        const message = `${successor.name} is entered with ${counted(first.depth, noun)} from ${first.from.name}, but with ${depth} from ${block.name}`;
+        reporter.report(rule, successor, message);
+        first.depth = undefined;
+      }
+    }
+  }
+}
+
+/** `tN` is the slot at height N: an instruction pops its inputs from the top, and pushes its result. */
+export function checkExpressionStack(flow: Flow, reporter: Reporter): void {
+  trackDepth('stack-depth', 'stack value', flow, reporter, (instruction, before) => {
+    const { inputs, result, opcode } = instruction;
+    const dropped = hiddenPops(instruction);
+    let depth = before === undefined || dropped === undefined ? undefined : before - inputs.length - dropped;
+    const report = (message: string, use?: (typeof inputs)[number]): undefined => {
+      const top = before === 0 ? 'the stack is empty' : `the top of the stack is t${before! - 1}`;
+      reporter.report('stack-depth', instruction, `${opcode.name} ${message}, but ${top}`, { use });
+    };
+    if (depth !== undefined) {
+      const base = before! - inputs.length;
+      const stray = inputs.find(({ value }, at) => value.kind === 'temporary' && value.id !== base + at);
+      if (stray !== undefined)
+        return report(`takes ${inputs.map(({ value }) => value.name).join(', ')}`, stray);
+      if (depth < 0) return report(`pops ${counted(inputs.length + dropped!, 'value')}`);
+      if (result?.kind === 'temporary' && result.id !== depth)
+        return report(`pops ${inputs.length + dropped!} and defines ${result.name}`);
+    }
+    if (result?.kind === 'temporary') depth = result.id + 1;
+    // JSON does not say which results are kept.
+    else if (result === undefined && opcode.defines && flow.graph.facts.has('no_deopt_ids'))
+      depth = undefined;
+    return depth;
+  });
+}
+
+/** How many values an instruction pops besides its inputs. Undefined where dumps leave operands out. */
+function hiddenPops(instruction: Instruction): Depth {
+  const { opcode, inputs, attributes } = instruction;
+  if (!isUnderstood(instruction) || opcode.classes.has('argument')) return undefined;
+  if (opcode.attributes.includes('num_temps')) return attributes.num_temps;
+  return inputs.length === 0 && opcode.maxInputs > 0 ? undefined : 0;
+}
+
+/** For graphs with PushArgument: each call pops its arguments, and none is left at a return. */
+export function checkPushedArguments(flow: Flow, reporter: Reporter): void {
+  trackDepth('unbalanced-arguments', 'pushed argument', flow, reporter, (instruction, depth) => {
+    const { opcode } = instruction;
+    if (depth === undefined) return undefined;
+    if (opcode.classes.has('push')) return depth + 1;
+    const popped = poppedArguments(instruction);
+    if (popped === undefined) return depth === 0 ? 0 : undefined;
+    const returns = opcode.isControl && opcode.successorCount === 0 && !opcode.effects.throws;
+    if (popped <= depth && !(returns && depth > 0)) return depth - popped;
+    const action = returns ? 'leaves the function' : `takes ${counted(popped, 'argument')}`;
+    reporter.report(
+      'unbalanced-arguments',
+      instruction,
+      `${labelOf(instruction)} ${action} with ${depth} pushed`,
+    );
+    return undefined;
+  });
+}
+
+function poppedArguments(instruction: Instruction): Depth {
+  const { opcode } = instruction;
+  if (!opcode.isKnown) return undefined;
+  if (!opcode.attributes.includes('args_len')) return 0;
+  const stated = statedArgumentCount(instruction);
+  if (stated !== undefined || !isUnderstood(instruction)) return stated;
+  // Some dumps show no arguments for a call that has them.
+  return callArguments(instruction)?.length || undefined;
+}
+
+/** A MoveArgument fills a slot that the next call in its block reads, so that call must come and have room. */
+export function checkMovedArguments(block: Block, flow: Flow, reporter: Reporter): void {
+  let moves: Instruction[] = [];
+  for (const instruction of block.body) {
+    const { opcode } = instruction;
+    if (opcode.classes.has('argument')) moves.push(instruction);
+    if (moves.length === 0) continue;
+    if (opcode.isControl) {
+      const message = `${moves[0]!.opcode.name} in ${block.name} is followed by no call`;
+      reporter.report('unbalanced-arguments', moves[0]!, message, { use: moves[0]!.inputs[0] });
+      moves = [];
+    } else if (
+      opcode.spec.inputsAfterArguments !== undefined ||
+      !opcode.isKnown ||
+      flow.stretchOf(instruction) !== flow.stretchOf(moves[0]!)
+    ) {
+      const taken = poppedArguments(instruction) || Infinity;
+      if (moves.length > taken) {
+        const message = `${labelOf(instruction)} takes ${counted(taken, 'argument')} with ${moves.length} moved into place`;
+        reporter.report('unbalanced-arguments', instruction, message);
+      }
+      moves = [];
+    }
+  }
+}

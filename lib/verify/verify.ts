@@ -1,0 +1,146 @@
+/*
+ * The verifier. `rules.ts` lists the invariants, and each family of them has a file here.
+ *
+ * It reads only the graph, never the pass's name, so a verdict survives a round trip. An error means that something
+ * is certainly wrong: where a line was cut, lost or not understood, a rule holds back. Blocks and edges are judged
+ * first, so that a fault there is not reported again as a fault of every value that crosses it.
+ */
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { type Block, instructionsOf } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import { checkDeoptIds, checkInliningIds, checkRange, checkSmiConstant } from './annotations.js';
+import { ArgumentChecker } from './arguments.js';
+import { checkBlocks } from './blocks.js';
+import { ConstantChecker } from './constants.js';
+import { checkEdges } from './edges.js';
+import { checkEntries } from './entries.js';
+import { checkInlineCache } from './feedback.js';
+import { Flow } from './flow.js';
+import { checkOperands, isUnderstood } from './operands.js';
+import { checkInnerPointers, loadsInnerPointer } from './pointers.js';
+import { labelOf, Reporter } from './reporter.js';
+import { checkRepresentations } from './representations.js';
+import { checkExpressionStack, checkMovedArguments, checkPushedArguments } from './stack.js';
+import { ValueChecker } from './values.js';
+
+/** `invalid`: something is certainly wrong. `incomplete`: part is missing, and nothing present is certainly wrong. */
+export type Verdict = 'valid' | 'invalid' | 'incomplete';
+
+export interface Verification {
+  readonly verdict: Verdict;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Checks every rule on a linked graph, and reports each cause once. It does not change the graph. */
+export function verifyGraph(graph: FlowGraph): Verification {
+  const reporter = new Reporter(graph);
+  const flow = new Flow(graph);
+  if (!flow.isWhole) reportIncomplete(graph, reporter);
+  checkBlocks(flow, reporter);
+  checkEntries(flow, reporter);
+  checkEdges(flow, reporter);
+  new InstructionWalk(flow, reporter).run();
+  const diagnostics = reporter.finish();
+  const isInvalid = diagnostics.some(({ severity }) => severity === 'error');
+  return { verdict: isInvalid ? 'invalid' : flow.isWhole ? 'valid' : 'incomplete', diagnostics };
+}
+
+/** Points at the first gap; without one, at the start if that is missing, and else at the end. */
+function reportIncomplete(graph: FlowGraph, reporter: Reporter): void {
+  const instructions = graph.blocks.flatMap(instructionsOf);
+  const gap = instructions.find(({ opcode }) => opcode.classes.has('gap'));
+  const edge = graph.entry.kind === 'graph' ? (instructions.at(-1) ?? graph.blocks.at(-1)) : graph.blocks[0];
+  const at = gap ?? edge ?? graph.entry;
+  const message = `the graph is incomplete: ${graph.missing.join('; ')}`;
+  reporter.report('incomplete', 'opcode' in at ? at.block! : at, message, { offset: at.offset });
+}
+
+/** The one walk over the instructions. It notes which of the rarer rules have anything to look at. */
+class InstructionWalk {
+  readonly #values: ValueChecker;
+  readonly #constants: ConstantChecker;
+  readonly #arguments: ArgumentChecker;
+  readonly #checksRepresentations: boolean;
+  #notedOpcodes: Set<string> | undefined = undefined;
+  #hasPushes = false;
+  #blockHasMoves = false;
+  #hasInliningIds = false;
+  #hasInnerPointers = false;
+
+  constructor(
+    private readonly flow: Flow,
+    private readonly reporter: Reporter,
+  ) {
+    this.#values = new ValueChecker(flow, reporter);
+    this.#constants = new ConstantChecker(reporter);
+    this.#arguments = new ArgumentChecker(reporter);
+    this.#checksRepresentations = flow.graph.facts.has('representations_final');
+  }
+
+  run(): void {
+    const { flow, reporter } = this;
+    let hasTryRegions = false;
+    for (const block of flow.graph.blocks) {
+      hasTryRegions ||= block.tryIndex !== undefined;
+      this.#checkBlock(block);
+    }
+    this.#values.finish();
+    this.#constants.finish();
+    if (!this.#values.isSsa) checkExpressionStack(flow, reporter);
+    else if (this.#hasPushes) checkPushedArguments(flow, reporter);
+    if (hasTryRegions) checkDeoptIds(flow.graph, reporter);
+    if (this.#hasInliningIds) checkInliningIds(flow.graph, reporter);
+    if (this.#hasInnerPointers) checkInnerPointers(flow, reporter);
+  }
+
+  #checkBlock(block: Block): void {
+    if (block.isCut) this.reporter.report('cut-line', block, `the VM cut the header of ${block.name} short`);
+    this.#values.checkHeader(block);
+    this.#blockHasMoves = false;
+    for (const instruction of block.initialDefinitions) this.#checkInstruction(instruction, block);
+    for (const instruction of block.phis) this.#checkInstruction(instruction, block);
+    for (const instruction of block.body) this.#checkInstruction(instruction, block);
+    if (this.#blockHasMoves) checkMovedArguments(block, this.flow, this.reporter);
+  }
+
+  #checkInstruction(instruction: Instruction, block: Block): void {
+    const { reporter } = this;
+    const { opcode, attributes, range, comparison } = instruction;
+    if (!isUnderstood(instruction)) this.#noteUnchecked(instruction);
+    this.#values.checkInstruction(instruction, block);
+    if (range !== undefined) checkRange(instruction, range, reporter);
+    if (opcode.classes.has('argument')) {
+      if (opcode.classes.has('push')) this.#hasPushes = true;
+      else this.#blockHasMoves = true;
+    }
+    this.#hasInliningIds ||= instruction.inliningId !== undefined;
+    if (!checkOperands(instruction, reporter)) return;
+
+    this.#constants.check(instruction, instruction);
+    if (comparison !== undefined) this.#constants.check(comparison, instruction);
+    if (instruction.inputs.length === 0) checkSmiConstant(instruction, reporter);
+    else {
+      this.#arguments.check(instruction);
+      if (this.#checksRepresentations) checkRepresentations(instruction, reporter);
+      this.#hasInnerPointers ||= loadsInnerPointer(instruction);
+    }
+    if (attributes.ic_data !== undefined) checkInlineCache(instruction, attributes.ic_data, reporter);
+  }
+
+  #noteUnchecked(instruction: Instruction): void {
+    if (instruction.opcode.classes.has('gap')) return;
+    if (instruction.isCut) {
+      this.reporter.report('cut-line', instruction, `the line of ${labelOf(instruction)} was cut short`);
+      return;
+    }
+    const { name, isKnown } = (instruction.comparison ?? instruction).opcode;
+    this.#notedOpcodes ??= new Set();
+    if (this.#notedOpcodes.has(name)) return;
+    this.#notedOpcodes.add(name);
+    const message = isKnown
+      ? `the operands of ${name} are in a form that is not known`
+      : `the opcode ${name} is not known`;
+    this.reporter.report('unchecked-operands', instruction, message);
+  }
+}
