@@ -21,7 +21,11 @@ export interface PrintOptions {
 
 /** An instruction in the VM's text syntax, on one line, without its position. */
 export function printInstruction(instruction: Instruction, options: PrintOptions = {}): string {
-  if (instruction.opcode === GAP) return firstLineOf(instruction.attributes.text ?? '...');
+  if (instruction.opcode === GAP) {
+    // The ellipsis keeps what stood there from being read as IL.
+    const text = firstLineOf(instruction.attributes.text ?? '');
+    return text.startsWith('...') ? text : `... ${text}`.trimEnd();
+  }
   return printOperation(instruction, options) + printLineEnd(instruction, options);
 }
 

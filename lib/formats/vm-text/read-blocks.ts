@@ -1,12 +1,6 @@
-import {
-  type Block,
-  hasInitialDefinitions,
-  isJoinKind,
-  markUncheckedEntry,
-  terminatorOf,
-} from '../../il/block.js';
+import { type Block, hasInitialDefinitions, markUncheckedEntry } from '../../il/block.js';
 import type { GraphBuilder } from '../../il/builder.js';
-import { Instruction } from '../../il/instruction.js';
+import { Instruction, type Node } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import { Cursor } from './cursor.js';
 import {
@@ -20,6 +14,7 @@ import { readHeaderStart } from './header.js';
 import { readLineEnd } from './line-end.js';
 import { CUT_MARK } from './lines.js';
 import { readMoves } from './moves.js';
+import { addToHeader, endsInsideGoto, expectsMore, isRestOf, staysInHeader } from './placement.js';
 import { PHI, readInstruction, readPosition } from './read-instruction.js';
 
 export const GAP = opcodeNamed('Gap');
@@ -40,6 +35,11 @@ export class BlockReader {
   #header: HeaderState = 'closed';
   /** Where the open header's first line begins, and where its text does, after the position. */
   #headerStarts: readonly [number, number] = [0, 0];
+  /** The line before this one, if it was not whole IL: this one may be the rest of it. */
+  #broken: string | undefined;
+  #isIndented = false;
+  /** What the latest line of IL gave. */
+  #lastRead: Node | undefined;
   /** Lines that are not IL. They are gaps only if more of the graph follows. */
   #foreign: Instruction[] = [];
   readonly #headless: Block[] = [];
@@ -68,7 +68,13 @@ export class BlockReader {
       return;
     }
     const trimmed = line.trimEnd();
-    if (trimmed !== '' && !this.#readIl(trimmed, offset, false)) this.#readDamaged(trimmed, offset);
+    if (trimmed === '') return;
+    const broken = this.#broken;
+    this.#broken = undefined;
+    this.#isIndented ||= line.charCodeAt(0) === 0x20;
+    if (broken !== undefined && this.#isIndented && isRestOf(broken, trimmed))
+      this.#keepForeign(trimmed, offset);
+    else if (!this.#readIl(trimmed, offset, false)) this.#readDamaged(trimmed, offset);
   }
 
   /** Whether the VM's buffer ended with this line, and so took the line's end or the header's. */
@@ -116,7 +122,7 @@ export class BlockReader {
   #startBlock(block: Block, position: number | undefined, starts: readonly [number, number]): void {
     if (this.#header === 'open') this.#abandonHeader();
     this.#flushGaps();
-    this.#block = block;
+    this.#block = this.#lastRead = block;
     this.#headerStarts = starts;
     block.position = position;
     if (block.kind === 'unknown') this.#missing.add('a block is of no known kind');
@@ -150,6 +156,7 @@ export class BlockReader {
     const block = this.#block;
     if (block === undefined) return true;
     if (this.#header !== 'open') return false;
+    this.#lastRead = block;
     this.#header = 'closed';
     block.hasEmptyBraces = block.initialDefinitions.length + block.phis.length + block.body.length === 0;
     this.#cursor.at++;
@@ -164,6 +171,8 @@ export class BlockReader {
     if (readLineEnd(cursor, block, 'anything')) return;
     block.isCut = true;
     if (!nearlyFillsBuffer(cursor.line)) this.#missing.add('a line is cut short');
+    // The `{` may be in the part that was lost.
+    if (block.offset >= cursor.lineOffset && hasInitialDefinitions(block.kind)) this.#header = 'open';
   }
 
   #abandonHeader(): void {
@@ -173,60 +182,38 @@ export class BlockReader {
   }
 
   #add(instruction: Instruction): void {
-    let block = this.#block;
-    if (block !== undefined && this.#header === 'open') {
-      const { opcode } = instruction;
-      const isInitial = opcode.classes.has('constant') || opcode.classes.has('parameter');
-      const isBody =
-        instruction.position !== undefined || opcode.isControl || (this.#foreign.length > 0 && !isInitial);
-      if (isBody && opcode !== PHI) this.#abandonHeader();
-      else {
-        if (hasInitialDefinitions(block.kind)) block.initialDefinitions.push(instruction);
-        else this.builder.append(block, instruction);
-        return;
-      }
+    this.#lastRead = instruction;
+    const followsGap = this.#foreign.length > 0;
+    const current = this.#block;
+    if (current !== undefined && this.#header === 'open') {
+      if (staysInHeader(instruction, current, followsGap)) return addToHeader(current, instruction);
+      if (current.kind !== 'unknown') this.#abandonHeader();
     }
-    this.#header = 'closed';
-    if (block === undefined || this.#foreign.length > 0) {
-      const hadEnded = block === undefined || !expectsMore(block);
-      if (block !== undefined) this.#flushGaps();
-      if (block === undefined || hadEnded) block = this.#startHeadlessBlock(instruction);
-    }
-    this.builder.append(block, instruction);
+    const needsHeader = followsGap && instruction.opcode.classes.has('parameter');
+    const staysInBlock =
+      current !== undefined &&
+      !(followsGap && (!expectsMore(current) || needsHeader || instruction.opcode === PHI));
+    this.#flushGaps();
+    const block = staysInBlock ? current : this.#startHeadlessBlock(instruction.offset);
+    this.#header = !staysInBlock && staysInHeader(instruction, block, false) ? 'open' : 'closed';
+    if (this.#header === 'open') addToHeader(block, instruction);
+    else this.builder.append(block, instruction);
   }
 
-  #startHeadlessBlock(first: Instruction): Block {
+  #startHeadlessBlock(offset: number): Block {
     // It gets its real id at the end, when the ids in use are known.
-    const block = this.builder.defineBlock(-1 - this.#headless.length, 'unknown', first.offset);
-    this.#headless.push(block);
-    this.#block = block;
-    this.#foreign = [];
+    this.#block = this.builder.defineBlock(-1 - this.#headless.length, 'unknown', offset);
+    this.#headless.push(this.#block);
     this.#missing.add('some instructions have no block header');
-    // The fragment may begin inside a header.
-    const { classes } = first.opcode;
-    if (
-      this.#headless.length === 1 &&
-      first.position === undefined &&
-      (first.opcode === PHI || classes.has('parameter') || classes.has('constant'))
-    ) {
-      this.#mayCloseUnseenHeader = true;
-    }
-    return block;
+    return this.#block;
   }
-
-  #mayCloseUnseenHeader = false;
 
   /** A line that is not whole IL: a remark, a marked line, a line cut short, or something else. */
   #readDamaged(line: string, offset: number): void {
     if (REMARK_LINE.test(line) && !ELLIPSIS.test(line)) return;
-    if (this.#mayCloseUnseenHeader && /^\s*\}/.test(line)) {
-      this.#mayCloseUnseenHeader = false;
-      this.#header = 'open';
-      this.#readIl(line, offset, false);
-      return;
-    }
     const pointer = POINTER.exec(line)?.[0].length;
     if (pointer !== undefined && this.#readIl(line.slice(pointer), offset + pointer, false)) return;
+    this.#broken = line;
     const ellipsis = line.search(/\.\.\.|…/);
     if (!this.#readIl(withoutLastToken(ellipsis < 0 ? line : line.slice(0, ellipsis)), offset, true)) {
       this.#keepForeign(line, offset);
@@ -256,6 +243,12 @@ export class BlockReader {
     this.#foreign = [];
   }
 
+  #doubtLastLine(block: Block): void {
+    if (block.body.at(-1) !== this.#lastRead) return;
+    const { offset } = block.body.pop()!;
+    this.#keepForeign(this.text.slice(offset), offset);
+  }
+
   /** `sawEnd` tells that the dump marked the graph's end, so what is absent by now was never there. */
   finish(sawEnd: boolean): void {
     const { builder } = this;
@@ -270,6 +263,11 @@ export class BlockReader {
       pending.some((block) => block !== graph.entry) ||
       endsInsideGoto(last);
     if (this.#header === 'open') this.#abandonHeader();
+    // With no line break after it, the last line may have lost its end too.
+    if (!sawEnd && stopsShort && this.#lastRead && !this.text.endsWith('\n')) {
+      this.#lastRead.isCut = true;
+      if (last && endsInsideGoto(last) && /\d$/.test(this.text.slice(-1))) this.#doubtLastLine(last);
+    }
     if (sawEnd || stopsShort || this.#foreign.some((gap) => /^(?:\.\.\.|…)$/.test(gap.attributes.text!)))
       this.#flushGaps();
     if (!hasEntry) this.#missing.add('its start is missing');
@@ -280,15 +278,4 @@ export class BlockReader {
     for (const block of this.#headless) block.id = nextId++;
     markUncheckedEntry(graph.blocks);
   }
-}
-
-function expectsMore(block: Block): boolean {
-  return block.kind !== 'graph' && block.kind !== 'try' && terminatorOf(block) === undefined;
-}
-
-/** `goto:30 B1` at the very end may be the start of `goto:30 B15`. */
-function endsInsideGoto(last: Block): boolean {
-  const [target, other] = terminatorOf(last)?.successors ?? [];
-  if (target === undefined || other !== undefined) return false;
-  return !isJoinKind(target.kind) || target.declaredPredecessors?.includes(last) === false;
 }

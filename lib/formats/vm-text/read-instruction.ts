@@ -93,7 +93,8 @@ function readGoto(cursor: Cursor): Instruction | undefined {
   // Around 2014 the `B` was not there.
   cursor.skip('B');
   const id = cursor.natural();
-  if (id === undefined || ended(cursor, jump) === undefined) return undefined;
+  if (id === undefined || isWordCharacter(cursor.peek()) || ended(cursor, jump) === undefined)
+    return undefined;
   jump.successors = [cursor.builder.block(id)];
   return jump;
 }

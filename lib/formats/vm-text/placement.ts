@@ -1,0 +1,45 @@
+/* Where a line belongs when the text around it is missing or damaged. */
+import { type Block, hasInitialDefinitions, isJoinKind, terminatorOf } from '../../il/block.js';
+import type { Instruction } from '../../il/instruction.js';
+import { PHI } from './read-instruction.js';
+
+/** Whether an instruction that is met inside a header's braces is taken to be part of that header. */
+export function staysInHeader(
+  { opcode, position, result }: Instruction,
+  { kind, isCut }: Block,
+  followsGap: boolean,
+): boolean {
+  if (position !== undefined || opcode.isControl || result?.kind === 'temporary') return false;
+  // Anything else stays when the braces are certain, for the verifier to judge.
+  if (!followsGap && !isCut && kind !== 'unknown') return true;
+  // A gap may hide the end of this header and the start of another.
+  if (opcode === PHI) return !followsGap;
+  if (kind !== 'unknown' && !hasInitialDefinitions(kind)) return false;
+  return opcode.classes.has('constant') || (opcode.classes.has('parameter') && kind !== 'graph');
+}
+
+export function addToHeader(block: Block, instruction: Instruction): void {
+  const isPhi = instruction.opcode === PHI && !hasInitialDefinitions(block.kind);
+  (isPhi ? block.phis : block.initialDefinitions).push(instruction);
+}
+
+/** Whether `line` looks like the rest of a line that other output broke, in a dump that has its indentation. */
+export function isRestOf(broken: string, line: string): boolean {
+  if (line.startsWith('}')) return /T\{[^}]*$/.test(broken.slice(-500));
+  return !/^(?:\s+\S|\d+: |B\d+\[|ParallelMove)/.test(line);
+}
+
+export function expectsMore(block: Block): boolean {
+  if (block.kind === 'try') return block.entrySuccessors.length === 0;
+  return block.kind !== 'graph' && terminatorOf(block) === undefined;
+}
+
+/** `goto:30 B1` at the very end may be the start of `goto:30 B15`. */
+export function endsInsideGoto(last: Block): boolean {
+  const [target, other] = terminatorOf(last)?.successors ?? [];
+  if (target === undefined || other !== undefined) return false;
+  return (
+    (target.kind !== 'unknown' && !isJoinKind(target.kind)) ||
+    target.declaredPredecessors?.includes(last) === false
+  );
+}
