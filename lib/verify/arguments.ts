@@ -29,7 +29,7 @@ export class ArgumentChecker {
         ? `has only ${counted(entries.length, 'value')}`
         : `has ${entry!.value.name} in its place`;
     const values = (uses: readonly Use[]): string => listed(uses.map(({ value }) => value));
-    this.reporter.report(
+    this.reporter.reportConsequence(
       'arguments-not-in-environment',
       call,
       `${labelOf(call)} passes ${use.value.name}, but its environment ${found}`,

@@ -136,6 +136,7 @@ function reportEarlyUse(
   const { name } = use.value;
   const definition = use.value.definition!;
   const home = definition.block!;
+  reporter.blame(use.value);
   const others = otherUsesNote(uses, shown, reporter);
   if (definition === user && role !== 'phi') {
     const message = `${labelOf(definition)} ${role === 'input' ? 'is its own input' : 'is in its own environment'}`;

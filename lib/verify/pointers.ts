@@ -28,7 +28,7 @@ export function checkInnerPointers(flow: Flow, reporter: Reporter): void {
     const danger = dangerAt(user, inEnvironment, definition.block!, collectors.get(definition));
     if (danger === undefined) return;
     pointers.delete(value);
-    reporter.report(
+    reporter.reportConsequence(
       'unsafe-inner-pointer',
       user,
       `${value.name} may point into a movable object, but ${danger}`,

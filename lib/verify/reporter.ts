@@ -21,6 +21,8 @@ const REST_OF_LINE = Number.MAX_SAFE_INTEGER;
 /** Collects one graph's diagnostics and gives them their places. */
 export class Reporter {
   readonly #diagnostics: Diagnostic[] = [];
+  readonly #deferred: (() => void)[] = [];
+  #blamed: Set<Value> | undefined = undefined;
 
   constructor(readonly graph: FlowGraph) {}
 
@@ -45,6 +47,26 @@ export class Reporter {
     );
   }
 
+  /**
+   * For a fault that is judged from a use's definition. It is dropped if that value, or the user's own, turns out
+   * to be defined twice or out of place, since that is then the cause.
+   */
+  reportConsequence(rule: RuleName, at: Instruction, message: string, details: Details & { use: Use }): void {
+    this.#deferred.push(() => {
+      if (this.#isBlamed(details.use.value) || this.#isBlamed(at.result)) return;
+      this.report(rule, at, message, details);
+    });
+  }
+
+  /** Marks a value as one whose definition cannot be relied on. */
+  blame(value: Value): void {
+    (this.#blamed ??= new Set()).add(value);
+  }
+
+  #isBlamed(value: Value | undefined): boolean {
+    return value !== undefined && this.#blamed?.has(value) === true;
+  }
+
   /** `at dump.txt:26`, or `in B3` for what no input spelled. */
   placeOf(node: Instruction | Block): string {
     const { source } = this.graph;
@@ -55,6 +77,7 @@ export class Reporter {
 
   /** In the order of the rules' table, and within a rule in the order found. */
   finish(): Diagnostic[] {
+    for (const report of this.#deferred) report();
     return this.#diagnostics.sort((a, b) => RANKS.get(a.rule)! - RANKS.get(b.rule)!);
   }
 }

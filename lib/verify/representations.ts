@@ -16,17 +16,19 @@ export function checkRepresentations(instruction: Instruction, reporter: Reporte
       continue;
     const message = `${labelOf(subject)} takes ${use.value.name} as ${taken}, but it is ${given}`;
     const notes = [`${use.value.name} is defined ${reporter.placeOf(use.value.definition!)}`];
-    reporter.report('representation-mismatch', instruction, message, { use, notes });
+    reporter.reportConsequence('representation-mismatch', instruction, message, { use, notes });
   }
 }
 
 function takenRepresentation(instruction: Instruction, at: number, statesAll: boolean): string | undefined {
   const { opcode, attributes, inputs } = instruction;
   if (inputs.length < opcode.minInputs || inputs.length > opcode.maxInputs) return undefined;
-  if (opcode.maxInputs === Infinity && opcode.classes.has('phi')) {
-    return instruction.representation ?? (statesAll ? 'tagged' : undefined);
-  }
-  return attributes.from ?? opcode.operands[at]?.representation;
+  const stated = attributes.from ?? opcode.operands[at]?.representation;
+  if (stated !== undefined) return stated;
+  if (opcode.classes.has('phi')) return instruction.representation ?? (statesAll ? 'tagged' : undefined);
+  return at > 0 && opcode.classes.has('uniform-inputs')
+    ? givenRepresentation(inputs[0]!, statesAll)
+    : undefined;
 }
 
 function givenRepresentation({ value: { definition } }: Use, statesAll: boolean): string | undefined {

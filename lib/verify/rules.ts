@@ -79,9 +79,6 @@ export const RULES = {
   ),
   'cut-line': note("The VM's printer cut a line or a header, and what was lost is not checked."),
   'repeated-constant': note('Dart 2 lists a constant both in B0 and in an entry block.'),
-  'unchecked-operands': note(
-    "An instruction's opcode or operands were not understood, so they are not checked in full.",
-  ),
 } as const satisfies Record<string, Rule>;
 
 export type RuleName = keyof typeof RULES;

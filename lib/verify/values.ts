@@ -142,6 +142,7 @@ export class ValueChecker {
       return;
     }
     this.#redefined.add(value);
+    reporter.blame(value);
     const how =
       first.result === value ? 'first defined' : `the second half of ${first.result!.name}, defined`;
     reporter.report('redefined-value', second, `${value.name} is defined twice`, {

@@ -17,7 +17,7 @@ import { checkEdges } from './edges.js';
 import { checkEntries } from './entries.js';
 import { checkInlineCache } from './feedback.js';
 import { Flow } from './flow.js';
-import { checkOperands, isUnderstood } from './operands.js';
+import { checkOperands } from './operands.js';
 import { checkInnerPointers, loadsInnerPointer } from './pointers.js';
 import { labelOf, Reporter } from './reporter.js';
 import { checkRepresentations } from './representations.js';
@@ -62,7 +62,6 @@ class InstructionWalk {
   readonly #constants: ConstantChecker;
   readonly #arguments: ArgumentChecker;
   readonly #checksRepresentations: boolean;
-  #notedOpcodes: Set<string> | undefined = undefined;
   #hasPushes = false;
   #blockHasMoves = false;
   #hasInliningIds = false;
@@ -107,7 +106,8 @@ class InstructionWalk {
   #checkInstruction(instruction: Instruction, block: Block): void {
     const { reporter } = this;
     const { opcode, attributes, range, comparison } = instruction;
-    if (!isUnderstood(instruction)) this.#noteUnchecked(instruction);
+    if (instruction.isCut)
+      reporter.report('cut-line', instruction, `the line of ${labelOf(instruction)} was cut short`);
     this.#values.checkInstruction(instruction, block);
     if (range !== undefined) checkRange(instruction, range, reporter);
     if (opcode.classes.has('argument')) {
@@ -126,21 +126,5 @@ class InstructionWalk {
       this.#hasInnerPointers ||= loadsInnerPointer(instruction);
     }
     if (attributes.ic_data !== undefined) checkInlineCache(instruction, attributes.ic_data, reporter);
-  }
-
-  #noteUnchecked(instruction: Instruction): void {
-    if (instruction.opcode.classes.has('gap')) return;
-    if (instruction.isCut) {
-      this.reporter.report('cut-line', instruction, `the line of ${labelOf(instruction)} was cut short`);
-      return;
-    }
-    const { name, isKnown } = (instruction.comparison ?? instruction).opcode;
-    this.#notedOpcodes ??= new Set();
-    if (this.#notedOpcodes.has(name)) return;
-    this.#notedOpcodes.add(name);
-    const message = isKnown
-      ? `the operands of ${name} are in a form that is not known`
-      : `the opcode ${name} is not known`;
-    this.reporter.report('unchecked-operands', instruction, message);
   }
 }

@@ -53,12 +53,22 @@ export const ARITHMETIC_ROWS: Rows = {
   HashIntegerOp: { ...plain('value'), text: ['{is_smi|smi }%'] },
 
   // These work on `float` as well as on `double`.
-  BinaryDoubleOp: { ...OPERATION, operands: 'left right', text: ['$operator, %, %'] },
+  BinaryDoubleOp: {
+    ...OPERATION,
+    operands: 'left right',
+    classes: ['uniform-inputs'],
+    text: ['$operator, %, %'],
+  },
   UnaryDoubleOp: { ...OPERATION, operands: 'value', text: ['$operator, %'] },
   HashDoubleOp: plain('value:double'),
   MathUnary: { ...plain('value:double'), text: ["'$kind', %"], identity: ['kind'] },
   // No dump says whether it is min or max, nor which rounding the two after it do.
-  MathMinMax: { ...plain('left right'), attributes: ['kind'], identity: ['kind'] },
+  MathMinMax: {
+    ...plain('left right'),
+    classes: ['uniform-inputs'],
+    attributes: ['kind'],
+    identity: ['kind'],
+  },
   DoubleToDouble: { ...plain('value:double'), attributes: ['kind'], identity: ['kind'] },
   DoubleToInteger: {
     ...plain('value', { throws: true, collects: true }),

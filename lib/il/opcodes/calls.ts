@@ -85,8 +85,8 @@ export const CALL_ROWS: Rows = {
     text: ['target_address=%^%+', ' target_address=%^%+'],
     effects: { ...EVERY_EFFECT, throws: false, deoptimizes: false, collects: false },
   }),
-  Call1ArgStub: { ...CALL, operands: 'operand', text: ['$kind(%)'] },
-  Suspend: { ...CALL, operands: 'operand type_args?', text: ['$kind(%*)'] },
+  Call1ArgStub: { ...CALL, operands: 'operand:tagged', text: ['$kind(%)'] },
+  Suspend: { ...CALL, operands: 'operand:tagged type_args?:tagged', text: ['$kind(%*)'] },
   StringInterpolate: { ...CALL, operands: 'parts' },
   InitStaticField: { operands: 'field?', text: ['%', '$field'], effects: EVERY_EFFECT },
 

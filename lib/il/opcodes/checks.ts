@@ -9,7 +9,7 @@ const BOUNDS_CHECK = {
   operands: 'length index',
   defines: true,
   redefines: 1,
-  classes: ['bounds-check'],
+  classes: ['bounds-check', 'uniform-inputs'],
 } satisfies RowSpec;
 
 function classCheck(operands: string): RowSpec {
@@ -28,8 +28,8 @@ export const CHECK_ROWS: Rows = {
     classes: ['null-check'],
   },
   GenericCheckBound: { ...BOUNDS_CHECK, text: ['%, %{is_phantom|, phantom}'], effects: THROWS },
-  CheckArrayBound: { ...BOUNDS_CHECK, effects: DEOPTIMIZES },
-  CheckWritable: { operands: 'value', defines: true, effects: THROWS, redefines: 0 },
+  CheckArrayBound: { ...BOUNDS_CHECK, operands: 'length:tagged index:tagged', effects: DEOPTIMIZES },
+  CheckWritable: { operands: 'value:tagged', defines: true, effects: THROWS, redefines: 0 },
   CheckClass: {
     ...classCheck('value:tagged'),
     text: ['% Cids[$cids]{is_null_check| nullcheck}'],
@@ -58,7 +58,7 @@ export const CHECK_ROWS: Rows = {
 
   AssertAssignable: {
     // Until spring 2020 the type was an attribute.
-    operands: 'value type? instantiator_type_args function_type_args',
+    operands: 'value:tagged type?:tagged instantiator_type_args:tagged function_type_args:tagged',
     defines: true,
     attributes: ['kind'],
     required: ['name'],
@@ -69,14 +69,21 @@ export const CHECK_ROWS: Rows = {
     classes: ['type-check'],
   },
   AssertSubtype: {
-    operands: 'instantiator_type_args function_type_args sub_type? super_type? name?',
+    operands:
+      'instantiator_type_args:tagged function_type_args:tagged sub_type?:tagged super_type?:tagged name?:tagged',
     text: ['%2, %3, %4, instantiator_type_args(%0), function_type_args(%1)'],
     effects: CALLS_RUNTIME,
     classes: ['type-check'],
   },
-  AssertBoolean: { operands: 'value', defines: true, effects: THROWS, redefines: 0, classes: ['type-check'] },
+  AssertBoolean: {
+    operands: 'value:tagged',
+    defines: true,
+    effects: THROWS,
+    redefines: 0,
+    classes: ['type-check'],
+  },
   InstanceOf: {
-    operands: 'value instantiator_type_args function_type_args',
+    operands: 'value:tagged instantiator_type_args:tagged function_type_args:tagged',
     defines: true,
     text: [`% IS $type, ${TYPE_ARGUMENTS}`],
     effects: { collects: true },
@@ -84,14 +91,14 @@ export const CHECK_ROWS: Rows = {
     classes: ['type-check'],
   },
   InstantiateType: {
-    operands: 'instantiator_type_args function_type_args',
+    operands: 'instantiator_type_args:tagged function_type_args:tagged',
     defines: true,
     text: [`$type, ${TYPE_ARGUMENTS}`],
     effects: { collects: true },
     identity: ['type'],
   },
   InstantiateTypeArguments: {
-    operands: 'instantiator_type_args function_type_args type_args?',
+    operands: 'instantiator_type_args:tagged function_type_args:tagged type_args?:tagged',
     defines: true,
     text: [
       '%2, instantiator_type_args(%0), function_type_args(%1){, instantiator_class($instantiator_class)}',

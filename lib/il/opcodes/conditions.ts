@@ -16,12 +16,12 @@ const COMPARISON = {
   required: ['operator'],
   json: { kind: 'operator' },
   identity: ['operator'],
-  classes: ['comparison'],
+  classes: ['comparison', 'uniform-inputs'],
 } satisfies RowSpec;
 
 /** Comparisons, and the instructions that are built around one. */
 export const CONDITION_ROWS: Rows = {
-  StrictCompare: { ...COMPARISON, text: [PREFIX] },
+  StrictCompare: { ...COMPARISON, operands: 'left:tagged right:tagged', text: [PREFIX] },
   EqualityCompare: { ...COMPARISON, text: [INFIX] },
   RelationalOp: { ...COMPARISON, text: ['$operator, %, %'] },
   TestSmi: COMPARISON,

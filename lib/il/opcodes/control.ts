@@ -21,14 +21,18 @@ export const CONTROL_ROWS: Rows = {
     effects: FIXED,
   },
   // Until 2020 the exception and the stack trace were pushed, and the text gave no inputs.
-  Throw: { operands: 'exception?', successors: 0, effects: { ...FIXED, throws: true, collects: true } },
+  Throw: {
+    operands: 'exception?:tagged',
+    successors: 0,
+    effects: { ...FIXED, throws: true, collects: true },
+  },
   ReThrow: {
-    operands: 'exception? stack_trace?',
+    operands: 'exception?:tagged stack_trace?:tagged',
     successors: 0,
     effects: { ...FIXED, throws: true, collects: true },
   },
   TailCall: {
-    operands: 'arguments_descriptor',
+    operands: 'arguments_descriptor:tagged',
     successors: 0,
     sexp: ['code'],
     text: ['$code(%)'],
@@ -89,7 +93,7 @@ export const CONTROL_ROWS: Rows = {
     effects: { pinned: true },
     classes: ['materialization'],
   },
-  MakePair: { operands: 'first second', defines: true },
+  MakePair: { operands: 'first:tagged second:tagged', defines: true },
   ExtractNthOutput: {
     operands: 'pair',
     defines: true,

@@ -24,23 +24,26 @@ function writes(...parts: HeapPart[]): Partial<Effects> {
 /** Allocations, loads and stores. */
 export const MEMORY_ROWS: Rows = {
   AllocateObject: {
-    ...allocation('type_args?'),
+    ...allocation('type_args?:tagged'),
     sexp: ['class'],
     required: ['class'],
     attributes: ['size', 'closure_function', 'args_len'],
     text: [`cls=$class%+${NOT_ALIASED}`, `$class%+{identity=NotAliased| <not-aliased>}`],
   },
-  AllocateClosure: allocation('function context instantiator_type_args?'),
+  AllocateClosure: allocation('function:tagged context:tagged instantiator_type_args?:tagged'),
   ...family(
     'AllocateContext AllocateUninitializedContext',
     allocation('', `num_variables=$num_variables${NOT_ALIASED}`),
   ),
-  CloneContext: { ...allocation('context'), effects: { collects: true, pinned: true, reads: ['field'] } },
+  CloneContext: {
+    ...allocation('context:tagged'),
+    effects: { collects: true, pinned: true, reads: ['field'] },
+  },
   AllocateRecord: allocation('', '{identity=NotAliased|<not-aliased>}'),
-  AllocateSmallRecord: allocation('first second third?'),
+  AllocateSmallRecord: allocation('first:tagged second:tagged third?:tagged'),
   // A negative or huge length throws.
-  CreateArray: allocation('type_args length', undefined, true),
-  AllocateTypedData: allocation('length', undefined, true),
+  CreateArray: allocation('type_args:tagged length:tagged', undefined, true),
+  AllocateTypedData: allocation('length:tagged', undefined, true),
 
   LoadField: {
     operands: 'instance',
@@ -73,7 +76,12 @@ export const MEMORY_ROWS: Rows = {
     effects: { reads: ['static'] },
     identity: ['field'],
   },
-  StoreStaticField: { operands: 'value', defines: true, text: ['$field, %'], effects: writes('static') },
+  StoreStaticField: {
+    operands: 'value:tagged',
+    defines: true,
+    text: ['$field, %'],
+    effects: writes('static'),
+  },
   LoadIndexed: {
     operands: 'array index',
     defines: true,
@@ -116,10 +124,10 @@ export const MEMORY_ROWS: Rows = {
     effects: { ...writes('element'), reads: ['element'] },
   },
   Utf8Scan: {
-    operands: 'decoder bytes start end table',
+    operands: 'decoder:tagged bytes:tagged start:int64 end:int64 table:tagged',
     defines: true,
     effects: { ...writes('field'), reads: ['element', 'field'] },
     textSuffix: 'field',
   },
-  LoadClassId: { operands: 'object', defines: true, text: ['{non_smi|<non-smi> }%'] },
+  LoadClassId: { operands: 'object:tagged', defines: true, text: ['{non_smi|<non-smi> }%'] },
 };

@@ -53,6 +53,8 @@ export type OpcodeClass =
   | 'arguments-in-environment'
   /** Changes the representation of its input and not its value. */
   | 'conversion'
+  /** Whatever representation it works on, all its inputs have that one. */
+  | 'uniform-inputs'
   /** Stands for lines that are missing from the dump. */
   | 'gap';
 
