@@ -1,4 +1,4 @@
-import { type Entry, listNode, entryOf, type SExp } from './tree.js';
+import type { Entry } from './tree.js';
 
 const encoder = new TextEncoder();
 
@@ -44,11 +44,4 @@ export function vmKeyOrder(entries: readonly Entry[]): readonly Entry[] {
   return bucketsOf(items, size)
     .flatMap((bucket) => [bucket[0]!, ...bucket.slice(1).reverse()])
     .map(({ entry }) => entry);
-}
-
-/** The tree with every map in the VM's order. */
-export function withVmKeyOrder(node: SExp): SExp {
-  if (node.kind !== 'list') return node;
-  const entries = vmKeyOrder(node.entries).map(({ key, value }) => entryOf(key, withVmKeyOrder(value)));
-  return listNode(node.elements.map(withVmKeyOrder), entries);
 }

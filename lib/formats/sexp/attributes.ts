@@ -1,0 +1,208 @@
+import {
+  type AttributeKind,
+  type AttributeName,
+  type Attributes,
+  type AttributeTypes,
+  type AttributeValue,
+  attributeSpec,
+  type LocalVariable,
+  type Move,
+  type Slot,
+} from '../../il/attributes.js';
+import type { Opcode, RowSpec } from '../../il/opcodes/row.js';
+import { listNode, stringNode, symbolNode } from '../../sexp/tree.js';
+import {
+  type Codec,
+  choice,
+  demanding,
+  FLAG,
+  INT64,
+  INTEGER,
+  listOf,
+  NAME,
+  STRING,
+  tuple,
+  vmSymbol,
+} from './codec.js';
+import {
+  A_CLASS,
+  A_FIELD,
+  A_FUNCTION,
+  A_FUNCTION_OR_NULL,
+  A_STRING,
+  A_TYPE,
+  COMPILE_TYPE,
+  DART_VALUE,
+} from './dart-values.js';
+import { CALL_TARGET, CID_RANGE, CID_RESULT, IC_DATA } from './feedback.js';
+import { extensionKey, form, type Key, KeyTable, key } from './keys.js';
+
+const SLOT_KINDS = ['DartField', 'CapturedVariable', 'TypeArguments', 'TypeArgumentsIndex', 'ArrayElement'];
+const OLDER_SLOT_KIND = /^k(?:DartField|CapturedVariable|TypeArguments|NativeSlot)$/;
+
+const SLOT_KIND = demanding(
+  {
+    ...NAME,
+    read(node, reader) {
+      const kind = NAME.read(node, reader);
+      return !reader.isVersioned && OLDER_SLOT_KIND.test(kind) ? kind.slice(1) : kind;
+    },
+  },
+  (kind) =>
+    SLOT_KINDS.includes(kind) || kind === 'NativeSlot' || /^[A-Z][A-Za-z\d]*_\w+$/.test(kind)
+      ? undefined
+      : `one of ${SLOT_KINDS.join(' ')}, or a native slot such as Array_length`,
+);
+
+/** An older dialect gives the name as a string. */
+const SLOT_NAME: Codec<string> = {
+  ...NAME,
+  read: (node, reader) => (node.kind === 'string' ? node.value : NAME.read(node, reader)),
+};
+
+const SLOT_FORM = form<Slot>({
+  tag: 'Slot',
+  keys: {
+    slotKind: key('kind', SLOT_KIND),
+    field: key('field', A_FIELD),
+    name: extensionKey('name', SLOT_NAME),
+  },
+  read(operands) {
+    const { list, reader } = operands;
+    const first = operands.peek();
+    if (reader.isVersioned && first?.kind !== 'integer') return { name: operands.takeIfAny(NAME) };
+    if (
+      !list.entries.some(
+        ({ key, value }) => key === 'kind' && value.kind === 'symbol' && value.value[0] !== 'k',
+      )
+    ) {
+      reader.isOlder = true;
+    }
+    return { byteOffset: operands.take(INTEGER) };
+  },
+  write: ({ byteOffset }, writer) =>
+    byteOffset === undefined ? writer.extension([]) : [INTEGER.write(byteOffset, writer)],
+});
+
+/** `(Slot 16 { kind Array_length, })`, or with no offset `(Slot Array.length)`. */
+const SLOT: Codec<Slot> = {
+  ...SLOT_FORM,
+  write(slot, writer) {
+    if (slot.byteOffset !== undefined || slot.name === undefined) return SLOT_FORM.write(slot, writer);
+    const bare = SLOT_FORM.write({ ...slot, name: undefined }, writer);
+    return bare.kind === 'list'
+      ? listNode([...bare.elements, NAME.write(slot.name, writer)], bare.entries)
+      : bare;
+  },
+};
+
+const LOCAL = form<LocalVariable>({
+  tag: 'LocalVariable',
+  keys: { index: key('index', INTEGER) },
+  read: (operands) => ({ name: operands.takeIfAny(NAME) }),
+  write: ({ name }, writer) => (name === undefined ? [] : [NAME.write(name, writer)]),
+});
+
+const ARROW = choice([['<-', true]]);
+
+const MOVE = tuple<Move>(
+  'a move such as (rax <- rdx)',
+  (operands) => {
+    const to = operands.take(NAME);
+    operands.take(ARROW);
+    return { to, from: operands.take(NAME) };
+  },
+  ({ to, from }, writer) => [NAME.write(to, writer), ARROW.write(true, writer), NAME.write(from, writer)],
+);
+
+export const MOVES: Codec<readonly Move[]> = listOf(MOVE, 'a list of moves');
+
+const CODECS: { readonly [Kind in AttributeKind]: Codec<AttributeTypes[Kind]> } = {
+  flag: FLAG,
+  integer: INTEGER,
+  int64: INT64,
+  symbol: NAME,
+  string: STRING,
+  strings: listOf(STRING, 'a list of strings'),
+  integers: listOf(INTEGER, 'a list of integers'),
+  dartValue: DART_VALUE,
+  compileType: COMPILE_TYPE,
+  slot: SLOT,
+  local: LOCAL,
+  icData: IC_DATA,
+  targets: listOf(CALL_TARGET, 'a list of targets'),
+  cids: listOf(CID_RANGE, 'a list of classes'),
+  cidResults: listOf(CID_RESULT, 'a list of class ids with their answers'),
+  moves: MOVES,
+};
+
+/** The VM writes the symbol `null` for a call that has no name. */
+const CALL_NAME: Codec<string> = {
+  ...STRING,
+  read: (node, reader) => (node.kind === 'symbol' && node.value === 'null' ? '' : STRING.read(node, reader)),
+  write: (name, writer) => (name === '' && !writer.isVersioned ? symbolNode('null') : stringNode(name)),
+};
+
+const LENGTH = demanding(INTEGER, (length) => (length >= 0 ? undefined : 'a length, which is not negative'));
+
+/** The attributes of which the VM writes less than their kind allows. */
+const NARROWED: { readonly [Name in AttributeName]?: Codec<Exclude<Attributes[Name], undefined>> } = {
+  class: A_CLASS,
+  function: A_FUNCTION,
+  interface_target: A_FUNCTION_OR_NULL,
+  tearoff_interface_target: A_FUNCTION_OR_NULL,
+  closure_function: A_FUNCTION_OR_NULL,
+  name: A_STRING,
+  type: A_TYPE,
+  function_name: CALL_NAME,
+  args_len: LENGTH,
+  type_args_len: LENGTH,
+};
+
+/** The attributes that the VM writes as keys. The others are extensions. */
+const VM_KEYS: ReadonlySet<AttributeName> = new Set<AttributeName>([
+  ...(['type_args_len', 'args_len', 'arg_names', 'function', 'function_name', 'ic_data', 'targets'] as const),
+  ...(['interface_target', 'tearoff_interface_target', 'token_kind', 'result_type', 'entry_kind'] as const),
+  ...(['checked_arg_count', 'call_count', 'rebind_rule', 'name', 'link_lazily', 'type', 'kind'] as const),
+  ...(['size', 'closure_function', 'identity', 'calls_initializer', 'is_init', 'emit_barrier'] as const),
+  ...(['aligned', 'scale', 'cid', 'offset', 'mask', 'needs_check', 'stack_depth', 'loop_depth'] as const),
+  ...(['stub_kind', 'param_offset', 'llvm_index'] as const),
+]);
+
+/** An operand that is an attribute, or `%` for an input that stands before one. */
+export type Positional =
+  '%' | { readonly name: AttributeName; readonly codec: Codec<AttributeValue>; readonly isWord: boolean };
+
+/** Where an opcode's attributes stand in its list. */
+export interface AttributeLayout {
+  readonly positionals: readonly Positional[];
+  readonly keys: KeyTable<Attributes>;
+}
+
+function codecOf(name: AttributeName, row: RowSpec): Codec<AttributeValue> {
+  const { kind, vmSymbols } = attributeSpec(name);
+  const words = name === 'kind' ? row.kinds : vmSymbols;
+  return words === undefined ? (NARROWED[name] ?? CODECS[kind]) : vmSymbol(words);
+}
+
+// By row, since each unknown opcode is a new object and all share one row.
+const layouts = new Map<RowSpec, AttributeLayout>();
+
+export function layoutOf({ spec, attributes }: Opcode): AttributeLayout {
+  let layout = layouts.get(spec);
+  if (layout !== undefined) return layout;
+  const positionals = (spec.sexp ?? []).map((name) =>
+    name === '%' ? name : { name, codec: codecOf(name, spec), isWord: attributeSpec(name).kind === 'symbol' },
+  );
+  const keys: Record<string, Key<AttributeValue>> = {};
+  for (const name of attributes) {
+    if (spec.sexp?.includes(name)) continue;
+    keys[name] = key(name, codecOf(name, spec), {
+      default: attributeSpec(name).default,
+      isExtension: !VM_KEYS.has(name),
+    });
+  }
+  layout = { positionals, keys: new KeyTable<Attributes>(keys) };
+  layouts.set(spec, layout);
+  return layout;
+}
