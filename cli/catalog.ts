@@ -1,0 +1,19 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Command } from './command.js';
+
+/** The commands are the files of cli/commands/. */
+export function commandNames(): string[] {
+  return readdirSync(new URL('./commands/', import.meta.url))
+    .flatMap((file) => /^([a-z-]+)\.[jt]s$/.exec(file)?.[1] ?? [])
+    .sort();
+}
+
+/** Only the command that runs is loaded, which keeps start-up short. */
+export async function loadCommand(name: string): Promise<Command> {
+  return ((await import(`./commands/${name}.js`)) as { default: Command }).default;
+}
+
+export function packageVersion(): string {
+  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  return (JSON.parse(manifest) as { version: string }).version;
+}

@@ -1,0 +1,46 @@
+import { statSync } from 'node:fs';
+import { filesUnder, isDartFile, isFolder } from '../lib/node/files.js';
+import type { StatusLine } from './terminal.js';
+
+const QUIET_START_MS = 700;
+const INTERVAL_MS = 200;
+
+const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
+
+/** The size of the inputs, or NaN when one is a pipe or is yet to be compiled. */
+function totalSize(inputs: readonly string[]): number {
+  try {
+    return inputs
+      .flatMap((input) => (isFolder(input) ? filesUnder(input).filter((file) => !isDartFile(file)) : [input]))
+      .map((file) => ({ file, stats: statSync(file) }))
+      .reduce(
+        (sum, { file, stats }) => sum + (stats.isFile() && !isDartFile(file) ? stats.size : Number.NaN),
+        0,
+      );
+  } catch {
+    return Number.NaN;
+  }
+}
+
+/** `41 MB of 176 MB, 3 s left`, or just what is done when the total is not known. */
+export function describeProgress(done: number, total: number, elapsedMs: number): string {
+  if (!(total >= done)) return `${megabytes(done)} read`;
+  const secondsLeft = Math.ceil(((total - done) / done) * (elapsedMs / 1000));
+  return `${megabytes(done)} of ${megabytes(total)}, ${secondsLeft} s left`;
+}
+
+/** Returns what to call with each number of bytes read. Short work shows nothing. */
+export function trackProgress(status: StatusLine, inputs: readonly string[]): (count: number) => void {
+  const started = performance.now();
+  let due = started + QUIET_START_MS;
+  let done = 0;
+  let total: number | undefined;
+  return (count) => {
+    done += count;
+    const now = performance.now();
+    if (!status.isVisible || now < due) return;
+    due = now + INTERVAL_MS;
+    total ??= totalSize(inputs);
+    status.show(describeProgress(done, total, now - started));
+  };
+}

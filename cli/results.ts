@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import type { AtomicFile } from '../lib/node/output.js';
+import { forTerminal, type StatusLine } from './terminal.js';
+
+const BUFFER_SIZE = 256 * 1024;
+
+/** Where a command's results go: standard output, or the file of `-o`. */
+export class Results {
+  readonly isTerminal: boolean;
+  #buffer = '';
+  #file: AtomicFile | undefined;
+
+  /** `openFile` is called at the first write, so that a run with no result leaves an older file alone. */
+  constructor(
+    private readonly status: StatusLine,
+    private readonly openFile: (() => AtomicFile) | undefined,
+  ) {
+    this.isTerminal = openFile === undefined && process.stdout.isTTY;
+  }
+
+  write(data: string | Uint8Array): void {
+    if (typeof data !== 'string') {
+      this.flush();
+      this.#send(this.isTerminal ? Buffer.from(data).toString() : data);
+      return;
+    }
+    this.#buffer += data;
+    if (this.isTerminal || this.#buffer.length >= BUFFER_SIZE) this.flush();
+  }
+
+  flush(): void {
+    const text = this.#buffer;
+    this.#buffer = '';
+    if (text !== '') this.#send(text);
+  }
+
+  /** Sends what is buffered, and waits while a slow reader catches up. */
+  async drain(): Promise<void> {
+    this.flush();
+    for (const stream of [process.stdout, process.stderr]) {
+      if (stream.writableNeedDrain) await once(stream, 'drain');
+    }
+  }
+
+  /** `evenIfEmpty` says that no output is a result too, so that the file is made all the same. */
+  async commit(evenIfEmpty: boolean): Promise<void> {
+    await this.drain();
+    if (evenIfEmpty && this.#file === undefined && this.openFile !== undefined) this.#send('');
+    this.#file?.commit();
+  }
+
+  /** Forgets what has not been shown yet. */
+  discard(): void {
+    if (this.openFile === undefined) return this.flush();
+    this.#buffer = '';
+    this.#file?.discard();
+    this.#file = undefined;
+  }
+
+  #send(data: string | Uint8Array): void {
+    if (this.openFile !== undefined) {
+      this.#file ??= this.openFile();
+      this.#file.write(data);
+      return;
+    }
+    if (this.isTerminal) this.status.clear();
+    process.stdout.write(this.isTerminal ? forTerminal(data as string) : data);
+  }
+}

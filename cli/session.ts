@@ -1,0 +1,208 @@
+import type { Diagnostic, Severity } from '../lib/diagnostics/diagnostic.js';
+import { diagnosticToJson, harmlessLine, renderDiagnostic } from '../lib/diagnostics/render.js';
+import type { FlowGraph } from '../lib/il/graph.js';
+import { shortFunctionName } from '../lib/input/function-name.js';
+import type { Piece } from '../lib/input/piece.js';
+import { readPiece } from '../lib/input/read.js';
+import type { CompileOptions } from '../lib/node/compile.js';
+import type { AtomicFile } from '../lib/node/output.js';
+import { type InputGraph, type InputOptions, readPieceBatches } from '../lib/node/read-inputs.js';
+import { trackProgress } from './progress.js';
+import { Results } from './results.js';
+import { type Colors, colorsFor, counted, forTerminal, StatusLine } from './terminal.js';
+
+/** 0: all is well. 1: the answer is no. 2: there is no answer. */
+export type ExitCode = 0 | 1 | 2;
+
+/** What the shared flags asked for. */
+export interface SessionSettings {
+  readonly inputs: readonly string[];
+  readonly reading: CompileOptions & Pick<InputOptions, 'defaultPass'>;
+  readonly json: boolean;
+  readonly notes: boolean;
+  readonly openOutput: (() => AtomicFile) | undefined;
+}
+
+/** Overrides the command line for one reading, as `diff` does for each side. */
+export interface Reading extends Partial<Omit<InputOptions, 'onDiagnostic'>> {
+  readonly inputs?: readonly string[];
+  /** Takes the errors about inputs, which are otherwise reported with exit code 2. */
+  readonly onDiagnostic?: InputOptions['onDiagnostic'];
+}
+
+/** One run of a command: its inputs, results, diagnostics and exit code. */
+export class Session {
+  /** For results. They paint only on a terminal. */
+  readonly colors: Colors;
+  readonly status = new StatusLine();
+  /** With `--json`, the diagnostics so far, ready for the document. */
+  readonly diagnostics: Omit<Diagnostic, 'excerpt'>[] = [];
+  readonly counts: Record<Severity, number> = { error: 0, warning: 0, note: 0 };
+  /**
+   * Makes the document of `--json`. Set it before the work starts: it is printed even when the work fails.
+   * Unless it has a `diagnostics` field, they are shown on standard error as usual.
+   */
+  document: (() => unknown) | undefined;
+  /** Shows a diagnostic when there is no `--json`. A command whose results they are replaces it. */
+  showDiagnostic = (diagnostic: Diagnostic): void => this.#showOnStandardError(diagnostic);
+
+  readonly #results: Results;
+  readonly #messageColors = colorsFor(process.stderr.isTTY);
+  readonly #unshown: Diagnostic[] = [];
+  #exitCode: ExitCode = 0;
+  #interruption: AbortController | undefined;
+
+  constructor(readonly settings: SessionSettings) {
+    this.#results = new Results(this.status, settings.openOutput);
+    this.colors = colorsFor(this.#results.isTerminal && !settings.json);
+  }
+
+  get exitCode(): ExitCode {
+    return this.#exitCode;
+  }
+
+  /** The highest code wins. */
+  raise(code: ExitCode): void {
+    if (code > this.#exitCode) this.#exitCode = code;
+  }
+
+  /** The selected graphs, unparsed, a batch for each chunk read. Reading waits for the output to be taken. */
+  async *batches(reading: Reading = {}): AsyncGenerator<Piece[]> {
+    const inputs = reading.inputs ?? this.settings.inputs;
+    const options: InputOptions = {
+      ...this.settings.reading,
+      onDiagnostic: (diagnostic) => this.report([diagnostic], 2),
+      onBytesRead: trackProgress(this.status, inputs),
+      onPassedOver: (folder, files) =>
+        this.say(`passed over ${counted(files.length, 'other file')} in ${folder}`),
+      ...reading,
+    };
+    for await (const batch of readPieceBatches(inputs, options)) {
+      if (batch.length > 0) yield batch;
+      await this.#results.drain();
+    }
+    this.status.clear();
+  }
+
+  /** Parses a piece and reports its reader's diagnostics. One that gives no graph means exit code 2. */
+  read(piece: Piece): FlowGraph | undefined {
+    const { graph, diagnostics } = readPiece(piece);
+    this.report(diagnostics, graph === undefined ? 2 : 1);
+    return graph;
+  }
+
+  /** The selected graphs, for a command that judges them and so speaks of incomplete ones itself. */
+  async *graphs(reading: Reading = {}): AsyncGenerator<InputGraph> {
+    for await (const batch of this.batches(reading)) {
+      for (const piece of batch) {
+        const graph = this.read(piece);
+        if (graph !== undefined) yield { graph, piece };
+      }
+    }
+  }
+
+  /** The selected graphs, for a command that only shows them. It warns of each that is incomplete. */
+  async *graphsToShow(reading: Reading = {}): AsyncGenerator<InputGraph> {
+    for await (const each of this.graphs(reading)) {
+      this.warnIfIncomplete(each);
+      yield each;
+    }
+  }
+
+  warnIfIncomplete({ graph, piece: { file, line } }: InputGraph): void {
+    if (graph.missing.length === 0) return;
+    const message = `this graph is incomplete: ${graph.missing.join('; ')}`;
+    const subject = { function: graph.name || undefined, pass: graph.pass };
+    this.report([{ severity: 'warning', rule: 'incomplete', message, file, line, column: 1, ...subject }]);
+  }
+
+  /** Shows diagnostics, or keeps them for `--json`. An error among them raises the exit code to `codeOnError`. */
+  report(diagnostics: Iterable<Diagnostic>, codeOnError: ExitCode = 1): void {
+    for (const diagnostic of diagnostics) {
+      this.counts[diagnostic.severity]++;
+      if (diagnostic.severity === 'error') this.raise(codeOnError);
+      if (diagnostic.severity === 'note' && !this.settings.notes) continue;
+      if (this.settings.json) {
+        this.diagnostics.push(diagnosticToJson(diagnostic));
+        this.#unshown.push(diagnostic);
+      } else {
+        this.showDiagnostic(diagnostic);
+      }
+    }
+  }
+
+  /** A diagnostic as text for `write`. */
+  render(diagnostic: Diagnostic): string {
+    return renderForPeople(diagnostic, this.colors);
+  }
+
+  /** Adds to the results. With `--json` the document is the only result, and this does nothing. */
+  write(data: string | Uint8Array): void {
+    if (!this.settings.json) this.#results.write(data);
+  }
+
+  /** Waits for the results to be taken. `batches` does so by itself; other long work should now and then. */
+  drain(): Promise<void> {
+    return this.#results.drain();
+  }
+
+  /** Prints one line on standard error. */
+  say(message: string): void {
+    this.#printMessage(`${harmlessLine(message)}\n`);
+  }
+
+  /** Makes the first Ctrl-C abort this signal and not the process, for work that has something to keep. */
+  interruption(): AbortSignal {
+    this.#interruption ??= new AbortController();
+    return this.#interruption.signal;
+  }
+
+  /** Tells the command of Ctrl-C. Returns whether it will stop by itself. */
+  interrupt(): boolean {
+    if (this.#interruption === undefined || this.#interruption.signal.aborted) return false;
+    this.#interruption.abort();
+    return true;
+  }
+
+  /** Leaves the file of `-o` as it was, because what has been written is not whole. */
+  discardOutput(): void {
+    this.#results.discard();
+  }
+
+  /** Ends the run with an error, dropping results that would be partial. */
+  fail(diagnostic: Diagnostic): void {
+    this.discardOutput();
+    this.showDiagnostic = (each) => this.#showOnStandardError(each);
+    this.report([diagnostic], 2);
+  }
+
+  /** Prints the document and the count of notes, and puts the output file in place. */
+  async finish(): Promise<void> {
+    this.status.clear();
+    if (this.settings.json) {
+      const document = this.document?.() ?? { diagnostics: this.diagnostics };
+      const holdsDiagnostics = typeof document === 'object' && 'diagnostics' in document;
+      if (!holdsDiagnostics) for (const diagnostic of this.#unshown) this.#showOnStandardError(diagnostic);
+      this.#results.write(`${JSON.stringify(document, undefined, 2)}\n`);
+    }
+    const { note } = this.counts;
+    if (note > 0 && !this.settings.notes) this.say(`${counted(note, 'note')} not shown; --notes shows them`);
+    await this.#results.commit(this.#exitCode < 2);
+  }
+
+  #showOnStandardError(diagnostic: Diagnostic): void {
+    this.#printMessage(renderForPeople(diagnostic, this.#messageColors));
+  }
+
+  #printMessage(text: string): void {
+    // Under `2>&1`, results and messages keep their order.
+    if (this.settings.openOutput === undefined) this.#results.flush();
+    this.status.clear();
+    process.stderr.write(forTerminal(text));
+  }
+}
+
+function renderForPeople(diagnostic: Diagnostic, colors: Colors): string {
+  const name = diagnostic.function === undefined ? undefined : shortFunctionName(diagnostic.function);
+  return `${renderDiagnostic({ ...diagnostic, function: name }, colors)}\n`;
+}

@@ -1,0 +1,46 @@
+import picocolors from 'picocolors';
+import { harmless } from '../lib/diagnostics/render.js';
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** Colour only on a terminal. picocolors' own test would also colour a pipe when `CI` is set. */
+export function colorsFor(isTerminal: boolean): Colors {
+  const { NO_COLOR, TERM } = process.env;
+  return picocolors.createColors(isTerminal && !NO_COLOR && TERM !== 'dumb');
+}
+
+// oxlint-disable-next-line no-control-regex
+const OWN_STYLE = /(\x1b\[(?:[0-47]|2[2-47]|[349][0-79])m)/;
+
+/** Makes text harmless but for plain colours, which is all that a command may send to a terminal. */
+export function forTerminal(text: string): string {
+  return text
+    .split(OWN_STYLE)
+    .map((part, index) => (index % 2 === 0 ? harmless(part) : part))
+    .join('');
+}
+
+/** `1 graph`, `1,597 graphs`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  // `toLocaleString` takes 20 ms to load its tables.
+  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** One line at the foot of a terminal that is overwritten in place. It does nothing elsewhere. */
+export class StatusLine {
+  readonly isVisible = process.stderr.isTTY && process.env.TERM !== 'dumb';
+  #isShown = false;
+
+  show(text: string): void {
+    if (!this.isVisible) return;
+    process.stderr.write(CLEAR_LINE + harmless(text).slice(0, (process.stderr.columns || 80) - 1));
+    this.#isShown = true;
+  }
+
+  clear(): void {
+    if (this.#isShown) process.stderr.write(CLEAR_LINE);
+    this.#isShown = false;
+  }
+}

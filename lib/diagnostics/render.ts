@@ -1,0 +1,86 @@
+import type { Diagnostic, Excerpt, Severity } from './diagnostic.js';
+
+type Paint = (text: string) => string;
+
+/** The styles that a diagnostic needs. picocolors' object is one. */
+export type Palette = Readonly<Record<'red' | 'yellow' | 'cyan' | 'blue' | 'bold', Paint>>;
+
+const unpainted: Paint = (text) => text;
+const PLAIN: Palette = {
+  red: unpainted,
+  yellow: unpainted,
+  cyan: unpainted,
+  blue: unpainted,
+  bold: unpainted,
+};
+const SEVERITY_COLOURS: Readonly<Record<Severity, keyof Palette>> = {
+  error: 'red',
+  warning: 'yellow',
+  note: 'cyan',
+};
+
+// Control characters but tab and LF, line separators, and the marks that reorder text.
+// oxlint-disable-next-line no-control-regex
+const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+/** Spells out the characters that a terminal would obey instead of showing. Tabs and line breaks stay. */
+export function harmless(text: string): string {
+  return text.replace(UNSAFE, (character) => {
+    const code = character.charCodeAt(0);
+    return code < 0x100 ? `\\x${code.toString(16).padStart(2, '0')}` : `\\u${code.toString(16)}`;
+  });
+}
+
+/** `harmless`, for text that must also stay on its line. */
+export function harmlessLine(text: string): string {
+  return harmless(text).replaceAll('\n', '\\n').replaceAll('\t', ' ');
+}
+
+function renderExcerpt({ text, start, length }: Excerpt, line: number, gutter: Paint, mark: Paint): string[] {
+  const margin = ' '.repeat(String(line).length);
+  const indent = harmlessLine(text.slice(0, start)).length;
+  const width = Math.max(1, harmlessLine(text.slice(start, start + length)).length);
+  return [
+    gutter(`${margin} |`),
+    `${gutter(`${line} |`)} ${harmlessLine(text)}`,
+    `${gutter(`${margin} |`)} ${' '.repeat(indent)}${mark('^'.repeat(width))}`,
+  ];
+}
+
+/** A diagnostic for people, with its excerpt and notes, ending in a line break. */
+export function renderDiagnostic(diagnostic: Diagnostic, palette: Palette = PLAIN): string {
+  const { severity, rule, message, file, line, column, excerpt, notes = [] } = diagnostic;
+  const mark: Paint = (text) => palette.bold(palette[SEVERITY_COLOURS[severity]](text));
+  const lines = [mark(`${severity}[${rule}]`) + palette.bold(`: ${harmlessLine(message)}`)];
+  const subject = [diagnostic.function, diagnostic.pass].filter(Boolean).join(', ');
+  // What is said of a whole input has no place worth showing.
+  const isPlaced = excerpt !== undefined || subject !== '' || line > 1 || column > 1;
+  const place = harmlessLine(`${isPlaced ? `${file}:${line}:${column}` : file}  ${subject}`).trimEnd();
+  lines.push(`${' '.repeat(String(line).length)}${palette.blue('-->')} ${place}`);
+  if (excerpt !== undefined) lines.push(...renderExcerpt(excerpt, line, palette.blue, mark));
+  for (const note of notes) {
+    // Several lines are another program's output, which is shown as it is.
+    lines.push(
+      note.includes('\n') ? harmless(note).trimEnd() : `${palette.bold('note')}: ${harmlessLine(note)}`,
+    );
+  }
+  return `${lines.join('\n')}\n`;
+}
+
+/** A diagnostic with the fields, in the order, that `--json` promises. */
+export function diagnosticToJson(diagnostic: Diagnostic): Omit<Diagnostic, 'excerpt'> {
+  const { severity, rule, message, file, line, column, pass, block, value, notes } = diagnostic;
+  return {
+    severity,
+    rule,
+    message,
+    file,
+    line,
+    column,
+    function: diagnostic.function,
+    pass,
+    block,
+    value,
+    notes,
+  };
+}

@@ -1,0 +1,102 @@
+import type { Heading } from './piece.js';
+
+const LF = 0x0a;
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const OPEN_PAREN = 0x28;
+const CLOSE_PAREN = 0x29;
+const COMMA = 0x2c;
+const SEMICOLON = 0x3b;
+const BACKSLASH = 0x5c;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+
+/** The formats whose graphs end where a bracket closes. */
+export type NodeFormat = 'sexp' | 'json';
+
+export const NOT_CLOSED = -1;
+
+function endsWord(byte: number): boolean {
+  return byte <= SPACE || [QUOTE, OPEN_PAREN, CLOSE_PAREN, COMMA, OPEN_BRACE, CLOSE_BRACE].includes(byte);
+}
+
+/** Finds where an S-expression or a JSON object ends, fed whole lines. It judges no other syntax. */
+export class BracketScanner {
+  readonly #open: number;
+  readonly #close: number;
+  #depth = 0;
+  #inString = false;
+  #scanned = 0;
+  /** Where the root's last map begins and ends, in bytes from the start of the node. */
+  rootMap: { start: number; end: number } | undefined;
+
+  constructor(format: NodeFormat) {
+    this.#open = format === 'sexp' ? OPEN_PAREN : OPEN_BRACE;
+    this.#close = format === 'sexp' ? CLOSE_PAREN : CLOSE_BRACE;
+  }
+
+  /** The offset just past the root's closing bracket, or `NOT_CLOSED`. */
+  scan(bytes: Uint8Array, from: number, to: number): number {
+    const open = this.#open;
+    const close = this.#close;
+    let depth = this.#depth;
+    let inString = this.#inString;
+    for (let at = from; at < to; at++) {
+      const byte = bytes[at]!;
+      if (inString) {
+        if (byte === BACKSLASH) at++;
+        else if (byte === QUOTE) inString = false;
+      } else if (byte === open) {
+        depth++;
+      } else if (byte === close) {
+        if (--depth <= 0) return at + 1;
+      } else if (byte === QUOTE) {
+        inString = true;
+      } else if (byte === SEMICOLON) {
+        if (at === from || endsWord(bytes[at - 1]!)) while (at + 1 < to && bytes[at + 1] !== LF) at++;
+      } else if (depth === 1 && byte >= OPEN_BRACE) {
+        const offset = this.#scanned + at - from;
+        if (byte === OPEN_BRACE) this.rootMap = { start: offset, end: offset };
+        else if (byte === CLOSE_BRACE && this.rootMap !== undefined) this.rootMap.end = offset;
+      }
+    }
+    this.#depth = depth;
+    this.#inString = inString;
+    this.#scanned += to - from;
+    return NOT_CLOSED;
+  }
+}
+
+const STRING = String.raw`"(?:[^"\\]|\\.){0,20000}"`;
+const SEXP_NAME = new RegExp(String.raw`^\(\s*\w+\s+(?:;[^\n]*\n\s*){0,100}(${STRING}|[^("{})]*)`);
+const SEXP_PASS = new RegExp(String.raw`[{,]\s*pass\s+(${STRING}|[^\s,}]+)`);
+const SEXP_KIND = new RegExp(String.raw`[{,]\s*function_kind\s+(${STRING}|[^\s,}]+)`);
+const JSON_NAME = new RegExp(String.raw`[{,]\s*"f"\s*:\s*(${STRING})(?=\s*,\s*"(?:b|p|flags)"|\s*\}\s*$)`);
+const JSON_PASS = new RegExp(String.raw`[{,]\s*"p"\s*:\s*(${STRING})`);
+
+function wordOrString(pattern: RegExp, text: string): string | undefined {
+  const token = pattern.exec(text)?.[1];
+  if (token?.startsWith('"') !== true) return token?.replace(/(?:^|\s);[^\n]*/g, '').trim();
+  try {
+    return JSON.parse(token) as string;
+  } catch {
+    return token.slice(1, -1);
+  }
+}
+
+/** Reads the name from the start of an S-expression, and the pass from its root's map. */
+export function sexpHeading(start: string, rootMap: string): Heading {
+  return {
+    name: wordOrString(SEXP_NAME, start) ?? '',
+    functionKind: wordOrString(SEXP_KIND, rootMap),
+    pass: wordOrString(SEXP_PASS, rootMap),
+  };
+}
+
+export function jsonHeading(text: string): Heading {
+  return {
+    name: wordOrString(JSON_NAME, text) ?? '',
+    functionKind: undefined,
+    pass: wordOrString(JSON_PASS, text),
+  };
+}

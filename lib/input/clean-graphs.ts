@@ -1,0 +1,146 @@
+// The fast half of the splitter: it finds the end of a graph that stands just as its printer wrote it, and
+// decodes only the heading. On the least doubt it declines, and the graph is read line by line.
+
+import { BEGIN_LINE, END_LINE } from '../formats/vm-text/lines.js';
+import { BracketScanner, jsonHeading, NOT_CLOSED, sexpHeading } from './brackets.js';
+import { decodeUtf8, encodeUtf8, hasBytesAt } from './encoding.js';
+import { NAME_MARK, splitNameLine } from './line-kinds.js';
+import type { Heading, InputFormat } from './piece.js';
+import { plainLine } from './repair.js';
+
+const LF = 0x0a;
+const CR = 0x0d;
+const OPEN_PAREN = 0x28;
+const STAR = 0x2a;
+const EQUALS = 0x3d;
+const BACKTICK = 0x60;
+const OPEN_BRACE = 0x7b;
+
+const BEGIN = encodeUtf8(BEGIN_LINE);
+const END = encodeUtf8(END_LINE);
+const NAME = encodeUtf8(NAME_MARK);
+const CODE = encodeUtf8('Code for ');
+const SEXP = encodeUtf8('(FlowGraph ');
+const JSON_GRAPH = encodeUtf8('{"p":"');
+
+/** A larger graph is read line by line, so that waiting for its end never means scanning much again. */
+const LARGEST_CLEAN_GRAPH = 1024 * 1024;
+const HEADING_SIZE = 1000;
+
+export interface CleanGraph {
+  readonly format: InputFormat;
+  readonly heading: Heading;
+  /** Where its last line ends, before the line break. */
+  readonly end: number;
+  /** Where the next line starts. */
+  readonly next: number;
+  readonly lineCount: number;
+}
+
+/** `unfinished` asks for more bytes. */
+type Finding = CleanGraph | 'unfinished' | undefined;
+
+export function mayStartCleanGraph(byte: number): boolean {
+  return byte === STAR || byte === OPEN_PAREN || byte === OPEN_BRACE;
+}
+
+/** Where the next line starts if this one ends at `at`, or -1. */
+function afterLineBreak(bytes: Uint8Array, at: number): number {
+  const lineFeed = bytes[at] === CR ? at + 1 : at;
+  return bytes[lineFeed] === LF ? lineFeed + 1 : -1;
+}
+
+/** Decodes lines, and remembers them: names and passes repeat, and decoding is what a short graph costs. */
+class LineCache<T> {
+  readonly #entries = new Map<number, { bytes: Uint8Array; value: T }>();
+
+  constructor(private readonly parse: (plain: string) => T) {}
+
+  get(bytes: Uint8Array, from: number, to: number): T {
+    const key = ((to - from) << 16) | (bytes[(from + to) >>> 1]! << 8) | bytes[to - 2]!;
+    const entry = this.#entries.get(key);
+    if (entry?.bytes.length === to - from && hasBytesAt(bytes, from, entry.bytes)) return entry.value;
+    const line = new Uint8Array(bytes.subarray(from, to));
+    const value = this.parse(plainLine(decodeUtf8(line)));
+    if (this.#entries.size > 1000) this.#entries.clear();
+    this.#entries.set(key, { bytes: line, value });
+    return value;
+  }
+}
+
+export class CleanGraphFinder {
+  readonly #passes = new LineCache((plain) => plain);
+  readonly #names = new LineCache((plain) => splitNameLine(plain.slice(NAME_MARK.length)));
+
+  /** Looks at the line that starts at `start`. `bytes` holds whole lines only. */
+  find(bytes: Uint8Array, start: number, isLast: boolean): Finding {
+    let found: Finding;
+    if (hasBytesAt(bytes, start, BEGIN)) found = this.#text(bytes, start, isLast);
+    else if (hasBytesAt(bytes, start, SEXP)) found = findSexp(bytes, start);
+    else if (hasBytesAt(bytes, start, JSON_GRAPH)) found = findJson(bytes, start);
+    if (found === undefined || (found === 'unfinished' && isLast)) return undefined;
+    const size = (found === 'unfinished' ? bytes.length : found.next) - start;
+    return size > LARGEST_CLEAN_GRAPH ? undefined : found;
+  }
+
+  #text(bytes: Uint8Array, start: number, isLast: boolean): Finding {
+    const passStart = afterLineBreak(bytes, start + BEGIN.length);
+    if (passStart < 0) return undefined;
+    const nameStart = bytes.indexOf(LF, passStart) + 1;
+    const bodyStart = nameStart === 0 ? 0 : bytes.indexOf(LF, nameStart) + 1;
+    if (bodyStart === 0) return 'unfinished';
+    const isPassLine = /[A-Za-z]/.test(String.fromCharCode(bytes[passStart]!));
+    if (!isPassLine || !hasBytesAt(bytes, nameStart, NAME)) return undefined;
+
+    let lineCount = 4;
+    let at = bodyStart;
+    for (let first = bytes[at]; first !== STAR; first = bytes[at], lineCount++) {
+      if (first === undefined) return 'unfinished';
+      if (first === EQUALS || first === BACKTICK) return undefined;
+      at = bytes.indexOf(LF, at) + 1;
+    }
+    const end = at + END.length;
+    const next = hasBytesAt(bytes, at, END) ? afterLineBreak(bytes, end) : -1;
+    if (next < 0) return undefined;
+
+    let following = next;
+    while (bytes[following] === LF || bytes[following] === CR) following++;
+    if (following === bytes.length && !isLast) return 'unfinished';
+    if (hasBytesAt(bytes, following, CODE)) return undefined;
+
+    const { name, functionKind } = this.#names.get(bytes, nameStart, bodyStart);
+    const pass = this.#passes.get(bytes, passStart, nameStart);
+    return { format: 'text', heading: { name, functionKind, pass }, end, next, lineCount };
+  }
+}
+
+function findSexp(bytes: Uint8Array, start: number): Finding {
+  const scanner = new BracketScanner('sexp');
+  for (let at = start, lineCount = 1; at < bytes.length; lineCount++) {
+    const next = bytes.indexOf(LF, at) + 1;
+    const end = scanner.scan(bytes, at, next);
+    if (end !== NOT_CLOSED) {
+      if (afterLineBreak(bytes, end) < 0) return undefined;
+      const { rootMap } = scanner;
+      const heading = sexpHeading(
+        decodeUtf8(bytes.subarray(start, Math.min(end, start + HEADING_SIZE))),
+        rootMap === undefined ? '' : decodeUtf8(bytes.subarray(start + rootMap.start, start + rootMap.end)),
+      );
+      return heading.name.length > HEADING_SIZE / 4
+        ? undefined
+        : { format: 'sexp', heading, end, next, lineCount };
+    }
+    at = next;
+    // Every printer indents what continues a node.
+    if (at < bytes.length && bytes[at] !== 0x20) return undefined;
+  }
+  return 'unfinished';
+}
+
+function findJson(bytes: Uint8Array, start: number): Finding {
+  const lineEnd = bytes.indexOf(LF, start);
+  const end = new BracketScanner('json').scan(bytes, start, lineEnd);
+  if (end === NOT_CLOSED || afterLineBreak(bytes, end) < 0) return undefined;
+  const heading = jsonHeading(decodeUtf8(bytes.subarray(start, Math.min(end, start + HEADING_SIZE))));
+  return heading.name === '' ? undefined : { format: 'json', heading, end, next: lineEnd + 1, lineCount: 1 };
+}

@@ -1,0 +1,85 @@
+// Undoes what terminals, web pages and Markdown do to text. A string constant may hold any of these things,
+// so each repair needs evidence from a place where no constant can stand: the start of a line.
+
+import { decodeHTMLStrict } from 'entities/decode';
+
+const ESCAPE = '\x1b';
+// oxlint-disable-next-line no-control-regex
+const TERMINAL_SEQUENCE = /\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)/g;
+const CONSTANT_START = /[#"]/;
+
+/** Removes colour from a line, unless every escape comes after the start of a constant. */
+export function stripColour(line: string): string {
+  const first = line.indexOf(ESCAPE);
+  if (first < 0 || CONSTANT_START.test(line.slice(0, first))) return line;
+  return line.replace(TERMINAL_SEQUENCE, '');
+}
+
+interface Repair {
+  /** Text without this needs no closer look. */
+  readonly hint: readonly string[];
+  readonly evidence: RegExp;
+  readonly apply: (text: string) => string;
+}
+
+const ODD_SPACES = /[\u00a0\u2007\u202f]/g;
+const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
+
+const undoEntities = (text: string): string => decodeHTMLStrict(text.replace(/&(?:nbsp|#160|#xa0);/gi, ' '));
+const undoOddSpaces = (text: string): string => text.replace(ODD_SPACES, ' ').replaceAll('\u200b', '');
+const undoMarkdown = (text: string): string => text.replace(MARKDOWN_ESCAPE, '$1');
+
+const TEXT_REPAIRS: readonly Repair[] = [
+  {
+    hint: [ESCAPE],
+    evidence: /^/,
+    apply: (text) => text.split('\n').map(stripColour).join('\n'),
+  },
+  {
+    hint: ['&'],
+    evidence: /(?:^|\n)[^\n#&]*&(?:nbsp|lt|gt|amp|#\d{2,3}|#x[\da-fA-F]{2});/,
+    apply: undoEntities,
+  },
+  {
+    hint: ['\u00a0', '\u2007', '\u202f', '\u200b'],
+    evidence: /(?:^|\n)[ \d:]*[\u00a0\u2007\u202f\u200b]/,
+    apply: undoOddSpaces,
+  },
+  {
+    hint: ['\\'],
+    evidence: /(?:^|\n)[ \d:]*(?:\\[*=]|B\d+\\\[|[vt]\d+ (?:\\<|<\\)|==== \S*\\_\S* \(Regular)/,
+    apply: undoMarkdown,
+  },
+];
+
+// In S-expressions and JSON an entity is evidence only before the first string has begun.
+const NODE_REPAIRS: readonly Repair[] = [
+  { hint: ['&'], evidence: /^[^"]*&(?:quot|nbsp|#34|#x22|#160);/, apply: undoEntities },
+  { hint: ['\u00a0'], evidence: /\n *\u00a0[ \u00a0]*[({]/, apply: undoOddSpaces },
+];
+
+function applyRepairs(repairs: readonly Repair[], original: string): string {
+  let text = original;
+  for (const { hint, evidence, apply } of repairs) {
+    if (hint.some((part) => text.includes(part)) && evidence.test(text)) text = apply(text);
+  }
+  return text;
+}
+
+/** Repairs the text form of one graph, keeping its line breaks. A clean graph comes back as it is. */
+export function repairGraphText(text: string): string {
+  const hasCrlf = text[text.indexOf('\n') - 1] === '\r';
+  return applyRepairs(TEXT_REPAIRS, hasCrlf ? text.replace(/\r\r?(?=\n|$)/g, '') : text);
+}
+
+/** Repairs one S-expression or JSON graph in the same way. */
+export function repairNodeText(text: string): string {
+  return applyRepairs(NODE_REPAIRS, text);
+}
+
+const MAY_BE_ESCAPED = /[&\\\u00a0\u2007\u202f\u200b]/;
+
+/** A line with every repair made and no evidence asked: good for telling what kind of line it is. */
+export function plainLine(line: string): string {
+  return (MAY_BE_ESCAPED.test(line) ? undoMarkdown(undoOddSpaces(undoEntities(line))) : line).trim();
+}

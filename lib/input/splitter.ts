@@ -1,0 +1,141 @@
+import { LIMITS } from '../diagnostics/limits.js';
+import { CleanGraphFinder, mayStartCleanGraph } from './clean-graphs.js';
+import { concatBytes, decodeUtf8, NO_BYTES, Transcoder } from './encoding.js';
+import { describeSize } from './line-buffer.js';
+import { isPrecompilerTrace, PRECOMPILER_TRACE_RULE } from './node-assembler.js';
+import { PasteReader } from './paste.js';
+import type { PieceSink } from './piece.js';
+
+const LF = 0x0a;
+const CR = 0x0d;
+const LINE_BREAK = Uint8Array.of(LF);
+const SNIFF_SIZE = 64;
+
+/** Cuts a stream of bytes into graphs. How the bytes are chunked makes no difference to the result. */
+export class Splitter {
+  readonly #transcoder = new Transcoder();
+  readonly #finder = new CleanGraphFinder();
+  readonly #paste: PasteReader;
+  /** What has arrived and is not yet dealt with: a graph without its end, or a line without its break. */
+  #held: Uint8Array[] = [];
+  #heldSize = 0;
+  #openLineSize = 0;
+  /** Bytes that an unfinished graph waits for before it is scanned again. */
+  #retrySize = 0;
+  #line = 1;
+  #hasStarted = false;
+  #hasStopped = false;
+
+  constructor(
+    private readonly file: string,
+    private readonly sink: PieceSink,
+  ) {
+    this.#paste = new PasteReader(file, sink);
+  }
+
+  /** Whether the rest of the input was refused, so that there is no use in reading it. */
+  get hasStopped(): boolean {
+    return this.#hasStopped;
+  }
+
+  /** The chunk must not be changed afterwards: pieces point into it. */
+  push(chunk: Uint8Array): void {
+    this.#add(this.#transcoder.push(chunk, false));
+  }
+
+  end(): void {
+    this.#add(this.#transcoder.push(NO_BYTES, true));
+    if (this.#hasStopped) return;
+    let rest = concatBytes(this.#openLineSize > 0 ? [...this.#held, LINE_BREAK] : this.#held);
+    // With no LF in the whole input, CR is its line break.
+    if (this.#line === 1 && this.#openLineSize === this.#heldSize) {
+      rest = rest.map((byte) => (byte === CR ? LF : byte));
+    }
+    this.#split(rest, true);
+    this.#paste.end();
+  }
+
+  #add(bytes: Uint8Array): void {
+    if (this.#hasStopped || bytes.length === 0) return;
+    const lastBreak = bytes.lastIndexOf(LF);
+    const firstLineSize = this.#openLineSize + (lastBreak < 0 ? bytes.length : bytes.indexOf(LF));
+    this.#openLineSize = lastBreak < 0 ? firstLineSize : bytes.length - lastBreak - 1;
+    this.#held.push(bytes);
+    this.#heldSize += bytes.length;
+    if (firstLineSize > LIMITS.lineSize) return this.#refuseLongLine(firstLineSize, bytes);
+    if (lastBreak < 0 || this.#heldSize < this.#retrySize) return;
+
+    const window = concatBytes(this.#held);
+    const linesEnd = window.length - this.#openLineSize;
+    const done = this.#split(window.subarray(0, linesEnd), false);
+    this.#held = done === window.length ? [] : [window.subarray(done)];
+    this.#heldSize = window.length - done;
+    // Growing by a share keeps the scanning linear when a large graph arrives in small chunks.
+    this.#retrySize = linesEnd - done > 65536 ? this.#heldSize * 1.25 : 0;
+  }
+
+  #refuseLongLine(sizeSoFar: number, lastChunk: Uint8Array): void {
+    const lastBreak = lastChunk.indexOf(LF);
+    const after = lastBreak < 0 ? 0 : lastChunk.length - lastBreak;
+    const before = this.#heldSize - after - sizeSoFar;
+    const window = concatBytes(this.#held);
+    this.#split(window.subarray(0, before), true);
+    if (!this.#hasStopped && !this.#sniff(window.subarray(before))) {
+      this.#paste.close();
+      const limit = describeSize(LIMITS.lineSize);
+      this.#stop('limit', `this line is longer than the limit of ${limit}, so the rest was not read`);
+    }
+  }
+
+  /** Deals with whole lines, and returns how far it came. */
+  #split(bytes: Uint8Array, isLast: boolean): number {
+    if (this.#sniff(bytes)) return bytes.length;
+    const paste = this.#paste;
+    let at = 0;
+    while (at < bytes.length) {
+      const mayBeClean = mayStartCleanGraph(bytes[at]!) && paste.isBetweenGraphs;
+      const graph = mayBeClean ? this.#finder.find(bytes, at, isLast) : undefined;
+      if (graph === 'unfinished') break;
+      if (graph === undefined) {
+        const end = bytes.indexOf(LF, at);
+        paste.accept(end === at ? '' : decodeUtf8(bytes.subarray(at, end)), this.#line++);
+        at = end + 1;
+        continue;
+      }
+      const { format, heading } = graph;
+      paste.skip(format);
+      this.sink.piece({
+        format,
+        file: this.file,
+        line: this.#line,
+        name: heading.name,
+        functionKind: heading.functionKind,
+        pass: heading.pass,
+        content: new Uint8Array(bytes.buffer, bytes.byteOffset + at, graph.end - at),
+      });
+      this.#line += graph.lineCount;
+      at = graph.next;
+    }
+    return at;
+  }
+
+  /** Refuses an input that its first bytes show to be something else. */
+  #sniff(bytes: Uint8Array): boolean {
+    if (this.#hasStarted || bytes.length === 0) return false;
+    const start = decodeUtf8(bytes.subarray(0, SNIFF_SIZE));
+    this.#hasStarted = true;
+    if (isPrecompilerTrace(start)) {
+      this.#stop(
+        PRECOMPILER_TRACE_RULE,
+        'this is a precompiler trace, which holds no graphs; `dartil reach` reads it',
+      );
+    }
+    return this.#hasStopped;
+  }
+
+  #stop(rule: string, message: string): void {
+    this.#hasStopped = true;
+    this.#held = [];
+    this.sink.refuse(rule, message, this.#line);
+  }
+}

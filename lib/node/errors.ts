@@ -1,0 +1,28 @@
+import { getSystemErrorMap } from 'node:util';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { aboutInput } from '../input/piece-reader.js';
+
+/** A file or a tool let us down. It is the user's to mend, so it is reported without a stack trace. */
+export class FileError extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(file: string, rule: string, message: string, notes?: readonly string[]) {
+    super(`${file}: ${message}`);
+    this.diagnostic = aboutInput(file, { severity: 'error', rule, message, notes });
+  }
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** Words an error of the operating system or of zlib for a person. Any other is our bug, and is thrown on. */
+export function toFileError(error: unknown, file: string, action: string): FileError {
+  if (error instanceof FileError) return error;
+  const code = errorCode(error);
+  if (code === undefined || code.startsWith('ERR_')) throw error;
+  const cause = code.startsWith('Z_')
+    ? `its gzip data is damaged (${(error as Error).message})`
+    : ([...getSystemErrorMap().values()].find(([name]) => name === code)?.[1] ?? code);
+  return new FileError(file, 'io', `cannot ${action} ${file}: ${cause}`);
+}

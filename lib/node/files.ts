@@ -1,0 +1,128 @@
+import { closeSync, createReadStream, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { concatBytes, decodeFile } from '../input/encoding.js';
+import { describeSize } from '../input/line-buffer.js';
+import { errorCode, FileError, toFileError } from './errors.js';
+
+/** The input that stands for standard input. */
+export const STANDARD_INPUT = '-';
+
+const CHUNK_SIZE = 1024 * 1024;
+// About the longest string that V8 can hold.
+const LARGEST_TEXT = 500 * 1024 * 1024;
+
+/** What messages call an input. */
+export function displayName(path: string): string {
+  return path === STANDARD_INPUT ? '<stdin>' : path;
+}
+
+export function isDartFile(path: string): boolean {
+  return path.toLowerCase().endsWith('.dart');
+}
+
+/** False too for what cannot be looked at: opening it will tell why. */
+export function isFolder(path: string): boolean {
+  try {
+    return path !== STANDARD_INPUT && statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** The files under a folder, sorted. Hidden entries, `node_modules` and links to folders are left out. */
+export function filesUnder(folder: string): string[] {
+  const files: string[] = [];
+  for (const waiting = [folder]; waiting.length > 0; ) {
+    const current = waiting.pop()!;
+    try {
+      for (const entry of readdirSync(current, { withFileTypes: true })) {
+        if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+        const path = join(current, entry.name);
+        if (entry.isDirectory()) waiting.push(path);
+        else if (entry.isFile() || (entry.isSymbolicLink() && !isFolder(path))) files.push(path);
+      }
+    } catch (error) {
+      throw toFileError(error, current, 'read');
+    }
+  }
+  return files.sort();
+}
+
+async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
+  const descriptor = openSync(path, 'r');
+  try {
+    const size = Math.min(CHUNK_SIZE, fstatSync(descriptor).size || CHUNK_SIZE);
+    for (;;) {
+      const chunk = Buffer.allocUnsafeSlow(size);
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+      await nextTurn();
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+async function* rawChunks(path: string): AsyncGenerator<Uint8Array> {
+  if (path === STANDARD_INPUT) yield* process.stdin as AsyncIterable<Buffer>;
+  else if (statSync(path).isFile()) yield* fileChunks(path);
+  // Waiting on a pipe must not block the thread, or an interrupt would go unheard.
+  else yield* createReadStream(path) as AsyncIterable<Buffer>;
+}
+
+async function* gunzipped(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const [{ pipeline }, { createGunzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
+  const gunzip = createGunzip({ chunkSize: CHUNK_SIZE / 4 });
+  // The last stream reports the errors of all.
+  yield* pipeline(chunks, gunzip, () => {}) as AsyncIterable<Buffer>;
+}
+
+export interface ChunkOptions {
+  /** Gets the size of each part read, before gunzip. */
+  readonly onBytesRead?: ((count: number) => void) | undefined;
+}
+
+/** The bytes of a file or of standard input as they arrive, gunzipped if need be. Throws `FileError`. */
+export async function* readChunks(path: string, options: ChunkOptions = {}): AsyncGenerator<Uint8Array> {
+  const source = rawChunks(path);
+  try {
+    let head: Uint8Array = new Uint8Array(0);
+    while (head.length < 2) {
+      const next = await source.next();
+      if (next.done === true) break;
+      head = head.length === 0 ? next.value : concatBytes([head, next.value]);
+    }
+    const all = (async function* (): AsyncGenerator<Uint8Array> {
+      options.onBytesRead?.(head.length);
+      yield head;
+      for await (const chunk of source) {
+        options.onBytesRead?.(chunk.length);
+        yield chunk;
+      }
+    })();
+    yield* head[0] === 0x1f && head[1] === 0x8b ? gunzipped(all) : all;
+  } catch (error) {
+    const file = displayName(path);
+    if (errorCode(error) === 'EISDIR') throw new FileError(file, 'io', `cannot read ${file}: it is a folder`);
+    throw toFileError(error, file, 'read');
+  } finally {
+    void source.return(undefined);
+  }
+}
+
+/** A whole input as text, for what is not read graph by graph. Throws `FileError`. */
+export async function readText(path: string): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of readChunks(path)) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > LARGEST_TEXT) {
+      const message = `this input is read whole, and is larger than the limit of ${describeSize(LARGEST_TEXT)}`;
+      throw new FileError(displayName(path), 'limit', message);
+    }
+  }
+  return decodeFile(concatBytes(chunks));
+}

@@ -1,0 +1,106 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { FlowGraph } from '../il/graph.js';
+import { PRECOMPILER_TRACE_RULE } from '../input/node-assembler.js';
+import type { Piece } from '../input/piece.js';
+import { aboutInput, type InputListener, NO_GRAPH_RULE, PieceReader } from '../input/piece-reader.js';
+import { readPiece } from '../input/read.js';
+import { Selection } from '../input/selection.js';
+import type { CompileOptions } from './compile.js';
+import { FileError } from './errors.js';
+import { type ChunkOptions, displayName, filesUnder, isDartFile, isFolder, readChunks } from './files.js';
+
+export interface InputOptions extends CompileOptions, ChunkOptions, InputListener {
+  /** The pass to select when `pass` is absent. Unlike `pass: 'all'`, it has a `.dart` file print no more graphs. */
+  readonly defaultPass?: 'all' | 'last' | undefined;
+  /** Gets the files of a folder that hold no graphs, if it has any. */
+  readonly onPassedOver?: ((folder: string, files: readonly string[]) => void) | undefined;
+}
+
+/** Reads one input, which is not a folder. */
+async function* piecesOf(path: string, selection: Selection, options: InputOptions): AsyncGenerator<Piece[]> {
+  let hasFailed = false;
+  const compiler = isDartFile(path) ? await import('./compile.js') : undefined;
+  const onDiagnostic = (diagnostic: Diagnostic): void => {
+    if (diagnostic.rule !== NO_GRAPH_RULE) options.onDiagnostic(diagnostic);
+    else if (!hasFailed) options.onDiagnostic(compiler?.explainEmptyDump(path, options) ?? diagnostic);
+  };
+  const reader = new PieceReader(displayName(path), selection, { ...options, onDiagnostic });
+  try {
+    for await (const chunk of compiler?.dumpDart(path, options) ?? readChunks(path, options)) {
+      yield reader.push(chunk);
+      if (reader.hasStopped) break;
+    }
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    hasFailed = true;
+    options.onDiagnostic(error.diagnostic);
+  }
+  yield reader.end();
+}
+
+async function* piecesUnder(
+  folder: string,
+  selection: Selection,
+  options: InputOptions,
+): AsyncGenerator<Piece[]> {
+  const files = filesUnder(folder);
+  const passedOver: string[] = [];
+  for (const file of files) {
+    const onDiagnostic = (diagnostic: Diagnostic): void => {
+      if (diagnostic.rule === NO_GRAPH_RULE || diagnostic.rule === PRECOMPILER_TRACE_RULE)
+        passedOver.push(file);
+      else options.onDiagnostic(diagnostic);
+    };
+    if (isDartFile(file)) passedOver.push(file);
+    else yield* piecesOf(file, selection, { ...options, onDiagnostic });
+  }
+  if (passedOver.length === files.length) {
+    const message = `no file under ${folder} holds S-expressions, VM text or VM JSON`;
+    const notes = files.some(isDartFile) ? ['a .dart file is compiled only when it is named by itself'] : [];
+    throw new FileError(folder, NO_GRAPH_RULE, message, notes);
+  }
+  if (passedOver.length > 0) options.onPassedOver?.(folder, passedOver);
+}
+
+/**
+ * Streams the selected graphs of files, folders, `.dart` files and `-`, unparsed, a batch for each chunk read.
+ * Nothing is read ahead of the consumer. An input that fails is reported to `onDiagnostic`, and the rest go on.
+ */
+export async function* readPieceBatches(
+  inputs: readonly string[],
+  options: InputOptions,
+): AsyncGenerator<Piece[]> {
+  const selection = new Selection({ function: options.function, pass: options.pass ?? options.defaultPass });
+  for (const input of inputs) {
+    try {
+      yield* (isFolder(input) ? piecesUnder : piecesOf)(input, selection, options);
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      options.onDiagnostic(error.diagnostic);
+    }
+  }
+  const compiler = inputs.some(isDartFile) ? await import('./compile.js') : undefined;
+  for (const miss of selection.misses(compiler?.whyNotCompiled(options))) {
+    options.onDiagnostic(aboutInput(inputs.map(displayName).join(', '), miss));
+  }
+}
+
+/** A graph, and where in its input it stands. */
+export interface InputGraph {
+  readonly graph: FlowGraph;
+  readonly piece: Piece;
+}
+
+/** Streams the selected graphs of the inputs, one in memory at a time. Readers' errors go to `onDiagnostic`. */
+export async function* streamGraphs(
+  inputs: readonly string[],
+  options: InputOptions,
+): AsyncGenerator<InputGraph> {
+  for await (const batch of readPieceBatches(inputs, options)) {
+    for (const piece of batch) {
+      const { graph, diagnostics } = readPiece(piece);
+      for (const diagnostic of diagnostics) options.onDiagnostic(diagnostic);
+      if (graph !== undefined) yield { graph, piece };
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { FileError } from '../../lib/node/errors.js';
+import { findSdk } from '../../lib/node/sdk.js';
+
+function rootOf(folder: string | undefined): string | undefined {
+  try {
+    return findSdk(folder).root;
+  } catch (error) {
+    if (error instanceof FileError) return undefined;
+    throw error;
+  }
+}
+
+function describeWith(
+  root: string | undefined,
+  need: string,
+  title: string,
+  body: (sdk: string) => void,
+): void {
+  describe(title, () => {
+    if (root !== undefined) return body(root);
+    it(`needs ${need}`, function () {
+      if (process.env.CI) throw new Error(`"${title}" needs ${need}, and CI may skip nothing`);
+      console.warn(`\nskipped "${title}": it needs ${need}`);
+      this.skip();
+    });
+  });
+}
+
+/** A suite that needs a Dart 3 SDK. `body` gets its folder. */
+export function describeWithSdk(title: string, body: (sdk: string) => void): void {
+  describeWith(rootOf(undefined), 'a Dart SDK in DART_SDK or on the PATH', title, body);
+}
+
+/** A suite that needs a Dart 2 SDK. */
+export function describeWithOldSdk(title: string, body: (sdk: string) => void): void {
+  const folder = process.env.DART_SDK_2;
+  describeWith(folder ? rootOf(folder) : undefined, 'a Dart 2 SDK in DART_SDK_2', title, body);
+}
