@@ -11,7 +11,7 @@ const OPERATION = {
 
 function binaryInteger(operands: string, effects: Partial<Effects> = {}): RowSpec {
   const text = ['$operator{is_truncating| [tr]}{cannot_overflow| [-o]}, %, %'];
-  return { ...OPERATION, operands, required: ['operator'], text, effects };
+  return { ...OPERATION, operands, required: ['operator'], text, effects, classes: ['integer-operation'] };
 }
 
 function unary(representation: string, effects: Partial<Effects> = {}): RowSpec {
@@ -46,7 +46,7 @@ export const ARITHMETIC_ROWS: Rows = {
   SpeculativeShiftInt64Op: binaryInteger('left:int64 right:tagged', SPECULATIVE),
   SpeculativeShiftUint32Op: binaryInteger('left:uint32 right:tagged', SPECULATIVE),
   CheckedSmiOp: binaryInteger('left:tagged right:tagged', EVERY_EFFECT),
-  TruncDivMod: plain('left:tagged right:tagged', SPECULATIVE),
+  TruncDivMod: plain('left:tagged right:tagged', { ...SPECULATIVE, throws: true }),
   UnarySmiOp: unary('tagged', SPECULATIVE),
   UnaryUint32Op: unary('uint32'),
   UnaryInt64Op: { ...unary('int64'), aliases: ['UnaryMintOp'] },
@@ -87,11 +87,11 @@ export const ARITHMETIC_ROWS: Rows = {
   SmiToDouble: plain('value:tagged'),
   Int32ToDouble: plain('value:int32'),
   Int64ToDouble: { ...plain('value:int64'), aliases: ['MintToDouble'] },
-  DoubleToSmi: plain('value:double', SPECULATIVE),
+  DoubleToSmi: plain('value:double', { ...SPECULATIVE, kept: true }),
   DoubleToFloat: plain('value:double'),
   FloatToDouble: plain('value:float'),
   IntConverter: {
-    ...plain('value'),
+    ...plain('value', SPECULATIVE),
     text: ['$from->$to{is_truncating|[tr]}, %'],
     aliases: ['UnboxedIntConverter'],
     json: { from: 'from', to: 'to' },
@@ -106,13 +106,15 @@ export const ARITHMETIC_ROWS: Rows = {
   BoxUint32: box('value:uint32'),
   ...family('BoxUint8 BoxSmallInt', box('value', false)),
   BoxLanes: { ...plain('lanes*', { collects: true }), classes: ['boxing'] },
-  ...family('Unbox UnboxInt64 UnboxInt32 UnboxUint32 UnboxInteger', UNBOX),
+  Unbox: { ...UNBOX, classes: ['boxing', 'conversion', 'any-representation'] },
+  ...family('UnboxInt64 UnboxInt32 UnboxUint32 UnboxInteger', UNBOX),
   UnboxLane: { ...plain('value:tagged'), text: ['%, lane $lane'], identity: ['lane'], classes: ['boxing'] },
 
-  StringToCharCode: plain('string'),
-  OneByteStringFromCharCode: plain('code'),
+  StringToCharCode: plain('string', { reads: ['element'] }),
+  OneByteStringFromCharCode: { ...plain('code'), classes: ['unchecked-index'] },
   CaseInsensitiveCompare: {
-    ...plain('string left_index right_index length'),
+    ...plain('string left_index right_index length', { reads: ['element'] }),
+    classes: ['unchecked-index'],
     aliases: ['CaseInsensitiveCompareUC16'],
     attributes: ['kind'],
     identity: ['kind'],

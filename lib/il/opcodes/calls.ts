@@ -73,6 +73,7 @@ export const CALL_ROWS: Rows = {
     attributes: [...CALL_KEYS, 'function', 'name', 'link_lazily'],
     required: ['function', 'name'],
     text: ['$name'],
+    hidesInputs: true,
   },
   FfiCall: {
     ...CALL,

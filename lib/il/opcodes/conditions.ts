@@ -19,18 +19,21 @@ const COMPARISON = {
   classes: ['comparison', 'uniform-inputs'],
 } satisfies RowSpec;
 
+const TYPE_TEST = { ...COMPARISON, classes: [...COMPARISON.classes, 'type-test'] } satisfies RowSpec;
+
 /** Comparisons, and the instructions that are built around one. */
 export const CONDITION_ROWS: Rows = {
-  StrictCompare: { ...COMPARISON, operands: 'left:tagged right:tagged', text: [PREFIX] },
-  EqualityCompare: { ...COMPARISON, text: [INFIX] },
+  StrictCompare: { ...TYPE_TEST, operands: 'left:tagged right:tagged', text: [PREFIX] },
+  // It may be null-aware, and no dump says so.
+  EqualityCompare: { ...TYPE_TEST, text: [INFIX] },
   RelationalOp: { ...COMPARISON, text: ['$operator, %, %'] },
-  TestSmi: COMPARISON,
+  TestSmi: TYPE_TEST,
   TestInt: COMPARISON,
   CheckedSmiComparison: { ...COMPARISON, text: ['$operator, %, %'], effects: EVERY_EFFECT },
   TestRange: { ...COMPARISON, operands: 'value', text: [RANGE], identity: ['operator', 'lower', 'upper'] },
   // The VM's S-expressions spell `is!` as nothing.
   TestCids: {
-    ...COMPARISON,
+    ...TYPE_TEST,
     operands: 'value',
     required: [],
     text: [CIDS],
@@ -58,6 +61,7 @@ export const CONDITION_ROWS: Rows = {
     defines: true,
     text: ANY_CONDITION.map((condition) => `${condition} ? $if_true : $if_false`),
     identity: ['operator', 'if_true', 'if_false'],
+    classes: ['type-test'],
   },
   CheckCondition: {
     operands: 'left right?',

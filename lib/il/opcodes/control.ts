@@ -1,10 +1,21 @@
-import { FIXED, family, type RowSpec, type Rows } from './row.js';
+import { FIXED, type RowSpec, type Rows } from './row.js';
 
 const RETURN: RowSpec = {
   operands: 'value',
   successors: 0,
   text: ['%{, yield_index = $yield_index}'],
   effects: FIXED,
+};
+
+const CONSTANT: RowSpec = {
+  defines: true,
+  sexp: ['value'],
+  required: ['value'],
+  attributes: ['llvm_index'],
+  text: ['#$value'],
+  json: { value: 'value' },
+  identity: ['value'],
+  classes: ['constant'],
 };
 
 /** Control flow, and the instructions that only name or place values. */
@@ -48,16 +59,8 @@ export const CONTROL_ROWS: Rows = {
     effects: { pinned: true },
     classes: ['phi'],
   },
-  ...family('Constant UnboxedConstant', {
-    defines: true,
-    sexp: ['value'],
-    required: ['value'],
-    attributes: ['llvm_index'],
-    text: ['#$value'],
-    json: { value: 'value' },
-    identity: ['value'],
-    classes: ['constant'],
-  }),
+  Constant: CONSTANT,
+  UnboxedConstant: { ...CONSTANT, classes: ['constant', 'any-representation'] },
   Parameter: {
     defines: true,
     sexp: ['index'],

@@ -57,6 +57,7 @@ export const MEMORY_ROWS: Rows = {
     json: { slot: 'slot' },
     effects: { reads: ['field'] },
     identity: ['slot'],
+    classes: ['load'],
   },
   ...family('StoreField StoreInstanceField', {
     operands: 'instance value',
@@ -67,6 +68,7 @@ export const MEMORY_ROWS: Rows = {
     ],
     json: { slot: 'slot', is_initialization: 'is_init' },
     effects: writes('field'),
+    classes: ['store'],
   }),
   LoadStaticField: {
     // Until 2019 the field was a constant input.
@@ -75,12 +77,14 @@ export const MEMORY_ROWS: Rows = {
     text: [`$field${INITIALIZER}`],
     effects: { reads: ['static'] },
     identity: ['field'],
+    classes: ['load'],
   },
   StoreStaticField: {
     operands: 'value:tagged',
     defines: true,
     text: ['$field, %'],
     effects: writes('static'),
+    classes: ['store'],
   },
   LoadIndexed: {
     operands: 'array index',
@@ -89,12 +93,14 @@ export const MEMORY_ROWS: Rows = {
     text: [`${ARRAY_CLASS}%, %`],
     effects: { reads: ['element'] },
     identity: [['array_class', 'cid']],
+    classes: ['load', 'unchecked-index'],
   },
   StoreIndexed: {
     operands: 'array index value',
     attributes: ['aligned', 'scale', 'cid'],
     text: [`${ARRAY_CLASS}%, %, %${NO_BARRIER}`],
     effects: writes('element'),
+    classes: ['store'],
   },
   // No dump says how many code units it loads.
   LoadCodeUnits: { operands: 'string index', defines: true, effects: { reads: ['element'], pinned: true } },
@@ -106,7 +112,10 @@ export const MEMORY_ROWS: Rows = {
   },
   StoreIndexedUnsafe: { operands: 'index value', text: ['$base_register[% + $offset], %'], effects: FIXED },
   LoadUntagged: { operands: 'object', defines: true, text: ['%, $offset'], effects: { pinned: true } },
-  ...family('StoreUntagged RawStoreField', { operands: 'object value', effects: writes('field', 'length') }),
+  ...family('StoreUntagged RawStoreField', {
+    operands: 'object value',
+    effects: writes('field', 'length', 'element'),
+  }),
   CalculateElementAddress: {
     operands: 'base:untagged index offset',
     defines: true,
@@ -129,5 +138,10 @@ export const MEMORY_ROWS: Rows = {
     effects: { ...writes('field'), reads: ['element', 'field'] },
     textSuffix: 'field',
   },
-  LoadClassId: { operands: 'object:tagged', defines: true, text: ['{non_smi|<non-smi> }%'] },
+  LoadClassId: {
+    operands: 'object:tagged',
+    defines: true,
+    text: ['{non_smi|<non-smi> }%'],
+    classes: ['type-test', 'any-object', 'any-representation'],
+  },
 };

@@ -55,6 +55,20 @@ export type OpcodeClass =
   | 'conversion'
   /** Whatever representation it works on, all its inputs have that one. */
   | 'uniform-inputs'
+  /** Reads one place, which its inputs and attributes name. */
+  | 'load'
+  /** Writes its last input to one place, which the other inputs and its attributes name. */
+  | 'store'
+  /** A binary operation on integers, whose operator decides whether it can fail. */
+  | 'integer-operation'
+  /** Its result tells something of its inputs' classes, so a branch on it may guard their other uses. */
+  | 'type-test'
+  /** Works on any object, unless `non_smi` is set. */
+  | 'any-object'
+  /** Indexes memory, and trusts that the index is in range. */
+  | 'unchecked-index'
+  /** Its result has one of several representations, and older dumps do not say which. */
+  | 'any-representation'
   /** Stands for lines that are missing from the dump. */
   | 'gap';
 
@@ -89,7 +103,11 @@ export interface RowSpec {
   readonly effects?: Partial<Effects>;
   /** Attributes that must be known to tell what it computes. An inner list offers alternatives. */
   readonly identity?: readonly (AttributeName | readonly AttributeName[])[];
+  /** Attributes that only word its error, so two checks that differ in them pass or fail together. */
+  readonly incidental?: readonly AttributeName[];
   readonly classes?: readonly OpcodeClass[];
+  /** A text dump gives it no inputs, though it has some. */
+  readonly hidesInputs?: boolean;
   /** The input that the result is another name for. */
   readonly redefines?: number;
   /** For a call: how many inputs follow the arguments, such as the closure or the class id. */

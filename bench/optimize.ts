@@ -1,0 +1,114 @@
+/*
+ * Compares gvn and licm with the VM's own CSE and LICM, on a dump made with --compiler-passes='*CSE,*LICM'.
+ *
+ *   npx tsx bench/optimize.ts DUMP [--list]
+ *
+ * --list prints each definition that only one side removed or moved.
+ */
+import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { gunzipSync } from 'node:zlib';
+import { sourceOf } from '../lib/diagnostics/source.js';
+import { readVmText } from '../lib/formats/vm-text/read.js';
+import { eachInstruction, type FlowGraph } from '../lib/il/graph.js';
+import type { Instruction } from '../lib/il/instruction.js';
+import { gvn } from '../lib/optimize/gvn.js';
+import { licm } from '../lib/optimize/licm.js';
+import type { Pass } from '../lib/optimize/pass.js';
+import { BUILT_IN_PASSES } from '../lib/optimize/passes.js';
+import { optimizeGraph } from '../lib/optimize/pipeline.js';
+
+type Changed = (before: Instruction, after: Instruction | undefined) => boolean;
+
+const {
+  values: flags,
+  positionals: [file],
+} = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true });
+if (file === undefined) throw new Error('usage: tsx bench/optimize.ts DUMP [--list]');
+
+function timed<Result>(work: () => Result): [Result, number] {
+  const start = process.cpuUsage();
+  const result = work();
+  return [result, process.cpuUsage(start).user / 1e6];
+}
+
+function definitionsOf(graph: FlowGraph): Map<string, Instruction> {
+  const definitions = new Map<string, Instruction>();
+  eachInstruction(graph, (instruction) => {
+    if (instruction.result?.kind === 'ssa') definitions.set(instruction.result.name, instruction);
+  });
+  return definitions;
+}
+
+function printTally(title: string, tally: Map<string, number>): void {
+  const rows = [...tally].sort((a, b) => b[1] - a[1]).map(([op, count]) => `${op} ${count}`);
+  console.log(`  ${title}: ${rows.join(', ') || 'none'}`);
+}
+
+function compare(
+  graphs: readonly FlowGraph[],
+  vmPass: string,
+  pass: Pass,
+  verb: string,
+  changed: Changed,
+): void {
+  const tallies = { 'only the VM': new Map<string, number>(), 'only dartil': new Map<string, number>() };
+  let byVm = 0;
+  let byBoth = 0;
+  let optimized = 0;
+  let count = 0;
+  graphs.forEach((before, index) => {
+    const after = graphs[index + 1];
+    if (before.pass !== `Before ${vmPass}` || after?.pass !== `After ${vmPass}`) return;
+    const { graph, outcome, remarks } = optimizeGraph(before, [pass]);
+    count++;
+    if (outcome === 'optimized') optimized++;
+    const [theirs, ours] = [definitionsOf(after), definitionsOf(graph)];
+    for (const [name, definition] of definitionsOf(before)) {
+      if (definition.block === before.entry) continue;
+      const [vmDid, weDid] = [changed(definition, theirs.get(name)), changed(definition, ours.get(name))];
+      if (vmDid) byVm++;
+      if (vmDid && weDid) byBoth++;
+      if (vmDid === weDid) continue;
+      const side = vmDid ? 'only the VM' : 'only dartil';
+      const op = definition.opcode.name;
+      tallies[side].set(op, (tallies[side].get(op) ?? 0) + 1);
+      if (!flags.list) continue;
+      const why = remarks.findLast(({ value }) => value === name)?.message ?? '';
+      console.log(
+        [side, pass.name, before.name, name, op, definition.attributes.slot?.name ?? '', why].join('\t'),
+      );
+    }
+  });
+  const share = ((100 * byBoth) / byVm).toFixed(1);
+  console.log(
+    `${pass.name}: ${verb} ${byBoth} of the ${byVm} definitions that ${vmPass} ${verb} (${share}%)`,
+  );
+  console.log(`  ${optimized} of ${count} graphs were rewritten and verify`);
+  for (const [side, tally] of Object.entries(tallies)) printTally(side, tally);
+}
+
+const bytes = readFileSync(file);
+const text = (file.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString();
+const graphs = text
+  .split(/^(?=\*\*\* BEGIN CFG$)/m)
+  .flatMap((part) => readVmText(sourceOf(part)).graph ?? []);
+
+// First, so that the time includes warming up.
+const inputs = graphs.filter(({ pass }) => pass === 'Before CSE');
+const [, seconds] = timed(() => inputs.forEach((graph) => optimizeGraph(graph, BUILT_IN_PASSES)));
+const idle = BUILT_IN_PASSES.map(({ name }): Pass => ({ name, run: () => {} }));
+const [, baseline] = timed(() => inputs.forEach((graph) => optimizeGraph(graph, idle)));
+
+compare(graphs, 'CSE', gvn, 'removed', (_before, after) => after === undefined);
+compare(
+  graphs,
+  'LICM',
+  licm,
+  'moved',
+  (before, after) => after !== undefined && after.block!.id !== before.block!.id,
+);
+console.log(
+  `gvn,licm,dce on ${inputs.length} graphs: ${seconds.toFixed(2)} s of CPU, ` +
+    `${(seconds / baseline).toFixed(1)} times that of copying and verifying alone`,
+);

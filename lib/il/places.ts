@@ -1,0 +1,104 @@
+/* Which place in the heap a load or a store names, as far as its dump tells. */
+import type { Slot } from './attributes.js';
+import type { CompileType } from './compile-type.js';
+import type { DartValue } from './dart-value.js';
+import type { Instruction } from './instruction.js';
+import type { HeapPart } from './opcodes/row.js';
+
+export interface Place {
+  readonly part: HeapPart;
+  /** Two places of one part overlap only if their groups are equal. */
+  readonly group: string;
+  /** With equal inputs, equal keys are one place. Undefined when the dump does not tell one from its neighbours. */
+  readonly key: string | undefined;
+  /** A load gives back just what a store put there, with no truncation. */
+  readonly keepsValue: boolean;
+  /** What must be taken on trust for equal keys to be one place. */
+  readonly assumption?: string | undefined;
+}
+
+/** The kinds of array whose elements never overlap. Any typed data may be a view of any other. */
+export const ELEMENT_GROUPS = ['objects', 'characters', 'typed data'] as const;
+
+/** The VM gives one of these names to the slot at every index. */
+const INDEXED_SLOTS = new Set([':record_field', ':array_element', ':argument']);
+const OBJECT_ARRAYS = new Set(['_List', '_ImmutableList', '_Record', 'TypeArguments']);
+const STRING_TYPES = new Set(['String', '_StringBase', '_OneByteString', '_TwoByteString']);
+const TYPED_DATA = /^_\w*(?:Int|Uint|Float)(\d+)\w*(?:List|Array|View)$/;
+const NATIVE_SLOT = /^(?::type_arguments$|[A-Z]\w*[._]\w+$)/;
+const IMMUTABLE_LENGTH = /^(?:Array|String|TypedDataBase|TypeArguments)[._]length$/;
+/** Raw pointers, and what the garbage collector clears or fills. */
+const UNSTABLE_SLOT = /^(?:PointerBase|Weak[A-Z]\w*|FinalizerEntry)[._]|^FinalizerBase\.entries_collected$/;
+
+/** Undefined when the dump does not say, so that it may be anywhere in the row's parts of the heap. */
+export function placeOf({ opcode, attributes }: Instruction): Place | undefined {
+  if (!opcode.classes.has('load') && !opcode.classes.has('store')) return undefined;
+  if (attributes.slot !== undefined) return slotPlace(attributes.slot);
+  if (attributes.field !== undefined) return staticPlace(attributes.field);
+  return attributes.array_class === undefined ? undefined : elementPlace(attributes.array_class);
+}
+
+function slotName(slot: Slot): string {
+  return slot.name ?? (slot.field?.kind === 'field' ? slot.field.name : slot.slotKind) ?? '';
+}
+
+/** A slot of one of the VM's own classes, such as `Array.length`. */
+export function isNativeSlot(slot: Slot): boolean {
+  return slot.field === undefined && NATIVE_SLOT.test(slotName(slot));
+}
+
+export function isUnstableSlot(slot: Slot): boolean {
+  return isNativeSlot(slot) && UNSTABLE_SLOT.test(slotName(slot));
+}
+
+/** Whether every object of the type has the slot. The dump names the owner only of the VM's own slots. */
+export function alwaysHasSlot(type: CompileType | undefined, slot: Slot | undefined): boolean {
+  if (type?.kind !== 'printed' || type.nullable || type.canBeSentinel) return false;
+  return slot?.name === 'String.length' && STRING_TYPES.has(type.name);
+}
+
+/** Whether the load's place is written only while its object is built. Only text dumps have the flag. */
+export function isFinal({ attributes: { is_final, slot } }: Instruction): boolean {
+  return (
+    is_final === true || (slot !== undefined && isNativeSlot(slot) && IMMUTABLE_LENGTH.test(slotName(slot)))
+  );
+}
+
+function slotPlace(slot: Slot): Place | undefined {
+  const name = slotName(slot);
+  const isNative = isNativeSlot(slot);
+  const part = isNative && /[._]length$/.test(name) ? 'length' : 'field';
+  if (INDEXED_SLOTS.has(name)) return { part: 'element', group: 'objects', key: undefined, keepsValue: true };
+  if (slot.byteOffset !== undefined) {
+    // Fields with names are told apart by them, since two classes may use one offset.
+    const group = slot.field?.kind === 'field' || isNative ? name : `offset ${slot.byteOffset}`;
+    return { part, group, key: `${name} at ${slot.byteOffset}`, keepsValue: true };
+  }
+  if (slot.name === undefined) return undefined;
+  // Some of the VM's slots have two names.
+  const group = isNative ? name.replace(/^Immutable/, '').replace(/^\w+\.(?=type_arguments$)/, ':') : name;
+  const assumption = isNative ? undefined : `the object has only one field named ${name}`;
+  return { part, group, key: name, keepsValue: true, assumption };
+}
+
+function staticPlace(field: DartValue): Place | undefined {
+  if (field.kind !== 'field') return undefined;
+  const { name } = field;
+  // A canonical name starts with its library and a colon.
+  const assumption = name.includes(':') ? undefined : `only one static field is named ${name}`;
+  return { part: 'static', group: name, key: name, keepsValue: true, assumption };
+}
+
+function elementPlace(key: string): Place | undefined {
+  if (OBJECT_ARRAYS.has(key)) return { part: 'element', group: 'objects', key, keepsValue: true };
+  if (key.endsWith('ByteString')) return { part: 'element', group: 'characters', key, keepsValue: false };
+  const bits = TYPED_DATA.exec(key)?.[1];
+  if (bits === undefined) return undefined;
+  // The text leaves out the scale, and ByteData's accessors count in bytes.
+  const assumption = bits === '8' ? undefined : 'both indexes count in the same unit';
+  return { part: 'element', group: 'typed data', key, keepsValue: bits === '64', assumption };
+}
+
+export function loadsLength(instruction: Instruction): boolean {
+  return instruction.opcode.classes.has('load') && placeOf(instruction)?.part === 'length';
+}

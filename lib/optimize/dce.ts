@@ -1,0 +1,91 @@
+/* Dead code elimination by marking from what must stay, so a cycle of phis that only feed one another goes too. */
+import { computeDominators } from '../analysis/dominators.js';
+import { type Block, eachInstructionOf } from '../il/block.js';
+import { effectsOf } from '../il/effects.js';
+import { eachUse, type FlowGraph } from '../il/graph.js';
+import { eachEnvironmentUse, type Instruction, type Use } from '../il/instruction.js';
+import { mention, type Pass, type PassContext } from './pass.js';
+
+export const dce: Pass = { name: 'dce', run: removeDeadCode };
+
+function removeDeadCode(graph: FlowGraph, context: PassContext): void {
+  const live = new Set<Instruction>();
+  const work: Instruction[] = [];
+  const mark = (instruction: Instruction | undefined): void => {
+    if (instruction === undefined || live.has(instruction)) return;
+    live.add(instruction);
+    work.push(instruction);
+  };
+  const markUse = ({ value }: Use): void => mark(value.definition);
+  const propagate = (): void => {
+    for (let instruction = work.pop(); instruction !== undefined; instruction = work.pop()) {
+      instruction.inputs.forEach(markUse);
+      eachEnvironmentUse(instruction, markUse);
+      if (instruction.comparison) eachEnvironmentUse(instruction.comparison, markUse);
+    }
+  };
+
+  for (const block of graph.blocks) {
+    eachEnvironmentUse(block, markUse);
+    block.initialDefinitions.forEach(mark);
+    for (const instruction of block.body) {
+      const { kept, throws } = effectsOf(instruction, graph);
+      if (kept || throws) mark(instruction);
+    }
+  }
+  propagate();
+
+  for (const [block, user] of findHiddenUsers(graph)) {
+    eachInstructionOf(block, (instruction) => {
+      if (live.has(instruction) || (user.block === block && user.index <= instruction.index)) return;
+      context.explain(
+        'kept',
+        instruction,
+        `${mention(user)} may use it in a way that the dump does not show`,
+      );
+      mark(instruction);
+    });
+  }
+  propagate();
+
+  const stays = (instruction: Instruction): boolean => {
+    if (!live.has(instruction)) context.explain('removed', instruction, 'nothing uses it');
+    return live.has(instruction);
+  };
+  for (const block of graph.blocks) {
+    block.phis = block.phis.filter(stays);
+    block.body = block.body.filter(stays);
+  }
+}
+
+/** For each block, an instruction in or below it whose uses the dump hides: in the block itself, the last one. */
+function findHiddenUsers(graph: FlowGraph): Map<Block, Instruction> {
+  let showsEnvironments = false;
+  let hasDetachedObjects = false;
+  eachUse(graph, ({ value }, _user, inEnvironment) => {
+    showsEnvironments ||= inEnvironment;
+    hasDetachedObjects ||= value.omission === 'materialization';
+  });
+  const hidesUses = (instruction: Instruction): boolean => {
+    const { opcode, inputs, environment, block } = instruction;
+    if (opcode.spec.hidesInputs && inputs.length === 0) return true;
+    if (showsEnvironments) return hasDetachedObjects && environment !== undefined;
+    // An environment carries locals to a catch block, and to unoptimized code.
+    const { throws, deoptimizes } = effectsOf(instruction, graph);
+    return (throws && block!.tryIndex !== undefined) || (deoptimizes && graph.facts.has('jit'));
+  };
+
+  const users = new Map<Block, Instruction>();
+  for (const block of graph.blocks) {
+    const user = block.body.findLast(hidesUses);
+    if (user !== undefined) users.set(block, user);
+  }
+  if (users.size === 0) return users;
+  const dominators = computeDominators(graph);
+  for (const block of dominators.order.reversePostorder.toReversed()) {
+    const user = users.get(block);
+    const parent = dominators.immediateDominator(block);
+    if (user !== undefined && parent !== undefined) users.set(parent, user);
+  }
+  return users;
+}

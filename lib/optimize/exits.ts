@@ -1,0 +1,58 @@
+/* The frame that an instruction needs if it is to throw or deoptimize before its loop instead of in it. */
+import type { Block } from '../il/block.js';
+import { Environment, type Instruction, Use } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+
+export type Frame = Pick<Instruction, 'environment' | 'deoptId'>;
+
+/** Copies an environment with other values in it. Undefined if `replace` has none for some entry. */
+function mapEnvironment(
+  environment: Environment,
+  replace: (value: Value) => Value | undefined,
+): Environment | undefined {
+  const frames: Environment[] = [];
+  for (let frame: Environment | undefined = environment; frame !== undefined; frame = frame.outer) {
+    const values = frame.entries.map(({ value }) => replace(value));
+    if (values.includes(undefined)) return undefined;
+    const copy = Object.assign(new Environment(), frame, { entries: values.map((value) => new Use(value!)) });
+    if (frames.length > 0) frames.at(-1)!.outer = copy;
+    frames.push(copy);
+  }
+  return frames[0];
+}
+
+/** The frame of the jump into the loop: unoptimized code resumes there, and runs the loop from its start. */
+export function frameOfJump(preheader: Block): Frame {
+  const { environment, deoptId } = preheader.body.at(-1)!;
+  return { environment: environment && mapEnvironment(environment, (value) => value), deoptId };
+}
+
+/**
+ * For an instruction of a loop's header that no side effect precedes. `isAvailable` tells the values that exist
+ * before the loop. Undefined when no frame is valid there.
+ */
+export function frameBeforeLoop(
+  instruction: Instruction,
+  preheader: Block,
+  isAvailable: (value: Value) => boolean,
+  isCaught: boolean,
+): Frame | undefined {
+  const header = instruction.block!;
+  if (header.tryIndex !== preheader.tryIndex) return undefined;
+  const { environment, deoptId } = instruction;
+  // A catch block reads the locals as they are at the throw, so only the instruction's own frame will do.
+  if (!isCaught) {
+    const jump = frameOfJump(preheader);
+    if (jump.environment !== undefined) return jump;
+    if (environment === undefined) return { environment, deoptId };
+  }
+  const entry = header.predecessors.indexOf(preheader);
+  const inFirstIteration = (value: Value): Value | undefined => {
+    const { definition } = value;
+    if (definition?.block === header && definition.opcode.classes.has('phi'))
+      return definition.inputs[entry]?.value;
+    return isAvailable(value) ? value : undefined;
+  };
+  const own = environment && mapEnvironment(environment, inFirstIteration);
+  return own && { environment: own, deoptId };
+}

@@ -1,0 +1,27 @@
+import type { FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+
+/** What a pass did to an instruction. `kept` says why it did nothing. The pipeline takes any other word too. */
+export type Action = 'merged' | 'forwarded' | 'hoisted' | 'removed' | 'kept' | (string & {});
+
+export interface OptimizeOptions {
+  /** Do not merge loads on the strength of a field's bare name, or of an index whose unit the dump leaves out. */
+  readonly assumeNothing?: boolean | undefined;
+}
+
+export interface PassContext {
+  readonly options: OptimizeOptions;
+  /** Records a remark. Call it while the instruction is still in its block. */
+  explain(action: Action, instruction: Instruction, message: string): void;
+}
+
+/** A transformation. It is given a valid, linked graph to change in place; the pipeline links and verifies the result. */
+export interface Pass {
+  readonly name: string;
+  run(graph: FlowGraph, context: PassContext): void;
+}
+
+/** `v7`, or `the CheckSmi in B3` for an instruction with no result. */
+export function mention({ result, opcode, block }: Instruction): string {
+  return result?.name ?? `the ${opcode.name} in ${block?.name}`;
+}

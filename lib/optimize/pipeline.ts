@@ -1,0 +1,98 @@
+import { computeOrder } from '../analysis/order.js';
+import { type Diagnostic, diagnose, type Finding, type Severity } from '../diagnostics/diagnostic.js';
+import { instructionsOf } from '../il/block.js';
+import { cloneGraph } from '../il/clone.js';
+import { type FlowGraph, isUnoptimized } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import { linkGraph } from '../il/link.js';
+import { verifyGraph } from '../verify/verify.js';
+import type { Action, OptimizeOptions, Pass } from './pass.js';
+
+/** One thing that a pass did, or declined to do. */
+export interface Remark {
+  readonly pass: string;
+  readonly action: Action;
+  readonly op: string;
+  /** Where the instruction stood when the pass began. */
+  readonly block: string | undefined;
+  readonly value: string | undefined;
+  readonly message: string;
+}
+
+export interface Optimization {
+  /**
+   * `skipped`: the graph is valid, but not of a kind that can be rewritten. `failed`: it is invalid or incomplete,
+   * or a pass made it so. `diagnostics` says why.
+   */
+  readonly outcome: 'optimized' | 'skipped' | 'failed';
+  /** A rewritten copy; with any other outcome than `optimized`, the input itself. */
+  readonly graph: FlowGraph;
+  readonly remarks: readonly Remark[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Runs the passes in order on a copy of the graph, and verifies it before the first and after each. */
+export function optimizeGraph(
+  input: FlowGraph,
+  passes: readonly Pass[],
+  options: OptimizeOptions = {},
+): Optimization {
+  const { verdict, diagnostics } = verifyGraph(input);
+  if (verdict !== 'valid') {
+    const refusal = report(input, 'error', 'not-optimized', `not optimized: the graph is ${verdict}`);
+    return { outcome: 'failed', graph: input, remarks: [], diagnostics: [...diagnostics, refusal] };
+  }
+  const obstacle = findObstacle(input);
+  if (obstacle !== undefined) {
+    const refusal = report(input, 'warning', 'not-optimized', `not optimized: ${obstacle}`);
+    return { outcome: 'skipped', graph: input, remarks: [], diagnostics: [refusal] };
+  }
+
+  const graph = cloneGraph(input);
+  const remarks: Remark[] = [];
+  for (const pass of passes) {
+    const explain = (action: Action, { opcode, block, result }: Instruction, message: string): void => {
+      remarks.push({
+        pass: pass.name,
+        action,
+        op: opcode.name,
+        block: block?.name,
+        value: result?.name,
+        message,
+      });
+    };
+    pass.run(graph, { options, explain });
+    linkGraph(graph);
+    const after = verifyGraph(graph);
+    if (after.verdict !== 'valid') {
+      const blame = report(
+        input,
+        'error',
+        'pass-broke-graph',
+        `the pass ${pass.name} left the graph ${after.verdict}`,
+      );
+      return { outcome: 'failed', graph: input, remarks, diagnostics: [blame, ...after.diagnostics] };
+    }
+  }
+  return { outcome: 'optimized', graph, remarks, diagnostics: [] };
+}
+
+function report(graph: FlowGraph, severity: Severity, rule: string, message: string): Diagnostic {
+  const finding: Finding = { severity, rule, message, function: graph.name, pass: graph.pass };
+  return diagnose(graph.source, -1, 0, finding);
+}
+
+/** Why a valid graph cannot be rewritten. */
+function findObstacle(graph: FlowGraph): string | undefined {
+  if (isUnoptimized(graph)) return 'it is unoptimized code, which is not in SSA form';
+  const nodes = graph.blocks.flatMap((block) => [block, ...instructionsOf(block)]);
+  if (graph.facts.has('registers_allocated') || nodes.some((node) => node.position !== undefined)) {
+    return 'its registers are allocated, and its moves would go stale';
+  }
+  if (nodes.some((node) => node.isCut))
+    return 'the VM cut one of its lines short, so uses or edges may be lost';
+  if (computeOrder(graph).reachableCount < graph.blocks.length) {
+    return 'the dump does not say which indirect jump leads to which block';
+  }
+  return undefined;
+}
