@@ -28,7 +28,8 @@ function checkValue(name: string, option: Options, text: string): string | numbe
 function valueOf(name: string, option: Options, given: readonly (string | boolean)[] | undefined): unknown {
   if (given === undefined) {
     if (option.demandOption !== undefined && option.demandOption !== false) {
-      throw new UsageError(`--${name} is required`);
+      const choices = option.choices === undefined ? '' : `: one of ${option.choices.join(', ')}`;
+      throw new UsageError(`--${name} is required${choices}`);
     }
     return option.default;
   }

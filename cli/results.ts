@@ -8,6 +8,7 @@ const BUFFER_SIZE = 256 * 1024;
 export class Results {
   readonly isTerminal: boolean;
   #buffer = '';
+  #isDiscarded = false;
   #file: AtomicFile | undefined;
 
   /** `openFile` is called at the first write, so that a run with no result leaves an older file alone. */
@@ -45,7 +46,8 @@ export class Results {
   /** `evenIfEmpty` says that no output is a result too, so that the file is made all the same. */
   async commit(evenIfEmpty: boolean): Promise<void> {
     await this.drain();
-    if (evenIfEmpty && this.#file === undefined && this.openFile !== undefined) this.#send('');
+    if (evenIfEmpty && !this.#isDiscarded && this.#file === undefined && this.openFile !== undefined)
+      this.#send('');
     this.#file?.commit();
   }
 
@@ -53,6 +55,7 @@ export class Results {
   discard(): void {
     if (this.openFile === undefined) return this.flush();
     this.#buffer = '';
+    this.#isDiscarded = true;
     this.#file?.discard();
     this.#file = undefined;
   }

@@ -36,8 +36,8 @@ function printFlags({ function: functions = [], pass, allPasses }: CompileOption
   const parts = [functions].flat().map(literalPartOf);
   if (parts.length > 0 && !parts.includes('')) flags.push(`--print-flow-graph-filter=${parts.join(',')}`);
   const choice = parsePassChoice(pass ?? 'last');
-  // The VM refuses a pass that it does not know by its exact spelling; printing all of them cannot fail.
-  if (typeof choice !== 'string' && choice.when === 'before') flags.push('--compiler-passes=[*');
+  // The VM refuses a pass that it does not know by its exact spelling, so all are printed. `+` means "and the rest".
+  if (typeof choice !== 'string' && choice.when === 'before') flags.push('--compiler-passes=*ComputeSSA+');
   else if (allPasses === true || choice !== 'last') flags.push('--compiler-passes=*');
   if (typeof choice !== 'string' && choice.name.startsWith('unoptimized')) flags.push('--print-flow-graph');
   return flags;
