@@ -24,7 +24,8 @@ export class Flow {
     this.order = computeOrder(graph);
     if (this.isWhole) return;
     for (const block of graph.blocks) {
-      let gaps = 0;
+      // A block with no header may be the rest of any other, just as if it followed a gap.
+      let gaps = block.kind === 'unknown' ? 1 : 0;
       eachInstructionOf(block, (instruction) => {
         if (instruction.opcode.classes.has('gap')) gaps++;
         if (gaps > 0) this.#gapsBefore.set(instruction, gaps);

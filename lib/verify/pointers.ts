@@ -48,8 +48,7 @@ function dangerAt(
 ): string | undefined {
   const { opcode } = user;
   if (user.block !== home || opcode.classes.has('phi')) return `is live beyond the end of ${home.name}`;
-  if (opcode.isControl && opcode.successorCount === 0 && !inEnvironment)
-    return `leaves the function by ${opcode.name}`;
+  if (opcode.classes.has('return') && !inEnvironment) return 'is returned';
   if (collector === undefined) return undefined;
   // A native call that takes such a pointer is a leaf call, which dumps do not mark.
   const isAcross =

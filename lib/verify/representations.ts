@@ -6,7 +6,9 @@ import { labelOf, type Reporter } from './reporter.js';
 export function checkRepresentations(instruction: Instruction, reporter: Reporter): void {
   const { inputs } = instruction;
   const subject = instruction.comparison ?? instruction;
-  const statesAll = reporter.graph.facts.has('representations_stated');
+  const { facts, missing } = reporter.graph;
+  // In a damaged graph, any line may have lost its end.
+  const statesAll = facts.has('representations_stated') && missing.length === 0;
   for (let at = 0; at < inputs.length; at++) {
     const taken = takenRepresentation(subject, at, statesAll);
     if (taken === undefined) continue;

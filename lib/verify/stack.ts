@@ -1,5 +1,5 @@
 /* The two stacks that carry across blocks: an unoptimized graph's temporaries, and an SSA graph's pushed arguments. */
-import { type Block, successorsOf } from '../il/block.js';
+import { type Block, successorsOf, terminatorOf } from '../il/block.js';
 import { callArguments } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Flow } from './flow.js';
@@ -21,15 +21,14 @@ function trackDepth(
   const arrivals = new Map<Block, { readonly from: Block; depth: Depth }>();
   for (const block of flow.order.reversePostorder) {
     const startsEmpty = block.kind === 'normal' || block.kind === 'unchecked';
-    // A throw leaves the stack at any depth.
-    let depth = startsEmpty ? 0 : block.kind === 'catch' ? undefined : arrivals.get(block)?.depth;
+    let depth = startsEmpty ? 0 : arrivals.get(block)?.depth;
     for (const instruction of block.body) {
       depth = instruction.opcode.classes.has('gap') ? undefined : step(instruction, depth);
     }
     if (depth === undefined || block.kind === 'graph' || !flow.ownsItsEdges(block)) continue;
     for (const successor of successorsOf(block)) {
       const first = arrivals.get(successor);
-      if (flow.isDisputed(successor) || !successor.isDefined) continue;
+      if (flow.isDisputed(successor) || !successor.isDefined || takesAnyDepth(successor)) continue;
       if (first === undefined) arrivals.set(successor, { from: block, depth });
       else if (first.depth !== undefined && first.depth !== depth) {
         const message = `${successor.name} is entered with ${counted(first.depth, noun)} from ${first.from.name}, but with ${depth} from ${block.name}`;
@@ -38,6 +37,12 @@ function trackDepth(
       }
     }
   }
+}
+
+/** A throw comes from any depth, and so do the jumps to a shared block that only throws or tail-calls. */
+function takesAnyDepth(block: Block): boolean {
+  const last = block.kind === 'join' ? terminatorOf(block)?.opcode : undefined;
+  return block.kind === 'catch' || (last?.successorCount === 0 && !last.classes.has('return'));
 }
 
 /** `tN` is the slot at height N: an instruction pops its inputs from the top, and pushes its result. */
@@ -83,7 +88,7 @@ export function checkPushedArguments(flow: Flow, reporter: Reporter): void {
     if (opcode.classes.has('push')) return depth + 1;
     const popped = poppedArguments(instruction);
     if (popped === undefined) return depth === 0 ? 0 : undefined;
-    const returns = opcode.isControl && opcode.successorCount === 0 && !opcode.effects.throws;
+    const returns = opcode.classes.has('return');
     if (popped <= depth && !(returns && depth > 0)) return depth - popped;
     const action = returns ? 'leaves the function' : `takes ${counted(popped, 'argument')}`;
     reporter.report(

@@ -5,6 +5,7 @@ const RETURN: RowSpec = {
   successors: 0,
   text: ['%{, yield_index = $yield_index}'],
   effects: FIXED,
+  classes: ['return'],
 };
 
 const CONSTANT: RowSpec = {
@@ -24,12 +25,13 @@ export const CONTROL_ROWS: Rows = {
   Branch: { operands: 'compared*', successors: 2, effects: FIXED },
   IndirectGoto: { operands: 'offset', successors: 'any', effects: FIXED },
   DartReturn: RETURN,
-  Return: { ...RETURN, classes: ['retired'] },
+  Return: { ...RETURN, classes: ['return', 'retired'] },
   NativeReturn: {
     operands: 'value offset?',
     successors: 0,
     text: ['% (@$location)', '(%, %) (@$location)'],
     effects: FIXED,
+    classes: ['return'],
   },
   // Until 2020 the exception and the stack trace were pushed, and the text gave no inputs.
   Throw: {

@@ -34,6 +34,7 @@ export type OpcodeClass =
   | 'parameter'
   | 'phi'
   | 'materialization'
+  | 'return'
   /** May be what a Branch tests. */
   | 'comparison'
   /** A move between registers or stack slots, which normal form leaves out. */

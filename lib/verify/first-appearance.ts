@@ -1,0 +1,70 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+
+/** Where a graph stands in its input. A `Piece` is one. */
+export interface GraphPlace {
+  readonly file: string;
+  /** Rises through one input. */
+  readonly index: number;
+  readonly compilation: number;
+  readonly pass: string | undefined;
+}
+
+interface Compilation {
+  lastPass: string | undefined;
+  /** The most diagnostics that any one graph has had under each key. */
+  counts: Map<string, number> | undefined;
+}
+
+// Callees are optimized in the middle of their caller, so many compilations may pass before it goes on.
+const MOST_COMPILATIONS = 4096;
+
+/** Keeps each fault only for the first pass that has it. Give it every graph in order, sound ones too. */
+export class FirstAppearances {
+  /** How many errors and warnings were left out. */
+  repeatCount = 0;
+  readonly #compilations = new Map<number, Compilation>();
+  #last: GraphPlace | undefined = undefined;
+
+  /** The diagnostics of one graph that no earlier graph of its compilation had. */
+  filter(place: GraphPlace, diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
+    const compilation = this.#compilationOf(place);
+    const { lastPass, counts: before } = compilation;
+    compilation.lastPass = place.pass;
+    if (diagnostics.length === 0) return diagnostics;
+    const counts = new Map<string, number>();
+    const fresh: Diagnostic[] = [];
+    for (const diagnostic of diagnostics) {
+      // A value keeps its name from pass to pass, though it may move to another block.
+      const key = `${diagnostic.rule} ${diagnostic.value ?? diagnostic.block}`;
+      const count = (counts.get(key) ?? 0) + 1;
+      counts.set(key, count);
+      // Damage is to one graph's text, not to the code.
+      const isNew = count > (before?.get(key) ?? 0) || diagnostic.rule === 'incomplete';
+      if (isNew) fresh.push(withOrigin(diagnostic, lastPass));
+      else if (diagnostic.severity !== 'note') this.repeatCount++;
+    }
+    for (const [key, count] of before ?? []) counts.set(key, Math.max(count, counts.get(key) ?? 0));
+    compilation.counts = counts;
+    return fresh;
+  }
+
+  #compilationOf({ file, index, compilation: number, pass }: GraphPlace): Compilation {
+    const compilations = this.#compilations;
+    if (this.#last !== undefined && (file !== this.#last.file || index <= this.#last.index))
+      compilations.clear();
+    this.#last = { file, index, compilation: number, pass };
+    let compilation = compilations.get(number);
+    if (compilation === undefined) {
+      compilation = { lastPass: undefined, counts: undefined };
+      compilations.set(number, compilation);
+      if (compilations.size > MOST_COMPILATIONS) compilations.delete(compilations.keys().next().value!);
+    }
+    return compilation;
+  }
+}
+
+function withOrigin(diagnostic: Diagnostic, lastPass: string | undefined): Diagnostic {
+  if (lastPass === undefined || diagnostic.severity !== 'error') return diagnostic;
+  const origin = `it first appears "${diagnostic.pass}"; the graph "${lastPass}" did not have it`;
+  return { ...diagnostic, notes: [...(diagnostic.notes ?? []), origin] };
+}
