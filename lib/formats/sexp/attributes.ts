@@ -1,4 +1,5 @@
 import {
+  ATTRIBUTES,
   type AttributeKind,
   type AttributeName,
   type Attributes,
@@ -8,9 +9,11 @@ import {
   type LocalVariable,
   type Move,
   type Slot,
+  setAttribute,
 } from '../../il/attributes.js';
+import type { Instruction } from '../../il/instruction.js';
 import type { Opcode, RowSpec } from '../../il/opcodes/row.js';
-import { listNode, stringNode, symbolNode } from '../../sexp/tree.js';
+import { type Entry, listNode, stringNode, symbolNode } from '../../sexp/tree.js';
 import {
   type Codec,
   choice,
@@ -24,6 +27,7 @@ import {
   tuple,
   vmSymbol,
 } from './codec.js';
+import { unexpected } from './context.js';
 import {
   A_CLASS,
   A_FIELD,
@@ -76,7 +80,7 @@ const SLOT_FORM = form<Slot>({
         ({ key, value }) => key === 'kind' && value.kind === 'symbol' && value.value[0] !== 'k',
       )
     ) {
-      reader.isOlder = true;
+      reader.leavesLate2020 = true;
     }
     return { byteOffset: operands.take(INTEGER) };
   },
@@ -185,6 +189,42 @@ function codecOf(name: AttributeName, row: RowSpec): Codec<AttributeValue> {
   return words === undefined ? (NARROWED[name] ?? CODECS[kind]) : vmSymbol(words);
 }
 
+function keyTable(names: readonly AttributeName[], row: RowSpec): KeyTable<Attributes> {
+  const keys = names.map((name): [string, Key<AttributeValue>] => [
+    name,
+    key(name, codecOf(name, row), { default: attributeSpec(name).default, isExtension: !VM_KEYS.has(name) }),
+  ]);
+  return new KeyTable<Attributes>(Object.fromEntries(keys));
+}
+
+const ANY_ATTRIBUTE = keyTable(Object.keys(ATTRIBUTES) as AttributeName[], {});
+
+/** `( { size 8, })`: attributes that the opcode does not take, which only a broken graph has. */
+export const STRAY_ATTRIBUTES: Codec<Attributes> = {
+  expected: 'a list that holds only a map of attributes',
+  read(node, reader) {
+    const attributes: Attributes = {};
+    const isBare = node.kind === 'list' && node.elements.length === 0;
+    if (!isBare || ANY_ATTRIBUTE.read(node.entries, attributes, reader).length > 0)
+      unexpected(node, this.expected);
+    return attributes;
+  },
+  write(attributes, writer) {
+    const entries: Entry[] = [];
+    ANY_ATTRIBUTE.write(attributes, entries, writer);
+    return listNode([], entries);
+  },
+};
+
+export function strayAttributesOf({ opcode, attributes }: Instruction): Attributes | undefined {
+  let strays: Attributes | undefined;
+  for (const name of Object.keys(attributes) as AttributeName[]) {
+    if (attributes[name] !== undefined && !opcode.attributes.includes(name))
+      setAttribute((strays ??= {}), name, attributes[name]);
+  }
+  return strays;
+}
+
 // By row, since each unknown opcode is a new object and all share one row.
 const layouts = new Map<RowSpec, AttributeLayout>();
 
@@ -194,15 +234,11 @@ export function layoutOf({ spec, attributes }: Opcode): AttributeLayout {
   const positionals = (spec.sexp ?? []).map((name) =>
     name === '%' ? name : { name, codec: codecOf(name, spec), isWord: attributeSpec(name).kind === 'symbol' },
   );
-  const keys: Record<string, Key<AttributeValue>> = {};
-  for (const name of attributes) {
-    if (spec.sexp?.includes(name)) continue;
-    keys[name] = key(name, codecOf(name, spec), {
-      default: attributeSpec(name).default,
-      isExtension: !VM_KEYS.has(name),
-    });
-  }
-  layout = { positionals, keys: new KeyTable<Attributes>(keys) };
+  const keys = keyTable(
+    attributes.filter((name) => !spec.sexp?.includes(name)),
+    spec,
+  );
+  layout = { positionals, keys };
   layouts.set(spec, layout);
   return layout;
 }

@@ -36,8 +36,8 @@ export class Reader {
   readonly valuesByName = new Map<string, Value>();
   /** Entries written `arg[N]`, which count from their own frame's first argument. */
   readonly frameArguments = new Set<Use>();
-  /** Whether something was met that only the dialects before late 2020 have. */
-  isOlder = false;
+  /** Whether something was met that is older than the late-2020 dialect, or extends it. */
+  leavesLate2020 = false;
   /** The graph is from before `block_type` was written. */
   hasNoBlockTypes = false;
   hasPushedArguments = false;

@@ -94,27 +94,17 @@ export const DART_VALUE: Codec<DartValue> = {
   },
 };
 
-const REFERENCE = demanding<PoolReference>(
-  {
-    expected: DART_VALUE.expected,
-    read(node, reader) {
-      const value = node.kind === 'symbol' ? valueNamed(node.value, reader) : undefined;
-      return {
-        kind: 'reference',
-        value: value ?? unexpected(node, DART_VALUE.expected),
-        offset: node.offset,
-      };
-    },
-    write({ value }, writer) {
-      if (value.omission !== undefined) writer.omitted.add(value);
-      return symbolNode(value.name);
-    },
+const REFERENCE: Codec<PoolReference> = {
+  expected: DART_VALUE.expected,
+  read(node, reader) {
+    const value = node.kind === 'symbol' ? valueNamed(node.value, reader) : undefined;
+    return { kind: 'reference', value: value ?? unexpected(node, DART_VALUE.expected), offset: node.offset };
   },
-  ({ value }) =>
-    value.kind === 'ssa' && value.definition?.opcode.classes.has('constant') !== false
-      ? undefined
-      : { expected: DART_VALUE.expected, because: `${value.name} is not a constant` },
-);
+  write({ value }, writer) {
+    if (value.omission !== undefined) writer.omitted.add(value);
+    return symbolNode(value.name);
+  },
+};
 
 /** A Dart value that, in the VM's dialect, is of one of these kinds. What is undefined is the verifier's. */
 function valueOfKind(expected: string, ...kinds: DartValue['kind'][]): Codec<DartValue> {
@@ -148,7 +138,7 @@ const STRUCTURED_TYPE = form<StructuredType>({
   read(operands) {
     const type = { kind: 'structured', nullable: true, canBeSentinel: false } as const;
     if (operands.peek() === undefined) return type;
-    operands.reader.isOlder = true;
+    operands.reader.leavesLate2020 = true;
     return { ...type, cid: operands.take(CLASS_ID) };
   },
   write: () => [],
@@ -235,7 +225,7 @@ const TYPE = demanding(
       if (first === undefined) return { kind: 'type' };
       if (first.kind !== 'string' || operands.reader.isVersioned)
         return { kind: 'type', class: operands.take(A_CLASS) };
-      operands.reader.isOlder = true;
+      operands.reader.leavesLate2020 = true;
       return { kind: 'type', name: operands.take(STRING) };
     },
     write: (type, writer) => (type.class === undefined ? [] : [A_CLASS.write(type.class, writer)]),
@@ -317,7 +307,7 @@ function listForm(tag: string, isOlder: boolean): Codec<ListValue> {
     tag,
     keys: { typeArguments: TYPE_ARGS },
     read(operands) {
-      operands.reader.isOlder ||= isOlder;
+      operands.reader.leavesLate2020 ||= isOlder;
       return { kind: 'list', elements: operands.takeRest(DART_VALUE) };
     },
     write: ({ elements }, writer) => elements.map((element) => DART_VALUE.write(element, writer)),

@@ -11,7 +11,7 @@ import { FLAG, INTEGER, NAME, Operands, refuseKeys } from './codec.js';
 import { type Reader, reject, unexpected, VERSION_KEY } from './context.js';
 import { FACTS, GRAPH_KEYS, MISSING, OMITTED } from './graph-keys.js';
 import { readInstruction, readPoolEntry } from './instruction.js';
-import { KeyTable, keepUnknown, key } from './keys.js';
+import { extensionKey, KeyTable, keepUnknown } from './keys.js';
 import { BLOCK_ID, BLOCK_KIND, ENTRY_KIND } from './names.js';
 import { BLOCK_KEYS, BLOCKS, CODE_LINE } from './node-keys.js';
 import { inferJoins, resolvePushedArguments } from './older.js';
@@ -31,11 +31,11 @@ interface RootKeys {
 }
 
 const ROOT_KEYS = new KeyTable<RootKeys>({
-  version: key(VERSION_KEY, INTEGER),
-  facts: key('facts', FACTS),
-  missing: key('missing', MISSING),
-  isGraphEntry: key('is_graph_entry', FLAG),
-  omitted: key('omitted', OMITTED),
+  version: extensionKey(VERSION_KEY, INTEGER),
+  facts: extensionKey('facts', FACTS),
+  missing: extensionKey('missing', MISSING),
+  isGraphEntry: extensionKey('is_graph_entry', FLAG),
+  omitted: extensionKey('omitted', OMITTED),
 });
 
 interface EdgeKeys {
@@ -44,8 +44,8 @@ interface EdgeKeys {
 }
 
 const EDGE_KEYS = new KeyTable<EdgeKeys>({
-  successors: key('successors', BLOCKS),
-  impliesEdges: key('implies_edges', FLAG),
+  successors: extensionKey('successors', BLOCKS),
+  impliesEdges: extensionKey('implies_edges', FLAG),
 });
 
 /** An item of `Entries`, waiting for its Block. */
@@ -67,7 +67,7 @@ function isBlockForm(node: SExp): node is SList {
 
 function isPush(node: SExp): boolean {
   const tag = tagOf(node.kind === 'list' && tagOf(node) === 'def' ? node.elements[2] : node);
-  return tag !== undefined && opcodeNamed(tag).classes.has('argument');
+  return tag !== undefined && opcodeNamed(tag).classes.has('push');
 }
 
 class GraphDeserializer {
@@ -92,7 +92,7 @@ class GraphDeserializer {
     if (!reader.isVersioned) {
       reader.hasNoBlockTypes = !blocks.some((block) => valueAt(block, 'block_type') !== undefined);
       reader.hasPushedArguments = blocks.some((block) => block.elements.some(isPush));
-      reader.isOlder = reader.hasNoBlockTypes || tagOf(root) === 'function';
+      reader.leavesLate2020 = reader.hasNoBlockTypes || tagOf(root) === 'function';
     }
     const isGraphEntry = valueAt(root, 'is_graph_entry');
     if (isGraphEntry === undefined || FLAG.read(isGraphEntry, reader)) {
@@ -122,7 +122,7 @@ class GraphDeserializer {
     const earliestKind = EARLIEST_ENTRIES.get(tag);
     const expected = '(Constants …), (Entries …) or (Block …)';
     if (node.kind !== 'list') unexpected(node, expected);
-    if (earliestKind !== undefined || tag === 'constants') reader.isOlder = true;
+    if (earliestKind !== undefined || tag === 'constants') reader.leavesLate2020 = true;
     if (earliestKind !== undefined) this.#list(node, earliestKind);
     else if (tag === 'Constants' || tag === 'constants') this.#readPool(node);
     else if (tag === 'Entries') this.#readEntries(node);
@@ -167,7 +167,7 @@ class GraphDeserializer {
   #readBlock(node: SList): void {
     const { reader } = this;
     const { builder } = reader;
-    if (tagOf(node) === 'block') reader.isOlder = true;
+    if (tagOf(node) === 'block') reader.leavesLate2020 = true;
     const id = new Operands(node, reader).take(BLOCK_ID);
     const listed = this.#unmatched.delete(id) ? this.#listed.get(id) : undefined;
     const entries = mergeKeys(node, listed?.form.entries ?? NO_ENTRIES);
@@ -240,6 +240,7 @@ class GraphDeserializer {
     const hasNoEntries = this.#statedEdges.get(graph.entry)?.successors?.length === 0;
     if (!hasNoEntries && jumps.length === 0) return;
     if (hasNoEntries) graph.entry.entrySuccessors = [];
+    this.reader.leavesLate2020 = true;
     for (const { jump, successors } of jumps) jump.successors = successors;
     linkGraph(graph);
   }

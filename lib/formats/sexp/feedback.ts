@@ -26,14 +26,13 @@ import { extensionKey, form, key } from './keys.js';
 import { isValueName } from './names.js';
 
 const CLASS = classIdOr(demanding(NAME, () => 'a class id'));
-const COUNT = demanding(INTEGER, (count) => (count >= 0 ? undefined : 'a count, which is not negative'));
 const EXACTNESS = extensionKey('exactness', NAME);
 
 const CHECK = demanding(
   form<ICCheck>({
     expected: 'a check such as (53 { target … })',
     keys: {
-      count: key('count', COUNT, { default: 0 }),
+      count: key('count', INTEGER, { default: 0 }),
       target: key('target', A_FUNCTION),
       exactness: EXACTNESS,
     },
@@ -61,7 +60,7 @@ const IC_DATA_FORM = form<ICData>({
     rebindRule: key('rebind_rule', vmSymbol(ATTRIBUTES.rebind_rule.vmSymbols)),
     targetName: key('target_name', STRING),
     owner: key('owner', A_FUNCTION),
-    testedArgumentCount: key('num_args_tested', COUNT),
+    testedArgumentCount: key('num_args_tested', INTEGER),
     argumentsDescriptor: key('arguments_descriptor', DART_VALUE),
     isClosureCall: extensionKey('is_closure_call', FLAG, { default: false }),
     deoptReasons: extensionKey('deopt_reasons', DEOPT_REASONS, { default: EMPTY_IC_DATA.deoptReasons }),
@@ -111,7 +110,7 @@ export const CALLEE: Codec<DartValue> = {
     if (reader.isVersioned || node.kind !== 'symbol' || node.value === 'null' || isValueName(node.value)) {
       return A_FUNCTION.read(node, reader);
     }
-    reader.isOlder = true;
+    reader.leavesLate2020 = true;
     return { kind: 'function', name: FUNCTION_NAME.read(node, reader) };
   },
 };

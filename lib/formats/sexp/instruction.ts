@@ -1,4 +1,4 @@
-import { setAttribute } from '../../il/attributes.js';
+import { type Attributes, setAttribute } from '../../il/attributes.js';
 import type { Block } from '../../il/block.js';
 import { Instruction, type Use } from '../../il/instruction.js';
 import type { Opcode } from '../../il/opcodes/row.js';
@@ -13,7 +13,7 @@ import {
   tagOf,
   valueAt,
 } from '../../sexp/tree.js';
-import { layoutOf, type Positional } from './attributes.js';
+import { layoutOf, type Positional, STRAY_ATTRIBUTES, strayAttributesOf } from './attributes.js';
 import { type Codec, INTEGER, NAME, Operands } from './codec.js';
 import { type Reader, reject, unexpected, type Writer } from './context.js';
 import { COMPILE_TYPE, DART_VALUE, isDartValueTag } from './dart-values.js';
@@ -44,7 +44,13 @@ const DEF_KEYS = new KeyTable<Instruction>({
   representation: extensionKey('representation', NAME),
   ...TYPE_AND_RANGE,
 });
-const POOL_KEYS = new KeyTable<Instruction['attributes']>({ llvm_index: key('llvm_index', INTEGER) });
+const POOL_KEYS = new KeyTable<Attributes>({ llvm_index: key('llvm_index', INTEGER) });
+
+interface StrayKey {
+  strays?: Attributes;
+}
+
+const STRAY_KEY = new KeyTable<StrayKey>({ strays: extensionKey('stray_attributes', STRAY_ATTRIBUTES) });
 
 type Part = Pick<Codec<Instruction>, 'expected' | 'read'>;
 
@@ -101,7 +107,7 @@ function readBare(node: SExp, reader: Reader): Instruction {
   if (tag.kind !== 'symbol' && !(tag.kind === 'string' && reader.isVersioned))
     unexpected(node, AN_INSTRUCTION);
   const opcode = opcodeNamed(tag.value);
-  if (opcode.name !== tag.value) reader.isOlder = true;
+  if (opcode.name !== tag.value) reader.leavesLate2020 = true;
   const operands = new Operands(node, reader);
   const first = operands.peek();
   let comparison: Instruction | undefined;
@@ -131,7 +137,11 @@ function readBare(node: SExp, reader: Reader): Instruction {
     );
     if (others.length > 0 && statesRepresentation(opcode))
       others = readRepresentation(others, instruction, reader);
-    instruction.unknownKeys = keepUnknown(others, undefined);
+    if (others.length > 0) {
+      const keys: StrayKey = {};
+      instruction.unknownKeys = keepUnknown(STRAY_KEY.read(others, keys, reader), undefined);
+      Object.assign(instruction.attributes, keys.strays);
+    }
   }
   if (!reader.isVersioned) holdToVmDialect(node, instruction, reader);
   return instruction;
@@ -163,7 +173,7 @@ function holdToVmDialect(node: SList, instruction: Instruction, reader: Reader):
   if (statesRepresentation(opcode)) {
     const missing = ['param_offset', 'representation'].filter((name) => valueAt(node, name) === undefined);
     if (missing.length === 1) reject(node, `${opcode.name} lacks its ${missing[0]} key`);
-    if (missing.length === 2) reader.isOlder = true;
+    if (missing.length === 2) reader.leavesLate2020 = true;
   }
   reader.demand(() => {
     const fault = vmFault(instruction);
@@ -240,6 +250,7 @@ function writeBare(instruction: Instruction, successors: readonly Block[], write
     if (elements.includes(ABSENT)) writer.usesExtension = true;
     writeVmKeys(instruction, entries, writer);
   }
+  STRAY_KEY.write({ strays: strayAttributesOf(instruction) }, entries, writer);
   writeUnknown(instruction.unknownKeys, entries);
   return writer.list(elements, entries);
 }

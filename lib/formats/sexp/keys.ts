@@ -61,7 +61,7 @@ export class KeyTable<T extends object> {
         (others ??= []).push(entry);
         continue;
       }
-      if (entry.key !== row.name) reader.isOlder = true;
+      if (row.isExtension || entry.key !== row.name) reader.leavesLate2020 = true;
       if (row.vmNone !== undefined && !reader.isVersioned && isAtom(entry.value, row.vmNone)) continue;
       const value = row.codec.read(entry.value, reader);
       if (value !== row.default) (target as Record<string, unknown>)[row.field] = value;

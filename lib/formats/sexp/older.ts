@@ -15,7 +15,7 @@ export function readOlderOperands({ opcode, attributes }: Instruction, operands:
   const { reader, list } = operands;
   const next = operands.peek();
   if (opcode.attributes.includes('closure_function') && isBareName(next)) {
-    reader.isOlder = true;
+    reader.leavesLate2020 = true;
     attributes.closure_function = takeFunctionOrNull(operands);
     return;
   }
@@ -25,7 +25,7 @@ export function readOlderOperands({ opcode, attributes }: Instruction, operands:
   // Where arguments are operands, a lone value is one of them, and not the callee's name in the pool.
   const isPushed = reader.hasPushedArguments && list.elements.length <= 2;
   if (!isInline && !isPushed) return;
-  reader.isOlder = true;
+  reader.leavesLate2020 = true;
   if (calleeKey === 'function') attributes.function = operands.take(CALLEE);
   else attributes.interface_target = next === undefined ? { kind: 'null' } : takeFunctionOrNull(operands);
   if (opcode.attributes.includes('name') && isBareName(operands.peek())) {
@@ -126,7 +126,7 @@ function resolveBlock(block: Block, atStart: Pushed | undefined, reader: Reader)
     nameArguments(instruction, stack, reader);
     nameArguments(instruction.comparison, stack, reader);
     const { opcode, inputs } = instruction;
-    if (opcode.classes.has('argument') && inputs[0] !== undefined) stack = push(stack, inputs[0]);
+    if (opcode.classes.has('push') && inputs[0] !== undefined) stack = push(stack, inputs[0]);
     const count = reader.hasPushedArguments ? poppedCount(instruction) : 0;
     if (count > depthOf(stack)) {
       rejectAt(
@@ -154,7 +154,7 @@ export function resolvePushedArguments(graph: FlowGraph, reader: Reader): void {
   const pops =
     reader.hasPushedArguments && graph.blocks.some(({ body }) => body.some((each) => poppedCount(each) > 0));
   if (!namesArguments && !pops) return;
-  reader.isOlder = true;
+  reader.leavesLate2020 = true;
   const stacks = new Map<Block, Pushed | undefined>();
   for (const root of graph.blocks) {
     if (stacks.has(root)) continue;

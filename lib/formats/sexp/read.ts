@@ -20,8 +20,8 @@ export function readSexp(source: Source): ReadResult {
 }
 
 export interface Deserialized extends ReadResult {
-  /** `older` is any before late 2020. */
-  readonly dialect: 'older' | 'late-2020' | 'versioned';
+  /** Whether the tree has nothing older than the late-2020 dialect, and no extension. */
+  readonly isLate2020: boolean;
 }
 
 /** Builds the graph that a tree spells. `source` is what the tree's offsets point into. */
@@ -44,6 +44,6 @@ export function deserializeGraph(root: SExp, source?: Source): Deserialized {
   return {
     graph: faults.length === 0 ? graph : undefined,
     diagnostics: faults.map((fault) => describeFault(fault, root, graph.name, source)),
-    dialect: reader.isVersioned ? 'versioned' : reader.isOlder ? 'older' : 'late-2020',
+    isLate2020: !reader.isVersioned && !reader.leavesLate2020,
   };
 }

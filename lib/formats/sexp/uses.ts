@@ -13,7 +13,7 @@ import {
 import { type Codec, demanding, FLAG, INTEGER, listOf, NAME, Operands, refuseKeys } from './codec.js';
 import { type Reader, reject, unexpected, type Writer } from './context.js';
 import { COMPILE_TYPE } from './dart-values.js';
-import { KeyTable, keepUnknown, key, writeUnknown } from './keys.js';
+import { extensionKey, KeyTable, keepUnknown, key, writeUnknown } from './keys.js';
 import { isValueName, pairName, VALUE } from './names.js';
 
 const VALUE_TAG = symbolNode('value');
@@ -123,7 +123,7 @@ export const ENVIRONMENT: Codec<Environment> = {
     const elements = hasOuterLast ? node.elements.slice(0, -1) : node.elements;
     const frame = new Environment(elements.map((element) => readFrameEntry(element, reader)));
     if (hasOuterLast) {
-      reader.isOlder = true;
+      reader.leavesLate2020 = true;
       frame.outer = ENVIRONMENT.read(last, reader);
     }
     if (node.entries.length > 0) readFrameKeys(node, frame, reader);
@@ -155,7 +155,7 @@ interface OuterKeys {
 
 const OUTER_KEYS = new KeyTable<OuterKeys>({
   outer: key('outer', ENVIRONMENT),
-  chain: key('outer_frames', listOf(ENVIRONMENT, 'a list of environments')),
+  chain: extensionKey('outer_frames', listOf(ENVIRONMENT, 'a list of environments')),
 });
 
 function readFrameKeys(node: SList, frame: Environment, reader: Reader): void {

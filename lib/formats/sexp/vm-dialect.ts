@@ -73,15 +73,7 @@ export function vmFault(instruction: Instruction): string | undefined {
   if (opcode.successorCount !== 'any' && successors.length !== opcode.successorCount) {
     return `takes ${counted(opcode.successorCount, 'block')} to go to, but has ${successors.length}`;
   }
-  if (opcode.successorCount === 2) {
-    if (comparison === undefined) return 'lacks its comparison';
-    const tested = comparison.opcode;
-    if (tested.isKnown && !tested.classes.has('comparison'))
-      return `tests a ${tested.name}, which is not a comparison`;
-  }
-  if (!opcode.defines && (instruction.result ?? instruction.type ?? instruction.range) !== undefined) {
-    return 'has no result, so it cannot stand in a def';
-  }
+  if (opcode.successorCount === 2 && comparison === undefined) return 'lacks its comparison';
   if (opcode.isKnown && instruction.unknownKeys?.has('ic_data') && !opcode.classes.has('call')) {
     return 'is not a call, so it cannot have ic_data';
   }
