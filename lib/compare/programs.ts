@@ -5,6 +5,7 @@ import { chooseDetails, NO_DETAILS } from './details.js';
 import { dialectOf, distanceBetween } from './dialect.js';
 import { type DiffOptions, diffGraphs, type GraphDiff } from './diff.js';
 import type { View } from './facets.js';
+import { groupBy } from './group.js';
 import { outlineOf } from './outline.js';
 import { stableName } from './stable.js';
 
@@ -13,7 +14,8 @@ export interface ProgramEntry {
   readonly name: string;
   /** Entries are paired only within one stage, such as `After CSE#2`. */
   readonly stage?: string | undefined;
-  load(): FlowGraph;
+  /** Undefined when it cannot be read. Its namesakes are then left out too. */
+  load(): FlowGraph | undefined;
 }
 
 export type FunctionDiff =
@@ -68,17 +70,6 @@ function resultOf(diff: GraphDiff): FunctionDiff {
   return { status: diff.isSame ? 'same' : 'changed', diff };
 }
 
-function groupBy<Thing, Key>(things: Iterable<Thing>, keyOf: (thing: Thing) => Key): Map<Key, Thing[]> {
-  const groups = new Map<Key, Thing[]>();
-  for (const thing of things) {
-    const key = keyOf(thing);
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [thing]);
-    else group.push(thing);
-  }
-  return groups;
-}
-
 /** Sibling closures and recompilations share a name: equal ones are paired first, then the most alike. */
 function* diffNamesakes(
   before: FlowGraph[],
@@ -123,6 +114,11 @@ function* diffNamesakes(
   for (const { graph } of right) yield { status: 'added', graph };
 }
 
+function loadAll(entries: readonly ProgramEntry[]): FlowGraph[] | undefined {
+  const graphs = entries.map((entry) => entry.load());
+  return graphs.every((graph) => graph !== undefined) ? graphs : undefined;
+}
+
 /** Compares two programs function by function, loading the graphs of one name at a time. */
 export function* diffPrograms(
   before: readonly ProgramEntry[],
@@ -141,10 +137,10 @@ export function* diffPrograms(
       if (namesakes === undefined) continue;
       for (const entry of namesakes) left.delete(entry);
       for (const entry of news) right.delete(entry);
-      const load = (entry: ProgramEntry): FlowGraph => entry.load();
-      yield* diffNamesakes(namesakes.map(load), news.map(load), options);
+      const [loaded, loadedNews] = [loadAll(namesakes), loadAll(news)];
+      if (loaded !== undefined && loadedNews !== undefined) yield* diffNamesakes(loaded, loadedNews, options);
     }
   }
-  for (const entry of left) yield { status: 'removed', graph: entry.load() };
-  for (const entry of right) yield { status: 'added', graph: entry.load() };
+  for (const entry of left) for (const graph of loadAll([entry]) ?? []) yield { status: 'removed', graph };
+  for (const entry of right) for (const graph of loadAll([entry]) ?? []) yield { status: 'added', graph };
 }

@@ -1,0 +1,117 @@
+import { detailOptions } from '../../lib/compare/details.js';
+import { diffToJson } from '../../lib/compare/json.js';
+import { diffPrograms, type ProgramEntry } from '../../lib/compare/programs.js';
+import {
+  addCounts,
+  countsOf,
+  describeBlindSpots,
+  describeCounts,
+  functionDiffLines,
+  noCounts,
+  titleOf,
+} from '../../lib/compare/report.js';
+import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { parsePassChoice } from '../../lib/input/selection.js';
+import { STANDARD_INPUT } from '../../lib/node/files.js';
+import { defineCommand, UsageError } from '../command.js';
+import { paintDiff } from '../diff-lines.js';
+import { DETAIL_OPTIONS, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import type { Session } from '../session.js';
+import { counted } from '../terminal.js';
+
+/** Finds one side's graphs, and parses none. Undefined when the side cannot be read. */
+async function readSide(
+  session: Session,
+  input: string,
+  pass: string,
+  isStaged: boolean,
+): Promise<ProgramEntry[] | undefined> {
+  const entries: ProgramEntry[] = [];
+  const errors = session.counts.error;
+  for await (const batch of session.batches({ inputs: [input], pass })) {
+    for (const found of batch) {
+      // A piece points into the chunk that it was read from, and must not keep all of that alive.
+      const piece =
+        found.content instanceof Uint8Array ? { ...found, content: new Uint8Array(found.content) } : found;
+      const load: ProgramEntry['load'] = () => {
+        const graph = session.read(piece);
+        if (graph !== undefined) session.warnIfIncomplete({ graph, piece });
+        return graph;
+      };
+      entries.push({
+        name: piece.name,
+        stage: isStaged ? `${piece.pass}#${piece.occurrence}` : undefined,
+        load,
+      });
+    }
+  }
+  return entries.length === 0 && session.counts.error > errors ? undefined : entries;
+}
+
+export default defineCommand({
+  summary: 'show what changed between two dumps or two passes, renumbering aside',
+  operands: 'A [B]',
+  options: {
+    ...inputOptions('last'),
+    'pass-a': { type: 'string', describe: 'The pass to take from A' },
+    'pass-b': { type: 'string', describe: 'The pass to take from B, or from A again' },
+    keep: { ...DETAIL_OPTIONS.keep, describe: 'Compare these details too (a list with commas)' },
+    context: { alias: 'U', type: 'number', default: 2, describe: 'Unchanged lines around each change' },
+    summary: { type: 'boolean', describe: 'Only list the functions that differ' },
+    ...JSON_OPTION,
+    ...OUTPUT_OPTION,
+  },
+  examples: [
+    ['dartil diff before.txt after.txt', 'what an edit did to the final code'],
+    ['dartil diff old/app.dart new/app.dart -f hotLoop', 'compile both, and compare one function'],
+    ['dartil diff passes.txt --pass-a "Before CSE" --pass-b CSE', 'what one pass did'],
+  ],
+  async run(session, args) {
+    const [a, b = a] = args.inputs as [string, string?];
+    const passA = args['pass-a'] ?? args.pass ?? 'last';
+    const passB = args['pass-b'] ?? args.pass ?? 'last';
+    if (args.inputs.length === 1 && (args['pass-a'] ?? args['pass-b']) === undefined) {
+      throw new UsageError('give a second input, or two passes of this one with --pass-a and --pass-b');
+    }
+    if (a === STANDARD_INPUT && b === a)
+      throw new UsageError('two passes of standard input cannot be read; save it to a file');
+    if (!Number.isInteger(args.context) || args.context < 0)
+      throw new UsageError('--context needs a whole number');
+
+    const total = noCounts();
+    const functions = { same: 0, changed: 0, added: 0, removed: 0 };
+    const graphs: unknown[] = [];
+    session.document = () => ({ ...total, functions, graphs, diagnostics: session.diagnostics });
+
+    const isStaged = passA === passB && parsePassChoice(passA) !== 'last';
+    const before = await readSide(session, a, passA, isStaged);
+    const after = await readSide(session, b, passB, isStaged);
+    if (before === undefined || after === undefined) return;
+
+    const summary: string[] = [];
+    let isLoose = false;
+    for (const result of diffPrograms(before, after, detailOptions(args.keep))) {
+      const counts = countsOf(result);
+      addCounts(total, counts);
+      functions[result.status]++;
+      isLoose ||= 'diff' in result && result.diff.distance !== 'same';
+      if (result.status === 'same') continue;
+      session.raise(1);
+      const title = harmlessLine(titleOf('graph' in result ? result.graph : result.diff.after));
+      summary.push(`${result.status.padEnd(7)} ${title}: ${describeCounts(counts)}\n`);
+      if (args.json) graphs.push(diffToJson(result));
+      else if (!args.summary && 'diff' in result) {
+        session.write(`${paintDiff(functionDiffLines(result, args.context), session.colors)}\n`);
+        await session.drain();
+      }
+    }
+
+    session.write(summary.join(''));
+    const { same, changed, added, removed } = functions;
+    const tally = `${counted(changed, 'function')} changed, ${added} added, ${removed} removed, ${same} the same`;
+    if (summary.length > 0) session.write(`${tally}\n`);
+    else if (!args.json) session.say(`no difference in ${counted(same, 'function')}`);
+    if (isLoose) session.say('the formats or SDKs differ, so only what both sides state was compared');
+    for (const sentence of describeBlindSpots(total)) session.say(sentence);
+  },
+});

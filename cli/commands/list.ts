@@ -1,0 +1,52 @@
+import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { type Census, takeCensus } from '../../lib/testing/census.js';
+import { defineCommand } from '../command.js';
+import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+
+/** Rows are written as they are read, so the columns have fixed widths and the long texts come last. */
+function row(blocks: unknown, instructions: unknown, loops: unknown, rest: string): string {
+  return `${String(blocks).padStart(6)} ${String(instructions).padStart(12)} ${String(loops).padStart(5)}  ${rest}\n`;
+}
+
+function describeLoops({ inLoops, loops }: Census): string {
+  if (loops === 0) return '';
+  const found = Object.entries(inLoops).flatMap(([name, count]) => (count === 0 ? [] : `${count} ${name}`));
+  return `  in loops: ${found.join(', ') || 'clean'}`;
+}
+
+export default defineCommand({
+  summary: 'list each graph with its size, its loops and what they still contain',
+  operands: 'INPUT…',
+  options: {
+    ...inputOptions('last'),
+    loops: { type: 'boolean', describe: 'Only the graphs that have a loop' },
+    ...JSON_OPTION,
+    ...OUTPUT_OPTION,
+  },
+  examples: [
+    ['dartil list dump.txt', 'the functions in a dump'],
+    [
+      "dartil list app.dart -f '*app.dart*' --loops",
+      'the checks, boxing, allocations and calls left in your loops',
+    ],
+    ['dartil list passes.txt -f hotLoop --pass all', 'one function after every pass'],
+  ],
+  async run(session, args) {
+    const rows: Census[] = [];
+    session.document = () => rows;
+    let heading = session.colors.bold(row('blocks', 'instructions', 'loops', 'function, pass'));
+    for await (const { graph, piece } of session.graphsToShow()) {
+      const census = takeCensus(graph);
+      if (args.loops && census.loops === 0) continue;
+      if (args.json) rows.push(census);
+      const pass =
+        graph.pass === undefined
+          ? ''
+          : `, ${graph.pass}${piece.occurrence > 1 ? `#${piece.occurrence}` : ''}`;
+      const title =
+        harmlessLine((graph.name || '(no name)') + pass) + session.colors.yellow(describeLoops(census));
+      session.write(heading + row(census.blocks, census.instructions, census.loops, title));
+      heading = '';
+    }
+  },
+});

@@ -1,0 +1,77 @@
+/*
+ * expectation = quantity name ("," name)* ["matching" string] [place]
+ * quantity    = "no" | "some" | ("exactly" | "at most" | "at least") count
+ * place       = "in loop" | "in innermost loop" | "outside loop"
+ */
+import P from 'parsimmon';
+
+export type Place = 'anywhere' | 'loop' | 'innermost loop' | 'outside loop';
+
+/** A claim about how many instructions of some kinds a graph holds. */
+export interface Expectation {
+  /** As it was written. */
+  readonly text: string;
+  readonly min: number;
+  readonly max: number;
+  /** Opcodes, globs over opcodes, and classes. An instruction counts once if any of them fits it. */
+  readonly names: readonly string[];
+  readonly matching: string | undefined;
+  readonly place: Place;
+}
+
+export type ParsedExpectation =
+  | { readonly expectation: Expectation }
+  | { readonly expectation?: undefined; readonly offset: number; readonly message: string };
+
+const token = <Result>(parser: P.Parser<Result>): P.Parser<Result> => parser.skip(P.optWhitespace);
+
+/** Words with any space between them. `loop` may be `loops`. */
+function phrase(words: string): P.Parser<string> {
+  const pattern = words.replaceAll(' ', '\\s+').replace('loop', 'loops?');
+  return token(P.regexp(new RegExp(`${pattern}(?![\\w*?-])`))).desc(`"${words}"`);
+}
+
+const count = token(P.regexp(/\d{1,9}(?![\w*?-])/))
+  .map(Number)
+  .desc('a number');
+
+const quantity = P.alt(
+  phrase('no').result({ min: 0, max: 0 }),
+  phrase('some').result({ min: 1, max: Infinity }),
+  phrase('exactly').then(count.map((number) => ({ min: number, max: number }))),
+  phrase('at most').then(count.map((max) => ({ min: 0, max }))),
+  phrase('at least').then(count.map((min) => ({ min, max: Infinity }))),
+);
+
+const name = token(P.regexp(/(?!(?:in|matching|outside)(?![\w*?-]))[A-Za-z_*?][\w*?-]*/)).desc(
+  'an opcode, a glob or a class',
+);
+
+const string = token(P.regexp(/"(?:[^"\\]|\\.)+"|'(?:[^'\\]|\\.)+'/))
+  .map((quoted) => quoted.slice(1, -1).replace(/\\(["'\\])/g, '$1'))
+  .desc('some text in quotes');
+
+const place = P.alt<Place>(
+  phrase('in').then(P.alt(phrase('loop').result('loop'), phrase('innermost loop').result('innermost loop'))),
+  phrase('outside').then(phrase('loop')).result('outside loop'),
+  P.of('anywhere'),
+);
+
+const expectation = P.seqMap(
+  P.optWhitespace.then(quantity),
+  P.sepBy1(name, token(P.string(',')).desc('","')),
+  phrase('matching').then(string).fallback(undefined),
+  place.skip(P.eof.desc('the end')),
+  (bounds, names, matching, where) => ({ ...bounds, names, matching, place: where }),
+);
+
+export function parseExpectation(text: string): ParsedExpectation {
+  // Parsimmon uses a failed input as a key of a plain object, so it must never be `__proto__`.
+  const result = expectation.parse(`${text} `);
+  if (result.status) return { expectation: { text: text.trim(), ...result.value } };
+  const offset = Math.min(result.index.offset, text.length);
+  const wanted = result.expected.filter((option) => option !== 'EOF');
+  const options = wanted.length > 1 ? `${wanted.slice(0, -1).join(', ')} or ${wanted.at(-1)}` : wanted.join();
+  const found = /\S+/.exec(text.slice(offset))?.[0];
+  return { offset, message: `expected ${options}, found ${found === undefined ? 'the end' : `"${found}"`}` };
+}
