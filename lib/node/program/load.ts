@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { constants, gunzipSync } from 'node:zlib';
+import { type Source, sourceOf } from '../../diagnostics/source.js';
+import { decodeFile } from '../../input/encoding.js';
+import { isPrecompilerTrace } from '../../input/node-assembler.js';
+import type { JsonReport } from '../../program/json-input.js';
+import type { Program } from '../../program/program.js';
+import { applyCodeSizes, type CodeSizes, readCodeSizes } from '../../program/sizes.js';
+import { readTrace } from '../../program/trace.js';
+import { makeTemporaryFolder } from '../cleanup.js';
+import { type CompileOptions, dumpDart } from '../compile.js';
+import { FileError } from '../errors.js';
+import { displayName, readChunks, readText, STANDARD_INPUT } from '../files.js';
+
+const HEAD_SIZE = 256;
+
+/** Whether a file or standard input holds a precompiler trace. It can still be read afterwards. */
+export async function holdsTrace(path: string): Promise<boolean> {
+  try {
+    const head = path === STANDARD_INPUT ? await peekAtStandardInput() : await peekAtFile(path);
+    return head !== undefined && isPrecompilerTrace(decodeFile(head.subarray(0, HEAD_SIZE)));
+  } catch {
+    // Reading it as graphs will say what is wrong with it.
+    return false;
+  }
+}
+
+async function peekAtFile(path: string): Promise<Uint8Array | undefined> {
+  // A pipe would lose what was read.
+  if (!statSync(path).isFile()) return undefined;
+  const chunks = readChunks(path);
+  const first = await chunks.next();
+  await chunks.return(undefined);
+  return first.done === true ? undefined : first.value;
+}
+
+async function peekAtStandardInput(): Promise<Uint8Array | undefined> {
+  await once(process.stdin, 'readable');
+  const head = process.stdin.read() as Buffer | null;
+  if (head === null) return undefined;
+  process.stdin.unshift(head);
+  const isGzip = head[0] === 0x1f && head[1] === 0x8b;
+  return isGzip ? gunzipSync(head.subarray(0, 4 * HEAD_SIZE), { finishFlush: constants.Z_SYNC_FLUSH }) : head;
+}
+
+async function load<Value>(path: string, read: (source: Source) => JsonReport<Value>): Promise<Value> {
+  const { value, error } = read(sourceOf(await readText(path), displayName(path)));
+  if (error === undefined) return value;
+  throw Object.assign(new FileError(error.file, error.rule, error.message), { diagnostic: error });
+}
+
+/** Reads a `--trace-precompiler-to` file. Throws `FileError`. */
+export function loadTrace(path: string): Promise<Program> {
+  return load(path, readTrace);
+}
+
+/** Reads a `--print-instructions-sizes-to` file. Throws `FileError`. */
+export function loadCodeSizes(path: string): Promise<CodeSizes> {
+  return load(path, readCodeSizes);
+}
+
+/** Has the SDK compile a Dart file, and returns the program of its trace, with sizes. Throws `FileError`. */
+export async function traceDart(
+  file: string,
+  { sdk, vmFlags = [] }: Pick<CompileOptions, 'sdk' | 'vmFlags'> = {},
+): Promise<Program> {
+  const folder = makeTemporaryFolder();
+  try {
+    const [trace, sizes] = [join(folder.path, 'trace.json'), join(folder.path, 'sizes.json')];
+    const flags = [...vmFlags, `--trace-precompiler-to=${trace}`, `--print-instructions-sizes-to=${sizes}`];
+    // With no graphs asked for, the VM prints nothing that is needed.
+    await finished(Readable.from(dumpDart(file, { sdk, printGraphs: false, vmFlags: flags })).resume());
+    const program = await loadTrace(trace);
+    applyCodeSizes(program, await loadCodeSizes(sizes));
+    return program;
+  } finally {
+    folder.remove();
+  }
+}

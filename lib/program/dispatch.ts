@@ -1,0 +1,110 @@
+import { append, type Declaration } from './function-index.js';
+import { classKeyOf, isConstructorName, isSdkLibrary, visibleName, withoutPrivateKeys } from './members.js';
+import type { Entity, Program } from './program.js';
+import type { Reference } from './references.js';
+import {
+  internSelector,
+  isDynamicName,
+  type SelectorRoute,
+  selectorsRunning,
+  selectorsTearingOff,
+} from './selectors.js';
+
+/** With more possible heirs than this, one of them is taken to be allocated, which keeps the edges linear. */
+const MAX_LISTED_HEIRS = 8;
+const ANY_SELECTOR_KEY = 'any selector';
+
+/** The key of the selector that a send reference names. Private keys go: not every format has them. */
+export function selectorKeyOf({ kind, name }: Reference): string {
+  if (typeof name !== 'string') return ANY_SELECTOR_KEY;
+  return kind === 'visible-send' ? visibleKey(name) : withoutPrivateKeys(name);
+}
+
+export function internSend(program: Program, reference: Reference): Entity {
+  const key = selectorKeyOf(reference);
+  if (reference.kind === 'send') return internSelector(program, key);
+  return program.intern('selector', String(reference.name ?? 'a selector that the dump does not name'), key);
+}
+
+function visibleKey(name: string): string {
+  return `visible ${visibleName(name)}`;
+}
+
+/**
+ * Adds the edges from each selector that is sent to the members that may answer it. No dump has the class
+ * hierarchy, so beside the certain edge, which needs the member's own class, a guess stands for its subclasses.
+ */
+export function connectMethods(program: Program, declarations: readonly Declaration[]): void {
+  const methods = declarations.filter(isDispatchable);
+  connectCallsThroughGetters(program, methods);
+  const heirs = new Heirs(program, methods);
+  for (const method of methods) {
+    for (const [key, kind] of routesTo(method)) {
+      const selector = program.find('selector', key);
+      if (selector === undefined) continue;
+      const owner = program.find('class', classKeyOf(method));
+      const isUnnamed = key === ANY_SELECTOR_KEY;
+      if (owner !== undefined)
+        program.connect(selector, kind, method.entity, { needs: owner, isGuess: isUnnamed });
+      for (const needs of heirs.of(method))
+        program.connect(selector, kind, method.entity, { needs, isGuess: true });
+    }
+  }
+}
+
+/** A static method cannot be told from an instance method by its name, so it counts too. */
+function isDispatchable({ owner, name, role }: Declaration): boolean {
+  return owner !== '' && role !== 'closure' && !isConstructorName(name) && !name.startsWith('init:');
+}
+
+function routesTo(method: Declaration): SelectorRoute[] {
+  const name = withoutPrivateKeys(method.name);
+  if (method.role === 'tear-off') return [...selectorsTearingOff(name), [ANY_SELECTOR_KEY, 'tear-off']];
+  const routes = selectorsRunning(name, method.role === 'extractor');
+  if (!isDynamicName(name)) routes.push([visibleKey(name), 'answer']);
+  if (!name.includes(':')) routes.push(...selectorsTearingOff(name));
+  return [...routes, [ANY_SELECTOR_KEY, 'answer']];
+}
+
+/** `o.f()` with a getter `f` goes on to send `call` to what the getter gives. */
+function connectCallsThroughGetters(program: Program, methods: readonly Declaration[]): void {
+  for (const method of methods) {
+    for (const [key, kind] of routesTo(method)) {
+      const selector = kind === 'call-through-getter' ? program.find('selector', key) : undefined;
+      if (selector === undefined) continue;
+      program.connect(selector, 'send', internSelector(program, 'dyn:call'), { needs: method.entity });
+    }
+  }
+}
+
+/** The allocated classes that might inherit a method: those that do not declare its name themselves. */
+class Heirs {
+  readonly #candidates: Entity[];
+  readonly #declarers = new Map<string, string[]>();
+  readonly #byName = new Map<string, readonly (Entity | undefined)[]>();
+
+  constructor(program: Program, methods: readonly Declaration[]) {
+    // The SDK's classes inherit nothing from a program's.
+    this.#candidates = program.entities.filter(({ kind, name }) => kind === 'class' && !isSdkLibrary(name));
+    for (const method of methods) {
+      if (method.role === 'member' || method.role === 'extractor')
+        append(this.#declarers, method.name, classKeyOf(method));
+    }
+  }
+
+  /** Each is a condition for a guess. `undefined` is none: the method stays whatever is allocated. */
+  of(method: Declaration): readonly (Entity | undefined)[] {
+    // Text hides the objects inside constants, and the runtime allocates the SDK's classes out of sight.
+    if (!method.isCanonical || isSdkLibrary(method.library)) return [undefined];
+    let heirs = this.#byName.get(method.name);
+    if (heirs === undefined) {
+      const declarers = new Set(this.#declarers.get(method.name));
+      heirs =
+        this.#candidates.length - declarers.size > MAX_LISTED_HEIRS
+          ? [undefined]
+          : this.#candidates.filter(({ name }) => !declarers.has(name));
+      this.#byName.set(method.name, heirs);
+    }
+    return heirs;
+  }
+}

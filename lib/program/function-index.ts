@@ -1,0 +1,98 @@
+import {
+  canonicalMember,
+  isConstructorName,
+  isSdkLibrary,
+  type Member,
+  visibleName,
+  withoutPrivateKeys,
+} from './members.js';
+import type { Entity } from './program.js';
+
+/** A function under one reading of its name. */
+export interface Declaration extends Member {
+  readonly entity: Entity;
+}
+
+/** Finds the functions that a name may stand for, in each of the spellings that dumps use. */
+export class FunctionIndex {
+  readonly declarations: Declaration[] = [];
+  readonly #byFullName = new Map<string, Entity>();
+  readonly #byMember = new Map<string, Declaration[]>();
+  readonly #byVisibleName = new Map<string, Declaration[]>();
+  readonly #closures = new Map<string, Declaration[]>();
+  readonly #byOwnerAndName = new Map<string, Declaration[]>();
+
+  add(entity: Entity, readings: readonly Member[]): void {
+    this.#byFullName.set(entity.name, entity);
+    for (const reading of readings) {
+      const declaration = { ...reading, entity };
+      this.declarations.push(declaration);
+      if (reading.role === 'closure' || reading.role === 'tear-off') {
+        append(this.#closures, flatten(reading.name), declaration);
+      } else {
+        append(this.#byMember, withoutPrivateKeys(reading.name), declaration);
+        const key = visibleKeyOf(reading);
+        if (key !== undefined) append(this.#byVisibleName, key, declaration);
+        append(this.#byOwnerAndName, `${reading.owner}.${flatten(reading.name)}`, declaration);
+      }
+    }
+  }
+
+  /** The function that a graph's own name or a canonical name stands for. */
+  withFullName(name: string): Entity | undefined {
+    return this.#byFullName.get(name);
+  }
+
+  /** By the member alone: `parse`, `get:length`, `_grow@0150898`. A private key tells libraries apart. */
+  withMember(member: string): Declaration[] {
+    const bare = withoutPrivateKeys(member);
+    const found = this.#byMember.get(bare) ?? [];
+    return member === bare ? found : found.filter(({ name }) => name === member || name === bare);
+  }
+
+  /** By the name that a user sees. Its class is no help for a member: `List.add` may be `_GrowableList`'s. */
+  withVisibleName(name: string): Declaration[] {
+    if (!name.startsWith('new ')) return this.#byVisibleName.get(name.slice(name.indexOf('.') + 1)) ?? [];
+    const [className = '', constructorName = ''] = name.slice('new '.length).split('.');
+    const disguised = (this.#byVisibleName.get(`.${constructorName}`) ?? []).filter(
+      ({ owner }) => owner !== className && owner.toLowerCase().includes(className.toLowerCase()),
+    );
+    return [...this.withMember(`${className}.${constructorName}`), ...disguised];
+  }
+
+  /** By `Class.member`, the member spelled with `:` or, as in text feedback, with `_`. */
+  withOwnerAndName(name: string): Declaration[] {
+    return this.#byOwnerAndName.get(flatten(name)) ?? [];
+  }
+
+  /** The closures and tear-offs with this name of their own. */
+  closuresNamed(name: string): Declaration[] {
+    return this.#closures.get(flatten(name)) ?? [];
+  }
+
+  /** The functions that give a field its first value. A text dump names the field without its class. */
+  initializersOf(field: string): Declaration[] {
+    const dot = field.includes(':') ? field.lastIndexOf('.') : -1;
+    if (dot < 0) return this.withMember(`init:${field}`);
+    const name = `${field.slice(0, dot)}:init:${field.slice(dot + 1)}`;
+    const [entity, member] = [this.withFullName(name), canonicalMember(name)];
+    return entity === undefined || member === undefined ? [] : [{ ...member, entity }];
+  }
+}
+
+/** The SDK's private classes may go by a public name, so their constructors are listed under `.name`. */
+function visibleKeyOf({ library, owner, name }: Member): string | undefined {
+  const visible = visibleName(name);
+  if (!isConstructorName(visible)) return visible;
+  return isSdkLibrary(library) && owner.startsWith('_') ? visible.slice(visible.indexOf('.')) : undefined;
+}
+
+function flatten(name: string): string {
+  return withoutPrivateKeys(name).replaceAll(':', '_');
+}
+
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [item]);
+  else list.push(item);
+}

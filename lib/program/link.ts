@@ -1,0 +1,207 @@
+import type { ClassReference } from '../il/feedback.js';
+import type { ClassNames } from '../il/ic-data.js';
+import { connectMethods, internSend } from './dispatch.js';
+import { type Declaration, FunctionIndex } from './function-index.js';
+import { canonicalMember, isSdkLibrary, type Member, withoutPrivateKeys } from './members.js';
+import { type EdgeKind, type Entity, Program } from './program.js';
+import type { Reference } from './references.js';
+import { isDynamicName, withoutDynamic } from './selectors.js';
+
+/** What the graphs of one name say. */
+export interface FunctionFacts {
+  readonly name: string;
+  readonly functionKind: string | undefined;
+  readonly readings: readonly Member[];
+  readonly references: Map<string, { readonly reference: Reference; readonly mentions: number }>;
+  graphCount: number;
+  bytes: number | undefined;
+}
+
+/** The key under which a program holds what a static call of this spelling leads to, when that is a group. */
+export function groupKeyOf({ kind, name }: Reference): string {
+  return `${kind} ${name}`;
+}
+
+/** Turns names into edges. Where a name has several candidates, or the dump has no name, all of them get one. */
+export class Linker {
+  readonly #program = new Program('graphs');
+  readonly #index = new FunctionIndex();
+  readonly #facts = new Map<Entity, FunctionFacts>();
+  readonly #namedClosures = new Set<Entity>();
+  /** Work that needs every reference to have been seen. */
+  readonly #deferred: (() => void)[] = [];
+
+  constructor(
+    functions: readonly FunctionFacts[],
+    private readonly classNames: ClassNames,
+    private readonly isJit: boolean,
+  ) {
+    for (const facts of functions) {
+      const entity = this.#program.intern('function', facts.name);
+      entity.functionKind = facts.functionKind;
+      entity.bytes = facts.bytes;
+      this.#facts.set(entity, facts);
+      this.#index.add(entity, facts.readings);
+    }
+  }
+
+  link(): Program {
+    const program = this.#program;
+    for (const [caller, { references }] of this.#facts) {
+      for (const { reference, mentions } of references.values()) this.#connect(caller, reference, mentions);
+    }
+    for (const work of this.#deferred) work();
+    for (const declaration of this.#index.declarations) {
+      if (isMain(declaration)) program.roots.push(declaration.entity);
+      if (isDynamicName(declaration.name)) this.#connectForwarder(declaration);
+    }
+    connectMethods(program, this.#index.declarations);
+    return program;
+  }
+
+  #connect(caller: Entity, reference: Reference, mentions: number): void {
+    const program = this.#program;
+    const index = this.#index;
+    const toAll = (kind: EdgeKind, name: string, accepts: (declaration: Declaration) => boolean): void => {
+      const group = this.#group(reference, name, () => index.declarations.filter(accepts), true);
+      program.connect(caller, kind, group);
+    };
+    switch (reference.kind) {
+      case 'call':
+        return this.#connectNamed(caller, 'call', reference, () => index.withMember(reference.name));
+      case 'visible-call':
+        return this.#connectNamed(caller, 'call', reference, () => index.withVisibleName(reference.name));
+      case 'runtime-call':
+        if (index.withMember(reference.name).length === 0) return undefined;
+        return this.#connectNamed(caller, 'call', reference, () =>
+          index.withMember(reference.name).filter(({ library }) => isSdkLibrary(library)),
+        );
+      case 'feedback':
+        return this.#connectNamed(caller, 'feedback', reference, () =>
+          index.withOwnerAndName(reference.name),
+        );
+      case 'closure':
+        return this.#connectClosure(caller, reference, mentions);
+      case 'constant-closure':
+        return this.#connectNamed(caller, 'constant', reference, () =>
+          index.closuresNamed(reference.name).filter(({ role }) => role === 'tear-off'),
+        );
+      case 'field':
+        return this.#connectField(caller, reference.name);
+      case 'allocation':
+        return program.connect(caller, 'allocation', this.#class(reference.name));
+      case 'send':
+      case 'visible-send':
+      case 'any-send':
+        return program.connect(caller, 'send', internSend(program, reference));
+      case 'any-allocation':
+        return program.connect(caller, 'allocation', this.#class('a class that the dump does not name'));
+      case 'any-call':
+        return toAll('call', 'a callee that the dump does not show', () => true);
+      case 'any-closure':
+        return toAll('closure', 'a function that the dump does not name', ({ role }) =>
+          ['closure', 'tear-off'].includes(role),
+        );
+      case 'any-static-field':
+        return toAll('field', 'the initializer of a field that the dump does not name', ({ name }) =>
+          name.startsWith('init:'),
+        );
+      case 'opaque-constant':
+        return toAll('constant', 'part of a constant that the dump does not show', mayBeInConstant);
+      case 'partial-constant':
+        return toAll(
+          'constant',
+          'an inherited field, which the dump does not show',
+          (declaration) => mayBeInConstant(declaration) && !this.#namedClosures.has(declaration.entity),
+        );
+    }
+  }
+
+  /** The entity that stands for all candidates of a reference, so that callers × candidates stays a sum. */
+  #group(reference: Reference, name: string, find: () => Declaration[], isUnnamed = false): Entity {
+    const program = this.#program;
+    const known = program.find('group', groupKeyOf(reference));
+    if (known !== undefined) return known;
+    const group = program.intern('group', name, groupKeyOf(reference));
+    const fill = (): void => {
+      const candidates = new Set(find().map(({ entity }) => entity));
+      const isGuess = isUnnamed || candidates.size > 1;
+      for (const candidate of candidates) program.connect(group, 'candidate', candidate, { isGuess });
+    };
+    if (isUnnamed) this.#deferred.push(fill);
+    else fill();
+    return group;
+  }
+
+  #connectNamed(
+    caller: Entity,
+    kind: EdgeKind,
+    reference: Reference & { name: string },
+    findCandidates: () => Declaration[],
+  ): void {
+    const { name } = reference;
+    let target = this.#index.withFullName(name);
+    if (target === undefined && canonicalMember(name) === undefined) {
+      const group = this.#group(reference, `one of the functions named ${name}`, findCandidates);
+      target = group.edges.length > 1 ? group : group.edges[0]?.to;
+    }
+    if (target === undefined) {
+      (caller.missingCallees ??= []).push(name);
+      return;
+    }
+    this.#program.connect(caller, kind, target);
+    if (kind !== 'call') this.#namedClosures.add(target);
+  }
+
+  /**
+   * A text dump gives a closure only its own name, which is mostly `<anonymous closure>`. The AOT compiler compiles
+   * just the closures that are made, so unless a function makes more than it declares, they are its own.
+   * Any beyond that came with inlined code, from anywhere.
+   */
+  #connectClosure(caller: Entity, reference: Reference & { name: string }, mentions: number): void {
+    const own = this.#index.withFullName(`${caller.name}_${reference.name.replaceAll(':', '_')}`);
+    if (own !== undefined) {
+      this.#program.connect(caller, 'closure', own);
+      if (!this.isJit && mentions <= this.#facts.get(own)!.graphCount) return;
+    }
+    this.#connectNamed(caller, 'closure', reference, () => {
+      const closures = this.#index.closuresNamed(reference.name);
+      // An FFI trampoline is a top-level function that is used as a closure.
+      return closures.length > 0 ? closures : this.#index.withMember(reference.name);
+    });
+  }
+
+  #connectField(caller: Entity, name: string): void {
+    const program = this.#program;
+    let field = program.find('field', name);
+    if (field === undefined) {
+      field = program.intern('field', name);
+      const initializers = new Set(this.#index.initializersOf(name).map(({ entity }) => entity));
+      for (const initializer of initializers) {
+        program.connect(field, 'initializer', initializer, { isGuess: initializers.size > 1 });
+      }
+    }
+    if (field.edges.length > 0) program.connect(caller, 'field', field);
+  }
+
+  #connectForwarder({ entity, library, owner, name }: Declaration): void {
+    for (const method of this.#index.withOwnerAndName(`${owner}.${withoutDynamic(name)}`)) {
+      if (method.library === library) this.#program.connect(entity, 'forward', method.entity);
+    }
+  }
+
+  #class(reference: ClassReference): Entity {
+    const name =
+      typeof reference === 'string' ? reference : (this.classNames.get(reference) ?? `class ${reference}`);
+    return this.#program.intern('class', withoutPrivateKeys(name));
+  }
+}
+
+function isMain({ owner, name, role }: Member): boolean {
+  return owner === '' && name === 'main' && role !== 'closure';
+}
+
+/** The closures among constants are tear-offs. The embedder alone holds that of `main`, which would keep all. */
+function mayBeInConstant(member: Member): boolean {
+  return member.role === 'tear-off' && !isMain(member);
+}

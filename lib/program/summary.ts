@@ -1,0 +1,72 @@
+import type { EntityKind } from './program.js';
+import type { Reachability } from './reach.js';
+
+export interface MissingCallee {
+  readonly callee: string;
+  readonly callers: readonly string[];
+}
+
+export interface ReachSummary {
+  /** Nearest to a root first. */
+  readonly reachable: readonly string[];
+  /** In the order of the input. */
+  readonly dropped: readonly string[];
+  readonly counts: {
+    readonly functions: number;
+    readonly classes: number;
+    readonly selectors: number;
+    /** The edges that lead to a live function. A selector or a group has one for each of its targets. */
+    readonly edges: number;
+    readonly guessedEdges: number;
+    /** The functions that no chain reaches without a guess. */
+    readonly guessedFunctions: number;
+    readonly bytes?: number | undefined;
+    readonly droppedBytes?: number | undefined;
+  };
+  /** What live functions call and the input does not hold. */
+  readonly missing: readonly MissingCallee[];
+}
+
+export function summarize(reachability: Reachability): ReachSummary {
+  const { live, program } = reachability;
+  const count = (kind: EntityKind): number => live.filter((entity) => entity.kind === kind).length;
+  const reachable = live.filter((entity) => entity.kind === 'function');
+  const dropped = program.functions.filter((entity) => !reachability.isLive(entity));
+  const hasBytes = program.entities.some((entity) => entity.bytes !== undefined);
+  const [bytes, droppedBytes] = [reachable, dropped].map((functions) =>
+    hasBytes ? functions.reduce((sum, entity) => sum + (entity.bytes ?? 0), 0) : undefined,
+  );
+
+  let edges = 0;
+  let guessedEdges = 0;
+  const callersByCallee = new Map<string, string[]>();
+  for (const entity of live) {
+    // A method has a certain edge, which needs its class, beside the guess that stands for its subclasses.
+    const isGuessByTarget = new Map<number, boolean>();
+    for (const { to, isGuess } of reachability.edgesOf(entity)) {
+      if (to.kind === 'function') isGuessByTarget.set(to.id, isGuess && (isGuessByTarget.get(to.id) ?? true));
+    }
+    edges += isGuessByTarget.size;
+    for (const isGuess of isGuessByTarget.values()) if (isGuess) guessedEdges++;
+    for (const callee of entity.missingCallees ?? []) {
+      const callers = callersByCallee.get(callee) ?? [];
+      callers.push(entity.name);
+      callersByCallee.set(callee, callers);
+    }
+  }
+  return {
+    reachable: reachable.map((entity) => entity.name),
+    dropped: dropped.map((entity) => entity.name),
+    counts: {
+      functions: reachable.length,
+      classes: count('class'),
+      selectors: count('selector'),
+      edges,
+      guessedEdges,
+      guessedFunctions: reachable.filter((entity) => reachability.restsOnGuess(entity)).length,
+      bytes,
+      droppedBytes,
+    },
+    missing: Array.from(callersByCallee, ([callee, callers]) => ({ callee, callers })),
+  };
+}

@@ -1,0 +1,158 @@
+import type { Source } from '../diagnostics/source.js';
+import { type JsonReport, readJsonReport } from './json-input.js';
+import { type EdgeKind, type Entity, Program } from './program.js';
+import { internSelector, isDynamicName, selectorsRunning } from './selectors.js';
+
+const CELLS = 4;
+const EXTRACTOR = '[tear-off-extractor] ';
+
+/** A function or a field of the entity table. */
+interface Member {
+  readonly entity: Entity;
+  readonly owner: Entity;
+  readonly name: string;
+  readonly isDynamic: boolean;
+  readonly selectorId: number;
+}
+
+/** Reads the file that `--trace-precompiler-to` writes. Functions are named `library:Class:name`. */
+export function readTrace(source: Source): JsonReport<Program> {
+  return readJsonReport(source, 'precompiler trace', (json) => {
+    const { trace, entities, strings } = Object(json) as Record<string, unknown>;
+    if (!Array.isArray(trace) || !Array.isArray(entities) || !Array.isArray(strings)) {
+      return 'it needs the arrays "trace", "entities" and "strings"';
+    }
+    return new TraceReader(strings).read(entities, trace);
+  });
+}
+
+/** The methods that can fail return what is wrong. */
+class TraceReader {
+  readonly #program = new Program('trace');
+  readonly #entities: Entity[] = [];
+  readonly #members: Member[] = [];
+  readonly #tableSelectorNames = new Map<number, string>();
+
+  constructor(private readonly strings: readonly unknown[]) {}
+
+  read(cells: readonly unknown[], events: readonly unknown[]): Program | string {
+    const problem = this.#readEntities(cells) ?? this.#readEvents(events);
+    if (problem !== undefined) return problem;
+    this.#connectMembers();
+    return this.#program;
+  }
+
+  #string(index: unknown): string | undefined {
+    const string = typeof index === 'number' ? this.strings[index] : undefined;
+    return typeof string === 'string' ? string : undefined;
+  }
+
+  #entity(index: unknown): Entity | undefined {
+    return typeof index === 'number' ? this.#entities[index] : undefined;
+  }
+
+  #readEntities(cells: readonly unknown[]): string | undefined {
+    if (cells.length % CELLS !== 0) return `"entities" does not have ${CELLS} cells for each entity`;
+    const rows = Array.from({ length: cells.length / CELLS }, (_, row) =>
+      cells.slice(row * CELLS, (row + 1) * CELLS),
+    );
+    // A member may come before its class.
+    for (const [index, [tag, libraryIndex, nameIndex]] of rows.entries()) {
+      if (tag !== 'C') continue;
+      const [library, name] = [this.#string(libraryIndex), this.#string(nameIndex)];
+      if (library === undefined || name === undefined) return `entity ${index} names no string`;
+      this.#entities[index] = this.#program.add('class', `${library}:${name === '::' ? '' : name}`);
+    }
+    for (const [index, [tag, ownerIndex, nameIndex, selectorId]] of rows.entries()) {
+      if (tag === 'C') continue;
+      if (tag !== 'S' && tag !== 'F' && tag !== 'V') return `entity ${index} is not of kind C, S, F or V`;
+      const [owner, name] = [this.#entity(ownerIndex), this.#string(nameIndex)];
+      if (owner?.kind !== 'class') return `entity ${index} has no class`;
+      if (name === undefined) return `entity ${index} names no string`;
+      if (typeof selectorId !== 'number') return `entity ${index} has no selector id`;
+      const entity =
+        tag === 'V'
+          ? this.#program.add('field', `${owner.name}.${name}`)
+          : this.#program.add('function', `${owner.name}:${name}`);
+      this.#entities[index] = entity;
+      this.#members.push({ entity, owner, name, isDynamic: tag === 'F', selectorId });
+      if (tag === 'F' && !isDynamicName(name))
+        this.#tableSelectorNames.set(selectorId, withoutExtractor(name));
+    }
+    return undefined;
+  }
+
+  #readEvents(events: readonly unknown[]): string | undefined {
+    if (events[0] !== 'R') return '"trace" does not begin with the roots, "R"';
+    const seenClasses = new Set<Entity>();
+    let compiled: Entity | undefined;
+    let subclass: Entity | undefined;
+    for (let at = 0; at < events.length; at++) {
+      const event = events[at];
+      if (event === 'E') return undefined;
+      if (event === 'R' || event === 'C') {
+        subclass = undefined;
+        compiled = event === 'C' ? this.#entity(events[++at]) : undefined;
+        if (event === 'C' && compiled?.kind !== 'function') return `trace[${at}] is not a function`;
+        continue;
+      }
+      const target =
+        event === 'S' || event === 'T' ? this.#selector(event, events[++at]) : this.#entity(event);
+      if (target === undefined) return `trace[${at}] is not an entity, a selector or an event`;
+      // The first time that the VM meets a class it goes on to its superclass, and it never does so again.
+      const isClass = target.kind === 'class';
+      if (isClass && subclass !== undefined) this.#program.connect(subclass, 'superclass', target);
+      else if (compiled !== undefined) this.#program.connect(compiled, edgeKindTo(target), target);
+      else (isClass ? this.#program.runtimeClasses : this.#program.roots).push(target);
+      subclass =
+        isClass && !seenClasses.has(target) && target.name !== 'dart:core:Object' ? target : undefined;
+      if (isClass) seenClasses.add(target);
+    }
+    return '"trace" stops before its end, "E"';
+  }
+
+  #selector(tag: 'S' | 'T', operand: unknown): Entity | undefined {
+    if (tag === 'S') {
+      const name = this.#string(operand);
+      return name === undefined ? undefined : internSelector(this.#program, name);
+    }
+    if (typeof operand !== 'number') return undefined;
+    const name = this.#tableSelectorNames.get(operand) ?? `table selector ${operand}`;
+    return this.#program.intern('selector', name, tableKey(operand));
+  }
+
+  #connectMembers(): void {
+    const program = this.#program;
+    const fields = new Map<string, Entity>();
+    for (const { entity, owner, name } of this.#members) {
+      if (entity.kind === 'field') fields.set(`${owner.name}:init:${name}`, entity);
+    }
+    for (const { entity, owner, name, isDynamic, selectorId } of this.#members) {
+      // The trace lists an initializer only under the first function that uses the field.
+      const field = fields.get(entity.name);
+      if (field !== undefined) program.connect(field, 'initializer', entity);
+      if (!isDynamic) continue;
+      const routes = selectorsRunning(withoutExtractor(name), name.startsWith(EXTRACTOR));
+      // A forwarder has its method's id, but the dispatch table holds the method.
+      if (!isDynamicName(name)) routes.push([tableKey(selectorId), 'answer']);
+      for (const [key, kind] of routes) {
+        const selector = program.find('selector', key);
+        if (selector !== undefined) program.connect(selector, kind, entity, { needs: owner });
+      }
+    }
+  }
+}
+
+function withoutExtractor(name: string): string {
+  return name.startsWith(EXTRACTOR) ? name.slice(EXTRACTOR.length) : name;
+}
+
+function tableKey(selectorId: number): string {
+  return `table ${selectorId}`;
+}
+
+function edgeKindTo({ kind }: Entity): EdgeKind {
+  if (kind === 'class') return 'allocation';
+  if (kind === 'selector') return 'send';
+  return kind === 'field' ? 'field' : 'reference';
+}
