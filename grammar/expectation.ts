@@ -52,7 +52,9 @@ const string = token(P.regexp(/"(?:[^"\\]|\\.)+"|'(?:[^'\\]|\\.)+'/))
   .desc('some text in quotes');
 
 const place = P.alt<Place>(
-  phrase('in').then(P.alt(phrase('loop').result('loop'), phrase('innermost loop').result('innermost loop'))),
+  phrase('in').then(
+    P.alt(phrase('loop').result<Place>('loop'), phrase('innermost loop').result<Place>('innermost loop')),
+  ),
   phrase('outside').then(phrase('loop')).result('outside loop'),
   P.of('anywhere'),
 );
