@@ -1,0 +1,115 @@
+import { describeBlindSpots } from '../../lib/compare/report.js';
+import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { aboutInput } from '../../lib/input/piece-reader.js';
+import { writeFileAtomically } from '../../lib/node/output.js';
+import { runTests } from '../../lib/node/test-runner/run.js';
+import { writeJUnit } from '../../lib/testing/junit.js';
+import type { TestResult } from '../../lib/testing/trial.js';
+import { defineCommand } from '../command.js';
+import { paintDiff } from '../diff-lines.js';
+import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import type { Session } from '../session.js';
+
+function totalsOf(
+  results: readonly TestResult[],
+): Record<'passed' | 'failed' | 'updated' | 'unseenOperands' | 'opaqueOperands', number> {
+  const totals = { passed: 0, failed: 0, updated: 0, unseenOperands: 0, opaqueOperands: 0 };
+  for (const { status, unseenOperands = 0, opaqueOperands = 0 } of results) {
+    totals[status === 'error' ? 'failed' : status]++;
+    totals.unseenOperands += unseenOperands;
+    totals.opaqueOperands += opaqueOperands;
+  }
+  return totals;
+}
+
+/** `shown` keeps one cause, such as a compile error, from being printed for each test that it stopped. */
+function show(session: Session, result: TestResult, shown: Set<unknown>): void {
+  const { red, green, yellow } = session.colors;
+  const label = {
+    passed: green('PASS   '),
+    updated: yellow('UPDATED'),
+    failed: red('FAIL   '),
+    error: red('ERROR  '),
+  };
+  session.write(`${label[result.status]} ${harmlessLine(`${result.file}  ${result.name}`)}\n`);
+  if (result.status === 'passed' || result.status === 'updated') return;
+  const code = result.status === 'error' ? 2 : 1;
+  session.raise(code);
+  session.report(
+    result.diagnostics.filter((diagnostic) => !shown.has(diagnostic)),
+    code,
+  );
+  for (const diagnostic of result.diagnostics) shown.add(diagnostic);
+  if (result.diff !== undefined) session.write(`${paintDiff(result.diff, session.colors)}\n`);
+}
+
+export default defineCommand({
+  summary: 'run golden files and the expectations written beside the code',
+  operands: 'PATH…',
+  options: {
+    update: {
+      alias: 'u',
+      type: 'boolean',
+      describe: 'Rewrite the goldens that differ, and remove stale ones',
+    },
+    junit: { type: 'string', describe: 'Also write the results to this file, as JUnit XML' },
+    verbose: { alias: 'v', type: 'boolean', describe: 'List the tests that pass too' },
+    ...inputOptions('last'),
+    ...JSON_OPTION,
+    ...OUTPUT_OPTION,
+  },
+  examples: [
+    ['dartil test bin/app.dart', 'check its `// dartil: no boxing in loop` comments'],
+    ['dartil test test/il --update', 'record the current graphs as the goldens'],
+    ['dartil test test/il --junit report.xml', 'for a CI service'],
+  ],
+  async run(session, args) {
+    const results: TestResult[] = [];
+    const removed: string[] = [];
+    session.document = () => ({
+      ...totalsOf(results),
+      removed,
+      tests: results.map(({ file, name, status, diff }) => ({
+        file,
+        name,
+        status,
+        diff: diff?.map(({ sign, text }) => sign + text),
+      })),
+      diagnostics: session.diagnostics,
+    });
+    session.showDiagnostic = (diagnostic) => session.write(session.render(diagnostic));
+
+    const shown = new Set<unknown>();
+    for await (const event of runTests(args.inputs, { ...session.settings.reading, update: args.update })) {
+      if (event.kind === 'start') session.status.show(event.file);
+      else if (event.kind === 'result') {
+        results.push(event.result);
+        if (args.verbose || event.result.status !== 'passed') show(session, event.result, shown);
+      } else if (event.isRemoved) {
+        removed.push(event.file);
+        session.write(`${session.colors.yellow('REMOVED')} ${harmlessLine(event.file)}\n`);
+      } else {
+        const message = 'the test of this golden file is gone; --update removes it';
+        session.report([aboutInput(event.file, { severity: 'warning', rule: 'stale-golden', message })]);
+      }
+      await session.drain();
+    }
+
+    if (args.junit !== undefined) writeFileAtomically(args.junit, writeJUnit(results));
+    if (results.length === 0) {
+      const message =
+        args.function === undefined ? 'no test found' : `no test is about ${args.function.join(' or ')}`;
+      const notes = [
+        'a test is a dump, an S-expression file, or a Dart file with a comment such as `// dartil: no boxing in loop`',
+      ];
+      return session.fail(
+        aboutInput(args.inputs.join(', '), { severity: 'error', rule: 'no-test', message, notes }),
+      );
+    }
+    const totals = totalsOf(results);
+    session.write(
+      `${totals.passed} passed, ${totals.failed} failed${args.update ? `, ${totals.updated} updated` : ''}\n`,
+    );
+    for (const sentence of describeBlindSpots(totals)) session.write(`${sentence}\n`);
+  },
+});

@@ -1,0 +1,45 @@
+; Golden graphs of "unoptimized-3.12.sexp", written by dartil.
+
+(FlowGraph file:tour.dart_::_tourLoop { dartil_format 1, pass "Unoptimized Compilation", function_kind RegularFunction, facts (jit no_deopt_ids), }
+ (Entries
+  (Normal B1))
+ (Block B1 { block_type Normal, }
+  (CheckStackOverflow)
+  (DebugStepCheck)
+  (DebugStepCheck)
+  (def t0 (Constant (Printed "0")))
+  (StoreLocal (LocalVariable sum { index -1, }) t0)
+  (DebugStepCheck)
+  (def t0 (Constant (Printed "0")))
+  (StoreLocal (LocalVariable i { index -2, }) t0)
+  (Goto B2))
+ (Block B2 { block_type Join, predecessors (B1 B3), }
+  (CheckStackOverflow { loop_depth 1, })
+  (def t0 (LoadLocal (LocalVariable i { index -2, })))
+  (def t1 (LoadLocal (LocalVariable values { index 1, })))
+  (RecordCoverage)
+  (def t1 (InstanceCall t1 { function_name "get:length", }))
+  (RecordCoverage)
+  (def t0 (InstanceCall t0 t1 { function_name "<", }))
+  (def t1 (Constant (Printed "true")))
+  (Branch (StrictCompare === t0 t1) B3 B4))
+ (Block B3
+  (RecordCoverage)
+  (def t0 (LoadLocal (LocalVariable sum { index -1, })))
+  (def t1 (LoadLocal (LocalVariable values { index 1, })))
+  (def t2 (LoadLocal (LocalVariable i { index -2, })))
+  (RecordCoverage)
+  (def t1 (InstanceCall t1 t2 { function_name "[]", }))
+  (RecordCoverage)
+  (def t0 (InstanceCall t0 t1 { function_name "+", }))
+  (StoreLocal (LocalVariable sum { index -1, }) t0)
+  (def t0 (LoadLocal (LocalVariable i { index -2, })))
+  (def t1 (Constant (Printed "1")))
+  (RecordCoverage)
+  (def t0 (InstanceCall t0 t1 { function_name "+", }))
+  (StoreLocal (LocalVariable i { index -2, }) t0)
+  (Goto B2))
+ (Block B4
+  (def t0 (LoadLocal (LocalVariable sum { index -1, })))
+  (DebugStepCheck)
+  (DartReturn t0)))

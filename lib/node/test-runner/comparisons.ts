@@ -1,0 +1,96 @@
+/* The tests that compare graphs with those of another file: `golden` and `same as`. */
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { normalizeGraph } from '../../compare/normalize.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { FlowGraph } from '../../il/graph.js';
+import type { FunctionMatcher } from '../../input/function-name.js';
+import { compareWithGolden, type GoldenComparison, writeGolden } from '../../testing/golden.js';
+import type { TestResult, Trial } from '../../testing/trial.js';
+import { besideDirective } from './planner.js';
+import { writeFileAtomically } from '../output.js';
+import { type InputOptions, streamGraphs } from '../read-inputs.js';
+
+export interface GoldenRequest {
+  readonly path: string;
+  /** The file under test, whose name goes in the golden's first line. */
+  readonly owner: string;
+  readonly update: boolean;
+  /** The golden's other functions are neither compared nor rewritten. */
+  readonly isSelected: FunctionMatcher | undefined;
+}
+
+async function readAll(
+  path: string,
+  options: Partial<InputOptions> = {},
+): Promise<{ graphs: FlowGraph[]; errors: Diagnostic[] }> {
+  const graphs: FlowGraph[] = [];
+  const errors: Diagnostic[] = [];
+  const onDiagnostic = (diagnostic: Diagnostic): void => {
+    if (diagnostic.severity === 'error') errors.push(diagnostic);
+  };
+  for await (const { graph } of streamGraphs([path], { ...options, onDiagnostic })) graphs.push(graph);
+  return { graphs, errors };
+}
+
+function withBlindSpots(result: TestResult, { counts }: GoldenComparison): TestResult {
+  return { ...result, unseenOperands: counts.unseenOperands, opaqueOperands: counts.opaqueOperands };
+}
+
+function differing(result: TestResult, comparison: GoldenComparison, failure: Diagnostic): TestResult {
+  return {
+    ...withBlindSpots(result, comparison),
+    status: 'failed',
+    diagnostics: [failure],
+    diff: comparison.lines,
+  };
+}
+
+/** Concludes a `same as` test whose own graphs were valid. */
+export async function compareWithFile(trial: Trial, result: TestResult, file: string): Promise<TestResult> {
+  const { scope, spot } = trial.test;
+  const other = besideDirective(spot!, file);
+  const { graphs, errors } = await readAll(other, { function: scope.function, pass: scope.pass ?? 'last' });
+  if (errors.length > 0) return { ...result, status: 'error', diagnostics: errors };
+  const comparison = compareWithGolden(
+    trial.normalGraphs,
+    graphs.map((graph) => normalizeGraph(graph, scope.details)),
+  );
+  if (comparison.hasSameCode) return withBlindSpots(result, comparison);
+  const message = `the graphs differ from those of ${file}`;
+  return differing(result, comparison, trial.atDirective({ severity: 'error', rule: 'same-as', message }));
+}
+
+/** Concludes the golden test of a file whose graphs were valid. `trials` are its `golden` directives. */
+export async function compareOrUpdate(
+  trials: readonly Trial[],
+  result: TestResult,
+  request: GoldenRequest,
+): Promise<TestResult> {
+  const { path, owner, update, isSelected = () => true } = request;
+  const actual = trials.flatMap((trial) => trial.normalGraphs);
+  const exists = existsSync(path);
+  const { graphs, errors } = exists ? await readAll(path) : { graphs: [], errors: [] };
+  const isCompared = (graph: FlowGraph): boolean => isSelected(graph.name, graph.functionKind);
+  const comparison = compareWithGolden(actual, graphs.filter(isCompared));
+  const failure = (message: string): Diagnostic =>
+    trials[0]!.atDirective({
+      severity: 'error',
+      rule: 'golden',
+      message,
+      notes: ['if the graphs are right, `dartil test --update` records them'],
+    });
+
+  if (comparison.isSame && errors.length === 0) return withBlindSpots(result, comparison);
+  // With part of a broken golden unread, a partial update would lose it.
+  if (errors.length > 0 && (!update || request.isSelected !== undefined))
+    return { ...result, status: 'error', diagnostics: errors };
+  if (update) {
+    const kept = graphs.filter((graph) => !isCompared(graph));
+    writeFileAtomically(path, writeGolden(actual.concat(kept), basename(owner)));
+    return { ...withBlindSpots(result, compareWithGolden(actual, actual)), status: 'updated' };
+  }
+  if (!exists)
+    return { ...result, status: 'failed', diagnostics: [failure(`the golden file ${path} is missing`)] };
+  return differing(result, comparison, failure(`the graphs differ from ${path}`));
+}

@@ -1,0 +1,128 @@
+/* Works out which tests a file has, and where its golden file is. */
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { sourceOf } from '../../diagnostics/source.js';
+import { PRECOMPILER_TRACE_RULE } from '../../input/node-assembler.js';
+import { NO_GRAPH_RULE } from '../../input/piece-reader.js';
+import { planDartFile } from '../../testing/dart-plan.js';
+import { badDirective, type Spot } from '../../testing/directive.js';
+import {
+  coversPath,
+  MANIFEST_NAME,
+  type Manifest,
+  parseManifest,
+  planFromManifest,
+} from '../../testing/manifest.js';
+import { Plan } from '../../testing/plan.js';
+import { planSexpFile } from '../../testing/sexp-plan.js';
+import { FileError } from '../errors.js';
+import { filesUnder, isDartFile, isFolder, readText } from '../files.js';
+import { readPieceBatches } from '../read-inputs.js';
+
+export const GOLDEN_SUFFIX = '.golden.sexp';
+
+/** A plan, and what kind of file it was made for. */
+export interface FilePlan {
+  readonly plan: Plan;
+  /** It has no directive and holds no graph. */
+  readonly isUnrelated: boolean;
+}
+
+function stemOf(name: string): string {
+  return name.replace(/\.gz$/i, '').replace(/(?<=.)\.[^.]*$/, '');
+}
+
+/** `NAME.golden.sexp`, and the name to use when two files of one stem both have a golden. */
+export function goldenNamesOf(name: string): [short: string, long: string] {
+  return [stemOf(name) + GOLDEN_SUFFIX, name + GOLDEN_SUFFIX];
+}
+
+/** A path in a directive is relative to the file that holds the directive. */
+export function besideDirective({ source }: Spot, path: string): string {
+  return isAbsolute(path) ? path : join(dirname(source.file), path);
+}
+
+export function hasGolden({ tests, isSkipped }: Plan): boolean {
+  return !isSkipped && tests.some(({ claim }) => claim.kind === 'golden');
+}
+
+/** Whether a file is worth reading, as far as its first graph or error tells. */
+async function holdsGraphs(path: string): Promise<boolean> {
+  let isBroken = false;
+  const onDiagnostic = ({ rule }: Diagnostic): void => {
+    isBroken ||= rule !== NO_GRAPH_RULE && rule !== PRECOMPILER_TRACE_RULE;
+  };
+  for await (const batch of readPieceBatches([path], { onDiagnostic })) if (batch.length > 0) return true;
+  return isBroken;
+}
+
+function relativeTo(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}
+
+/** The sections of a manifest that cover no file. A typo in a glob must not switch tests off. */
+export async function checkManifest(path: string): Promise<Diagnostic[]> {
+  const { sections } = parseManifest(sourceOf(await readText(path), path));
+  const files = filesUnder(dirname(path)).map((file) => relativeTo(dirname(path), file));
+  return sections
+    .filter((section) => !files.some((file) => coversPath(section, file)))
+    .map(({ heading }) => badDirective(heading, `no file matches ${heading.text}`));
+}
+
+export class Planner {
+  readonly #plans = new Map<string, Promise<FilePlan>>();
+  readonly #manifests = new Map<string, Manifest>();
+
+  /** The nearest `dartil.tests` in the file's folder or above it. */
+  async #addManifest(path: string, plan: Plan): Promise<void> {
+    let folder = dirname(resolve(path));
+    while (!existsSync(join(folder, MANIFEST_NAME))) {
+      if (dirname(folder) === folder) return;
+      folder = dirname(folder);
+    }
+    const file = join(dirname(path), relative(dirname(resolve(path)), folder), MANIFEST_NAME);
+    const manifest = this.#manifests.get(folder) ?? parseManifest(sourceOf(await readText(file), file));
+    this.#manifests.set(folder, manifest);
+    for (const error of manifest.errors) plan.errors.push(error);
+    planFromManifest(manifest, relativeTo(folder, resolve(path)), plan);
+  }
+
+  async #makePlan(path: string): Promise<FilePlan> {
+    const plan = new Plan();
+    try {
+      await this.#addManifest(path, plan);
+      if (!plan.isSkipped && (isDartFile(path) || /\.sexp(?:\.gz)?$/i.test(path))) {
+        const source = sourceOf(await readText(path), path);
+        const hasDirectives = /dartil\s*:/i.test(source.text);
+        if (hasDirectives && isDartFile(path)) planDartFile(source, basename(path), plan);
+        else if (hasDirectives) planSexpFile(source, plan);
+      }
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error;
+      plan.errors.push(error.diagnostic);
+    }
+    if (plan.isSkipped || plan.tests.length + plan.errors.length > 0) return { plan, isUnrelated: false };
+    if (isDartFile(path)) return { plan, isUnrelated: true };
+    plan.tests.push({ claim: { kind: 'golden' }, scope: {}, spot: undefined });
+    return { plan, isUnrelated: !(await holdsGraphs(path)) };
+  }
+
+  planFor(path: string): Promise<FilePlan> {
+    const plan = this.#plans.get(path) ?? this.#makePlan(path);
+    this.#plans.set(path, plan);
+    return plan;
+  }
+
+  /** It depends on the files beside it, and not on which of them are being run. */
+  async goldenPathOf(path: string): Promise<string> {
+    const [folder, name] = [dirname(path), basename(path)];
+    const [short, long] = goldenNamesOf(name);
+    for (const other of readdirSync(folder)) {
+      if (other === name || stemOf(other) !== stemOf(name) || isFolder(join(folder, other))) continue;
+      const { plan, isUnrelated } = await this.planFor(join(folder, other));
+      if (!isUnrelated && hasGolden(plan)) return join(folder, long);
+    }
+    return join(folder, short);
+  }
+}

@@ -1,0 +1,136 @@
+/* Runs the tests of one file. It is read, or compiled, once for each pass that they ask for. */
+import { groupBy } from '../../compare/group.js';
+import type { Diagnostic, Finding } from '../../diagnostics/diagnostic.js';
+import {
+  type FunctionMatcher,
+  functionMatcher,
+  literalPartOf,
+  shortFunctionName,
+} from '../../input/function-name.js';
+import { NO_MATCH_RULE } from '../../input/selection.js';
+import { nearNames } from '../../input/suggest.js';
+import type { Plan, Test } from '../../testing/plan.js';
+import { examine, type Specimen } from '../../testing/specimen.js';
+import { isAboutInput, type TestResult, Trial } from '../../testing/trial.js';
+import { type CompileOptions, whyNotCompiled } from '../compile.js';
+import { isDartFile } from '../files.js';
+import { readPieceBatches } from '../read-inputs.js';
+import { compareOrUpdate, compareWithFile } from './comparisons.js';
+import { besideDirective } from './planner.js';
+
+export interface TestOptions extends Pick<CompileOptions, 'function' | 'pass' | 'sdk' | 'jit' | 'vmFlags'> {
+  /** Rewrite the goldens that differ or are missing, and remove stale ones. */
+  readonly update?: boolean | undefined;
+}
+
+class FileRun {
+  readonly #trials: Trial[];
+  readonly #isSelected: FunctionMatcher | undefined;
+  readonly #input: string;
+  /** Every function that came by, for suggestions. */
+  readonly #names = new Set<string>();
+
+  constructor(
+    readonly path: string,
+    plan: Plan,
+    readonly options: TestOptions,
+  ) {
+    this.#trials = plan.tests.map((test) => new Trial(path, test, plan.tests));
+    this.#isSelected = options.function === undefined ? undefined : functionMatcher(options.function);
+    this.#input =
+      plan.input?.meaning.kind === 'input' ? besideDirective(plan.input, plan.input.meaning.name) : path;
+  }
+
+  #passOf({ claim, scope }: Test): string {
+    const isAboutEveryGraph = isAboutInput(claim) || claim.kind === 'valid' || claim.kind === 'round-trip';
+    return (
+      scope.pass ?? this.options.pass ?? (isAboutEveryGraph && !isDartFile(this.#input) ? 'all' : 'last')
+    );
+  }
+
+  /** What the VM need print, so that a program's libraries are not dumped for nothing. */
+  #compilerFilter(trials: readonly Trial[]): string[] | undefined {
+    const parts = trials.map(({ test }) => literalPartOf(test.scope.function ?? ''));
+    return isDartFile(this.#input) && !parts.includes('') ? parts.map((part) => `*${part}*`) : undefined;
+  }
+
+  async #read(pass: string, trials: readonly Trial[]): Promise<void> {
+    const onDiagnostic = (diagnostic: Diagnostic): void => {
+      // Each test speaks of its own missing function.
+      if (diagnostic.rule === NO_MATCH_RULE && diagnostic.message.startsWith('no function')) return;
+      for (const trial of trials) {
+        trial.hear(diagnostic);
+        if (diagnostic.severity === 'error') trial.giveUp();
+      }
+    };
+    const reading = { ...this.options, function: this.#compilerFilter(trials), pass, onDiagnostic };
+    for await (const batch of readPieceBatches([this.#input], reading)) {
+      for (const piece of batch) {
+        this.#names.add(piece.name);
+        if (this.#isSelected?.(piece.name, piece.functionKind) === false) continue;
+        let specimen: Specimen | undefined;
+        for (const trial of trials)
+          if (trial.test.scope.selects?.(piece) ?? true) trial.see((specimen ??= examine(piece)));
+      }
+    }
+  }
+
+  #noGraph({ scope }: Test): Finding {
+    const finding = { severity: 'error', rule: NO_MATCH_RULE } as const;
+    if (scope.function === undefined) return { ...finding, message: 'there is no graph for this test' };
+    const near = nearNames(scope.function, [...this.#names].map(shortFunctionName)).filter(
+      (name) => name !== scope.function,
+    );
+    const notes = near.length > 0 ? [`the input has ${near.join(', ')}`] : [];
+    if (isDartFile(this.#input)) notes.push(whyNotCompiled(this.options));
+    return { ...finding, message: `there is no graph of ${scope.function}`, notes };
+  }
+
+  /** With `--function`, a test is left out unless it met a selected graph, names one, or could not be run. */
+  #isWanted(trial: Trial, result: TestResult): boolean {
+    if (this.#isSelected === undefined || trial.graphCount > 0) return true;
+    const named = trial.test.scope.function;
+    const isUnread =
+      result.status === 'error' && result.diagnostics.some(({ rule }) => rule !== NO_MATCH_RULE);
+    return isUnread || (named !== undefined && this.#isSelected(named));
+  }
+
+  async run(goldenPath: string): Promise<TestResult[]> {
+    for (const [pass, trials] of groupBy(this.#trials, ({ test }) => this.#passOf(test)))
+      await this.#read(pass, trials);
+    const results: TestResult[] = [];
+    const goldens = new Map<Trial, TestResult>();
+    for (const trial of this.#trials) {
+      const { claim } = trial.test;
+      const result = trial.finish(() => this.#noGraph(trial.test));
+      if (!this.#isWanted(trial, result)) continue;
+      if (claim.kind === 'golden') goldens.set(trial, result);
+      else
+        results.push(
+          claim.kind === 'same as' && result.status === 'passed'
+            ? await compareWithFile(trial, result, claim.file)
+            : result,
+        );
+    }
+    if (goldens.size === 0) return results;
+
+    const unmet = [...goldens.values()].filter(({ status }) => status !== 'passed');
+    if (unmet.length > 0) return results.concat(unmet);
+    const update = this.options.update === true && results.every(({ status }) => status === 'passed');
+    const request = { path: goldenPath, owner: this.path, update, isSelected: this.#isSelected };
+    const passed: TestResult = { file: this.path, name: 'golden', status: 'passed', diagnostics: [] };
+    const golden = await compareOrUpdate([...goldens.keys()], passed, request);
+    if (update || this.options.update !== true) return results.concat(golden);
+    const notes = ['it was not updated, because another test of this file failed'];
+    return results.concat({ ...golden, diagnostics: golden.diagnostics.map((each) => ({ ...each, notes })) });
+  }
+}
+
+export function runFile(
+  path: string,
+  plan: Plan,
+  goldenPath: string,
+  options: TestOptions,
+): Promise<TestResult[]> {
+  return new FileRun(path, plan, options).run(goldenPath);
+}

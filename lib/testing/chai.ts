@@ -1,0 +1,181 @@
+/* Chai assertions on graphs. Each takes a graph, a list of graphs, or the text or bytes of a dump. */
+/// <reference types="chai" preserve="true" />
+import { parseExpectation } from '../../grammar/expectation.js';
+import type { DetailOptions } from '../compare/details.js';
+import { normalizeGraph } from '../compare/normalize.js';
+import { roundTrip } from '../compare/roundtrip.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { harmless, renderDiagnostic } from '../diagnostics/render.js';
+import { FlowGraph } from '../il/graph.js';
+import { aboutInput } from '../input/piece-reader.js';
+import { readGraphs } from '../input/read.js';
+import type { SelectionOptions } from '../input/selection.js';
+import { verifyGraph } from '../verify/verify.js';
+import { checkExpectation } from './expect.js';
+import { compareWithGolden, writeGolden } from './golden.js';
+import { NameAudit } from './names.js';
+
+export interface GoldenOptions extends DetailOptions, SelectionOptions {
+  /** Rewrite the file if it differs or is missing. */
+  readonly update?: boolean | undefined;
+}
+
+declare global {
+  namespace Chai {
+    /** A selection picks among the graphs of a dump's text. */
+    interface Assertion {
+      validIl(selection?: SelectionOptions): Assertion;
+      roundTrip(selection?: SelectionOptions): Assertion;
+      matchGolden(path: string | URL, options?: GoldenOptions): Assertion;
+      meetExpectation(expectation: string, selection?: SelectionOptions): Assertion;
+    }
+  }
+}
+
+/** Where golden files are kept. */
+export interface GoldenStore {
+  read(path: string | URL): string | Uint8Array | undefined;
+  write(path: string | URL, text: string): void;
+  shouldUpdate(): boolean;
+}
+
+/** What an assertion found. Without a `failure` it holds. */
+interface Outcome {
+  readonly failure?: string | undefined;
+  readonly expected?: string;
+  readonly actual?: string;
+}
+
+/** Thrown for what must fail under `not` too: a typo, an input with no graph, a broken graph under a guard. */
+class NoAnswer extends Error {}
+
+const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+function rendered(diagnostics: readonly Diagnostic[]): string | undefined {
+  return diagnostics.map((diagnostic) => renderDiagnostic(diagnostic)).join('\n') || undefined;
+}
+
+function graphsOf(subject: unknown, { function: name, pass }: SelectionOptions): FlowGraph[] {
+  if (typeof subject === 'string' || subject instanceof Uint8Array) {
+    const { graphs, diagnostics } = readGraphs(subject, { function: name, pass });
+    if (diagnostics.some(isError)) throw new NoAnswer(rendered(diagnostics.filter(isError)));
+    return graphs;
+  }
+  const graphs: unknown[] = [subject].flat();
+  if (graphs.length > 0 && graphs.every((graph) => graph instanceof FlowGraph)) return graphs;
+  throw new NoAnswer('expected a graph, a list of at least one graph, or the text of a dump');
+}
+
+/** Graphs that were picked already cannot be picked among again. */
+function select(subject: unknown, selection: SelectionOptions = {}, defaultPass: string): FlowGraph[] {
+  const isText = typeof subject === 'string' || subject instanceof Uint8Array;
+  if (!isText && (selection.function ?? selection.pass) !== undefined) {
+    throw new NoAnswer("'function' and 'pass' select from the text of a dump, not from graphs");
+  }
+  return graphsOf(subject, { ...selection, pass: selection.pass ?? defaultPass });
+}
+
+function faultsOf(graphs: readonly FlowGraph[]): string | undefined {
+  return rendered(
+    graphs.flatMap((graph) => {
+      const { verdict, diagnostics } = verifyGraph(graph);
+      return verdict === 'valid' ? [] : diagnostics.filter(({ severity }) => severity !== 'note');
+    }),
+  );
+}
+
+function validGraphs(subject: unknown, selection: SelectionOptions | undefined): FlowGraph[] {
+  const graphs = select(subject, selection, 'last');
+  const faults = faultsOf(graphs);
+  if (faults !== undefined) throw new NoAnswer(`expected valid IL\n${faults}`);
+  return graphs;
+}
+
+function meet(subject: unknown, text: string, selection?: SelectionOptions): Outcome {
+  const parsed = parseExpectation(text);
+  if (parsed.expectation === undefined)
+    throw new NoAnswer(`in '${text}', column ${parsed.offset + 1}: ${parsed.message}`);
+  const graphs = validGraphs(subject, selection);
+  const audit = new NameAudit(parsed.expectation.names);
+  for (const graph of graphs) audit.see(graph);
+  const typos = rendered(audit.findings().map((finding) => aboutInput(text, finding)));
+  if (typos !== undefined) throw new NoAnswer(typos);
+  return { failure: rendered(graphs.flatMap((graph) => checkExpectation(graph, parsed.expectation) ?? [])) };
+}
+
+function match(subject: unknown, store: GoldenStore, path: string | URL, options: GoldenOptions): Outcome {
+  const actual = validGraphs(subject, options).map((graph) => normalizeGraph(graph, options));
+  const text = store.read(path);
+  const golden = text === undefined ? undefined : readGraphs(text, { file: String(path) });
+  const errors = rendered(golden?.diagnostics.filter(isError) ?? []);
+  const comparison = compareWithGolden(actual, golden?.graphs ?? []);
+  if (comparison.isSame && errors === undefined) return {};
+  if (options.update === true) {
+    store.write(path, writeGolden(actual));
+    return {};
+  }
+  if (golden === undefined)
+    throw new NoAnswer(`the golden file ${String(path)} is missing; DARTIL_UPDATE=1 writes it`);
+  if (errors !== undefined) throw new NoAnswer(errors);
+  return {
+    ...comparison,
+    failure: harmless(comparison.lines.map(({ sign, text }) => sign + text).join('\n')),
+  };
+}
+
+export function makeChaiPlugin(store: GoldenStore): Chai.ChaiPlugin {
+  return (chai, utils) => {
+    const conclude = (
+      assertion: object,
+      claim: string,
+      judge: (subject: unknown, isNegated: boolean) => Outcome,
+    ): void => {
+      const isNegated = utils.flag(assertion, 'negate') === true;
+      const prefix = [utils.flag(assertion, 'message') as string | undefined]
+        .flatMap((text) => (text ? `${text}: ` : []))
+        .join();
+      // Chai's own `assert` would expand a `#{…}` that stands in a string constant.
+      const fail = (message: string, properties = {}): never => {
+        throw new chai.AssertionError(
+          prefix + message,
+          properties,
+          utils.flag(assertion, 'ssfi') as () => void,
+        );
+      };
+      let outcome: Outcome;
+      try {
+        outcome = judge(utils.flag(assertion, 'object'), isNegated);
+      } catch (error) {
+        if (!(error instanceof NoAnswer)) throw error;
+        return fail(error.message);
+      }
+      const { failure, expected, actual } = outcome;
+      if (isNegated && failure === undefined) fail(`expected the IL not to ${claim}`);
+      if (isNegated || failure === undefined) return;
+      fail(
+        `expected the IL to ${claim}\n${failure}`,
+        expected === undefined ? {} : { expected, actual, showDiff: true },
+      );
+    };
+
+    const { Assertion } = chai;
+    Assertion.addMethod('validIl', function (selection?: SelectionOptions) {
+      conclude(this, 'be valid', (subject) => ({ failure: faultsOf(select(subject, selection, 'all')) }));
+    });
+    Assertion.addMethod('roundTrip', function (selection?: SelectionOptions) {
+      conclude(this, 'survive a round trip', (subject) => {
+        const trips = select(subject, selection, 'all').map((graph) => roundTrip(graph));
+        return { failure: rendered(trips.flatMap(({ diagnostics }) => diagnostics.filter(isError))) };
+      });
+    });
+    Assertion.addMethod('meetExpectation', function (text: string, selection?: SelectionOptions) {
+      conclude(this, `have ${text}`, (subject) => meet(subject, text, selection));
+    });
+    Assertion.addMethod('matchGolden', function (path: string | URL, options: GoldenOptions = {}) {
+      conclude(this, `match ${String(path)}`, (subject, isNegated) => {
+        const update = !isNegated && (options.update ?? store.shouldUpdate());
+        return match(subject, store, path, { ...options, update });
+      });
+    });
+  };
+}

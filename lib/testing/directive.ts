@@ -1,0 +1,139 @@
+/* One line of a test: what follows `dartil:` in a comment, or a line of a `dartil.tests` file. */
+import { type Expectation, parseExpectation } from '../../grammar/expectation.js';
+import { DETAILS, type Detail } from '../compare/details.js';
+import { type Diagnostic, diagnose, type Severity } from '../diagnostics/diagnostic.js';
+import type { Source } from '../diagnostics/source.js';
+import { nearNames } from '../input/suggest.js';
+import type { Pass } from '../optimize/pass.js';
+import { passesNamed } from '../optimize/passes.js';
+
+/** A directive that makes a test. */
+export type Claim =
+  | { readonly kind: 'expectation'; readonly expectation: Expectation }
+  | { readonly kind: 'golden' | 'valid' | 'round-trip' | 'incomplete' | 'refused' }
+  | { readonly kind: 'same as'; readonly file: string }
+  | {
+      readonly kind: 'diagnostic';
+      readonly severity: Severity;
+      readonly rule: string;
+      readonly line?: number;
+    };
+
+/** A directive that says what the tests near it are about. */
+export type Setting =
+  | { readonly kind: 'function' | 'pass' | 'input'; readonly name: string }
+  | { readonly kind: 'run'; readonly passes: readonly Pass[] }
+  | { readonly kind: 'keep' | 'drop'; readonly details: readonly Detail[] }
+  | { readonly kind: 'skip' };
+
+/** Some text in a file of tests. */
+export interface Spot {
+  readonly source: Source;
+  readonly offset: number;
+  readonly text: string;
+}
+
+export interface Directive extends Spot {
+  readonly meaning: Claim | Setting;
+}
+
+const BARE = ['golden', 'valid', 'round-trip', 'incomplete', 'refused', 'skip'] as const;
+const QUANTITIES = ['no', 'some', 'exactly', 'at'];
+const WITH_ARGUMENT = [
+  'function',
+  'pass',
+  'input',
+  'run',
+  'keep',
+  'drop',
+  'same',
+  'error',
+  'warning',
+  'note',
+];
+
+export function badDirective(spot: Spot, message: string, note?: string): Diagnostic {
+  const notes = note === undefined ? undefined : [note];
+  return diagnose(spot.source, spot.offset, spot.text.length, {
+    severity: 'error',
+    rule: 'directive',
+    message,
+    notes,
+  });
+}
+
+function isDetail(word: string): word is Detail {
+  return (DETAILS as readonly string[]).includes(word);
+}
+
+/** What `word argument` means, or what is wrong with it. */
+function meaningOf(word: string, argument: string): Claim | Setting | string {
+  const bare = BARE.find((kind) => kind === word);
+  if (bare !== undefined) return argument === '' ? { kind: bare } : `nothing may follow '${word}'`;
+  const list = argument.split(/[\s,]+/).filter((item) => item !== '');
+  if (list.length === 0) return `'${word}' needs something after it`;
+  switch (word) {
+    case 'function':
+    case 'pass':
+    case 'input':
+      return { kind: word, name: argument.replace(/^"(.*)"$/, '$1') };
+    case 'run': {
+      const passes = passesNamed(list);
+      return typeof passes === 'string' ? passes : { kind: word, passes };
+    }
+    case 'keep':
+    case 'drop':
+      return list.every(isDetail) ? { kind: word, details: list } : `'${word}' takes ${DETAILS.join(', ')}`;
+    case 'same':
+      return /^as\s+\S/.test(argument)
+        ? { kind: 'same as', file: argument.slice(2).trim() }
+        : "write 'same as FILE'";
+    default: {
+      const [, rule, line] = /^([\w$-]+)(?: on line (\d+))?$/.exec(list.join(' ')) ?? [];
+      if (rule === undefined) return `write '${word} RULE' or '${word} RULE on line N'`;
+      return { kind: 'diagnostic', severity: word as Severity, rule, ...(line && { line: Number(line) }) };
+    }
+  }
+}
+
+export function parseDirective(spot: Spot): Directive | Diagnostic {
+  const [word = ''] = spot.text.split(/\s/, 1);
+  if (QUANTITIES.includes(word)) {
+    const parsed = parseExpectation(spot.text);
+    if (parsed.expectation !== undefined) return { ...spot, meaning: { kind: 'expectation', ...parsed } };
+    return badDirective({ ...spot, offset: spot.offset + parsed.offset }, parsed.message);
+  }
+  const words = [...BARE, ...WITH_ARGUMENT];
+  if (!words.includes(word)) {
+    const [near] = nearNames(word, [...words, ...QUANTITIES]);
+    const note = near
+      ? `did you mean ${near}?`
+      : `a directive is an expectation, or one of ${words.join(', ')}`;
+    return badDirective(spot, `'${word}' is not a directive`, note);
+  }
+  const meaning = meaningOf(word, spot.text.slice(word.length).trim());
+  return typeof meaning === 'string' ? badDirective(spot, meaning) : { ...spot, meaning };
+}
+
+/** The directive in a comment that starts at `offset`. Case and spacing are free, so none is passed over. */
+export function spotInComment(source: Source, offset: number, comment: string): Spot | undefined {
+  const marker = /^[/;*]+\s*dartil\s*:\s*/i.exec(comment)?.[0];
+  return marker === undefined
+    ? undefined
+    : { source, offset: offset + marker.length, text: comment.slice(marker.length).trimEnd() };
+}
+
+export function claimOf({ meaning }: Directive): Claim | undefined {
+  switch (meaning.kind) {
+    case 'function':
+    case 'pass':
+    case 'input':
+    case 'run':
+    case 'keep':
+    case 'drop':
+    case 'skip':
+      return undefined;
+    default:
+      return meaning;
+  }
+}

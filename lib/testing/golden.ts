@@ -1,0 +1,83 @@
+/* Golden files: graphs in normal form, as S-expressions. */
+import { ALL_DETAILS } from '../compare/details.js';
+import { normalizeGraph } from '../compare/normalize.js';
+import { diffPrograms, entryOf } from '../compare/programs.js';
+import { addCounts, countsOf, type DiffCounts, functionDiffLines, noCounts } from '../compare/report.js';
+import type { DiffLine } from '../compare/unified.js';
+import { writeSexp } from '../formats/sexp/write.js';
+import { FlowGraph } from '../il/graph.js';
+
+const HEADER = /^; Golden graphs of (".*"), written by dartil\./;
+
+/** The file that a golden was written for, if `dartil test` wrote it. */
+export function ownerOfGolden(text: string): string | undefined {
+  const quoted = HEADER.exec(text)?.[1];
+  return quoted?.slice(1, -1);
+}
+
+function inOrderOfNames(graphs: readonly FlowGraph[]): FlowGraph[] {
+  return graphs.toSorted((a, b) => (a.name < b.name ? -1 : a.name > b.name ? 1 : 0));
+}
+
+/** The text of a golden file for graphs in normal form. The order in which the VM compiled them is left out. */
+export function writeGolden(normalGraphs: readonly FlowGraph[], owner?: string): string {
+  const header =
+    owner === undefined
+      ? []
+      : [`; Golden graphs of "${owner.replace(/\p{Cc}/gu, '?')}", written by dartil.\n`];
+  return header
+    .concat(inOrderOfNames(normalGraphs).map((graph) => `${writeSexp(graph).trimEnd()}\n`))
+    .join('\n');
+}
+
+export interface GoldenComparison {
+  readonly isSame: boolean;
+  /** At most the headings differ: the pass, the kind of function, the format. */
+  readonly hasSameCode: boolean;
+  readonly counts: DiffCounts;
+  /** From the golden to the graphs at hand. */
+  readonly lines: readonly DiffLine[];
+  /** Both sides as text, for a test framework's own diff. */
+  readonly expected: string;
+  readonly actual: string;
+}
+
+/** Facts are what a reader inferred, and a later dartil that infers more must not fail every golden. */
+function comparableText(graph: FlowGraph): string {
+  return writeGolden([Object.assign(new FlowGraph(graph.entry), graph, { facts: new Set() })]);
+}
+
+/** The lines that only one of two texts has: what is left to show when no instruction differs. */
+function differingLines(expected: string, actual: string): DiffLine[] {
+  const [olds, news] = [new Set(expected.split('\n')), new Set(actual.split('\n'))];
+  return [
+    ...[...olds].filter((text) => !news.has(text)).map((text): DiffLine => ({ sign: '-', text })),
+    ...[...news].filter((text) => !olds.has(text)).map((text): DiffLine => ({ sign: '+', text })),
+  ];
+}
+
+/** Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. */
+export function compareWithGolden(
+  normalGraphs: readonly FlowGraph[],
+  golden: readonly FlowGraph[],
+): GoldenComparison {
+  const normalGolden = golden.map((graph) => normalizeGraph(graph, ALL_DETAILS));
+  const [expected = '', actual = ''] = [normalGolden, normalGraphs].map((graphs) =>
+    graphs.map(comparableText).sort().join('\n'),
+  );
+  const isSame = expected === actual;
+  const counts = noCounts();
+  let lines: DiffLine[] = [];
+  // Types and ranges follow from the instructions, and would bury the change that caused them.
+  for (const details of [{}, ALL_DETAILS]) {
+    Object.assign(counts, noCounts());
+    for (const result of diffPrograms(normalGolden.map(entryOf), normalGraphs.map(entryOf), details)) {
+      addCounts(counts, countsOf(result));
+      for (const line of functionDiffLines(result)) lines.push(line);
+    }
+    if (isSame || lines.length > 0) break;
+  }
+  const hasSameCode = lines.length === 0;
+  if (!isSame && hasSameCode) lines = differingLines(expected, actual);
+  return { isSame, hasSameCode, counts, lines, expected, actual };
+}

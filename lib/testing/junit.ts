@@ -1,0 +1,46 @@
+/* Results as JUnit XML, which CI services show. */
+import { groupBy } from '../compare/group.js';
+import { harmless, renderDiagnostic } from '../diagnostics/render.js';
+import type { TestResult } from './trial.js';
+
+const ENTITIES = new Map([
+  ['&', '&amp;'],
+  ['<', '&lt;'],
+  ['>', '&gt;'],
+  ['"', '&quot;'],
+]);
+
+/** XML cannot hold control characters, lone surrogates or U+FFFE in any spelling. */
+function escaped(text: string): string {
+  return harmless(text).replace(
+    /[&<>"\p{Surrogate}\ufffe\uffff]/gu,
+    (character) => ENTITIES.get(character) ?? '\ufffd',
+  );
+}
+
+function counts(results: readonly TestResult[]): string {
+  const count = (status: TestResult['status']): number =>
+    results.filter((result) => result.status === status).length;
+  return `tests="${results.length}" failures="${count('failed')}" errors="${count('error')}"`;
+}
+
+function testCase({ file, name, status, diagnostics, diff = [] }: TestResult): string {
+  const start = `    <testcase classname="${escaped(file)}" name="${escaped(name)}" file="${escaped(file)}"`;
+  if (status === 'passed' || status === 'updated') return `${start}/>\n`;
+  const tag = status === 'failed' ? 'failure' : 'error';
+  const details = [
+    ...diagnostics.map((each) => renderDiagnostic(each)),
+    ...diff.map(({ sign, text }) => `${sign}${text}\n`),
+  ];
+  const message = escaped(diagnostics[0]?.message ?? '');
+  return `${start}>\n      <${tag} message="${message}">${escaped(details.join(''))}</${tag}>\n    </testcase>\n`;
+}
+
+/** A suite for each file. */
+export function writeJUnit(results: readonly TestResult[]): string {
+  const suites = [...groupBy(results, ({ file }) => file)].map(
+    ([file, own]) =>
+      `  <testsuite name="${escaped(file)}" ${counts(own)}>\n${own.map(testCase).join('')}  </testsuite>\n`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="dartil" ${counts(results)}>\n${suites.join('')}</testsuites>\n`;
+}

@@ -1,0 +1,156 @@
+/* Runs one test over the graphs that it is about. */
+import { normalizeGraph } from '../compare/normalize.js';
+import { roundTrip } from '../compare/roundtrip.js';
+import type { DiffLine } from '../compare/unified.js';
+import { type Diagnostic, diagnose, type Finding } from '../diagnostics/diagnostic.js';
+import type { FlowGraph } from '../il/graph.js';
+import { aboutInput } from '../input/piece-reader.js';
+import type { Claim } from './directive.js';
+import { checkExpectation } from './expect.js';
+import { NameAudit } from './names.js';
+import type { Test } from './plan.js';
+import { optimized, type Specimen } from './specimen.js';
+
+export interface TestResult {
+  readonly file: string;
+  /** `hotSim: no boxing in loop`. */
+  readonly name: string;
+  /** `error`: the test could not be run, so there is no answer. `updated`: its golden file was written. */
+  readonly status: 'passed' | 'failed' | 'error' | 'updated';
+  readonly diagnostics: readonly Diagnostic[];
+  /** From the golden graphs to those at hand. */
+  readonly diff?: readonly DiffLine[];
+  readonly unseenOperands?: number;
+  readonly opaqueOperands?: number;
+}
+
+/** Whether the claim is about all of an input and what reading it says, rather than about valid graphs. */
+export function isAboutInput({ kind }: Claim): boolean {
+  return kind === 'diagnostic' || kind === 'incomplete' || kind === 'refused';
+}
+
+function isExpectedBy({ claim }: Test, found: Diagnostic): boolean {
+  if (claim.kind !== 'diagnostic') return false;
+  return (
+    claim.severity === found.severity &&
+    claim.rule === found.rule &&
+    (claim.line ?? found.line) === found.line
+  );
+}
+
+const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+export class Trial {
+  /** For a comparison: the valid graphs, in normal form. */
+  readonly normalGraphs: FlowGraph[] = [];
+  graphCount = 0;
+  readonly #failures: Diagnostic[] = [];
+  readonly #audit: NameAudit;
+  #isUnanswered = false;
+  /** The incomplete graph, the refusal or the diagnostic that the claim asks for has come. */
+  #isSatisfied = false;
+
+  /** `peers` are all the file's tests, since an error that one of them expects fails none. */
+  constructor(
+    readonly file: string,
+    readonly test: Test,
+    private readonly peers: readonly Test[],
+  ) {
+    this.#audit = new NameAudit(test.claim.kind === 'expectation' ? test.claim.expectation.names : []);
+  }
+
+  /** Places a finding at the test's directive. */
+  atDirective(finding: Finding): Diagnostic {
+    const { spot } = this.test;
+    return spot === undefined
+      ? aboutInput(this.file, finding)
+      : diagnose(spot.source, spot.offset, spot.text.length, finding);
+  }
+
+  /** Takes what was said of the input or of a graph. */
+  hear(diagnostic: Diagnostic): void {
+    const { claim } = this.test;
+    if (isExpectedBy(this.test, diagnostic) || (claim.kind === 'refused' && isError(diagnostic)))
+      this.#isSatisfied = true;
+    else if (
+      isError(diagnostic) &&
+      !(isAboutInput(claim) && this.peers.some((peer) => isExpectedBy(peer, diagnostic)))
+    ) {
+      this.#failures.push(diagnostic);
+    }
+  }
+
+  /** Notes that some of the input could not be read. */
+  giveUp(): void {
+    this.#isUnanswered ||= !isAboutInput(this.test.claim);
+  }
+
+  see(original: Specimen): void {
+    this.graphCount++;
+    const { claim, scope } = this.test;
+    const { graph, verdict, diagnostics } = optimized(original, scope.run);
+    for (const diagnostic of diagnostics) this.hear(diagnostic);
+    if (graph === undefined) return this.giveUp();
+    this.#audit.see(graph);
+    if (claim.kind === 'refused') this.#fail('expected the input to be refused, but it holds a graph', graph);
+    else if (claim.kind === 'incomplete') this.#isSatisfied ||= verdict === 'incomplete';
+    else if (claim.kind === 'diagnostic' || verdict === 'invalid') return;
+    else if (verdict === 'incomplete')
+      this.#fail(`the graph is incomplete: ${graph.missing.join('; ')}`, graph);
+    else this.#judge(graph);
+  }
+
+  #fail(message: string, graph?: FlowGraph): void {
+    const subject = { function: graph?.name || undefined, pass: graph?.pass };
+    this.#failures.push(
+      this.atDirective({
+        severity: 'error',
+        rule: this.test.claim.kind.replace(' ', '-'),
+        message,
+        ...subject,
+      }),
+    );
+  }
+
+  #judge(graph: FlowGraph): void {
+    const { claim, scope } = this.test;
+    if (claim.kind === 'golden' || claim.kind === 'same as')
+      this.normalGraphs.push(normalizeGraph(graph, scope.details));
+    if (claim.kind === 'round-trip')
+      for (const diagnostic of roundTrip(graph).diagnostics) this.hear(diagnostic);
+    const failure = claim.kind === 'expectation' ? checkExpectation(graph, claim.expectation) : undefined;
+    // The directive is what the reader can find. A compiled program's dump is not even a file.
+    if (failure !== undefined) this.#failures.push(this.atDirective(failure));
+  }
+
+  /** `noGraph` says why the test was about no graph, should that be so. */
+  finish(noGraph: () => Finding): TestResult {
+    const { claim, scope, spot } = this.test;
+    const unanswered = this.#audit.findings();
+    if (!isAboutInput(claim)) {
+      if (this.graphCount === 0 && this.#failures.length === 0) unanswered.push(noGraph());
+    } else if (!this.#isSatisfied && claim.kind !== 'refused') {
+      this.#fail(
+        claim.kind === 'diagnostic' ? describeUnmet(claim) : 'expected an incomplete graph, and found none',
+      );
+    }
+    const diagnostics = this.#failures.concat(unanswered.map((finding) => this.atDirective(finding)));
+    const isUnanswered = this.#isUnanswered || unanswered.length > 0;
+    const text =
+      claim.kind === 'diagnostic'
+        ? `${claim.severity} ${claim.rule}`
+        : claim.kind === 'golden'
+          ? 'golden'
+          : spot!.text;
+    return {
+      file: this.file,
+      name: scope.function === undefined ? text : `${scope.function}: ${text}`,
+      status: isUnanswered ? 'error' : diagnostics.length > 0 ? 'failed' : 'passed',
+      diagnostics,
+    };
+  }
+}
+
+function describeUnmet({ severity, rule, line }: Claim & { kind: 'diagnostic' }): string {
+  return `expected ${severity}[${rule}]${line === undefined ? '' : ` on line ${line}`}, and there was none`;
+}
