@@ -1,6 +1,6 @@
 import { type Diagram, type DiagramNode, type Row, textOf } from './diagram.js';
 import type { Size } from './layout/geometry.js';
-import { computeLayout, type Layout } from './layout/layout.js';
+import { computeLayout, type Layout, type LayoutInput } from './layout/layout.js';
 import { columnsOf, type Line, wrapRow } from './lines.js';
 
 /** In pixels. No common monospace font is wider than `column` at this size. */
@@ -32,7 +32,11 @@ export interface Drawing {
 /** `gutter` is room at the left of every row, in pixels. */
 export function drawDiagram(diagram: Diagram, gutter = 0): Drawing {
   const nodes = measureNodes(diagram, gutter);
-  const layout = computeLayout({
+  return { diagram, nodes, layout: computeLayout(layoutInputOf(diagram, nodes)) };
+}
+
+export function layoutInputOf(diagram: Diagram, nodes: readonly DrawnNode[]): LayoutInput {
+  return {
     nodes: nodes.map(({ width, height, node }) => ({
       width,
       height,
@@ -45,8 +49,7 @@ export function drawDiagram(diagram: Diagram, gutter = 0): Drawing {
       minWidth: LABEL_MARGIN + textWidth(label),
     })),
     bundle: diagram.bundle,
-  });
-  return { diagram, nodes, layout };
+  };
 }
 
 export function textWidth(text: string): number {

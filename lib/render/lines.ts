@@ -7,6 +7,8 @@ export type Line = readonly Span[];
 
 // Control and formatting characters, half surrogates and noncharacters: XML forbids some, and others reorder text.
 const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu;
+/** It may overhang a little, to stay with what it follows. */
+const CLOSING = /^[),\]} ]{1,3}$/;
 const NOT_ASCII = /[^ -~]/;
 const WIDE =
   /[\u1100-\u115F\u2E80-\uD7A3\uF900-\uFAFF\uFE30-\uFF60\u{10000}-\u{10FFFF}\p{Emoji_Presentation}]/u;
@@ -30,7 +32,11 @@ export function wrapRow({ spans }: Row, columns: number = DEFAULT_COLUMNS): Line
   let used = 0;
   const add = (text: string, { style }: Span): void => {
     const width = columnsOf(text);
-    if (used + width > columns && used > CONTINUATION.text.length && text.trim() !== '') {
+    if (
+      used + width > columns &&
+      used > CONTINUATION.text.length &&
+      !(used <= columns && CLOSING.test(text))
+    ) {
       lines.push([CONTINUATION]);
       used = CONTINUATION.text.length;
     }
@@ -39,10 +45,8 @@ export function wrapRow({ spans }: Row, columns: number = DEFAULT_COLUMNS): Line
   };
   for (const span of spans) {
     const text = printable(span.text);
-    // A little overhang keeps a closing bracket or a comma with what it follows.
-    if (used + columnsOf(text) <= columns || /^[),\]} ]{1,3}$/.test(text)) {
-      lines.at(-1)!.push({ text, style: span.style });
-      used += columnsOf(text);
+    if (used + columnsOf(text) <= columns) {
+      add(text, span);
     } else {
       for (const [word] of text.matchAll(/[^ ]{1,40} ?| /gu)) add(word, span);
     }
