@@ -3,12 +3,20 @@ import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { repeat } from '../../lib/fuzz/random.js';
 import { eachInstruction } from '../../lib/il/graph.js';
 import { OPCODES } from '../../lib/il/opcodes/table.js';
+import { verifyGraph } from '../../lib/verify/verify.js';
 
 describe('the graph generator', () => {
   const graphs = repeat(1000, (seed) => generateGraph(seed));
 
   it('gives one graph for one seed', () => {
     expect(generateGraph(7)).to.deep.equal(graphs[7]);
+  });
+
+  it('makes valid graphs, in SSA form or before it', () => {
+    const stackCode = repeat(100, (seed) => generateGraph(seed, { unoptimized: true }));
+    for (const graph of [...graphs, ...stackCode, generateGraph(1, { blocks: 500 })]) {
+      expect(verifyGraph(graph).diagnostics.filter(({ severity }) => severity !== 'note')).to.deep.equal([]);
+    }
   });
 
   it('reaches every block kind', () => {

@@ -8,12 +8,15 @@ import {
 } from '../../il/attributes.js';
 import type { CidRange, ICData } from '../../il/feedback.js';
 import type { Instruction } from '../../il/instruction.js';
-import type { Opcode } from '../../il/opcodes/row.js';
+import type { Opcode, RowSpec } from '../../il/opcodes/row.js';
+import { OPCODES } from '../../il/opcodes/table.js';
+import { attributesOfTemplate, parseTemplate } from '../../il/opcodes/template.js';
 import { type Random, repeat } from '../random.js';
 import { anyIdentifier, anyInt64, anyLocation, anyMemberName, anyNatural } from './atoms.js';
 import { present } from './dart-values.js';
 import type { Vocabulary } from './vocabulary.js';
 
+const PRINTED_OPERATORS = ['+', '-', '<', '>=', '>>>', '===', 'is'];
 const DEOPT_REASONS = ['CheckClass', 'BinarySmiOp', 'AtCall', 'Unknown', 'SomeLaterReason'];
 
 interface Context {
@@ -60,7 +63,10 @@ const MAKERS: { [Kind in AttributeKind]: (context: Context) => AttributeTypes[Ki
   flag: ({ random }) => !random.oneIn(4),
   integer: ({ random }) => anyNatural(random),
   int64: ({ random }) => anyInt64(random),
-  symbol({ random, opcode, name }) {
+  symbol({ random, vocabulary, opcode, name }) {
+    if (name === 'operator' && vocabulary.isPrinted) {
+      return random.pick(opcode.spec.text?.[0]?.includes('$equality') ? ['==', '!='] : PRINTED_OPERATORS);
+    }
     const allowed = name === 'kind' ? opcode.spec.kinds : attributeSpec(name).vmSymbols;
     return random.pick(allowed ?? ['int64', 'Other', 'e1']);
   },
@@ -80,12 +86,22 @@ const MAKERS: { [Kind in AttributeKind]: (context: Context) => AttributeTypes[Ki
   moves: ({ random }) => anyMoves(random),
 };
 
-/** Gives an instruction that has its inputs the attributes that its row requires, and some of the others. */
+function usualAttributes(namesOf: (row: RowSpec) => readonly string[]): Map<Opcode, Set<string>> {
+  return new Map(OPCODES.map((opcode) => [opcode, new Set(namesOf(opcode.spec))]));
+}
+
+const USUAL_IN_SEXP = usualAttributes(({ required = [], sexp = [] }) => [...required, ...sexp]);
+const USUAL_IN_TEXT = usualAttributes(({ text = [''], sexp = [] }) => [
+  ...sexp,
+  ...attributesOfTemplate(parseTemplate(text[0]!).filter((part) => part.kind !== 'optional')),
+]);
+
+/** Gives an instruction that has its inputs the attributes that dumps always state, and some of the others. */
 export function addAttributes(random: Random, vocabulary: Vocabulary, instruction: Instruction): void {
   const { opcode, attributes } = instruction;
+  const usual = (vocabulary.isPrinted ? USUAL_IN_TEXT : USUAL_IN_SEXP).get(opcode)!;
   for (const name of opcode.attributes) {
-    const isRequired = opcode.spec.required?.includes(name) || opcode.spec.sexp?.includes(name);
-    if (name === 'text' || name === 'is_dead' || !(isRequired || random.oneIn(3))) continue;
+    if (name === 'text' || !(usual.has(name) || random.oneIn(4))) continue;
     setAttribute(attributes, name, MAKERS[attributeSpec(name).kind]({ random, vocabulary, opcode, name }));
   }
   agreeWithInputs(random, instruction);
@@ -106,5 +122,6 @@ function agreeWithInputs(random: Random, { opcode, attributes, inputs }: Instruc
   if (attributes.checked_arg_count && attributes.ic_data) delete attributes.checked_arg_count;
   if (attributes.native_locations)
     attributes.native_locations = inputs.slice(1).map(() => anyLocation(random));
+  if (attributes.from) attributes.from = inputs[0]?.value.definition?.representation ?? 'tagged';
   delete attributes.compound_sizes;
 }

@@ -5,9 +5,11 @@ import { linkGraph } from '../../il/link.js';
 import type { Value } from '../../il/value.js';
 import { Random } from '../random.js';
 import { reachableAvoiding } from '../reachability.js';
+import { addAllocation, addSourcePositions } from './annotations.js';
 import { anyFunctionName, anyIdentifier } from './atoms.js';
 import { InstructionMaker } from './instructions.js';
 import { type Bone, growSkeleton } from './skeleton.js';
+import { addStackCode } from './stack-code.js';
 import { printedVocabulary, structuredVocabulary } from './vocabulary.js';
 
 export interface GeneratorOptions {
@@ -15,28 +17,43 @@ export interface GeneratorOptions {
   readonly blocks?: number;
   /** Types and objects in full, as S-expression dumps have them, or by name, as text dumps do. The default is either. */
   readonly style?: 'structured' | 'printed';
+  /** Stack code from before SSA, instead of an SSA graph. */
+  readonly unoptimized?: boolean;
 }
 
-/** A valid SSA graph. The same seed and options always give the same graph. */
+/** A valid graph. The same seed and options always give the same graph. */
 export function generateGraph(seed: number, options: GeneratorOptions = {}): FlowGraph {
   return anyGraph(Random.seeded(seed), options);
 }
 
 export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGraph {
   const isPrinted = (options.style ?? random.pick(['structured', 'printed'])) === 'printed';
+  const isAllocated = isPrinted && !options.unoptimized && random.oneIn(3);
   const builder = new GraphBuilder();
   const { graph } = builder;
   graph.name = isPrinted ? `file:///a.dart_::_${anyIdentifier(random)}` : anyFunctionName(random);
   if (isPrinted) {
     graph.functionKind = 'RegularFunction';
-    graph.pass = random.pick(['After CSE', 'Before LICM']);
+    graph.pass = isAllocated ? 'After AllocateRegisters' : random.pick(['After CSE', 'Before LICM']);
   }
+  if (isAllocated)
+    graph.facts = new Set(['representations_final', 'representations_stated', 'registers_allocated']);
   const entries = anyEntries(random);
   if (entries.includes('osr') && !isPrinted) graph.osrId = random.below(50);
   const blocks = random.between(1, options.blocks ?? 12);
-  const bones = growSkeleton(random, builder, { blocks, entries, hasTryBlocks: random.oneIn(2) });
+  const bones = growSkeleton(random, builder, {
+    blocks,
+    entries,
+    hasTryBlocks: isPrinted && !random.oneIn(3),
+  });
   const vocabulary = isPrinted ? printedVocabulary(random) : structuredVocabulary(random);
-  fillBlocks(random, bones, new InstructionMaker(random, builder, vocabulary));
+  for (const { block, ending, successors } of bones) {
+    if (ending === 'none') block.entrySuccessors = successors.map((successor) => successor.block);
+  }
+  if (options.unoptimized) for (const bone of bones) addStackCode(random, builder, vocabulary, bone);
+  else fillBlocks(bones, new InstructionMaker(random, builder, vocabulary));
+  if (isAllocated) addAllocation(random, graph);
+  else if (!isPrinted && random.oneIn(2)) addSourcePositions(random, graph);
 
   // Dumps promise no order, and this one puts uses before their definitions.
   if (random.oneIn(3)) graph.blocks = [graph.entry, ...reordered(random, graph.blocks.slice(1))];
@@ -60,7 +77,7 @@ function reordered(random: Random, blocks: readonly Block[]): Block[] {
   return [...blocks.filter((block) => isFunctionEntryKind(block.kind)), ...random.shuffled(others)];
 }
 
-function fillBlocks(random: Random, bones: readonly Bone[], maker: InstructionMaker): void {
+function fillBlocks(bones: readonly Bone[], maker: InstructionMaker): void {
   const dominators = immediateDominators(bones);
   const availableAtEnd = new Map<Bone | undefined, readonly Value[]>();
   for (const bone of bones) {
@@ -68,15 +85,14 @@ function fillBlocks(random: Random, bones: readonly Bone[], maker: InstructionMa
     const successors = bone.successors.map((successor) => successor.block);
     maker.available = [...(availableAtEnd.get(dominators.get(bone)) ?? [])];
     maker.addHead(block);
-    if (ending === 'none') block.entrySuccessors = successors;
-    else maker.addBody(block, ending, successors);
+    if (ending !== 'none') maker.addBody(block, ending, successors);
     availableAtEnd.set(bone, maker.available);
   }
   // Phi inputs come last, since one from a back edge may be defined anywhere in the loop.
   for (const bone of bones.toSorted((a, b) => a.block.id - b.block.id)) {
     const available = availableAtEnd.get(bone)!;
     for (const { block } of bone.successors) {
-      for (const phi of block.phis) maker.addPhiInput(phi, random.pick(available));
+      for (const phi of block.phis) maker.addPhiInput(phi, available);
     }
   }
 }

@@ -9,29 +9,29 @@ import type { Value } from '../../il/value.js';
 import { type Random, repeat } from '../random.js';
 import { anyInt64 } from './atoms.js';
 import { addAttributes } from './attributes.js';
-import type { Bone } from './skeleton.js';
+import type { Ending } from './skeleton.js';
 import type { Vocabulary } from './vocabulary.js';
 
 const ofClass = (name: OpcodeClass): Opcode[] => OPCODES.filter((opcode) => opcode.classes.has(name));
 
-const [CONSTANTS, PARAMETERS, COMPARISONS] = [
-  ofClass('constant'),
-  ofClass('parameter'),
-  ofClass('comparison'),
-];
-const ARGUMENTS = ofClass('argument');
+const PARAMETERS = ofClass('parameter');
+const COMPARISONS = ofClass('comparison');
 const CALLS = OPCODES.filter((opcode) => opcode.spec.inputsAfterArguments !== undefined);
-const NOT_IN_A_BODY: readonly OpcodeClass[] = ['phi', 'parameter', 'gap', 'argument'];
+const CONTROL = OPCODES.filter((opcode) => opcode.isControl);
+const NOT_ANYWHERE: readonly OpcodeClass[] = ['phi', 'parameter', 'gap', 'argument'];
 const PLAIN = OPCODES.filter(
-  (opcode) => !opcode.isControl && !NOT_IN_A_BODY.some((name) => opcode.classes.has(name)),
+  (opcode) => !opcode.isControl && !NOT_ANYWHERE.some((name) => opcode.classes.has(name)),
 );
 const SUCCESSOR_COUNTS = { exit: 0, goto: 1, branch: 2, indirect: 'any' } as const;
-const CONTROL = OPCODES.filter((opcode) => opcode.isControl);
+const REPRESENTATIONS = ['int64', 'int32', 'uint32', 'double'];
 
-/** Makes one graph's instructions from the rows of the opcode table. */
+/** Makes one SSA graph's instructions from the rows of the opcode table. */
 export class InstructionMaker {
   /** The values whose definitions dominate the place being filled. */
   available: Value[] = [];
+  /** What puts each argument in place before its call, if anything does. */
+  readonly #argumentOpcode: Opcode | undefined;
+  readonly #hasRepresentations: boolean;
   #nextValueId = 0;
   #nextDeoptId = 0;
 
@@ -39,14 +39,19 @@ export class InstructionMaker {
     private readonly random: Random,
     private readonly builder: GraphBuilder,
     private readonly vocabulary: Vocabulary,
-  ) {}
+  ) {
+    this.#argumentOpcode = random.maybe(4, () => random.pick(ofClass('argument')));
+    this.#hasRepresentations = builder.graph.facts.has('representations_final');
+  }
 
   /** Adds the block's initial definitions or phis, and its environment. */
   addHead(block: Block): void {
     const { random } = this;
     if (block.kind === 'graph') block.initialDefinitions = this.#pool();
     else if (hasInitialDefinitions(block.kind)) {
-      block.initialDefinitions = random.some(2, () => this.#define(this.#make(random.pick(PARAMETERS))));
+      block.initialDefinitions = random.some(2, () =>
+        this.#define(this.#make(block, random.pick(PARAMETERS))),
+      );
     } else if (block.kind === 'join') {
       block.phis = random.some(2, () => this.#define(new Instruction(opcodeNamed('Phi'))));
     }
@@ -54,33 +59,37 @@ export class InstructionMaker {
     if (random.oneIn(8)) this.#addEnvironment(block, []);
   }
 
-  addBody(block: Block, ending: Exclude<Bone['ending'], 'none'>, successors: readonly Block[]): void {
+  addBody(block: Block, ending: Ending, successors: readonly Block[]): void {
     const { random } = this;
     for (let count = random.below(4); count > 0; count--) {
-      const instruction = this.#inBody(this.#make(random.pick(random.oneIn(6) ? CALLS : PLAIN)));
-      if (callArguments(instruction) !== undefined && random.oneIn(4))
-        this.#placeArguments(block, instruction);
-      if (instruction.opcode.defines && !random.oneIn(8)) this.#define(instruction);
-      block.body.push(instruction);
+      const instruction = this.#make(block, random.pick(random.oneIn(5) ? CALLS : PLAIN));
+      this.#append(block, instruction);
+      if (!instruction.opcode.defines || random.oneIn(8)) continue;
+      if (this.#hasRepresentations)
+        instruction.representation = random.maybe(2, () => random.pick(REPRESENTATIONS));
+      this.#define(instruction);
+      // Nearly every use of a pointer into an object would be unsafe.
+      if (instruction.attributes.inner_pointer) this.available.pop();
     }
     const opcode = random.pick(CONTROL.filter((row) => row.successorCount === SUCCESSOR_COUNTS[ending]));
     const last =
       ending === 'branch'
-        ? new Instruction(opcode, [], this.#make(random.pick(COMPARISONS)))
-        : this.#make(opcode);
+        ? new Instruction(opcode, [], this.#make(block, random.pick(COMPARISONS)))
+        : this.#make(block, opcode);
     last.successors = successors;
-    block.body.push(this.#inBody(last));
+    this.#append(block, last);
   }
 
-  addPhiInput(phi: Instruction, value: Value): void {
-    phi.inputs.push(this.#use(value));
+  addPhiInput(phi: Instruction, available: readonly Value[]): void {
+    phi.inputs.push(
+      this.#use(this.random.pick(available.filter((value) => representationOf(value) === 'tagged'))),
+    );
   }
 
   #pool(): Instruction[] {
     const { random, vocabulary } = this;
     const pool = repeat(random.between(1, 4), () => {
-      const constant = new Instruction(random.oneIn(5) ? random.pick(CONSTANTS) : CONSTANTS[0]!);
-      this.#define(constant);
+      const constant = this.#define(new Instruction(opcodeNamed('Constant')));
       constant.attributes.value = vocabulary.constant(constant.result);
       return constant;
     });
@@ -88,27 +97,27 @@ export class InstructionMaker {
     return random.shuffled(pool);
   }
 
-  #make(opcode: Opcode): Instruction {
+  #make(block: Block, opcode: Opcode): Instruction {
     const { random } = this;
-    const fewest = Math.max(opcode.minInputs, opcode.spec.inputsAfterArguments === undefined ? 0 : 1);
-    const count = random.between(fewest, Math.min(opcode.maxInputs, fewest + 3));
-    const instruction = new Instruction(
-      opcode,
-      repeat(count, () => this.#use(this.#anyAvailable())),
-    );
+    const { minInputs, maxInputs, operands, classes, spec } = opcode;
+    const fewest = minInputs + (spec.inputsAfterArguments === undefined ? 0 : 1);
+    // Optional inputs are mostly there: the VM's S-expressions have nearly all of them.
+    const count =
+      maxInputs < Infinity && !random.oneIn(8)
+        ? maxInputs
+        : random.between(fewest, Math.min(maxInputs, fewest + 3));
+    const inputs: Use[] = [];
+    while (inputs.length < count) {
+      const likeFirst =
+        classes.has('uniform-inputs') && inputs[0] ? representationOf(inputs[0].value) : undefined;
+      const taken = this.#hasRepresentations
+        ? (operands[inputs.length]?.representation ?? likeFirst)
+        : undefined;
+      inputs.push(this.#use(taken === undefined ? this.#anyAvailable() : this.#valueHeldAs(taken, block)));
+    }
+    const instruction = new Instruction(opcode, inputs);
     addAttributes(random, this.vocabulary, instruction);
     return instruction;
-  }
-
-  /** Puts the call's arguments in place before it, as late passes do. */
-  #placeArguments(block: Block, call: Instruction): void {
-    const opcode = this.random.pick(ARGUMENTS);
-    for (const use of callArguments(call)!) {
-      const argument = new Instruction(opcode, [new Use(use.value)]);
-      addAttributes(this.random, this.vocabulary, argument);
-      block.body.push(argument);
-    }
-    call.environment = undefined;
   }
 
   /** Recent values are likelier, which makes chains of uses. */
@@ -116,15 +125,33 @@ export class InstructionMaker {
     return this.random.pick(this.random.oneIn(2) ? this.available.slice(-3) : this.available);
   }
 
-  #inBody(instruction: Instruction): Instruction {
+  #valueHeldAs(representation: string, block: Block): Value {
+    const found = this.random.pickOrNone(
+      this.available.filter((value) => representationOf(value) === representation),
+    );
+    if (found !== undefined) return found;
+    const constant = this.#define(new Instruction(opcodeNamed('UnboxedConstant')));
+    constant.attributes.value = { kind: 'int', value: anyInt64(this.random) };
+    constant.representation = representation;
+    block.body.push(constant);
+    return constant.result!;
+  }
+
+  #append(block: Block, instruction: Instruction): void {
     const { random } = this;
     const { effects } = instruction.opcode;
-    if (effects.throws || effects.deoptimizes || random.oneIn(4)) instruction.deoptId = this.#deoptId();
-    if (instruction.deoptId !== undefined && random.oneIn(2)) {
-      this.#addEnvironment(instruction, callArguments(instruction) ?? []);
+    let passed = callArguments(instruction) ?? [];
+    if (this.#argumentOpcode !== undefined) {
+      for (const use of passed) {
+        const argument = new Instruction(this.#argumentOpcode, [new Use(use.value)]);
+        addAttributes(random, this.vocabulary, argument);
+        block.body.push(argument);
+      }
+      passed = passed.map((_, place) => new Use(this.builder.value(place, 'argument')));
     }
-    instruction.tokenPosition = random.maybe(6, () => random.pick([12, -2, -7, 0]));
-    return instruction;
+    if (effects.throws || effects.deoptimizes || random.oneIn(4)) instruction.deoptId = this.#deoptId();
+    if (instruction.deoptId !== undefined && random.oneIn(2)) this.#addEnvironment(instruction, passed);
+    block.body.push(instruction);
   }
 
   #addEnvironment(node: Node, ending: readonly Use[]): void {
@@ -135,6 +162,7 @@ export class InstructionMaker {
     while (random.oneIn(4)) {
       frame = frame.outer = new Environment(entries());
       frame.deoptId = random.maybe(2, () => this.#deoptId());
+      frame.fixedParameterCount = random.maybe(8, () => random.between(1, 3));
     }
   }
 
@@ -164,19 +192,22 @@ export class InstructionMaker {
   #range(): Range {
     const { random } = this;
     const [low, high] = [anyInt64(random), anyInt64(random)].sort((a, b) => Number(a - b));
-    const bound = (value: bigint, infinity: RangeBound): RangeBound => {
+    const bound = (value: bigint, addend: bigint, infinity: RangeBound): RangeBound => {
       const symbol = random.maybe(4, () => random.pickOrNone(this.available));
-      if (symbol !== undefined)
-        return { kind: 'symbol', value: symbol, addend: BigInt(random.between(-1, 1)) };
+      if (symbol !== undefined) return { kind: 'symbol', value: symbol, addend: random.pick([0n, addend]) };
       return random.oneIn(6) ? random.pick([infinity, { kind: 'unknown' }]) : { kind: 'constant', value };
     };
     return {
-      min: bound(low!, { kind: 'negativeInfinity' }),
-      max: bound(high!, { kind: 'positiveInfinity' }),
+      min: bound(low!, -1n, { kind: 'negativeInfinity' }),
+      max: bound(high!, 1n, { kind: 'positiveInfinity' }),
     };
   }
 
   #deoptId(): number {
     return 2 * this.#nextDeoptId++;
   }
+}
+
+function representationOf(value: Value): string {
+  return value.definition?.representation ?? 'tagged';
 }

@@ -3,11 +3,13 @@ import type { GraphBuilder } from '../../il/builder.js';
 import { NO_OFFSET } from '../../diagnostics/source.js';
 import { type Random, repeat } from '../random.js';
 
+export type Ending = 'exit' | 'goto' | 'branch' | 'indirect';
+
 /** A block whose place in the control flow is settled, and that has no instructions yet. */
 export interface Bone {
   readonly block: Block;
   /** `none` for the graph entry and try blocks, whose edges no instruction makes. */
-  ending: 'none' | 'exit' | 'goto' | 'branch' | 'indirect';
+  ending: Ending | 'none';
   successors: Bone[];
   /** The try regions that it lies in, outermost first. */
   readonly regions: readonly number[];

@@ -9,6 +9,7 @@ import { anyLiteral, present, StructuredValues } from './dart-values.js';
 
 /** How a graph speaks of Dart's objects: in full as S-expression dumps do, or by name as text dumps do. */
 export interface Vocabulary {
+  readonly isPrinted: boolean;
   /** The value of a constant. Given its name in the pool, later values may refer to it. */
   constant(poolName?: Value): DartValue;
   /** An object of the sort that the attribute holds. */
@@ -23,6 +24,7 @@ export interface Vocabulary {
 export function structuredVocabulary(random: Random): Vocabulary {
   const values = new StructuredValues(random);
   return {
+    isPrinted: false,
     constant(poolName) {
       const value = values.object();
       if (poolName !== undefined) values.addToPool(poolName, value);
@@ -57,13 +59,14 @@ const PRINTED_TYPES = ['bool', '<:int', '<:*?~', '==_List<int>?', '<:(int, {int 
 
 export function printedVocabulary(random: Random): Vocabulary {
   return {
+    isPrinted: true,
     constant: () =>
       random.oneIn(4) ? { kind: 'printed', text: random.pick(PRINTED_OBJECTS) } : anyLiteral(random),
     objectFor(attribute) {
       const name = anyIdentifier(random);
       if (attribute.endsWith('class')) return { kind: 'class', name };
       if (attribute === 'field') return { kind: 'field', name };
-      return attribute === 'name' ? { kind: 'string', value: name } : { kind: 'printed', text: name };
+      return attribute === 'name' ? { kind: 'string', value: name } : { kind: 'printed', text: `_${name}` };
     },
     compileType: () => parsePrintedType(random.pick(PRINTED_TYPES)),
     slot: () => ({ name: anyIdentifier(random) }),

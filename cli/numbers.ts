@@ -1,0 +1,41 @@
+// Flags that take a number within bounds.
+
+export interface NumberOption {
+  readonly type: 'number';
+  readonly describe: string;
+  readonly defaultDescription?: string;
+  readonly coerce: (value: number) => number;
+}
+
+function numberOption(
+  describe: string,
+  defaultDescription: string | undefined,
+  isAllowed: (value: number) => boolean,
+  demand: string,
+): NumberOption {
+  const coerce = (value: number): number => {
+    if (!isAllowed(value)) throw new Error(`${demand}, not ${value}`);
+    return value;
+  };
+  return { type: 'number', describe, coerce, ...(defaultDescription !== undefined && { defaultDescription }) };
+}
+
+export function wholeNumberOption(
+  name: string,
+  least: number,
+  describe: string,
+  defaultDescription: string,
+  most = Infinity,
+): NumberOption {
+  const bounds = most === Infinity ? `, ${least} or more` : ` from ${least} to ${most}`;
+  const isAllowed = (value: number): boolean => Number.isSafeInteger(value) && value >= least && value <= most;
+  return numberOption(describe, defaultDescription, isAllowed, `--${name} needs a whole number${bounds}`);
+}
+
+/** Timers overflow a little above this. */
+const MOST_SECONDS = 2_000_000;
+
+export function secondsOption(name: string, describe: string, defaultDescription?: string): NumberOption {
+  const demand = `--${name} needs a number of seconds above 0, up to ${MOST_SECONDS}`;
+  return numberOption(describe, defaultDescription, (value) => value > 0 && value <= MOST_SECONDS, demand);
+}

@@ -1,0 +1,150 @@
+import type { InputFormat } from '../input/piece.js';
+import {
+  caseOf,
+  type FuzzCase,
+  type Mutation,
+  makeCase,
+  type Plan,
+  type Recipe,
+  randomFor,
+} from './cases.js';
+import { type Failure, NEEDS_EXPECTATION } from './failure.js';
+import { repeat } from './random.js';
+import { shrinkList } from './reduce/chunks.js';
+import { reduceInput } from './reduce/reduce.js';
+
+/** Runs cases against something. */
+export interface Judge {
+  /** How many recipes a call should bring. */
+  readonly batchSize: number;
+  /** How many calls may be under way at once. */
+  readonly jobs: number;
+  /** How many candidates may be tried to shrink one finding. */
+  readonly shrinkBudget: number;
+  /** For each recipe, its failure or undefined. */
+  judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]>;
+}
+
+/** One cause of failure, with the smallest case found for it. */
+export interface FuzzFinding extends Failure {
+  /** The first run that showed it. With the plan, it makes the case again. */
+  readonly run: number;
+  readonly mutation: Mutation;
+  readonly format: InputFormat;
+  readonly input: Uint8Array;
+  /** How many runs showed it. */
+  count: number;
+}
+
+export interface CampaignOptions {
+  readonly firstRun?: number | undefined;
+  /** May be Infinity, with a `signal`. */
+  readonly runs: number;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((runs: number) => void) | undefined;
+  readonly onFinding?: ((finding: FuzzFinding) => void) | undefined;
+}
+
+/** Judges the plan's cases. Batches are taken in order, so the findings do not depend on the number of jobs. */
+export async function runCampaign(
+  plan: Plan,
+  judge: Judge,
+  { firstRun = 0, runs, signal, onProgress, onFinding }: CampaignOptions,
+): Promise<{ runs: number; findings: FuzzFinding[] }> {
+  const findings = new Map<string, FuzzFinding>();
+  const pending: Promise<(Failure | undefined)[]>[] = [];
+  let [started, done] = [0, 0];
+  while (done < runs && !signal?.aborted) {
+    while (started < runs && pending.length < judge.jobs) {
+      const recipes = repeat(Math.min(judge.batchSize, runs - started), () => ({
+        run: firstRun + started++,
+      }));
+      pending.push(judge.judge(recipes));
+      // An error is thrown when the batch's turn comes, and not before.
+      pending.at(-1)!.catch(() => {});
+    }
+    for (const failure of (await unlessAborted(pending.shift()!, signal)) ?? []) {
+      const run = firstRun + done++;
+      if (failure === undefined) continue;
+      const key = `${failure.oracle} ${failure.signature}`;
+      if (!findings.has(key)) {
+        findings.set(key, await shrinkFailure(plan, judge, run, failure, signal));
+        onFinding?.(findings.get(key)!);
+      } else findings.get(key)!.count++;
+    }
+    onProgress?.(done);
+  }
+  return { runs: done, findings: [...findings.values()] };
+}
+
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => resolve(undefined);
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', stop));
+  });
+}
+
+/** A candidate that runs out of time or memory is slow to judge, so it takes this share of the budget. */
+const RUNAWAY_SHARE = 1 / 16;
+const RUNAWAYS: ReadonlySet<string> = new Set(['hang', 'memory', 'target-hang']);
+
+async function shrinkFailure(
+  plan: Plan,
+  judge: Judge,
+  run: number,
+  first: Failure,
+  signal: AbortSignal | undefined,
+): Promise<FuzzFinding> {
+  const random = randomFor(plan, run);
+  let smallest: FuzzCase = makeCase(random, plan);
+  let failure = first;
+  let budget = judge.shrinkBudget;
+  const stop = new AbortController();
+
+  async function failsAlike(recipe: Recipe): Promise<boolean> {
+    if (budget <= 0 || signal?.aborted) stop.abort();
+    if (stop.signal.aborted) return false;
+    const [found] = (await unlessAborted(judge.judge([recipe]), signal)) ?? [];
+    budget -= found !== undefined && RUNAWAYS.has(found.oracle) ? judge.shrinkBudget * RUNAWAY_SHARE : 1;
+    if (found?.oracle !== first.oracle || found.signature !== first.signature) return false;
+    failure = found;
+    return true;
+  }
+
+  if (NEEDS_EXPECTATION.has(first.oracle)) {
+    // Only the generator knows the right answer, so its choices are shrunk, and not its text.
+    await shrinkChoices(random.choices, async (choices) => {
+      if (stop.signal.aborted) return false;
+      const candidate = caseOf(plan, { choices });
+      if (candidate.input.length >= smallest.input.length || !(await failsAlike({ choices }))) return false;
+      smallest = candidate;
+      return true;
+    });
+  } else {
+    const bare = { ...smallest, expectation: undefined };
+    // The reducer reads its input with no time limit.
+    const by = first.oracle === 'hang' || first.oracle === 'memory' ? 'tokens' : 'all';
+    const test = (input: Uint8Array): Promise<boolean> => failsAlike({ ...bare, input });
+    smallest = { ...bare, input: await reduceInput(bare.input, test, { by, signal: stop.signal }) };
+  }
+  const { mutation, format, input } = smallest;
+  return { ...failure, run, mutation, format, input, count: 1 };
+}
+
+/** Drops choices, and makes others the simplest. */
+async function shrinkChoices(
+  choices: readonly number[],
+  test: (choices: readonly number[]) => Promise<boolean>,
+): Promise<void> {
+  let best = choices;
+  for (let before: readonly number[] | undefined; best !== before; ) {
+    before = best;
+    best = await shrinkList(best, test);
+    for (let place = 0; place < best.length; place++) {
+      const simpler = best.with(place, 0);
+      if (best[place] !== 0 && (await test(simpler))) best = simpler;
+    }
+  }
+}

@@ -1,0 +1,206 @@
+import { serializeGraph, writeSexp } from '../formats/sexp/write.js';
+import type { FlowGraph } from '../il/graph.js';
+import { encodeUtf8 } from '../input/encoding.js';
+import type { InputFormat } from '../input/piece.js';
+import { readGraphs } from '../input/read.js';
+import { LAYOUTS, printSexp } from '../sexp/print.js';
+import { scanSexps } from '../sexp/scan.js';
+import type { SExp } from '../sexp/tree.js';
+import { canTakeFaults, type PlantedFault, plantFault } from './faults/plant.js';
+import { FORMATS } from './formats.js';
+import { anyGraph } from './generate/graph.js';
+import { inOlderDialect } from './mutate/dialects.js';
+import { mutateBytes, mutateTokens } from './mutate/text.js';
+import { mutateTree } from './mutate/tree.js';
+import { Random } from './random.js';
+
+/** What is done to a graph to make a case of it. `cut` drops its end; `graph` plants one known fault. */
+export const MUTATIONS = ['none', 'cut', 'graph', 'tree', 'tokens', 'bytes'] as const;
+
+export type Mutation = (typeof MUTATIONS)[number];
+
+/** One graph's text from the user, which need not parse. */
+export interface Seed {
+  readonly format: InputFormat;
+  readonly text: string;
+}
+
+/** All that decides the cases of a campaign. It is plain data, so it can cross threads. */
+export interface Plan {
+  readonly seed: number;
+  readonly seeds?: readonly Seed[] | undefined;
+  readonly formats?: readonly InputFormat[] | undefined;
+  readonly mutations?: readonly Mutation[] | undefined;
+  /** Roughly the most blocks that a generated graph may have. */
+  readonly blocks?: number | undefined;
+}
+
+/** What is known of a case from how it was made. */
+export type Expectation =
+  /** `graph` is there when the format can say all of it. */
+  | { readonly kind: 'valid'; readonly graph: FlowGraph | undefined }
+  | { readonly kind: 'not-invalid' }
+  | { readonly kind: 'fault'; readonly fault: PlantedFault; readonly graph: FlowGraph };
+
+export interface FuzzCase {
+  readonly mutation: Mutation;
+  readonly format: InputFormat;
+  readonly input: Uint8Array;
+  /** Picks one of the slow checks, which take turns. */
+  readonly turn: number;
+  readonly expectation?: Expectation | undefined;
+}
+
+/** How to get a case: a run of the campaign, the choices that make one, or the case itself. */
+export type Recipe = { readonly run: number } | { readonly choices: readonly number[] } | FuzzCase;
+
+export function randomFor(plan: Plan, run: number): Random {
+  return Random.seeded(plan.seed, run);
+}
+
+export function caseOf(plan: Plan, recipe: Recipe): FuzzCase {
+  if ('input' in recipe) return recipe;
+  return makeCase('run' in recipe ? randomFor(plan, recipe.run) : Random.replaying(recipe.choices), plan);
+}
+
+const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = {
+  none: 2,
+  cut: 1,
+  graph: 3,
+  tree: 5,
+  tokens: 7,
+  bytes: 3,
+};
+const FORMAT_WEIGHTS: Readonly<Record<InputFormat, number>> = { sexp: 3, text: 3, json: 1 };
+const TURNS = 64;
+const DEFAULT_BLOCKS = 8;
+
+function pickWeighted<Name extends string>(
+  random: Random,
+  weights: Readonly<Record<Name, number>>,
+  allowed: readonly Name[] = Object.keys(weights) as Name[],
+): Name {
+  return random.pick(allowed.flatMap((name) => Array<Name>(weights[name]).fill(name)));
+}
+
+/** Trees are S-expressions, and only S-expressions can hold every fault. */
+const NEEDS_SEXP: ReadonlySet<Mutation> = new Set(['graph', 'tree']);
+
+/** The mutations that the plan asks for and that its formats allow. */
+export function mutationsOf({ mutations = MUTATIONS, formats }: Plan): Mutation[] {
+  return mutations.filter((mutation) => !NEEDS_SEXP.has(mutation) || (formats?.includes('sexp') ?? true));
+}
+
+export function makeCase(random: Random, plan: Plan): FuzzCase {
+  const mutation = pickWeighted(random, MUTATION_WEIGHTS, mutationsOf(plan));
+  const format = NEEDS_SEXP.has(mutation) ? 'sexp' : pickWeighted(random, FORMAT_WEIGHTS, plan.formats);
+  const turn = random.below(TURNS);
+  const { input, expectation } = new CaseMaker(random, plan, format)[mutation]();
+  return {
+    mutation,
+    format,
+    turn,
+    input: typeof input === 'string' ? encodeUtf8(input) : input,
+    expectation,
+  };
+}
+
+interface Made {
+  readonly input: string | Uint8Array;
+  readonly expectation?: Expectation;
+}
+
+class CaseMaker implements Record<Mutation, () => Made> {
+  constructor(
+    private readonly random: Random,
+    private readonly plan: Plan,
+    private readonly format: InputFormat,
+  ) {}
+
+  none(): Made {
+    const graph = this.#generated();
+    const expectation = { kind: 'valid', graph: this.format === 'sexp' ? graph : undefined } as const;
+    return { input: this.#write(graph), expectation };
+  }
+
+  cut(): Made {
+    const text = this.#write(this.#generated());
+    return { input: text.slice(0, this.random.below(text.length)), expectation: { kind: 'not-invalid' } };
+  }
+
+  graph(): Made {
+    const seeded = this.#read(this.#seed());
+    const graph = seeded !== undefined && canTakeFaults(seeded) ? seeded : this.#generated();
+    const fault = plantFault(this.random, graph);
+    return { input: this.#write(graph), ...(fault && { expectation: { kind: 'fault', fault, graph } }) };
+  }
+
+  tree(): Made {
+    const { random } = this;
+    let tree = this.#tree();
+    const donor = random.oneIn(4) ? this.#tree() : tree;
+    const isOlder = random.oneIn(5);
+    if (isOlder) tree = inOlderDialect(random, tree);
+    for (let count = this.#mutationCount() - Number(isOlder); count > 0; count--) {
+      tree = mutateTree(random, tree, donor);
+    }
+    return { input: `${printSexp(tree, 'lines')}\n` };
+  }
+
+  tokens(): Made {
+    let text = this.#text();
+    const donor = this.random.oneIn(4) ? this.#text() : text;
+    for (let count = this.#mutationCount(); count > 0; count--) text = mutateTokens(this.random, text, donor);
+    return { input: text };
+  }
+
+  bytes(): Made {
+    let input = encodeUtf8(this.#text());
+    for (let count = this.#mutationCount(); count > 0; count--) input = mutateBytes(this.random, input);
+    return { input };
+  }
+
+  /** Mostly one, since a reader stops at its first error. */
+  #mutationCount(): number {
+    return this.random.oneIn(3) ? this.random.between(2, 4) : 1;
+  }
+
+  #generated(): FlowGraph {
+    const { random, format } = this;
+    const style = format === 'text' || random.oneIn(3) ? 'printed' : 'structured';
+    return anyGraph(random, {
+      style,
+      blocks: this.plan.blocks ?? DEFAULT_BLOCKS,
+      unoptimized: random.oneIn(12),
+    });
+  }
+
+  #write(graph: FlowGraph): string {
+    if (this.format !== 'sexp') return FORMATS[this.format].write(graph);
+    return writeSexp(graph, this.random.oneIn(4) ? this.random.pick(LAYOUTS) : 'lines');
+  }
+
+  /** Three times in four, one of the user's seeds. Short ones are likelier, since they cost less. */
+  #seed(): Seed | undefined {
+    const { random } = this;
+    const { seeds = [] } = this.plan;
+    if (seeds.length === 0 || random.below(4) === 0) return undefined;
+    const [first, second] = [random.pick(seeds), random.pick(seeds)];
+    return first.text.length <= second.text.length ? first : second;
+  }
+
+  #read(seed: Seed | undefined): FlowGraph | undefined {
+    return seed && readGraphs(seed.text).graphs[0];
+  }
+
+  #text(): string {
+    const seed = this.#seed();
+    return seed?.format === this.format ? seed.text : this.#write(this.#read(seed) ?? this.#generated());
+  }
+
+  #tree(): SExp {
+    const seed = this.#seed();
+    const own = seed?.format === 'sexp' ? scanSexps(seed.text).nodes[0] : undefined;
+    return own ?? serializeGraph(this.#read(seed) ?? this.#generated());
+  }
+}

@@ -1,0 +1,178 @@
+import type { Attributes } from '../../il/attributes.js';
+import { parsePrintedType } from '../../il/compile-type.js';
+import type { DartValue } from '../../il/dart-value.js';
+import { type ClassReference, EMPTY_IC_DATA, type ICCheck } from '../../il/feedback.js';
+import { Instruction, Use } from '../../il/instruction.js';
+import { opcodeNamed } from '../../il/opcodes/table.js';
+import type { RangeBound } from '../../il/range.js';
+import type { Value } from '../../il/value.js';
+import { freshValue } from '../generate/annotations.js';
+import { atBlock, atInstruction, type Planter, type Planters, type Victim } from './fault.js';
+
+const NULL: DartValue = { kind: 'null' };
+const listOf = (value: Value): DartValue => ({ kind: 'list', elements: [{ kind: 'reference', value }] });
+const check = (count: number, ...classes: ClassReference[]): ICCheck => ({ classes, count, target: NULL });
+
+function addConstant(victim: Victim, value: DartValue): Instruction {
+  const constant = victim.define('Constant');
+  constant.attributes.value = value;
+  victim.graph.entry.initialDefinitions.push(constant);
+  return constant;
+}
+
+const withChecks = (...checks: ICCheck[]): Planter =>
+  atInstruction(
+    ({ opcode }) => opcode.attributes.includes('ic_data'),
+    ({ attributes }) => void (attributes.ic_data = { ...EMPTY_IC_DATA, checks, testedArgumentCount: 1 }),
+  );
+
+const withAttributes =
+  (opcode: string, attributes: Attributes): Planter =>
+  (victim) => {
+    victim.insert(Object.assign(victim.define(opcode), { attributes: { ...attributes } }));
+    return true;
+  };
+
+/** Faults in one instruction's operands, attributes and annotations. */
+export const INSTRUCTION_FAULTS: Planters = {
+  'operand-count': [
+    atInstruction(
+      ({ opcode, comparison }) =>
+        (comparison?.opcode ?? opcode).maxInputs < Infinity && !opcode.classes.has('constant'),
+      ({ opcode, comparison, inputs }, victim) => {
+        const { minInputs, maxInputs } = comparison?.opcode ?? opcode;
+        if (minInputs > 0 && victim.random.oneIn(2)) inputs.length = minInputs - 1;
+        else while (inputs.length <= maxInputs) inputs.push(new Use(victim.constant()));
+      },
+    ),
+    atInstruction(
+      ({ opcode, attributes, inputs }) =>
+        attributes.args_len !== undefined && inputs.length > (opcode.spec.inputsAfterArguments ?? Infinity),
+      ({ attributes }) => void (attributes.args_len! += 1),
+    ),
+  ],
+  'bad-attribute': [withAttributes('AllocateContext', { num_variables: -1 })],
+  'bad-condition': [
+    atInstruction(
+      ({ comparison }) => comparison,
+      (branch) => {
+        const condition = new Instruction(opcodeNamed('BooleanNegate'), branch.inputs.slice(0, 1));
+        const mutant = Object.assign(new Instruction(branch.opcode, [], condition), {
+          successors: branch.successors,
+        });
+        branch.block!.body.splice(-1, 1, mutant);
+      },
+    ),
+  ],
+  'unexpected-result': [
+    atInstruction(
+      ({ opcode }) => !opcode.defines,
+      (instruction, { graph }) => (instruction.result = freshValue(graph)),
+    ),
+  ],
+  'representation-mismatch': [
+    (victim) => {
+      const source = Object.assign(victim.define('LoadThread'), { representation: 'double' });
+      const block = victim.insert(source);
+      block.body.splice(-1, 0, victim.define('BoxInt64', [source.result!]));
+      victim.graph.facts.add('representations_final');
+      return source.result;
+    },
+  ],
+  'smi-out-of-range': [
+    (victim) => {
+      const constant = addConstant(victim, {
+        kind: 'int',
+        value: victim.random.pick([2n ** 62n, -(2n ** 62n) - 1n]),
+      });
+      constant.type = parsePrintedType('_Smi');
+      return constant.result;
+    },
+  ],
+  'empty-range': [
+    atInstruction(
+      ({ result }) => result?.kind === 'ssa',
+      (instruction, victim) => {
+        const [value, least] = [victim.constant(), victim.random.pick([0n, 2n ** 62n])];
+        const isSymbolic = victim.random.oneIn(3);
+        const bound = (addend: bigint): RangeBound =>
+          isSymbolic ? { kind: 'symbol', value, addend } : { kind: 'constant', value: least + addend };
+        instruction.range = { min: bound(1n), max: bound(0n) };
+        return instruction.result;
+      },
+    ),
+  ],
+  'missing-deopt-id': [
+    atBlock(
+      ({ tryIndex, body }) => tryIndex !== undefined && body.length > 0,
+      (block, victim) => {
+        const { graph } = victim;
+        graph.facts = new Set(
+          [...graph.facts, 'jit' as const].filter((fact) => fact !== 'aot' && fact !== 'no_deopt_ids'),
+        );
+        graph.entry.deoptId ??= 0;
+        block.body.unshift(victim.define('CheckWritable', [victim.constant()]));
+        return block.body[0]!.result;
+      },
+    ),
+  ],
+  'missing-inlining-id': [
+    (victim) => {
+      const inlined = Object.assign(victim.define('LoadThread'), { tokenPosition: 5, inliningId: 1 });
+      victim.insert(inlined);
+      victim.insert(Object.assign(victim.define('LoadThread'), { tokenPosition: victim.random.below(2) }));
+      return true;
+    },
+  ],
+  'unsafe-inner-pointer': [
+    (victim) => {
+      const pointer = victim.define('LoadField', [addConstant(victim, NULL).result!]);
+      pointer.attributes = { slot: { name: 'PointerBase.data' }, inner_pointer: true };
+      const block = victim.insert(pointer);
+      const user = new Instruction(opcodeNamed('ReachabilityFence'), [new Use(pointer.result!)]);
+      const next = block.body.at(-1)!.successors.find(({ kind }) => kind === 'target');
+      if (next === undefined) block.body.splice(-1, 0, victim.define('AllocateRecord'), user);
+      else next.body.unshift(user);
+      return pointer.result;
+    },
+  ],
+  'ic-argument-count': [withChecks(check(1, 53), check(1, 54, 55)), withChecks(check(0))],
+  'ic-duplicate-check': [withChecks(check(1, 53), check(1, 54), check(2, 53))],
+  'ic-negative-count': [withChecks(check(-1, 53))],
+  'ic-smi-not-first': [withChecks(check(1, 'Duck'), check(1, '_Smi'))],
+  'not-a-constant': [
+    atInstruction(
+      ({ result, opcode }) => result?.kind === 'ssa' && !opcode.classes.has('constant'),
+      ({ result }, victim) => {
+        addConstant(victim, listOf(result!));
+        return result;
+      },
+    ),
+  ],
+  'constant-cycle': [
+    (victim) => {
+      const first = addConstant(victim, NULL);
+      let last = first;
+      while (victim.random.oneIn(2)) last = addConstant(victim, listOf(last.result!));
+      first.attributes.value = listOf(last.result!);
+      return true;
+    },
+  ],
+  'unbound-type-reference': [
+    (victim) => {
+      const typeOf = (hash: bigint, ...types: DartValue[]): DartValue => ({
+        kind: 'type',
+        class: { kind: 'class', cid: 900 },
+        hash,
+        typeArguments: { kind: 'typeArguments', types },
+      });
+      const reference: DartValue = { kind: 'typeRef', hash: 2n };
+      const closedSibling = typeOf(2n, reference);
+      addConstant(
+        victim,
+        victim.random.oneIn(2) ? typeOf(1n, closedSibling, reference) : typeOf(1n, reference),
+      );
+      return true;
+    },
+  ],
+};

@@ -1,0 +1,14 @@
+/** Eight hexadecimal digits that tell inputs apart: FNV-1a. */
+export function fingerprint(bytes: Uint8Array): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ bytes[index]!, 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
+/** A message without what varies between two reports of one cause: numbers, and what it quotes or found. */
+export function shapeOf(message: string): string {
+  return message
+    .slice(0, 300)
+    .replace(/(?:, |; | but )found .*/s, '')
+    .replace(/"[^"]*"|`[^`]*`|0x[\da-f]+|-?\d+/gi, '#');
+}

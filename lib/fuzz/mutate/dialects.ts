@@ -1,0 +1,80 @@
+import { entryOf, listNode, type SExp, type SList, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
+import type { Random } from '../random.js';
+import { mapLists } from './tree.js';
+
+/** Gives a list as an earlier VM wrote it, or undefined when it has no such form. */
+type Respelling = (list: SList) => SExp | undefined;
+
+function without({ elements, entries }: SList, ...keys: string[]): SList {
+  return listNode(
+    elements,
+    entries.filter(({ key }) => !keys.includes(key)),
+  );
+}
+
+function retagged({ elements, entries }: SList, tag: string): SList {
+  return listNode(elements.with(0, symbolNode(tag)), entries);
+}
+
+const renaming =
+  (from: string, to: string): Respelling =>
+  (list) =>
+    tagOf(list) === from ? retagged(list, to) : undefined;
+
+/** What is now under `key` was the element at `place`. */
+const keyWasOperand =
+  (key: string, place: number, tags?: readonly string[]): Respelling =>
+  (list) => {
+    const value = valueAt(list, key);
+    if (value === undefined || tags?.includes(tagOf(list) ?? '') === false) return undefined;
+    return listNode(list.elements.toSpliced(place, 0, value), without(list, key).entries);
+  };
+
+/** Arguments were pushed, so a call had only its callee as an operand. */
+const calleeWasOperand: Respelling = (list) => {
+  const callee = valueAt(list, 'function') ?? valueAt(list, 'interface_target');
+  if (callee === undefined || !tagOf(list)?.endsWith('Call')) return undefined;
+  return listNode([list.elements[0]!, callee], without(list, 'function', 'interface_target').entries);
+};
+
+const entriesWereInTheRoot: Respelling = (list) => {
+  if (tagOf(list) !== 'FlowGraph') return undefined;
+  const elements = list.elements.flatMap((element) =>
+    element.kind === 'list' && tagOf(element) === 'Entries'
+      ? element.elements.flatMap((entry) =>
+          entry.kind === 'list'
+            ? retagged(listNode(entry.elements), `${tagOf(entry)?.toLowerCase()}-entry`)
+            : [],
+        )
+      : element,
+  );
+  return retagged(listNode(elements, list.entries), 'function');
+};
+
+const EARLIEST_TAGS = [entriesWereInTheRoot, renaming('Constants', 'constants'), renaming('Block', 'block')];
+
+const RESPELLINGS: readonly Respelling[] = [
+  renaming('ImmutableList', 'Array'),
+  keyWasOperand('cid', 1, ['CompileType']),
+  keyWasOperand('name', 1, ['Type']),
+  keyWasOperand('outer', Infinity),
+  keyWasOperand('closure_function', 2),
+  calleeWasOperand,
+  (list) => (tagOf(list) === 'Function' ? list.elements[1] : undefined),
+  (list) => without(list, 'block_type', 'try_index'),
+  (list) => (tagOf(list) === 'Parameter' ? without(list, 'param_offset', 'representation') : undefined),
+  (list) => {
+    const kind = tagOf(list) === 'Slot' ? valueAt(list, 'kind') : undefined;
+    if (kind?.kind !== 'symbol') return undefined;
+    const older = symbolNode(kind.value === 'DartField' ? 'kDartField' : 'kNativeSlot');
+    return listNode(list.elements, [...without(list, 'kind').entries, entryOf('kind', older)]);
+  },
+];
+
+/** Takes a graph's tree back toward the dialects of 2019. The format changed a feature at a time, so any mix goes. */
+export function inOlderDialect(random: Random, root: SExp): SExp {
+  const chosen = [...RESPELLINGS.filter(() => random.oneIn(3)), ...(random.oneIn(2) ? EARLIEST_TAGS : [])];
+  return mapLists(root, (list) =>
+    chosen.reduce<SExp>((node, respell) => (node.kind === 'list' && respell(node)) || node, list),
+  );
+}

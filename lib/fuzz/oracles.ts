@@ -1,0 +1,114 @@
+import { firstDifference } from '../compare/equality.js';
+import { roundTrip } from '../compare/roundtrip.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { renderDiagnostic } from '../diagnostics/render.js';
+import { writeJson } from '../formats/json/write.js';
+import { writeSexp } from '../formats/sexp/write.js';
+import { writeVmText } from '../formats/vm-text/write.js';
+import type { FlowGraph } from '../il/graph.js';
+import { readGraphs } from '../input/read.js';
+import { writeDot, writeMermaid, writeSvg } from '../render/write.js';
+import { verifyGraph } from '../verify/verify.js';
+import { caseOf, type Expectation, type FuzzCase, type Plan, type Recipe } from './cases.js';
+import { crash, type Failure, failure } from './failure.js';
+import type { PlantedFault } from './faults/plant.js';
+import { shapeOf } from './fingerprint.js';
+
+/** Each takes one turn in sixteen, since together they cost far more than reading does. */
+const WRITERS: readonly ((graph: FlowGraph) => unknown)[] = [
+  (graph) => readGraphs(writeVmText(graph)),
+  (graph) => JSON.parse(writeJson(graph)) as unknown,
+  (graph) => writeSexp(graph, 'pretty'),
+  (graph) => writeSvg(graph),
+  (graph) => writeDot(graph),
+  (graph) => writeMermaid(graph),
+];
+const WRITER_TURNS = 16;
+
+/** Makes a case and holds dartil to every oracle that applies. It throws nothing. */
+export function judgeRecipe(plan: Plan, recipe: Recipe): Failure | undefined {
+  try {
+    return judgeCase(caseOf(plan, recipe));
+  } catch (error) {
+    return crash(error);
+  }
+}
+
+function judgeCase({ input, expectation, turn }: FuzzCase): Failure | undefined {
+  const { graphs, diagnostics } = readGraphs(input);
+  if (graphs.length === 0 && !diagnostics.some(isError)) {
+    return failure('bad-diagnostic', 'there is no graph, and no error says why');
+  }
+  for (const graph of graphs) {
+    const trip = roundTrip(graph);
+    if (trip.mismatch !== undefined) {
+      const { stage, path, message } = trip.mismatch;
+      const cause = stage === 'read' ? message.replace(/, in .*/s, '') : (path.split(/[./]/).at(-1) ?? '');
+      return failure('round-trip', message, `${stage} ${shapeOf(cause)}`);
+    }
+    for (const diagnostic of trip.diagnostics) diagnostics.push(diagnostic);
+    WRITERS[turn % WRITER_TURNS]?.(graph);
+  }
+  return (
+    checkPlaces(diagnostics, input) ?? (expectation && checkExpectation(expectation, graphs, diagnostics))
+  );
+}
+
+const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+function checkPlaces(diagnostics: readonly Diagnostic[], input: Uint8Array): Failure | undefined {
+  if (diagnostics.length === 0) return undefined;
+  let lineCount = 1;
+  for (let at = 0; at < input.length; at++) if (input[at] === 0x0a || input[at] === 0x0d) lineCount++;
+  renderDiagnostic(diagnostics[0]!);
+  const stray = diagnostics.find(({ line, column }) => !(line >= 1 && line <= lineCount && column >= 1));
+  if (stray === undefined) return undefined;
+  const message = `${stray.rule} points outside the input, at ${stray.line}:${stray.column}: ${stray.message}`;
+  return failure('bad-diagnostic', message, stray.rule);
+}
+
+function checkExpectation(
+  expectation: Expectation,
+  graphs: readonly FlowGraph[],
+  diagnostics: readonly Diagnostic[],
+): Failure | undefined {
+  const [graph] = graphs;
+  if (expectation.kind === 'fault') {
+    // The reader may refuse a form that makes no sense, so the graph is also verified as it was built.
+    const { fault } = expectation;
+    return (
+      checkFault(fault, verifyGraph(expectation.graph).diagnostics) ??
+      (graph && checkFault(fault, diagnostics))
+    );
+  }
+  const alarm =
+    expectation.kind === 'valid'
+      ? diagnostics.find(({ severity }) => severity !== 'note')
+      : graph && diagnostics.find(isError);
+  if (alarm !== undefined) {
+    const subject = expectation.kind === 'valid' ? 'a valid graph' : 'a valid graph that was cut short';
+    return failure(
+      'false-alarm',
+      `${subject} gets ${alarm.rule}: ${alarm.message}`,
+      `${expectation.kind} ${alarm.rule}`,
+    );
+  }
+  if (expectation.kind !== 'valid') return undefined;
+  if (graph === undefined || graphs.length > 1)
+    return failure('misread', `one graph was read as ${graphs.length}`);
+  const difference = expectation.graph && firstDifference(expectation.graph, graph);
+  if (difference === undefined) return undefined;
+  const { path, a, b } = difference;
+  return failure('misread', `${path} was ${a}, and was read as ${b}`, shapeOf(path.split('.').at(-1)!));
+}
+
+function checkFault({ rule, value }: PlantedFault, diagnostics: readonly Diagnostic[]): Failure | undefined {
+  if (diagnostics.some((each) => each.rule === rule && (value ?? each.value) === each.value))
+    return undefined;
+  const others = diagnostics.filter(isError).map((each) => `\ninstead, ${each.rule}: ${each.message}`);
+  return failure(
+    'missed-fault',
+    `${rule} is not reported${value ? ` for ${value}` : ''}${others.slice(0, 3).join('')}`,
+    rule,
+  );
+}

@@ -1,0 +1,144 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { decodeUtf8, encodeUtf8 } from '../../input/encoding.js';
+import { sourceOfPiece } from '../../input/piece.js';
+import { readGraphs, readPiece, splitGraphs } from '../../input/read.js';
+import { RULES } from '../../verify/rules.js';
+import { verifyGraph } from '../../verify/verify.js';
+import { fingerprint, shapeOf } from '../fingerprint.js';
+import { FORMATS } from '../formats.js';
+import { shrinkList, type Test } from './chunks.js';
+import { shrinkGraph } from './graph.js';
+import { reduceText } from './text.js';
+
+export interface ReduceOptions {
+  /**
+   * - `graph`, the default: an input that parses stays one, and gains no fault. Any other goes by tokens.
+   * - `all`: the same, and then on by tokens, whatever that breaks.
+   * - `tokens`: by tokens alone. The input is never parsed.
+   */
+  readonly by?: 'graph' | 'all' | 'tokens' | undefined;
+  /** Ends the search. What was reached by then is the result. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Shrinks an input for which `test` holds, to a small one for which it still does. */
+export async function reduceInput(
+  input: Uint8Array,
+  test: Test<Uint8Array>,
+  { by = 'graph', signal }: ReduceOptions = {},
+): Promise<Uint8Array> {
+  const search = new Search(input, test, signal);
+  try {
+    if (by !== 'tokens') await reduceGraphs(search);
+    if (by !== 'graph') await reduceTokens(search, () => true);
+  } catch (error) {
+    if (!signal?.aborted || error !== signal.reason) throw error;
+  }
+  return search.best;
+}
+
+/** What the readers and the verifier say of an input. */
+export function diagnosticsOf(input: Uint8Array): Diagnostic[] {
+  const { graphs, diagnostics } = readGraphs(input);
+  return diagnostics.concat(graphs.flatMap((graph) => verifyGraph(graph).diagnostics));
+}
+
+/**
+ * A test that holds while a rule fires for the cause that it has in `input`: the same value or, for the rules
+ * of readers, which have many causes, the same message. Undefined if the rule does not fire there.
+ */
+export function ruleTest(input: Uint8Array, rule: string): Test<Uint8Array> | undefined {
+  const causes = (candidate: Uint8Array): string[] =>
+    diagnosticsOf(candidate)
+      .filter((diagnostic) => diagnostic.rule === rule)
+      .map(({ value, message }) => (Object.hasOwn(RULES, rule) ? (value ?? '') : shapeOf(message)));
+  const [cause] = causes(input);
+  return cause === undefined ? undefined : (candidate) => causes(candidate).includes(cause);
+}
+
+type Guard = (candidate: Uint8Array) => boolean;
+
+class Search {
+  readonly #tried = new Set<string>();
+
+  constructor(
+    public best: Uint8Array,
+    private readonly test: Test<Uint8Array>,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    this.#isNew(best);
+  }
+
+  /** Makes the candidate the best if it passes. None is tested twice. */
+  async attempt(candidate: Uint8Array, guard?: Guard): Promise<boolean> {
+    this.signal?.throwIfAborted();
+    if (guard?.(candidate) === false || !this.#isNew(candidate) || !(await this.test(candidate)))
+      return false;
+    this.best = candidate;
+    return true;
+  }
+
+  /** Goes on from another spelling of the best, if that passes too. */
+  async respell(text: string, guard?: Guard): Promise<boolean> {
+    return decodeUtf8(this.best) === text || this.attempt(encodeUtf8(text), guard);
+  }
+
+  #isNew(candidate: Uint8Array): boolean {
+    const { size } = this.#tried;
+    return this.#tried.add(`${candidate.length} ${fingerprint(candidate)}`).size > size;
+  }
+}
+
+/** Allows a candidate that no rule objects to more often than it does to `input`. */
+function noWorseThan(input: Uint8Array): Guard {
+  const faultsOf = (bytes: Uint8Array): Map<string, number> => {
+    const counts = new Map<string, number>();
+    for (const { rule, severity } of diagnosticsOf(bytes)) {
+      if (severity !== 'note' || rule === 'not-understood') counts.set(rule, (counts.get(rule) ?? 0) + 1);
+    }
+    return counts;
+  };
+  const allowed = faultsOf(input);
+  return (candidate) => [...faultsOf(candidate)].every(([rule, count]) => count <= (allowed.get(rule) ?? 0));
+}
+
+async function reduceGraphs(search: Search): Promise<void> {
+  const all = splitGraphs(search.best).pieces.map((piece) => ({
+    piece,
+    text: sourceOfPiece(piece).text.replace(/(?<!\n)$/, '\n'),
+  }));
+  const joined = (parts: Readonly<typeof all>): string => parts.map(({ text }) => text).join('');
+  let isStructured = all.length > 0 && (await search.respell(joined(all)));
+  const kept = isStructured
+    ? await shrinkList(all, (parts) => parts.length > 0 && search.attempt(encodeUtf8(joined(parts))))
+    : [];
+  const guard = noWorseThan(search.best);
+  for (const part of kept) {
+    const { graph } = readPiece(part.piece);
+    const { write } = FORMATS[part.piece.format];
+    const withText = (text: string): string =>
+      joined(kept.map((each) => (each === part ? { ...part, text } : each)));
+    // The test may depend on a spelling that the writer does not use.
+    if (graph === undefined || !(await search.respell(withText(write(graph)), guard))) isStructured = false;
+    else
+      part.text = write(
+        await shrinkGraph(graph, (smaller) => search.attempt(encodeUtf8(withText(write(smaller))), guard)),
+      );
+  }
+  if (isStructured) return;
+  const { graphs, diagnostics } = readGraphs(search.best);
+  const parses = graphs.length > 0 && !diagnostics.some(({ severity }) => severity === 'error');
+  await reduceTokens(search, parses ? guard : () => true);
+}
+
+async function reduceTokens(search: Search, guard: Guard): Promise<void> {
+  const { best } = search;
+  const text = decodeUtf8(best);
+  // Bytes that are not UTF-8 may be the point, so then each byte is a character.
+  const isUtf8 = !text.includes('\uFFFD');
+  const encode = isUtf8
+    ? encodeUtf8
+    : (bytes: string): Uint8Array => Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
+  const whole = isUtf8 ? text : Array.from(best, (byte) => String.fromCharCode(byte)).join('');
+  await reduceText(whole, (candidate) => search.attempt(encode(candidate), guard));
+}

@@ -1,0 +1,74 @@
+import { bracketedRanges, linesOf, tokensOf } from '../tokens.js';
+import { removeChunks, shrinkList, type Test } from './chunks.js';
+
+/** Characters are tried one by one only in a text this short. */
+const SHORT_TEXT = 200;
+
+/** Shrinks a text that need not parse: by lines, bracketed groups, tokens and then characters. */
+export async function reduceText(text: string, test: Test<string>): Promise<string> {
+  const shrinkPieces = async (pieces: readonly string[]): Promise<string> =>
+    (await shrinkList(pieces, (candidate) => test(candidate.join('')))).join('');
+  let best = text;
+  for (let before = Infinity; best.length < before; ) {
+    before = best.length;
+    best = await shrinkPieces(linesOf(best));
+    best = await removeGroups(best, test);
+    best = await hoistGroups(best, test);
+    best = await shrinkPieces(tokensOf(best));
+    if (best.length === before && best.length <= SHORT_TEXT) best = await shrinkPieces(Array.from(best));
+  }
+  return best;
+}
+
+const PUNCTUATION = /^[\s,:]+$/;
+
+/** Removes groups such as `(def …)`, and entries such as `key (…),` and `"key":[…],`. */
+async function removeGroups(text: string, test: Test<string>): Promise<string> {
+  let best = text;
+  for (const takesKey of [false, true]) {
+    let tokens = tokensOf(best);
+    let ranges = bracketedRanges(tokens);
+    await removeChunks(
+      () => ranges.length,
+      async (first, last) => {
+        const kept = [...tokens];
+        let cleared = 0;
+        for (let { from, to } of ranges.slice(first, last)) {
+          if (from < cleared) continue;
+          if (takesKey) from -= PUNCTUATION.test(tokens[from - 1] ?? '') ? 2 : 1;
+          if (tokens[to] === ',') to++;
+          else if (kept[from - 1] === ',') from--;
+          kept.fill('', Math.max(0, from), to);
+          cleared = to;
+        }
+        const candidate = kept.join('');
+        if (!(await test(candidate))) return false;
+        best = candidate;
+        tokens = tokensOf(best);
+        ranges = bracketedRanges(tokens);
+        return true;
+      },
+    );
+  }
+  return best;
+}
+
+/** Puts a group in the place of the one around it. */
+async function hoistGroups(text: string, test: Test<string>): Promise<string> {
+  let tokens = tokensOf(text);
+  let ranges = bracketedRanges(tokens);
+  for (let index = ranges.length - 1; index > 0; index = Math.min(index, ranges.length) - 1) {
+    const inner = ranges[index]!;
+    const outer = ranges.findLast(({ from, to }) => from < inner.from && to > inner.to);
+    if (outer === undefined) continue;
+    const candidate = [
+      tokens.slice(0, outer.from),
+      tokens.slice(inner.from, inner.to),
+      tokens.slice(outer.to),
+    ].flat();
+    if (!(await test(candidate.join('')))) continue;
+    tokens = candidate;
+    ranges = bracketedRanges(tokens);
+  }
+  return tokens.join('');
+}

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import type { FuzzFinding } from '../../fuzz/campaign.js';
+import { fingerprint } from '../../fuzz/fingerprint.js';
+import { FORMATS } from '../../fuzz/formats.js';
+import { encodeUtf8 } from '../../input/encoding.js';
+import { writeFileAtomically } from '../output.js';
+
+/** A finding as JSON gives it. */
+export function describeFinding(
+  finding: FuzzFinding,
+  seed: number,
+  file: string,
+): Record<string, string | number> {
+  const { oracle, message, run, mutation, format, count } = finding;
+  return { oracle, message, file, seed, run, mutation, format, count };
+}
+
+/** Writes the shrunk case, and beside it how it was found. One cause always has one name. Returns the case's path. */
+export function saveFinding(folder: string, finding: FuzzFinding, seed: number): string {
+  const stem = join(folder, `${finding.oracle}-${fingerprint(encodeUtf8(finding.signature))}`);
+  const file = stem + FORMATS[finding.format].extension;
+  writeFileAtomically(file, finding.input);
+  const record = { ...describeFinding(finding, seed, file), count: undefined };
+  writeFileAtomically(`${stem}.finding.json`, `${JSON.stringify(record, undefined, 2)}\n`);
+  return file;
+}

@@ -1,0 +1,81 @@
+import { Tinypool } from 'tinypool';
+import type { Judge } from '../../fuzz/campaign.js';
+import type { Plan, Recipe } from '../../fuzz/cases.js';
+import { type Failure, failure } from '../../fuzz/failure.js';
+import { errorCode } from '../errors.js';
+import type { Batch } from './worker.js';
+
+export interface JudgeOptions {
+  readonly jobs: number;
+  /** For one case. */
+  readonly timeoutSeconds: number;
+}
+
+const HEAP_MEGABYTES = 512;
+/** The same as the main thread's, so that a case overflows here if it would there. */
+const STACK_MEGABYTES = 1.2;
+const CHECKS_PER_TIMEOUT = 10;
+
+/** Judges dartil's own readers in threads, where a case that hangs or fills the heap can be stopped. */
+export class SandboxJudge implements Judge {
+  readonly batchSize = 100;
+  readonly shrinkBudget = 5000;
+  readonly jobs: number;
+  readonly #pool: Tinypool;
+
+  constructor(
+    plan: Plan,
+    private readonly options: JudgeOptions,
+    worker = new URL('./worker.js', import.meta.url),
+  ) {
+    this.jobs = options.jobs;
+    this.#pool = new Tinypool({
+      filename: worker.href,
+      workerData: plan,
+      minThreads: 1,
+      maxThreads: options.jobs,
+      idleTimeout: Infinity,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: STACK_MEGABYTES },
+    });
+  }
+
+  async judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]> {
+    if (recipes.length === 0) return [];
+    const batch: Batch = { recipes, begun: new Int32Array(new SharedArrayBuffer(4)) };
+    const outcome = await this.#runWatched(batch);
+    if (Array.isArray(outcome)) return outcome;
+    // The thread is gone, and with it the verdicts on the cases before the culprit.
+    const culprit = Atomics.load(batch.begun, 0) - 1;
+    const before = await this.judge(recipes.slice(0, culprit));
+    return [...before, outcome, ...(await this.judge(recipes.slice(culprit + 1)))];
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy();
+  }
+
+  async #runWatched(batch: Batch): Promise<(Failure | undefined)[] | Failure> {
+    const { timeoutSeconds } = this.options;
+    const hang = new AbortController();
+    // Counting checks, and not the clock, keeps a suspended process from finding a hang.
+    let [lastBegun, checks] = [0, 0];
+    const watchdog = setInterval(
+      () => {
+        const begun = Atomics.load(batch.begun, 0);
+        checks = begun > 0 && begun === lastBegun ? checks + 1 : 0;
+        lastBegun = begun;
+        if (checks >= CHECKS_PER_TIMEOUT) hang.abort();
+      },
+      (timeoutSeconds * 1000) / CHECKS_PER_TIMEOUT,
+    );
+    try {
+      return (await this.#pool.run(batch, { signal: hang.signal })) as (Failure | undefined)[];
+    } catch (error) {
+      if (hang.signal.aborted) return failure('hang', `no answer in ${timeoutSeconds} s`);
+      if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY' || Atomics.load(batch.begun, 0) === 0) throw error;
+      return failure('memory', `more than ${HEAP_MEGABYTES} MB of heap`);
+    } finally {
+      clearInterval(watchdog);
+    }
+  }
+}

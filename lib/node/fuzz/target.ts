@@ -1,0 +1,81 @@
+import { constants } from 'node:os';
+import type { Judge } from '../../fuzz/campaign.js';
+import { caseOf, type Plan, type Recipe } from '../../fuzz/cases.js';
+import { type Failure, failure } from '../../fuzz/failure.js';
+import { shapeOf } from '../../fuzz/fingerprint.js';
+import { FORMATS } from '../../fuzz/formats.js';
+import type { JudgeOptions } from './sandbox.js';
+import { type CommandOutcome, UserCommand } from './shell.js';
+
+export interface TargetOptions extends JudgeOptions {
+  /** The exit codes of a program that has accepted or refused its input in good order. */
+  readonly orderlyCodes: readonly number[];
+}
+
+/** The innermost frame of an uncaught exception's report. Node, Python and Java exit with 1 after one. */
+const INNERMOST_FRAMES = [
+  /^[ \t]+at (?!.*\bnode:).{1,300}:\d+\)?$/m,
+  /^#0 +\S.{0,300}/m,
+  /panicked at .{1,300}/,
+  /^ {2}File ".{1,300}(?![^]*^ {2}File ")/m,
+];
+
+function signalOf({ signal, status = 0 }: CommandOutcome): string | undefined {
+  // A shell passes its child's signal on as an exit code.
+  return signal ?? Object.entries(constants.signals).find(([, number]) => status === 128 + number)?.[0];
+}
+
+function failureOf(
+  outcome: CommandOutcome,
+  { orderlyCodes, timeoutSeconds }: TargetOptions,
+): Failure | undefined {
+  const { status, stderr, timedOut } = outcome;
+  if (timedOut) return failure('target-hang', `the target did not end in ${timeoutSeconds} s`);
+  if (status === 0) return undefined;
+  const frame = INNERMOST_FRAMES.map((pattern) => pattern.exec(stderr)?.[0]).find(
+    (found) => found !== undefined,
+  );
+  if (frame === undefined && status !== undefined && orderlyCodes.includes(status)) return undefined;
+  const signal = signalOf(outcome);
+  const ending = signal === undefined ? `exited with code ${status}` : `was killed by ${signal}`;
+  const lines = stderr.split('\n').filter((line) => line.trim() !== '');
+  const cause = frame?.trim().replace(/0x[\da-f]+/gi, '') ?? shapeOf(lines[0] ?? '');
+  const message = [`the target ${ending}`, ...lines.slice(0, 12).map((line) => line.slice(0, 200))].join(
+    '\n',
+  );
+  return failure('target-crash', message, `${ending} ${cause}`);
+}
+
+/** Gives each case to someone else's program. Its crashes and hangs are the failures. */
+export class TargetJudge implements Judge {
+  readonly batchSize = 1;
+  readonly shrinkBudget = 500;
+  readonly jobs: number;
+  /** How many of the campaign's cases the program accepted, by exiting with 0. */
+  accepted = 0;
+  readonly #command: UserCommand;
+
+  constructor(
+    private readonly plan: Plan,
+    command: string,
+    private readonly options: TargetOptions,
+  ) {
+    this.jobs = options.jobs;
+    this.#command = new UserCommand(command, options.timeoutSeconds);
+  }
+
+  judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]> {
+    return Promise.all(
+      recipes.map(async (recipe) => {
+        const { input, format } = caseOf(this.plan, recipe);
+        const outcome = await this.#command.run(input, FORMATS[format].extension);
+        if ('run' in recipe && outcome.status === 0) this.accepted++;
+        return failureOf(outcome, this.options);
+      }),
+    );
+  }
+
+  close(): void {
+    this.#command.close();
+  }
+}
