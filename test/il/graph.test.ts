@@ -1,12 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { cloneGraph } from '../../lib/il/clone.js';
 import { eachInstruction, eachUse, isUnoptimized } from '../../lib/il/graph.js';
 import { linkGraph } from '../../lib/il/link.js';
+import { corpusText } from '../support/corpus.js';
 import { textGraph } from '../support/text.js';
 
-const clean = readFileSync(new URL('../../corpus/pastes/clean.txt', import.meta.url), 'utf8');
+const clean = corpusText('pastes/clean.txt');
 
 describe('the model', () => {
   it('clones a graph so that no change reaches the original', () => {

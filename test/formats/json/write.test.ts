@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { writeJson } from '../../../lib/formats/json/write.js';
+import { corpusText } from '../../support/corpus.js';
 import { textGraph } from '../../support/text.js';
 
-const clean = readFileSync(new URL('../../../corpus/pastes/clean.txt', import.meta.url), 'utf8');
+const clean = corpusText('pastes/clean.txt');
 
 describe('convert --to json', () => {
   it('has the fields of the contract', () => {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { LIMITS } from '../../../lib/diagnostics/limits.js';
 import { sourceOf } from '../../../lib/diagnostics/source.js';
@@ -7,10 +6,10 @@ import { writeVmText } from '../../../lib/formats/vm-text/write.js';
 import { successorsOf } from '../../../lib/il/block.js';
 import { codeSize } from '../../../lib/il/machine-code.js';
 import { verifyGraph } from '../../../lib/verify/verify.js';
+import { corpusText } from '../../support/corpus.js';
 import { textGraph } from '../../support/text.js';
 
-const paste = (name: string) =>
-  readFileSync(new URL(`../../../corpus/pastes/${name}.txt`, import.meta.url), 'utf8');
+const paste = (name: string) => corpusText(`pastes/${name}.txt`);
 const clean = paste('clean');
 const verdictOf = (text: string) => verifyGraph(textGraph(text)).verdict;
 const edges = (graph) =>
@@ -79,6 +78,13 @@ describe('a graph of a text dump', () => {
         expect(verdictOf(text), text).to.equal('incomplete');
         expect(verdictOf(writeVmText(textGraph(text))), text).to.equal('incomplete');
       }
+    }
+  });
+
+  it("is incomplete, never invalid, when a program's output breaks a line", () => {
+    for (let at = clean.indexOf('  0: B0'); at < clean.indexOf('*** END'); at++) {
+      const text = `${clean.slice(0, at)}check 55\n${clean.slice(at)}`;
+      expect(verdictOf(text), text).to.not.equal('invalid');
     }
   });
 
