@@ -73,13 +73,14 @@ export function countUnknownOpcodes(graph: FlowGraph, counts: Map<string, number
   });
 }
 
-function report({ message, offset }: Mismatch, graph: FlowGraph): Diagnostic {
+function report({ message, diff, offset }: Mismatch, graph: FlowGraph): Diagnostic {
   return diagnose(graph.source, offset, 1, {
     severity: 'error',
     rule: 'roundtrip',
     message,
     function: graph.name,
     pass: graph.pass,
+    notes: diff === '' ? undefined : [diff],
   });
 }
 

@@ -30,6 +30,8 @@ export interface ScanResult {
   readonly nodes: SExp[];
   readonly comments: Comment[];
   readonly error?: ScanError;
+  /** Where the text stops being sound: at the top-level node that has the error, or else at the error. */
+  readonly soundLength: number;
 }
 
 /** Reads every node of a text, without recursion. grammar/sexp.ts defines what it accepts. */
@@ -38,10 +40,11 @@ export function scanSexps(text: string): ScanResult {
   const { nodes, comments } = scanner;
   try {
     scanner.run();
-    return { nodes, comments };
+    return { nodes, comments, soundLength: text.length };
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
-    return { nodes, comments, error: thrown.error };
+    const { error } = thrown;
+    return { nodes, comments, error, soundLength: scanner.openRoot() ?? error.offset };
   }
 }
 
@@ -114,6 +117,7 @@ class Scanner {
   readonly #lists: OpenList[] = [];
   #depth = 0;
   #list: OpenList | undefined = undefined;
+  #openString: number | undefined = undefined;
 
   constructor(text: string) {
     const nul = text.indexOf('\0');
@@ -138,6 +142,11 @@ class Scanner {
     if (list === undefined) return;
     if (list.mapOffset >= 0) refuse('a map is left open: expected }', text.length, list.mapOffset);
     refuse('a list is left open: expected )', text.length, list.offset);
+  }
+
+  /** Where the top-level list or string that is being read began. */
+  openRoot(): number | undefined {
+    return this.#depth > 0 ? this.#lists[0]!.offset : this.#openString;
   }
 
   #refuseTextAfterNul(): void {
@@ -263,6 +272,7 @@ class Scanner {
 
   #string(offset: number): number {
     const text = this.#text;
+    this.#openString = offset;
     let value = '';
     let copied = offset + 1;
     for (let at = copied; at < text.length; at++) {
@@ -271,6 +281,7 @@ class Scanner {
       value += text.slice(copied, at);
       if (value.length > LIMITS.tokenSize) refuseToken(offset);
       if (code === QUOTE) {
+        this.#openString = undefined;
         this.#add(stringNode(value, offset));
         return at + 1;
       }

@@ -1,0 +1,58 @@
+import { countUnknownOpcodes, roundTrip } from '../../lib/compare/roundtrip.js';
+import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { defineCommand } from '../command.js';
+import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { counted } from '../terminal.js';
+
+export default defineCommand({
+  summary: 'serialize, parse, deserialize, verify and compare each graph',
+  operands: 'INPUT…',
+  options: { ...inputOptions('all'), ...JSON_OPTION, ...OUTPUT_OPTION },
+  examples: [
+    ['dartil roundtrip dump.txt', 'check that every graph survives as S-expressions, and is valid'],
+    ['dartil roundtrip dumps/ --json', 'the counts, with each opcode that dartil does not know'],
+  ],
+  async run(session) {
+    const counts = {
+      graphs: 0,
+      identical: 0,
+      different: 0,
+      valid: 0,
+      invalid: 0,
+      incomplete: 0,
+      unreadable: 0,
+    };
+    const unknownOps = new Map<string, number>();
+    session.document = () => ({
+      ...counts,
+      unknownOps: Object.fromEntries(unknownOps),
+      diagnostics: session.diagnostics,
+    });
+    for await (const batch of session.batches()) {
+      for (const piece of batch) {
+        const graph = session.read(piece);
+        if (graph === undefined) {
+          counts.unreadable++;
+          continue;
+        }
+        const { mismatch, verdict, diagnostics } = roundTrip(graph);
+        counts.graphs++;
+        counts[mismatch === undefined ? 'identical' : 'different']++;
+        counts[verdict]++;
+        countUnknownOpcodes(graph, unknownOps);
+        session.report(diagnostics);
+        if (verdict !== 'valid') session.raise(1);
+      }
+    }
+    if (counts.graphs + counts.unreadable === 0) return;
+    const { graphs, identical, different, ...verdicts } = counts;
+    const judged = Object.entries(verdicts).filter(([name, count]) => count > 0 || name === 'valid');
+    const summary = `${counted(graphs, 'graph')}: ${tally(Object.entries({ identical, different }))}; ${tally(judged)}`;
+    session.write(`${session.colors[session.exitCode === 0 ? 'green' : 'red'](summary)}\n`);
+    if (unknownOps.size > 0) session.write(`unknown opcodes: ${harmlessLine(tally([...unknownOps]))}\n`);
+  },
+});
+
+function tally(counts: readonly (readonly [string, number])[]): string {
+  return counts.map(([name, count]) => counted(count, name, name)).join(', ');
+}

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import { Transcoder } from '../input/encoding.js';
+import { type Formatted, SexpFormatter } from '../sexp/format.js';
+import type { Layout } from '../sexp/print.js';
+import { FileError } from './errors.js';
+import { displayName, readChunks } from './files.js';
+
+/** The files that `fmt` takes from a folder. */
+export function isSexpFile(path: string): boolean {
+  return /\.sexp(?:\.gz)?$/i.test(path);
+}
+
+/**
+ * Streams a file, or `-`, through the formatter, and hands over the result in parts. Returns whether the
+ * result differs from the file. Throws `FileError`.
+ */
+export async function formatFile(
+  path: string,
+  layout: Layout,
+  take: (part: Formatted) => Promise<void> | void,
+): Promise<boolean> {
+  const file = displayName(path);
+  const formatter = new SexpFormatter(layout, file);
+  const transcoder = new Transcoder();
+  // Bad bytes are refused, since rewriting a file with U+FFFD in their place would lose them.
+  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+  const before = createHash('sha256');
+  const after = createHash('sha256');
+  const push = async (chunk: Uint8Array, isLast: boolean): Promise<void> => {
+    let text: string;
+    try {
+      text = decoder.decode(transcoder.push(chunk, isLast), { stream: !isLast });
+    } catch {
+      throw new FileError(file, 'syntax', `${file} is not text in UTF-8 or UTF-16`);
+    }
+    const part = formatter.push(text, isLast);
+    before.update(chunk);
+    after.update(part.text);
+    await take(part);
+  };
+  for await (const chunk of readChunks(path)) await push(chunk, false);
+  await push(new Uint8Array(), true);
+  return before.digest('hex') !== after.digest('hex');
+}
