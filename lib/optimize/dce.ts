@@ -4,6 +4,7 @@ import { type Block, eachInstructionOf } from '../il/block.js';
 import { effectsOf } from '../il/effects.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
 import { eachEnvironmentUse, type Instruction, type Use } from '../il/instruction.js';
+import { tryMembership } from './exits.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
 export const dce: Pass = { name: 'dce', run: removeDeadCode };
@@ -66,13 +67,14 @@ function findHiddenUsers(graph: FlowGraph): Map<Block, Instruction> {
     showsEnvironments ||= inEnvironment;
     hasDetachedObjects ||= value.omission === 'materialization';
   });
+  const isInTry = tryMembership(graph);
   const hidesUses = (instruction: Instruction): boolean => {
     const { opcode, inputs, environment, block } = instruction;
     if (opcode.spec.hidesInputs && inputs.length === 0) return true;
     if (showsEnvironments) return hasDetachedObjects && environment !== undefined;
     // An environment carries locals to a catch block, and to unoptimized code.
     const { throws, deoptimizes } = effectsOf(instruction, graph);
-    return (throws && block!.tryIndex !== undefined) || (deoptimizes && graph.facts.has('jit'));
+    return (throws && isInTry(block!)) || (deoptimizes && graph.facts.has('jit'));
   };
 
   const users = new Map<Block, Instruction>();

@@ -1,9 +1,17 @@
 /* The frame that an instruction needs if it is to throw or deoptimize before its loop instead of in it. */
 import type { Block } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
 import { Environment, type Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 
 export type Frame = Pick<Instruction, 'environment' | 'deoptId'>;
+
+/** Tells whether a throw in a block may reach a catch. JSON does not say which blocks a try covers. */
+export function tryMembership({ blocks }: FlowGraph): (block: Block) => boolean {
+  const isUnstated =
+    blocks.some(({ kind }) => kind === 'catch') && blocks.every(({ tryIndex }) => tryIndex === undefined);
+  return (block) => isUnstated || block.tryIndex !== undefined;
+}
 
 /** Copies an environment with other values in it. Undefined if `replace` has none for some entry. */
 function mapEnvironment(

@@ -9,7 +9,7 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
 import type { Value } from '../il/value.js';
-import { type Frame, frameBeforeLoop, frameOfJump } from './exits.js';
+import { type Frame, frameBeforeLoop, frameOfJump, tryMembership } from './exits.js';
 import { Guards } from './guards.js';
 import { cellsRead, SideEffects } from './heap.js';
 import { isFullyDescribed } from './identity.js';
@@ -30,6 +30,7 @@ class Hoisting {
   readonly #loops: LoopForest;
   readonly #guards = new Guards();
   readonly #sideEffects: SideEffects;
+  readonly #isInTry: (block: Block) => boolean;
   readonly #preheaders: Map<Loop, Block | undefined>;
   /** In reverse postorder, so each instruction comes after its inputs. */
   readonly #moves = new Map<Instruction, Move>();
@@ -40,6 +41,7 @@ class Hoisting {
   ) {
     this.#loops = computeLoops(graph);
     this.#sideEffects = new SideEffects(graph, this.#loops);
+    this.#isInTry = tryMembership(graph);
     this.#preheaders = new Map(this.#loops.loops.map((loop) => [loop, findPreheader(loop, this.#loops)]));
   }
 
@@ -94,7 +96,7 @@ class Hoisting {
 
     let frame: Frame | undefined;
     if (left !== undefined && (effects.throws || effects.deoptimizes)) {
-      const isCaught = effects.throws && instruction.block!.tryIndex !== undefined;
+      const isCaught = effects.throws && this.#isInTry(instruction.block!);
       const isAvailable = (value: Value): boolean => this.#isOutside(value, innermost);
       frame = frameBeforeLoop(instruction, this.#preheaders.get(left)!, isAvailable, isCaught);
       if (frame === undefined)
@@ -102,7 +104,7 @@ class Hoisting {
     }
     if (isLoad && obstacle !== undefined) {
       const { header } = left?.parent ?? innermost;
-      this.context.explain('kept', instruction, `stays in the loop at ${header.name}: ${obstacle}`);
+      this.context.explain('kept', instruction, `held in the loop at ${header.name}, since ${obstacle}`);
     }
     return left && { loop: left, frame };
   }

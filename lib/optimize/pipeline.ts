@@ -87,7 +87,7 @@ function findObstacle(graph: FlowGraph): string | undefined {
   if (isUnoptimized(graph)) return 'it is unoptimized code, which is not in SSA form';
   const nodes = graph.blocks.flatMap((block) => [block, ...instructionsOf(block)]);
   if (graph.facts.has('registers_allocated') || nodes.some((node) => node.position !== undefined)) {
-    return 'its registers are allocated, and its moves would go stale';
+    return 'its registers are allocated; take the graph of an earlier pass, such as CSE';
   }
   if (nodes.some((node) => node.isCut))
     return 'the VM cut one of its lines short, so uses or edges may be lost';

@@ -1,0 +1,159 @@
+import { expect } from 'chai';
+import { licm } from '../../lib/optimize/licm.js';
+import { behind, loop, run } from './support/sketch.js';
+
+const X = 'v20 <- LoadField(v10 . x) int64';
+const DIVISION = 'v20 <- BinaryInt64Op:30(~/ [tr], v17, v18) int64';
+const CALL = 'StaticCall:40( g<0> )';
+const IS_DISC = 'EqualityCompare(v21 == v2)';
+const CLASS_ID = 'v21 <- LoadClassId(v13) int64';
+
+describe('licm', () => {
+  const cases: [title: string, parts: Parameters<typeof loop>[0], hoisted: string[], reason?: string][] = [
+    ['a load', { body: X }, ['v20']],
+    [
+      'a load that a store may alias',
+      { body: `${X}\nStoreField(v11 . x = v90 <int64>)` },
+      [],
+      'the StoreField in B3 may write',
+    ],
+    ['a load and a call', { body: `${X}\n${CALL}` }, [], 'the StaticCall in B3 may write'],
+    [
+      'a load and an await',
+      { body: `${X}\nv21 <- Suspend:30(Await(v11))` },
+      [],
+      'the Suspend v21 in B3 may write',
+    ],
+    ['a final field and a call', { body: `v20 <- LoadField(v10 . id {final}) int64\n${CALL}` }, ['v20']],
+    [
+      'a lazy static',
+      { header: 'v20 <- LoadStaticField:4(cache, CallsInitializer)' },
+      [],
+      'it may run an initializer',
+    ],
+    ['a field of a record', { body: 'v20 <- LoadField(v10 . :record_field)' }, [], 'the dump does not say'],
+    ['an unknown opcode', { header: 'v20 <- Novelty(v17)' }, []],
+    ['min or max', { header: 'v20 <- MathMinMax(v17, v18) int64' }, []],
+    ['a division in the header', { header: DIVISION }, ['v20']],
+    ['a division in a loop that may run zero times', { body: DIVISION }, []],
+    ['a division after a store', { header: `StoreField(v10 . y = v90 <int64>)\n${DIVISION}` }, []],
+    [
+      'a division after a check that stays',
+      { header: `v21 <- GenericCheckBound:28(v17, v90) int64\n${DIVISION}` },
+      [],
+    ],
+    ['a division behind a branch', { body: behind('EqualityCompare(v18 != v1)', DIVISION) }, []],
+    ['a division by a constant', { body: 'v20 <- BinaryInt64Op(~/ [tr], v17, v2) int64' }, ['v20']],
+    ['a division by zero', { body: 'v20 <- BinaryInt64Op(~/ [tr], v17, v1) int64' }, []],
+    [
+      'a shift by a count that may be negative',
+      { body: 'v20 <- BinaryInt64Op(<< [tr], v17, v18) int64' },
+      [],
+    ],
+    [
+      'a null check and its load in the header',
+      { header: 'v21 <- CheckNull:30(v12, CastError) T{Point}\nv20 <- LoadField(v21 . x) int64' },
+      ['v21', 'v20'],
+    ],
+    [
+      'a load after a null check',
+      { body: 'CheckNull:30(v12, CastError)\nv20 <- LoadField(v12 . x) int64' },
+      [],
+      'the CheckNull in B3 may be what makes it safe',
+    ],
+    [
+      'a load behind a test for null',
+      { body: behind('StrictCompare(!==, v12, v0)', 'v20 <- LoadField(v12 . x) int64') },
+      [],
+      'the Branch in B3',
+    ],
+    [
+      'a load of a redefinition',
+      { body: 'v21 <- Redefinition(v10)\nv20 <- LoadField(v21 . x) int64' },
+      [],
+      'v21 is defined in the loop',
+    ],
+    [
+      'a load behind a test of its class',
+      { body: `${CLASS_ID}\n${behind(IS_DISC, 'v20 <- LoadField(v13 . diameter) int64')}` },
+      ['v21'],
+      'the Branch in B3',
+    ],
+    [
+      'an element whose check was optimized away',
+      { body: 'v20 <- LoadIndexed([_List] v16, v18)' },
+      [],
+      'it can fail',
+    ],
+    [
+      'an element that was checked before the loop',
+      {
+        before:
+          'v21 <- LoadField(v16 . Array.length {final}) T{_Smi}\nv22 <- UnboxInt64(v21) int64\nv23 <- GenericCheckBound:30(v22, v18) int64',
+        body: 'v20 <- LoadIndexed([_List] v16, v23)',
+      },
+      ['v20'],
+    ],
+    [
+      'typed data and a store to a view',
+      {
+        header: 'v20 <- LoadIndexed([_Int32List] v14, v1) int32',
+        body: 'StoreIndexed([_Uint8List] v15, v2, v90)',
+      },
+      [],
+      'the StoreIndexed',
+    ],
+    ['the addition of a constant', { body: 'v20 <- BinaryInt64Op(+ [tr], v18, v2) int64' }, []],
+    [
+      'the addition of a constant that frees a product',
+      { body: 'v20 <- BinaryInt64Op(+ [tr], v18, v2) int64\nv21 <- BinaryInt64Op(* [tr], v20, v18) int64' },
+      ['v20', 'v21'],
+    ],
+    ['the addition of two values', { body: 'v20 <- BinaryInt64Op(+ [tr], v18, v17) int64' }, ['v20']],
+    ['an unboxing', { body: 'v20 <- UnboxInt64(v19) int64' }, ['v20']],
+    ['a speculative unboxing', { body: 'v20 <- UnboxInt64:30(v19) int64' }, []],
+  ];
+  for (const [title, parts, hoisted, reason] of cases) {
+    it(`hoists ${hoisted.join(' and ') || 'nothing'} of ${title}`, () => {
+      const { changed, why, blockOf } = run(licm, loop(parts));
+      expect(changed).to.deep.equal(hoisted);
+      for (const value of hoisted) expect(blockOf(value)).to.equal('B1');
+      if (reason !== undefined) expect(why('v20')).to.include(reason);
+    });
+  }
+
+  it('goes as far out as it can, and sees a store in an inner loop', () => {
+    const body = `${X}
+    goto:30 B5
+B5[join]:32 pred(B3, B6) {
+      v30 <- phi(v1, v31) alive int64
+}
+    Branch if RelationalOp(<, v30, v18) goto (6, 9)
+B6[target]:34
+    v21 <- LoadField(v10 . y) int64
+    v22 <- BinaryInt64Op(* [tr], v21, v90) int64
+    StoreField(v11 . x = v22 <int64>)
+    v31 <- BinaryInt64Op(+ [tr], v30, v2) int64
+    goto:36 B5
+B9[target]:38`;
+    const { blockOf, changed } = run(licm, loop({ body }));
+    expect(changed).to.deep.equal(['v21', 'v22']);
+    expect(changed.map(blockOf)).to.deep.equal(['B1', 'B3']);
+  });
+
+  describe('gives what can deoptimize', () => {
+    const header = 'CheckSmi:30(v19) env={ v19, v90 }';
+    it('the frame of the jump into the loop', () => {
+      expect(run(licm, loop({ header, jump: 'env={ v19, v17 }' })).line('CheckSmi')).to.equal(
+        'CheckSmi:4(v19) env={ v19, v17 }',
+      );
+    });
+    it('or else its own, as in the first iteration', () => {
+      expect(run(licm, loop({ header })).line('CheckSmi')).to.equal('CheckSmi:30(v19) env={ v19, v1 }');
+    });
+    it('or leaves it, when that names a value of the loop', () => {
+      const varying = 'v20 <- BinaryInt64Op(* [tr], v90, v90) int64\nCheckSmi:30(v19) env={ v19, v20 }';
+      expect(run(licm, loop({ header: varying })).changed).to.deep.equal([]);
+    });
+  });
+});
