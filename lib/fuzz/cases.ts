@@ -125,7 +125,7 @@ class CaseMaker implements Record<Mutation, () => Made> {
 
   cut(): Made {
     const text = this.#write(this.#generated());
-    return { input: text.slice(0, this.random.below(text.length)), expectation: { kind: 'not-invalid' } };
+    return { input: text.slice(0, -1 - this.random.below(text.length)), expectation: { kind: 'not-invalid' } };
   }
 
   graph(): Made {

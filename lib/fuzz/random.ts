@@ -59,9 +59,11 @@ export class Random {
     return this.oneIn(odds) ? make() : undefined;
   }
 
-  /** Up to `most` of what `make` gives. */
+  /** Up to `most` of what `make` gives. Each has its own choice, so that shrinking can drop it. */
   some<T>(most: number, make: (index: number) => T): T[] {
-    return repeat(this.below(most + 1), make);
+    const items: T[] = [];
+    while (this.below(most + 1 - items.length) > 0) items.push(make(items.length));
+    return items;
   }
 
   shuffled<T>(items: readonly T[]): T[] {

@@ -61,7 +61,7 @@ export class InstructionMaker {
 
   addBody(block: Block, ending: Ending, successors: readonly Block[]): void {
     const { random } = this;
-    for (let count = random.below(4); count > 0; count--) {
+    for (let room = 3; random.below(room + 1) > 0; room--) {
       const instruction = this.#make(block, random.pick(random.oneIn(5) ? CALLS : PLAIN));
       this.#append(block, instruction);
       if (!instruction.opcode.defines || random.oneIn(8)) continue;

@@ -29,7 +29,8 @@ export const CONTROL_ROWS: Rows = {
   NativeReturn: {
     operands: 'value offset?',
     successors: 0,
-    text: ['% (@$location)', '(%, %) (@$location)'],
+    // Two inputs first: when their ids are consecutive, they look like a pair.
+    text: ['(%, %) (@$location)', '% (@$location)'],
     effects: FIXED,
     classes: ['return'],
   },
