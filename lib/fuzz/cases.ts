@@ -10,12 +10,12 @@ import { canTakeFaults, type PlantedFault, plantFault } from './faults/plant.js'
 import { FORMATS } from './formats.js';
 import { anyGraph } from './generate/graph.js';
 import { inOlderDialect } from './mutate/dialects.js';
-import { mutateBytes, mutateTokens } from './mutate/text.js';
+import { mutateBytes, mutateTokens, stretch } from './mutate/text.js';
 import { mutateTree } from './mutate/tree.js';
 import { Random } from './random.js';
 
-/** What is done to a graph to make a case of it. `cut` drops its end; `graph` plants one known fault. */
-export const MUTATIONS = ['none', 'cut', 'graph', 'tree', 'tokens', 'bytes'] as const;
+/** What is done to a graph to make a case of it. `cut` drops its end; `graph` plants one known fault; `stretch` makes it huge. */
+export const MUTATIONS = ['none', 'cut', 'graph', 'tree', 'tokens', 'bytes', 'stretch'] as const;
 
 export type Mutation = (typeof MUTATIONS)[number];
 
@@ -63,14 +63,7 @@ export function caseOf(plan: Plan, recipe: Recipe): FuzzCase {
   return makeCase('run' in recipe ? randomFor(plan, recipe.run) : Random.replaying(recipe.choices), plan);
 }
 
-const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = {
-  none: 2,
-  cut: 1,
-  graph: 3,
-  tree: 5,
-  tokens: 7,
-  bytes: 3,
-};
+const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = { none: 200, cut: 100, graph: 300, tree: 500, tokens: 700, bytes: 300, stretch: 1 };
 const FORMAT_WEIGHTS: Readonly<Record<InputFormat, number>> = { sexp: 3, text: 3, json: 1 };
 const TURNS = 64;
 const DEFAULT_BLOCKS = 8;
@@ -80,7 +73,8 @@ function pickWeighted<Name extends string>(
   weights: Readonly<Record<Name, number>>,
   allowed: readonly Name[] = Object.keys(weights) as Name[],
 ): Name {
-  return random.pick(allowed.flatMap((name) => Array<Name>(weights[name]).fill(name)));
+  let rest = random.below(allowed.reduce((sum, name) => sum + weights[name], 0));
+  return allowed.find((name) => (rest -= weights[name]) < 0)!;
 }
 
 /** Trees are S-expressions, and only S-expressions can hold every fault. */
@@ -129,9 +123,11 @@ class CaseMaker implements Record<Mutation, () => Made> {
   }
 
   graph(): Made {
+    // Choices of its own keep the fault the same while the graph's are shrunk.
+    const random = Random.seeded(this.random.below(2 ** 31));
     const seeded = this.#read(this.#seed());
     const graph = seeded !== undefined && canTakeFaults(seeded) ? seeded : this.#generated();
-    const fault = plantFault(this.random, graph);
+    const fault = plantFault(random, graph);
     return { input: this.#write(graph), ...(fault && { expectation: { kind: 'fault', fault, graph } }) };
   }
 
@@ -158,6 +154,10 @@ class CaseMaker implements Record<Mutation, () => Made> {
     let input = encodeUtf8(this.#text());
     for (let count = this.#mutationCount(); count > 0; count--) input = mutateBytes(this.random, input);
     return { input };
+  }
+
+  stretch(): Made {
+    return { input: stretch(this.random, this.#text()) };
   }
 
   /** Mostly one, since a reader stops at its first error. */

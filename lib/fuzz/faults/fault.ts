@@ -90,8 +90,8 @@ export function atBlock(
 }
 
 export function atInstruction(
-  fits: (instruction: Instruction) => unknown,
+  fits: (instruction: Instruction, victim: Victim) => unknown,
   plant: (instruction: Instruction, victim: Victim) => Value | void,
 ): Planter {
-  return at((victim) => victim.instruction(fits), plant);
+  return at((victim) => victim.instruction((instruction) => fits(instruction, victim)), plant);
 }

@@ -112,13 +112,14 @@ export const VALUE_FAULTS: Planters = {
   ],
   'unbalanced-arguments': [
     atInstruction(
-      ({ opcode }) => opcode.classes.has('argument'),
+      ({ opcode }, { graph }) => opcode.classes.has('argument') && graph.entry.entrySuccessors[0]?.kind === 'normal',
       ({ opcode, block }, victim) => {
-        // Pushes may carry across blocks, so what is surely wrong is a call that takes more than were ever pushed.
-        const stray = new Instruction(opcode, [new Use(victim.constant())]);
-        const call = victim.define('StaticCall');
-        call.attributes = { args_len: 1000, function: { kind: 'function', name: 'dart:core::print' } };
-        block!.body.splice(-1, 0, opcode.classes.has('push') ? call : stray);
+        if (opcode.classes.has('push')) {
+          // Nothing has been pushed when a function begins.
+          const call = victim.define('StaticCall');
+          call.attributes = { args_len: 1, function: { kind: 'function', name: 'dart:core::print' } };
+          victim.graph.entry.entrySuccessors[0]!.body.unshift(call);
+        } else block!.body.splice(-1, 0, new Instruction(opcode, [new Use(victim.constant())]));
       },
     ),
   ],

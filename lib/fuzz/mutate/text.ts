@@ -135,6 +135,23 @@ export function mutateTokens(random: Random, text: string, donor: string): strin
   return random.pick(random.oneIn(16) ? RARE_MUTATORS : TOKEN_MUTATORS)(random, text, donor);
 }
 
+/** Work that is quadratic in this many characters takes longer than any time limit. */
+const STRETCH = 200_000;
+
+/** Repeats a few tokens, a group or a line very many times, which is what makes a regular expression backtrack. */
+export function stretch(random: Random, text: string): string {
+  const pieces = random.oneIn(5) ? linesOf(text) : tokensOf(text);
+  const at = random.below(pieces.length);
+  const { from, to } = random.maybe(5, () => random.pickOrNone(bracketedRanges(pieces))) ?? {
+    from: at,
+    to: at + random.between(1, 4),
+  };
+  const unit = random.oneIn(4) ? random.pick([...CHARACTERS, ...WORDS]) : pieces.slice(from, to).join('') || ' ';
+  // Without its usual end, a pattern fails only after it has tried everything.
+  const after = random.oneIn(3) ? random.pick(WORDS) + random.pick(['', '\n']) : '';
+  return pieces.toSpliced(from, 0, unit.repeat(Math.ceil(STRETCH / unit.length)), after).join('');
+}
+
 /** Changes bytes, with no regard for what they encode. */
 export function mutateBytes(random: Random, bytes: Uint8Array): Uint8Array {
   const at = random.below(bytes.length);
