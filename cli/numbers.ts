@@ -17,7 +17,12 @@ function numberOption(
     if (!isAllowed(value)) throw new Error(`${demand}, not ${value}`);
     return value;
   };
-  return { type: 'number', describe, coerce, ...(defaultDescription !== undefined && { defaultDescription }) };
+  return {
+    type: 'number',
+    describe,
+    coerce,
+    ...(defaultDescription !== undefined && { defaultDescription }),
+  };
 }
 
 export function wholeNumberOption(
@@ -28,7 +33,8 @@ export function wholeNumberOption(
   most = Infinity,
 ): NumberOption {
   const bounds = most === Infinity ? `, ${least} or more` : ` from ${least} to ${most}`;
-  const isAllowed = (value: number): boolean => Number.isSafeInteger(value) && value >= least && value <= most;
+  const isAllowed = (value: number): boolean =>
+    Number.isSafeInteger(value) && value >= least && value <= most;
   return numberOption(describe, defaultDescription, isAllowed, `--${name} needs a whole number${bounds}`);
 }
 

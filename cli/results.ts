@@ -6,7 +6,6 @@ const BUFFER_SIZE = 256 * 1024;
 
 /** Where a command's results go: standard output, or the file of `-o`. */
 export class Results {
-  readonly isTerminal: boolean;
   #buffer = '';
   #isDiscarded = false;
   #file: AtomicFile | undefined;
@@ -14,9 +13,22 @@ export class Results {
   /** `openFile` is called at the first write, so that a run with no result leaves an older file alone. */
   constructor(
     private readonly status: StatusLine,
-    private readonly openFile: (() => AtomicFile) | undefined,
-  ) {
-    this.isTerminal = openFile === undefined && process.stdout.isTTY;
+    private openFile: (() => AtomicFile) | undefined,
+  ) {}
+
+  get goesToFile(): boolean {
+    return this.openFile !== undefined;
+  }
+
+  get isTerminal(): boolean {
+    return !this.goesToFile && process.stdout.isTTY;
+  }
+
+  /** Opens the file and gives it away. What is written from now on goes to standard output. */
+  takeFile(): AtomicFile | undefined {
+    const file = this.openFile?.();
+    this.openFile = undefined;
+    return file;
   }
 
   write(data: string | Uint8Array): void {

@@ -164,6 +164,11 @@ export class Session {
     return true;
   }
 
+  /** Takes the file of `-o`, if any, for the command to write and commit. Results then go to standard output. */
+  takeOutputFile(): AtomicFile | undefined {
+    return this.#results.takeFile();
+  }
+
   /** Leaves the file of `-o` as it was, because what has been written is not whole. */
   discardOutput(): void {
     this.#results.discard();
@@ -196,7 +201,7 @@ export class Session {
 
   #printMessage(text: string): void {
     // Under `2>&1`, results and messages keep their order.
-    if (this.settings.openOutput === undefined) this.#results.flush();
+    if (!this.#results.goesToFile) this.#results.flush();
     this.status.clear();
     process.stderr.write(forTerminal(text));
   }

@@ -4,9 +4,9 @@ import { harmless } from '../lib/diagnostics/render.js';
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** Colour only on a terminal. picocolors' own test would also colour a pipe when `CI` is set. */
-export function colorsFor(isTerminal: boolean): Colors {
+export function colorsFor(isTerminal: boolean | undefined): Colors {
   const { NO_COLOR, TERM } = process.env;
-  return picocolors.createColors(isTerminal && !NO_COLOR && TERM !== 'dumb');
+  return picocolors.createColors(isTerminal === true && !NO_COLOR && TERM !== 'dumb');
 }
 
 // oxlint-disable-next-line no-control-regex

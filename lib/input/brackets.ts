@@ -1,4 +1,5 @@
 import type { Heading } from './piece.js';
+import { repairNodeText } from './repair.js';
 
 const LF = 0x0a;
 const SPACE = 0x20;
@@ -85,9 +86,10 @@ function wordOrString(pattern: RegExp, text: string): string | undefined {
 }
 
 /** Reads the name from the start of an S-expression, and the pass from its root's map. */
-export function sexpHeading(start: string, rootMap: string): Heading {
+export function sexpHeading(start: string, rawMap: string): Heading {
+  const rootMap = repairNodeText(rawMap);
   return {
-    name: wordOrString(SEXP_NAME, start) ?? '',
+    name: wordOrString(SEXP_NAME, repairNodeText(start)) ?? '',
     functionKind: wordOrString(SEXP_KIND, rootMap),
     pass: wordOrString(SEXP_PASS, rootMap),
   };

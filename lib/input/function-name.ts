@@ -74,7 +74,9 @@ function readingsOf(name: FunctionName): FunctionName[] {
   const extension = /^([^|.]+)[|.](?:([gs]et)#)?([^]+)$/.exec(name.member);
   if (name.className === '' && extension !== null) {
     const [, className, accessor, member] = extension;
-    readings.push({ ...name, className: className!, member: accessor ? `${accessor}_${member}` : member! });
+    readings.push({ ...name, className: className!, member: member! });
+    if (accessor !== undefined)
+      readings.push({ ...name, className: className!, member: `${accessor}_${member}` });
   }
   for (let { className, member } = name; className !== '' && readings.length < 8; ) {
     const longer = /^([A-Z\d][^_.]*)_([^]+)$/.exec(member);

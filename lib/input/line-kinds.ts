@@ -47,6 +47,12 @@ export function blockIdOf(blockLine: string): number {
   return Number(match[1] ?? match[2]);
 }
 
+/** The number that register allocation puts before a line. */
+export function positionOf(plain: string): number | undefined {
+  const digits = /^(\d+):/.exec(plain)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
 /** Whether the line above an unframed graph is its pass, and not prose or the program's output. */
 export function looksLikePass(plain: string): boolean {
   return PASS.test(plain);

@@ -6,6 +6,8 @@ import type { Heading } from './piece.js';
 import { repairNodeText } from './repair.js';
 import type { AssemblerOutput } from './text-assembler.js';
 
+export { isPrecompilerTrace, PRECOMPILER_TRACE_RULE } from './other-files.js';
+
 const SEXP_START = /^(?:\(\s*FlowGraph(?:\s|\)|$)|\(function(?:\s+\S*:|$))/;
 const JSON_START = /^\{\s*(?:"|&quot;|$)/;
 // The VM starts with the pass. In a JSON array the first graph follows the bracket.
@@ -13,16 +15,7 @@ const JSON_GRAPH_START = /^\{\s*"[pf]"\s*:/;
 const JSON_ARRAY_START = /^\s*\[\s*(?=\{\s*"[pfb]"\s*:)/;
 const STRAY_START = /^(?:\(\s*(?:[A-Za-z]|$)|[){}])/;
 const HAS_BLOCKS = /"b"\s*:\s*\[/;
-const TRACE_START = /^\{\s*"(?:trace|entities|strings)"\s*:/;
 const NOTHING_MORE = { sexp: /^\s*(?:;|$)/, json: /^[\s,\]]*$/ };
-
-/** The rule of the diagnostic for a precompiler trace where graphs were expected. */
-export const PRECOMPILER_TRACE_RULE = 'precompiler-trace';
-
-/** Whether the start of an input is that of `--trace-precompiler-to`'s file. */
-export function isPrecompilerTrace(start: string): boolean {
-  return TRACE_START.test(start.trimStart());
-}
 
 interface NodeDraft {
   readonly format: NodeFormat;
@@ -35,7 +28,7 @@ interface NodeDraft {
 export class NodeAssembler {
   #draft: NodeDraft | undefined;
   /** Nothing but S-expressions has been seen lately, so a stray bracket is an error and not prose. */
-  expectsSexp = true;
+  expectsSexp = false;
 
   constructor(private readonly output: AssemblerOutput) {}
 
@@ -113,7 +106,9 @@ export class NodeAssembler {
       const text = decodeUtf8(bytes.subarray(from, end));
       const after = rest.text.slice(text.length);
       const gap = /^[\s,]*/.exec(after)![0];
-      const next = graphFormatOf(after.slice(gap.length));
+      const following = after.slice(gap.length);
+      const next =
+        graphFormatOf(following) ?? (format === 'json' && following.startsWith('{') ? format : undefined);
       // Anything else after the node stays with it, for the reader to report.
       buffer.add(next !== undefined || NOTHING_MORE[format].test(after) ? { ...rest, text } : rest);
       if (next === undefined) return this.close();
@@ -134,5 +129,5 @@ function headingOfSexp(buffer: LineBuffer, text: string, scanner: BracketScanner
   const { rootMap } = scanner;
   if (rootMap === undefined) return sexpHeading(text, '');
   const scanned = encodeUtf8(buffer.lines.map((line) => line.text).join('\n'));
-  return sexpHeading(text, repairNodeText(decodeUtf8(scanned.subarray(rootMap.start, rootMap.end))));
+  return sexpHeading(text, decodeUtf8(scanned.subarray(rootMap.start, rootMap.end)));
 }

@@ -35,7 +35,8 @@ class Writer {
     if (!startsGraph && plain.endsWith(BEGIN_LINE)) {
       this.nodes.close();
       this.nodes.expectsSexp = false;
-      this.text.begin(this.#learnPrefix(original, findAnchor(original.text)), true);
+      const lineStart = line.text.slice(0, line.text.lastIndexOf(BEGIN_LINE));
+      this.text.begin(this.#learnPrefix(original, findAnchor(original.text)), lineStart);
       return;
     }
     if (this.nodes.accept(line, kind, plain, this.text.isInsideFrame)) {
@@ -96,8 +97,11 @@ export class PasteReader implements AssemblerOutput {
 
   constructor(
     readonly file: string,
+    private readonly isSurelyDump: boolean,
     private readonly sink: PieceSink,
-  ) {}
+  ) {
+    this.#writerNamed('').nodes.expectsSexp = isSurelyDump;
+  }
 
   /** Whether a graph that starts on the next line can be taken past this reader, with nothing left to resume. */
   get isBetweenGraphs(): boolean {
@@ -142,7 +146,7 @@ export class PasteReader implements AssemblerOutput {
 
   end(): void {
     this.close();
-    if (!this.#hasPiece) for (const emit of this.#doubtful) emit();
+    if (this.isSurelyDump && !this.#hasPiece) for (const emit of this.#doubtful) emit();
   }
 
   piece(piece: RawPiece): void {
@@ -173,7 +177,6 @@ export class PasteReader implements AssemblerOutput {
       this.#writers.delete(evictedName);
     }
     writer = new Writer(this);
-    writer.nodes.expectsSexp = name === '';
     this.#writers.set(name, writer);
     return writer;
   }

@@ -1,8 +1,11 @@
 import type { Diagnostic, Finding } from '../diagnostics/diagnostic.js';
 import { Compilations } from './compilations.js';
+import { NO_GRAPH_RULE } from './other-files.js';
 import type { Piece } from './piece.js';
 import type { Selection } from './selection.js';
 import { Splitter } from './splitter.js';
+
+export { NO_GRAPH_RULE };
 
 /** A line of an input that belongs to no graph, such as one of `--trace-deoptimization`. */
 export interface OtherOutput {
@@ -17,9 +20,6 @@ export interface InputListener {
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
   readonly onOtherOutput?: ((output: OtherOutput) => void) | undefined;
 }
-
-/** The rule of the diagnostic for an input in none of the formats. */
-export const NO_GRAPH_RULE = 'no-graph';
 
 /** Places a finding that is about a whole input. */
 export function aboutInput(file: string, finding: Finding): Diagnostic {
@@ -37,13 +37,15 @@ export class PieceReader {
   #isEmpty = true;
   #hasFoundAnything = false;
 
+  /** In a file that was only come across, `isSurelyDump` is false, and what merely resembles IL is left alone. */
   constructor(
     private readonly file: string,
     private readonly selection: Selection,
     private readonly listener: InputListener,
+    isSurelyDump = true,
   ) {
     this.#compilations = new Compilations((number) => selection.endCompilation(number, this.#chosen));
-    this.#splitter = new Splitter(file, {
+    this.#splitter = new Splitter(file, isSurelyDump, {
       piece: (raw) => {
         this.#hasFoundAnything = true;
         selection.offer(this.#compilations.number(raw), this.#chosen);

@@ -1,6 +1,6 @@
 import type { Source } from '../diagnostics/source.js';
 import { decodeUtf8 } from './encoding.js';
-import { repairGraphText } from './repair.js';
+import { repairGraphText, repairNodeText } from './repair.js';
 
 export type InputFormat = 'text' | 'json' | 'sexp';
 
@@ -50,5 +50,9 @@ export interface PieceSink {
 export function sourceOfPiece({ content, file, format, line }: RawPiece): Source {
   if (!(content instanceof Uint8Array)) return content;
   const text = decodeUtf8(content);
-  return { file, text: format === 'text' ? repairGraphText(text) : text, start: { line, column: 1 } };
+  return {
+    file,
+    text: format === 'text' ? repairGraphText(text) : repairNodeText(text),
+    start: { line, column: 1 },
+  };
 }

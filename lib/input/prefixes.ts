@@ -53,10 +53,11 @@ export function findKnownPrefix(text: string): KnownPrefix {
 
 const MAX_PREFIX_LENGTH = 200;
 const NAME_ANCHOR = /==== \S.* \([A-Z]\w+(?:, \([^()]*\))?\)$/;
+const JSON_ANCHOR = /\{"p":"[^"]{0,200}","f":"/;
 const OTHER_ANCHOR =
-  /==== \S+:|(?:\d+: )?B\d+\[[a-z]|(?:\d+: {5})?[vt]\d+ <- [A-Za-z]\w*[:(]|Code for [a-z ]*function '|\(FlowGraph\s|\{"p":/;
+  /==== \S+:|(?:\d+: )?B\d+\[[a-z]|(?:\d+: {5})?[vt]\d+ <- [A-Za-z]\w*[:(]|Code for [a-z ]*function '|\(FlowGraph\s/;
 // Prose ends in a word; a prefix ends in a sign or a number.
-const PREFIX_END = /[-+:|│\]>#/*`\d]\s*$/;
+const PREFIX_END = /(?:[-+:|│\]>#/*`\d]|\dZ)\s*$/;
 
 /** Where a graph starts in a line that has something unknown before it, or -1. */
 export function findAnchor(text: string): number {
@@ -66,6 +67,8 @@ export function findAnchor(text: string): number {
   const head = text.slice(0, MAX_PREFIX_LENGTH * 5);
   const name = head.search(NAME_ANCHOR);
   if (name > 0) return name;
+  const json = text.search(JSON_ANCHOR);
+  if (json > 0) return json;
   const other = head.search(OTHER_ANCHOR);
   return other > 0 && other <= MAX_PREFIX_LENGTH && PREFIX_END.test(head.slice(0, other)) ? other : -1;
 }
@@ -82,7 +85,7 @@ export function generalizePrefix(prefix: string): RegExp | undefined {
     if (/\d[:-]$/.test(token)) return String.raw` {0,40}\d{1,20}[:-]`;
     if (/\d$/.test(token)) return String.raw` {0,40}\d{1,20}(?!\d)`;
     if (token.trim() === '') return String.raw`\s{1,200}(?!\s)`;
-    return token === ':' ? '[:-]' : token.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
+    return token === ':' || token === '-' ? '[:-]' : token.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
   });
   return new RegExp(`^${shape}${trimmed === prefix ? '' : String.raw`\s?`}`);
 }

@@ -18,7 +18,7 @@ export function stripColour(line: string): string {
 interface Repair {
   /** Text without this needs no closer look. */
   readonly hint: readonly string[];
-  readonly evidence: RegExp;
+  readonly evidence: Pick<RegExp, 'test'>;
   readonly apply: (text: string) => string;
 }
 
@@ -52,9 +52,17 @@ const TEXT_REPAIRS: readonly Repair[] = [
   },
 ];
 
-// In S-expressions and JSON an entity is evidence only before the first string has begun.
+/** In S-expressions and JSON, an entity is evidence outside strings, or in the one string that the VM itself adds. */
+function isEscapedNode(text: string): boolean {
+  if (/[<>]/.test(text)) return false;
+  const parts = text.replace(/\\./g, '').split('"');
+  return parts.some((part, index) =>
+    index % 2 === 0 ? /&(?:quot|nbsp|lt|gt|amp|#\d+|#x\w+);/.test(part) : part === '&lt;optimized out&gt;',
+  );
+}
+
 const NODE_REPAIRS: readonly Repair[] = [
-  { hint: ['&'], evidence: /^[^"]*&(?:quot|nbsp|#34|#x22|#160);/, apply: undoEntities },
+  { hint: ['&'], evidence: { test: isEscapedNode }, apply: undoEntities },
   { hint: ['\u00a0'], evidence: /\n *\u00a0[ \u00a0]*[({]/, apply: undoOddSpaces },
 ];
 

@@ -33,6 +33,17 @@ function listed(names: Iterable<string>): string {
   return all.slice(0, LISTED).join(', ') + more;
 }
 
+/** The error for a pattern that matches none of the functions, with the names that come near. */
+export function missingFunction(pattern: string, fullNames: Iterable<string>, why?: string): Finding {
+  const names = [...fullNames].filter((name) => name !== '').map(shortFunctionName);
+  const near = nearNames(pattern.replace(/[*?]/g, ''), names);
+  let note = `the input has ${listed(names)}`;
+  if (near.length > 0) note = `did you mean ${listed(near)}?`;
+  else if (names.length === 0) note = 'the graphs in the input have no name line';
+  const notes = why === undefined ? [note] : [note, why];
+  return { severity: 'error', rule: NO_MATCH_RULE, message: `no function matches '${pattern}'`, notes };
+}
+
 /** Chooses among the pieces of one or more inputs, and can say why it chose none. */
 export class Selection {
   readonly #patterns: readonly { text: string; matches: FunctionMatcher; hasMatched: boolean }[];
@@ -87,7 +98,7 @@ export class Selection {
   misses(whyMissing?: string): Finding[] {
     if (this.#seenCount === 0) return [];
     const missed = this.#patterns.filter((pattern) => !pattern.hasMatched);
-    const findings = missed.map(({ text }) => this.#missingFunction(text, whyMissing));
+    const findings = missed.map(({ text }) => missingFunction(text, this.#functions.keys(), whyMissing));
     if (this.#chosenCount === 0 && this.#passes.size > 0) findings.push(this.#missingPass());
     return findings;
   }
@@ -117,16 +128,6 @@ export class Selection {
     }
     known.most = Math.max(known.most, occurrence);
     return known.isWanted && (wanted.occurrence ?? occurrence) === occurrence;
-  }
-
-  #missingFunction(pattern: string, why: string | undefined): Finding {
-    const names = [...this.#functions.keys()].filter((name) => name !== '').map(shortFunctionName);
-    const near = nearNames(pattern.replace(/[*?]/g, ''), names);
-    let note = `the input has ${listed(names)}`;
-    if (near.length > 0) note = `did you mean ${listed(near)}?`;
-    else if (names.length === 0) note = 'the graphs in the input have no name line';
-    const notes = why === undefined ? [note] : [note, why];
-    return { severity: 'error', rule: NO_MATCH_RULE, message: `no function matches '${pattern}'`, notes };
   }
 
   #missingPass(): Finding {

@@ -2,14 +2,13 @@ import { LIMITS } from '../diagnostics/limits.js';
 import { CleanGraphFinder, mayStartCleanGraph } from './clean-graphs.js';
 import { concatBytes, decodeUtf8, NO_BYTES, Transcoder } from './encoding.js';
 import { describeSize } from './line-buffer.js';
-import { isPrecompilerTrace, PRECOMPILER_TRACE_RULE } from './node-assembler.js';
+import { identifyOtherFile, SNIFF_SIZE } from './other-files.js';
 import { PasteReader } from './paste.js';
 import type { PieceSink } from './piece.js';
 
 const LF = 0x0a;
 const CR = 0x0d;
 const LINE_BREAK = Uint8Array.of(LF);
-const SNIFF_SIZE = 64;
 
 /** Cuts a stream of bytes into graphs. How the bytes are chunked makes no difference to the result. */
 export class Splitter {
@@ -23,14 +22,15 @@ export class Splitter {
   /** Bytes that an unfinished graph waits for before it is scanned again. */
   #retrySize = 0;
   #line = 1;
-  #hasStarted = false;
+  #start: Uint8Array = NO_BYTES;
   #hasStopped = false;
 
   constructor(
     private readonly file: string,
+    isSurelyDump: boolean,
     private readonly sink: PieceSink,
   ) {
-    this.#paste = new PasteReader(file, sink);
+    this.#paste = new PasteReader(file, isSurelyDump, sink);
   }
 
   /** Whether the rest of the input was refused, so that there is no use in reading it. */
@@ -56,6 +56,7 @@ export class Splitter {
   }
 
   #add(bytes: Uint8Array): void {
+    if (!this.#hasStopped && this.#start.length < SNIFF_SIZE) this.#sniff(bytes);
     if (this.#hasStopped || bytes.length === 0) return;
     const lastBreak = bytes.lastIndexOf(LF);
     const firstLineSize = this.#openLineSize + (lastBreak < 0 ? bytes.length : bytes.indexOf(LF));
@@ -78,18 +79,14 @@ export class Splitter {
     const lastBreak = lastChunk.indexOf(LF);
     const after = lastBreak < 0 ? 0 : lastChunk.length - lastBreak;
     const before = this.#heldSize - after - sizeSoFar;
-    const window = concatBytes(this.#held);
-    this.#split(window.subarray(0, before), true);
-    if (!this.#hasStopped && !this.#sniff(window.subarray(before))) {
-      this.#paste.close();
-      const limit = describeSize(LIMITS.lineSize);
-      this.#stop('limit', `this line is longer than the limit of ${limit}, so the rest was not read`);
-    }
+    this.#split(concatBytes(this.#held).subarray(0, before), true);
+    this.#paste.close();
+    const message = `this line is longer than the limit of ${describeSize(LIMITS.lineSize)}, so the rest was not read`;
+    this.#stop('limit', message, this.#line);
   }
 
   /** Deals with whole lines, and returns how far it came. */
   #split(bytes: Uint8Array, isLast: boolean): number {
-    if (this.#sniff(bytes)) return bytes.length;
     const paste = this.#paste;
     let at = 0;
     while (at < bytes.length) {
@@ -120,22 +117,15 @@ export class Splitter {
   }
 
   /** Refuses an input that its first bytes show to be something else. */
-  #sniff(bytes: Uint8Array): boolean {
-    if (this.#hasStarted || bytes.length === 0) return false;
-    const start = decodeUtf8(bytes.subarray(0, SNIFF_SIZE));
-    this.#hasStarted = true;
-    if (isPrecompilerTrace(start)) {
-      this.#stop(
-        PRECOMPILER_TRACE_RULE,
-        'this is a precompiler trace, which holds no graphs; `dartil reach` reads it',
-      );
-    }
-    return this.#hasStopped;
+  #sniff(bytes: Uint8Array): void {
+    this.#start = concatBytes([this.#start, bytes.subarray(0, SNIFF_SIZE - this.#start.length)]);
+    const other = identifyOtherFile(this.#start);
+    if (other !== undefined) this.#stop(other.rule, other.message, 1);
   }
 
-  #stop(rule: string, message: string): void {
+  #stop(rule: string, message: string, line: number): void {
     this.#hasStopped = true;
     this.#held = [];
-    this.sink.refuse(rule, message, this.#line);
+    this.sink.refuse(rule, message, line);
   }
 }

@@ -1,10 +1,11 @@
+import { type Interleaving, untangle } from './interleaving.js';
 import type { Line, LineBuffer } from './line-buffer.js';
 import {
   blockIdOf,
-  kindOfLine,
   type LineKind,
   looksLikePass,
   NAME_MARK,
+  positionOf,
   splitCodeStart,
   splitNameLine,
 } from './line-kinds.js';
@@ -19,18 +20,13 @@ export interface AssemblerOutput extends PieceSink {
   doubtful(emit: () => void): void;
 }
 
-const POSITION = /^(\d+):/;
-
 /** Gathers one writer's lines into text graphs: framed, unframed, fragments, and graphs that others broke. */
 export class TextAssembler {
   #draft: TextDraft | undefined;
   /** The last line seen outside a graph, which may turn out to be the pass of the next. */
   #above: Line | undefined;
-  /** A graph in whose middle the current one began. Its rest may follow the current one. */
-  #suspended: { draft: TextDraft; inMidLine: boolean } | undefined;
-  /** The graph that came in the middle of the current one. */
-  #intruder: TextDraft | undefined;
-  #awaitsRestOfLine = false;
+  /** The current graph is the intruder or the rest of this. */
+  #interleaving: Interleaving | undefined;
   #isFenced = false;
 
   constructor(private readonly output: AssemblerOutput) {}
@@ -54,11 +50,12 @@ export class TextAssembler {
 
   accept(line: Line, kind: LineKind, plain: string): void {
     const draft = this.#draft;
+    if (this.#finishesBrokenLine(line, kind)) return;
     if (kind === 'blank') {
       // A header that the VM cut may end in a line of blanks, which counts towards its length.
       if (line.text !== '' && draft?.stage === 'body') this.#postpone(draft, line);
     } else if (kind === 'begin') {
-      this.begin(line, false);
+      this.begin(line, '');
     } else if (kind === 'fence') {
       this.close();
       this.#isFenced = !this.#isFenced;
@@ -76,30 +73,34 @@ export class TextAssembler {
     }
   }
 
-  /** Starts a framed graph. `inMidLine` says that it began in the middle of another line, which is lost. */
-  begin(line: Line, inMidLine: boolean): void {
+  /** Starts a framed graph. `lineStart` is what stood before it on its line. */
+  begin(line: Line, lineStart: string): void {
     const broken = this.#draft;
-    if (broken?.stage === 'body' && broken.isFramed && this.#intruder === undefined) {
-      this.#draft = undefined;
-      this.close();
-      broken.addGap(line.line);
-      this.#suspended = { draft: broken, inMidLine };
+    const draft = new TextDraft(line.line, true);
+    draft.commit(line, 'begin', '');
+    if (broken?.stage === 'body' && broken.isFramed && this.#interleaving === undefined) {
+      this.#interleaving = { broken, lineStart, intruder: draft };
     } else {
       this.close();
     }
-    this.#draft = new TextDraft(line.line, true);
-    this.#draft.commit(line, 'begin', '');
+    this.#draft = draft;
   }
 
   /** Ends whatever is open. */
   close(): void {
-    for (const draft of [this.#suspended?.draft, this.#draft, this.#intruder]) {
-      if (draft !== undefined) this.#emit(draft);
-    }
-    this.#draft = this.#suspended = this.#intruder = undefined;
-    this.#awaitsRestOfLine = false;
+    const drafts = this.#interleaving === undefined ? [this.#draft] : untangle(this.#interleaving);
+    for (const draft of drafts) if (draft !== undefined) this.#emit(draft);
+    this.#draft = this.#interleaving = undefined;
     if (this.#above !== undefined) this.output.otherOutput(this.#above.text, this.#above.line);
     this.#above = undefined;
+  }
+
+  #finishesBrokenLine(line: Line, kind: LineKind): boolean {
+    const interleaving = this.#interleaving;
+    if (interleaving?.rest === undefined || interleaving.lineEnd !== undefined) return false;
+    const finishes = interleaving.lineStart !== '' && kind !== 'begin' && kind !== 'end' && kind !== 'name';
+    interleaving.lineEnd = finishes ? line.text : '';
+    return finishes;
   }
 
   #name(line: Line, plain: string): void {
@@ -148,13 +149,13 @@ export class TextAssembler {
 
   #inside(draft: TextDraft, line: Line, kind: LineKind, plain: string): void {
     if (kind === 'end') {
-      draft.commit(line, kind, plain);
-      this.#end(draft);
-    } else if (this.#awaitsRestOfLine) {
-      this.#awaitsRestOfLine = false;
+      this.#end(draft, line);
     } else if (kind === 'block' && this.#startsAnotherGraph(draft, blockIdOf(plain))) {
       this.#outside(line, kind, plain);
-    } else if (kind === 'block' || (kind !== 'other' && (!draft.isInterrupted || POSITION.test(plain)))) {
+    } else if (
+      kind === 'block' ||
+      (kind !== 'other' && (!draft.isInterrupted || positionOf(plain) !== undefined))
+    ) {
       draft.stage = 'body';
       draft.commit(line, kind, plain);
     } else {
@@ -169,20 +170,12 @@ export class TextAssembler {
     return draft.blockIds.has(blockId) && (blockId === 0 || draft.isInterrupted);
   }
 
-  #end(draft: TextDraft): void {
+  #end(draft: TextDraft, line: Line): void {
+    draft.commit(line, 'end', '');
     draft.stage = 'ended';
-    const suspended = this.#suspended;
-    if (suspended === undefined) return;
-    this.#suspended = undefined;
-    const soundPart = partBeforeSplice(draft);
-    if (soundPart === undefined) {
-      this.#draft = suspended.draft;
-      this.#intruder = draft;
-      this.#awaitsRestOfLine = suspended.inMidLine;
-    } else {
-      this.#emit(suspended.draft);
-      this.#draft = soundPart;
-    }
+    if (this.#interleaving?.intruder !== draft) return;
+    this.#draft = this.#interleaving.rest = new TextDraft(line.line + 1, true);
+    this.#draft.stage = 'body';
   }
 
   #postpone(draft: TextDraft, line: Line): void {
@@ -211,34 +204,4 @@ export class TextAssembler {
     }
     this.#release(draft.undecided);
   }
-}
-
-// Hidden moves leave small holes among the positions of a whole graph.
-const LARGEST_POSITION_STEP = 40;
-
-/**
- * Two threads may take turns, so that the graph that broke another is itself continued by the other's text.
- * Returns the part before the first sign of that, or nothing when the graph reads as one.
- */
-function partBeforeSplice(draft: TextDraft): TextDraft | undefined {
-  const { lines } = draft.buffer;
-  const blockIds = new Set<number>();
-  let position: number | undefined;
-  const splice = lines.findIndex(({ text }) => {
-    const plain = plainLine(text);
-    const kind = kindOfLine(plain);
-    if (kind === 'block' && blockIds.size === blockIds.add(blockIdOf(plain)).size) return true;
-    if (kind === 'other') return blockIds.size > 0;
-    const previous = position;
-    position = Number(POSITION.exec(plain)?.[1] ?? position ?? Number.NaN) || undefined;
-    if (previous === undefined || position === undefined) return false;
-    return position < previous - 1 || position > previous + LARGEST_POSITION_STEP;
-  });
-  if (splice < 0) return undefined;
-  const part = new TextDraft(draft.buffer.firstLine, true);
-  part.heading = draft.heading;
-  part.stage = 'ended';
-  for (const line of lines.slice(0, splice - 1)) part.buffer.add(line);
-  part.addGap(lines[splice - 1]!.line);
-  return part;
 }

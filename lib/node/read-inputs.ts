@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import { PRECOMPILER_TRACE_RULE } from '../input/node-assembler.js';
+import { NO_GRAPH_RULE, PRECOMPILER_TRACE_RULE } from '../input/other-files.js';
 import type { Piece } from '../input/piece.js';
-import { aboutInput, type InputListener, NO_GRAPH_RULE, PieceReader } from '../input/piece-reader.js';
+import { aboutInput, type InputListener, PieceReader } from '../input/piece-reader.js';
 import { readPiece } from '../input/read.js';
 import { Selection } from '../input/selection.js';
 import type { CompileOptions } from './compile.js';
@@ -17,14 +17,19 @@ export interface InputOptions extends CompileOptions, ChunkOptions, InputListene
 }
 
 /** Reads one input, which is not a folder. */
-async function* piecesOf(path: string, selection: Selection, options: InputOptions): AsyncGenerator<Piece[]> {
+async function* piecesOf(
+  path: string,
+  selection: Selection,
+  options: InputOptions,
+  isSurelyDump = true,
+): AsyncGenerator<Piece[]> {
   let hasFailed = false;
   const compiler = isDartFile(path) ? await import('./compile.js') : undefined;
   const onDiagnostic = (diagnostic: Diagnostic): void => {
     if (diagnostic.rule !== NO_GRAPH_RULE) options.onDiagnostic(diagnostic);
     else if (!hasFailed) options.onDiagnostic(compiler?.explainEmptyDump(path, options) ?? diagnostic);
   };
-  const reader = new PieceReader(displayName(path), selection, { ...options, onDiagnostic });
+  const reader = new PieceReader(displayName(path), selection, { ...options, onDiagnostic }, isSurelyDump);
   try {
     for await (const chunk of compiler?.dumpDart(path, options) ?? readChunks(path, options)) {
       yield reader.push(chunk);
@@ -52,7 +57,7 @@ async function* piecesUnder(
       else options.onDiagnostic(diagnostic);
     };
     if (isDartFile(file)) passedOver.push(file);
-    else yield* piecesOf(file, selection, { ...options, onDiagnostic });
+    else yield* piecesOf(file, selection, { ...options, onDiagnostic }, /\.sexp(?:\.gz)?$/.test(file));
   }
   if (passedOver.length === files.length) {
     const message = `no file under ${folder} holds S-expressions, VM text or VM JSON`;

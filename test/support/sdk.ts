@@ -10,14 +10,15 @@ function rootOf(folder: string | undefined): string | undefined {
   }
 }
 
-function describeWith(
-  root: string | undefined,
+/** A suite that needs a tool. When it was not `found`, the suite says that it is skipped; in CI it fails. */
+export function describeWith(
+  found: string | undefined,
   need: string,
   title: string,
-  body: (sdk: string) => void,
+  body: (found: string) => void,
 ): void {
   describe(title, () => {
-    if (root !== undefined) return body(root);
+    if (found !== undefined) return body(found);
     it(`needs ${need}`, function () {
       if (process.env.CI) throw new Error(`"${title}" needs ${need}, and CI may skip nothing`);
       console.warn(`\nskipped "${title}": it needs ${need}`);

@@ -1,0 +1,92 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect } from 'chai';
+import { readGraphs } from '../../lib/input/read.js';
+import { findSdk } from '../../lib/node/sdk.js';
+import { verifyGraph } from '../../lib/verify/verify.js';
+import { dartil, scratchFolder } from '../support/cli.js';
+import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+
+function makeFiles(files) {
+  const folder = join(scratchFolder(), 'a folder; $x');
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+const PACKAGE = {
+  '.dart_tool/package_config.json': JSON.stringify({
+    configVersion: 2,
+    packages: [{ name: 'demo', rootUri: '../', packageUri: 'lib/', languageVersion: '2.17' }],
+  }),
+  'lib/sum.dart': `
+@pragma('vm:never-inline')
+int triangle(int n) { var s = 0; for (var i = 0; i < n; i++) s += i; return s; }
+int neverCalled() => 1;`,
+  'bin/app.dart': `
+import 'package:demo/sum.dart';
+void main(List<String> args) { print('got $args: \${triangle(5000 + args.length)}'); }`,
+  'bin/broken.dart': 'void main() { missing(); }',
+};
+
+function testCompiling(sdk) {
+  const cwd = makeFiles(PACKAGE);
+  const temporary = scratchFolder();
+  const run = (...args) => dartil([args[0], '--sdk', sdk, ...args.slice(1)], { cwd, env: { TMPDIR: temporary } });
+  afterEach(() => expect(readdirSync(temporary)).to.deep.equal([]));
+
+  it('dumps one pass of one function of a package', () => {
+    const { status, stdout, stderr } = run('dump', 'bin/app.dart', '-f', 'triangle', '--pass', 'Before LICM');
+    expect([status, stderr]).to.deep.equal([0, '']);
+    const { graphs } = readGraphs(stdout);
+    expect(graphs.map((graph) => [graph.name, graph.pass, verifyGraph(graph).verdict])).to.deep.equal([
+      ['package:demo/sum.dart_::_triangle', 'Before LICM', 'valid'],
+    ]);
+  });
+
+  it("runs the program with --jit, and keeps its output out of the dump", () => {
+    const { status, stdout, stderr } = run('dump', 'bin/app.dart', '--jit', '-f', 'triangle', '--', '-x');
+    expect([status, stderr]).to.deep.equal([0, 'got [-x]: 12502500\n']);
+    expect(stdout).to.contain('[osr entry]').and.not.contain('got [');
+  });
+
+  it("shows the compiler's errors, and writes no file", () => {
+    const { status, stderr } = run('dump', 'bin/broken.dart', '-o', 'out.txt');
+    expect(status).to.equal(2);
+    expect(stderr).to.match(/broken\.dart:1:15: Error: Method not found: 'missing'/);
+    expect(readdirSync(cwd)).to.not.include('out.txt');
+  });
+
+  return run;
+}
+
+describeWithSdk('Dart source as input', (sdk) => {
+  const run = testCompiling(sdk);
+
+  it('says why a function may be missing', () => {
+    const { status, stderr } = run('convert', 'bin/app.dart', '--to', 'text', '-f', 'neverCalled');
+    expect(status).to.equal(2);
+    expect(stderr).to.contain("no function matches 'neverCalled'").and.contain("@pragma('vm:never-inline')");
+  });
+});
+
+describeWithOldSdk('Dart 2 source as input', (sdk) => void testCompiling(sdk));
+
+describe('finding the SDK', () => {
+  it("takes a Flutter checkout, its bin folder or its dart for Flutter's own SDK", () => {
+    const inner = 'bin/cache/dart-sdk';
+    const names = ['bin/dart', `${inner}/bin/dart`, `${inner}/bin/dart.exe`, `${inner}/lib/_internal/vm_platform_product.dill`];
+    const flutter = makeFiles(Object.fromEntries(names.map((name) => [name, ''])));
+    for (const path of ['', 'bin', 'bin/dart']) expect(findSdk(join(flutter, path)).root).to.match(/dart-sdk$/);
+  });
+
+  it('says how to name one', () => {
+    const cwd = makeFiles(PACKAGE);
+    const none = dartil(['dump', 'bin/app.dart'], { cwd, env: { DART_SDK: undefined, PATH: '' } });
+    expect(none.status).to.equal(2);
+    expect(none.stderr).to.contain('no Dart SDK found').and.contain('--sdk DIR');
+    expect(dartil(['dump', 'bin/app.dart', '--sdk', 'lib'], { cwd }).stderr).to.contain('--sdk is not a Dart SDK');
+  });
+});
