@@ -21,19 +21,17 @@ function expectAgreement(text: string): boolean {
 }
 
 const fragment = fc.constantFrom(
-  ...'(){},";\\ \n\r\v\0-+.e019aué\u00a0',
-  ...[
-    '\\u00',
-    'NaN',
-    'Infinity',
-    'true',
-    '<anonymous',
-    ' closure>',
-    '9223372036854775808',
-    '{ a 1',
-    ' k 2,',
-    '__proto__',
-  ],
+  ...Array.from('(){},";\\ \n\r\v\0-+.e019aué\u00a0'),
+  '\\u00',
+  'NaN',
+  'Infinity',
+  'true',
+  '<anonymous',
+  ' closure>',
+  '9223372036854775808',
+  '{ a 1',
+  ' k 2,',
+  '__proto__',
 );
 
 describe('the S-expression grammar and the scanner', () => {

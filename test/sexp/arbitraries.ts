@@ -15,7 +15,7 @@ import { isSymbolText } from '../../lib/sexp/words.js';
 export const SEEDED = { seed: 20, numRuns: 400 };
 
 const anyUnit = fc.oneof(
-  fc.constantFrom(...'"\\/\0\n\r\t\b\f\x7f\u2028\ufeffé😀; a'),
+  fc.constantFrom(...Array.from('"\\/\0\n\r\t\b\f\x7f\u2028\ufeffé😀; a')),
   fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code)),
 );
 

@@ -21,9 +21,9 @@ import {
   tuple,
   vmSymbol,
 } from './codec.js';
-import { A_FUNCTION, A_TYPE, classIdOr, DART_VALUE, FUNCTION_NAME } from './dart-values.js';
+import { A_FUNCTION, A_TYPE, DART_VALUE } from './dart-values.js';
 import { extensionKey, form, key } from './keys.js';
-import { isValueName } from './names.js';
+import { classIdOr, FUNCTION_NAME, isValueName } from './names.js';
 
 const CLASS = classIdOr(demanding(NAME, () => 'a class id'));
 const EXACTNESS = extensionKey('exactness', NAME);

@@ -20,7 +20,7 @@ import { COMPILE_TYPE, DART_VALUE, isDartValueTag } from './dart-values.js';
 import { extensionKey, KeyTable, keepUnknown, key, writeUnknown } from './keys.js';
 import { BLOCK, isBlockName, VALUE } from './names.js';
 import { NODE_KEYS } from './node-keys.js';
-import { readOlderOperands } from './older.js';
+import { lacksPushedArguments, readOlderOperands } from './older.js';
 import { RANGE } from './range.js';
 import { isUseTag, looksLikeUse, USE } from './uses.js';
 import {
@@ -177,7 +177,8 @@ function holdToVmDialect(node: SList, instruction: Instruction, reader: Reader):
   }
   reader.demand(() => {
     const fault = vmFault(instruction);
-    if (fault !== undefined) reject(node, `${opcode.name} ${fault}`);
+    if (fault !== undefined && !lacksPushedArguments(instruction, reader))
+      reject(node, `${opcode.name} ${fault}`);
   });
 }
 

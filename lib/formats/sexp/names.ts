@@ -2,7 +2,7 @@ import type { Block, BlockKind } from '../../il/block.js';
 import { type NameKind, parseCanonicalName } from '../../il/canonical-name.js';
 import type { Value, ValueKind } from '../../il/value.js';
 import { listNode, type SExp, symbolNode } from '../../sexp/tree.js';
-import { type Codec, choice, demanding, NAME, refuseKeys } from './codec.js';
+import { CLASS_ID, type Codec, choice, demanding, NAME, refuseKeys } from './codec.js';
 import { type Reader, reject, unexpected } from './context.js';
 
 const VALUE_NAME = /^[vta](?:0|[1-9]\d{0,14})$/;
@@ -112,10 +112,23 @@ export const BLOCK_KIND = demanding(blockKinds(Object.keys(BLOCK_TYPES) as Block
 );
 
 /** A name that, in the VM's dialect, has its library and class. */
-export function canonicalName(kind: NameKind): Codec<string> {
+function canonicalName(kind: NameKind): Codec<string> {
   const expected = `the canonical name of a ${kind}`;
   return demanding({ ...NAME, expected }, (name) => {
     const parsed = parseCanonicalName(name, kind);
     return 'problem' in parsed ? { expected, because: parsed.problem } : undefined;
   });
+}
+
+export const CLASS_NAME = canonicalName('class');
+export const FIELD_NAME = canonicalName('field');
+export const FUNCTION_NAME = canonicalName('function');
+
+export function classIdOr(name: Codec<string>): Codec<number | string> {
+  return {
+    expected: 'a class id or name',
+    read: (node, reader) => (node.kind === 'integer' ? CLASS_ID : name).read(node, reader),
+    write: (value, writer) =>
+      typeof value === 'number' ? CLASS_ID.write(value, writer) : name.write(value, writer),
+  };
 }

@@ -5,8 +5,9 @@ import { type Environment, type Instruction, type Node, Use } from '../../il/ins
 import { type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
 import { NAME, type Operands } from './codec.js';
 import { type Reader, reject } from './context.js';
-import { A_FUNCTION_OR_NULL, FUNCTION_NAME } from './dart-values.js';
+import { A_FUNCTION_OR_NULL } from './dart-values.js';
 import { CALLEE } from './feedback.js';
+import { FUNCTION_NAME } from './names.js';
 import { looksLikeUse } from './uses.js';
 import { declaredArgumentCount, isThrow } from './vm-dialect.js';
 
@@ -78,11 +79,13 @@ function pushedAt(stack: Pushed | undefined, index: number): Use | undefined {
   return top?.depth === index + 1 ? top.use : undefined;
 }
 
-function holdTheSame(first: Pushed | undefined, second: Pushed | undefined): boolean {
-  for (let a = first, b = second; a !== b; a = a.below, b = b.below) {
-    if (a === undefined || b === undefined || a.use.value !== b.use.value) return false;
+/** With as many pushed on each path but not the same values, a later call's inputs cannot be told. */
+function conflict(first: Pushed | undefined, second: Pushed | undefined): boolean {
+  if (depthOf(first) !== depthOf(second)) return false;
+  for (let a = first, b = second; a !== b && a !== undefined && b !== undefined; a = a.below, b = b.below) {
+    if (a.use.value !== b.use.value) return true;
   }
-  return true;
+  return false;
 }
 
 function rejectAt(offset: number, problem: string): never {
@@ -94,6 +97,11 @@ function poppedCount(instruction: Instruction): number {
   const { opcode, inputs } = instruction;
   if (inputs.length !== (opcode.spec.inputsAfterArguments ?? 0)) return 0;
   return isThrow(opcode) ? opcode.maxInputs : declaredArgumentCount(instruction);
+}
+
+/** Whether this is a call for which too few arguments were pushed. */
+export function lacksPushedArguments(instruction: Instruction, reader: Reader): boolean {
+  return reader.hasPushedArguments && !isThrow(instruction.opcode) && poppedCount(instruction) > 0;
 }
 
 function framesOf(node: Node | undefined): Environment[] {
@@ -128,12 +136,8 @@ function resolveBlock(block: Block, atStart: Pushed | undefined, reader: Reader)
     const { opcode, inputs } = instruction;
     if (opcode.classes.has('push') && inputs[0] !== undefined) stack = push(stack, inputs[0]);
     const count = reader.hasPushedArguments ? poppedCount(instruction) : 0;
-    if (count > depthOf(stack)) {
-      rejectAt(
-        instruction.offset,
-        `${opcode.name} takes ${count} pushed arguments, but ${depthOf(stack)} are pushed here`,
-      );
-    }
+    // Too few are the verifier's to report, like paths that have pushed different numbers.
+    if (count > depthOf(stack)) continue;
     inputs.reverse();
     for (let left = count; left > 0 && stack !== undefined; left--, stack = stack.below) {
       const use = new Use(stack.use.value, stack.use.offset);
@@ -166,11 +170,7 @@ export function resolvePushedArguments(graph: FlowGraph, reader: Reader): void {
         if (!stacks.has(successor)) {
           stacks.set(successor, atEnd);
           pending.push(successor);
-        } else if (
-          root === graph.entry &&
-          successor.isDefined &&
-          !holdTheSame(stacks.get(successor), atEnd)
-        ) {
+        } else if (root === graph.entry && successor.isDefined && conflict(stacks.get(successor), atEnd)) {
           rejectAt(successor.offset, `the paths to ${successor.name} have pushed different arguments`);
         }
       }
