@@ -11,7 +11,7 @@ import { programFromGraphs } from '../lib/program/from-graphs.js';
 import type { Entity, Program } from '../lib/program/program.js';
 import { computeReachability } from '../lib/program/reach.js';
 import { computeRetention } from '../lib/program/retained.js';
-import { spellingKey } from '../lib/program/sizes.js';
+import { spellingKey } from '../lib/program/spelling.js';
 import { summarize } from '../lib/program/summary.js';
 import { explain } from '../lib/program/why.js';
 

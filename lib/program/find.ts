@@ -1,18 +1,22 @@
 import { functionMatcher } from '../input/function-name.js';
 import type { Entity, Program } from './program.js';
+import { graphSpelling } from './spelling.js';
 
-/** The functions that a name or a glob selects, as `--function` does. A tear-off is not its function. */
+/**
+ * The functions that a name or a glob selects, as `--function` does. Only when nothing has the name itself does
+ * it select a field's initializer, or the tear-off into which the function was inlined.
+ */
 export function findFunctions(program: Program, pattern: string): Entity[] {
-  const exact = program.functions.filter(({ name }) => name === pattern);
+  const { functions } = program;
+  const exact = functions.filter(({ name }) => name === pattern);
   if (exact.length > 0) return exact;
-  const matches = functionMatcher(pattern);
-  return program.functions.filter(({ name, functionKind }) => matches(selectableName(name), functionKind));
-}
-
-/** A trace writes `new Point.` and `<anonymous closure @12>` where a graph has `Point.` and no position. */
-export function selectableName(name: string): string {
-  return name
-    .replace(':new ', ':')
-    .replace(/ @\d+>/g, '>')
-    .replace(/@<\d+>/g, '');
+  const matching = (patterns: readonly string[]): Entity[] => {
+    const matches = functionMatcher(patterns);
+    return functions.filter(({ name, functionKind }) => matches(graphSpelling(name), functionKind));
+  };
+  const found = matching([pattern]);
+  if (found.length > 0) return found;
+  const memberStart = pattern.lastIndexOf('.') + 1;
+  const [owner, member] = [pattern.slice(0, memberStart), pattern.slice(memberStart)];
+  return matching([`${owner}init_${member}`, `${owner}${member}_${member}`]);
 }

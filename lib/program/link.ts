@@ -99,15 +99,13 @@ export class Linker {
       case 'any-call':
         return toAll('call', 'a callee that the dump does not show', () => true);
       case 'any-closure':
-        return toAll('closure', 'a function that the dump does not name', ({ role }) =>
-          ['closure', 'tear-off'].includes(role),
-        );
+        return toAll('closure', 'a function that the dump does not name', mayBeClosure);
       case 'any-static-field':
         return toAll('field', 'the initializer of a field that the dump does not name', ({ name }) =>
           name.startsWith('init:'),
         );
       case 'opaque-constant':
-        return toAll('constant', 'part of a constant that the dump does not show', mayBeInConstant);
+        return toAll('constant', 'a part that the dump does not show', mayBeInConstant);
       case 'partial-constant':
         return toAll(
           'constant',
@@ -199,6 +197,10 @@ export class Linker {
 
 function isMain({ owner, name, role }: Member): boolean {
   return owner === '' && name === 'main' && role !== 'closure';
+}
+
+function mayBeClosure({ role, library, name }: Member): boolean {
+  return role === 'closure' || role === 'tear-off' || (library === 'dart:ffi' && /^_?Ffi/.test(name));
 }
 
 /** The closures among constants are tear-offs. The embedder alone holds that of `main`, which would keep all. */

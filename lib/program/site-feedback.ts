@@ -22,6 +22,8 @@ export interface SiteFeedback {
   /** Several receiver classes share one target, so a check of their range would do. */
   readonly manyClassesOneTarget: boolean;
   readonly deoptReasons: readonly string[];
+  /** The VM cut the line, so the last checks and their counts may be lost. */
+  readonly isCut: boolean;
   /** `cache` is what the program did. `targets` is the compiler's digest, which merges classes and drops some. */
   readonly source: 'cache' | 'targets';
 }
@@ -59,6 +61,7 @@ export function feedbackOf(call: Instruction): SiteFeedback | undefined {
       .sort((a, b) => b.count - a.count),
     manyClassesOneTarget: receivers > 1 && hasOneTarget({ checks: used }),
     deoptReasons: [...(cache?.deoptReasons ?? [])],
+    isCut: call.isCut,
     source,
   };
 }

@@ -1,6 +1,7 @@
 import type { Source } from '../diagnostics/source.js';
 import { type JsonReport, readJsonReport } from './json-input.js';
 import type { Program } from './program.js';
+import { spellingKey } from './spelling.js';
 
 /** The bytes of machine code under each function's name, spelled as in a trace. */
 export type CodeSizes = ReadonlyMap<string, number>;
@@ -34,16 +35,4 @@ export function applyCodeSizes(program: Program, sizes: CodeSizes): number {
     if (unclaimed.delete(key)) found++;
   }
   return found;
-}
-
-/** The same for one function whether a trace, a text dump or an S-expression spells it. */
-export function spellingKey(name: string): string {
-  return name
-    .replace(/ ?@(?:\d+|<\d+>)/g, '')
-    .replace(/\[tear-off\] (.*)/, '$1$1')
-    .replace(/\[[a-z-]+\] |:new /g, '')
-    .replace(/\(\d.*/, '')
-    .replace(/\{body(?: depth \d+)?\}|[_:](?:async_op|sync_op_gen|sync_op)/g, '{body}')
-    .replace(/\{body\}[_:]?\{body\}/, '{body}')
-    .replace(/[_:.]/g, '');
 }

@@ -4,6 +4,7 @@ import { type EdgeKind, type Entity, Program } from './program.js';
 import { internSelector, isDynamicName, selectorsRunning } from './selectors.js';
 
 const CELLS = 4;
+const ROOT_CLASS = 'dart:core:Object';
 const EXTRACTOR = '[tear-off-extractor] ';
 
 /** A function or a field of the entity table. */
@@ -31,6 +32,7 @@ class TraceReader {
   readonly #program = new Program('trace');
   readonly #entities: Entity[] = [];
   readonly #members: Member[] = [];
+  readonly #fieldsByInitializer = new Map<string, Entity>();
   readonly #tableSelectorNames = new Map<number, string>();
 
   constructor(private readonly strings: readonly unknown[]) {}
@@ -75,6 +77,7 @@ class TraceReader {
           ? this.#program.add('field', `${owner.name}.${name}`)
           : this.#program.add('function', `${owner.name}:${name}`);
       this.#entities[index] = entity;
+      if (tag === 'V') this.#fieldsByInitializer.set(`${owner.name}:init:${name}`, entity);
       this.#members.push({ entity, owner, name, isDynamic: tag === 'F', selectorId });
       if (tag === 'F' && !isDynamicName(name))
         this.#tableSelectorNames.set(selectorId, withoutExtractor(name));
@@ -84,14 +87,14 @@ class TraceReader {
 
   #readEvents(events: readonly unknown[]): string | undefined {
     if (events[0] !== 'R') return '"trace" does not begin with the roots, "R"';
-    const seenClasses = new Set<Entity>();
     let compiled: Entity | undefined;
-    let subclass: Entity | undefined;
-    for (let at = 0; at < events.length; at++) {
+    let targets: Entity[] = [];
+    for (let at = 1; at < events.length; at++) {
       const event = events[at];
-      if (event === 'E') return undefined;
-      if (event === 'R' || event === 'C') {
-        subclass = undefined;
+      if (event === 'R' || event === 'C' || event === 'E') {
+        this.#connectReferences(compiled, targets);
+        if (event === 'E') return undefined;
+        targets = [];
         compiled = event === 'C' ? this.#entity(events[++at]) : undefined;
         if (event === 'C' && compiled?.kind !== 'function') return `trace[${at}] is not a function`;
         continue;
@@ -99,16 +102,30 @@ class TraceReader {
       const target =
         event === 'S' || event === 'T' ? this.#selector(event, events[++at]) : this.#entity(event);
       if (target === undefined) return `trace[${at}] is not an entity, a selector or an event`;
-      // The first time that the VM meets a class it goes on to its superclass, and it never does so again.
-      const isClass = target.kind === 'class';
-      if (isClass && subclass !== undefined) this.#program.connect(subclass, 'superclass', target);
-      else if (compiled !== undefined) this.#program.connect(compiled, edgeKindTo(target), target);
-      else (isClass ? this.#program.runtimeClasses : this.#program.roots).push(target);
-      subclass =
-        isClass && !seenClasses.has(target) && target.name !== 'dart:core:Object' ? target : undefined;
-      if (isClass) seenClasses.add(target);
+      targets.push(target);
     }
     return '"trace" stops before its end, "E"';
+  }
+
+  /**
+   * The first time that the VM meets a class it goes on to the superclasses, up to one that it knows; after a
+   * field, to its initializer. It never does so again, so these belong to the class or the field, not to `from`.
+   */
+  #connectReferences(from: Entity | undefined, targets: readonly Entity[]): void {
+    const program = this.#program;
+    const hasKnownAncestry = ({ name, edges }: Entity): boolean => edges.length > 0 || name === ROOT_CLASS;
+    let runEnd = 0;
+    for (let at = 0; at < targets.length; at++) {
+      const target = targets[at]!;
+      if (from === undefined) (target.kind === 'class' ? program.runtimeClasses : program.roots).push(target);
+      else if (this.#fieldsByInitializer.get(target.name) !== (targets[at - 1] ?? from)) {
+        program.connect(from, edgeKindTo(target), target);
+      }
+      runEnd = Math.max(runEnd, at);
+      while (targets[runEnd]?.kind === 'class' && !hasKnownAncestry(targets[runEnd]!)) runEnd++;
+      if (targets[runEnd]?.kind !== 'class') continue;
+      for (; at < runEnd; at++) program.connect(targets[at]!, 'superclass', targets[at + 1]!);
+    }
   }
 
   #selector(tag: 'S' | 'T', operand: unknown): Entity | undefined {
@@ -123,13 +140,8 @@ class TraceReader {
 
   #connectMembers(): void {
     const program = this.#program;
-    const fields = new Map<string, Entity>();
-    for (const { entity, owner, name } of this.#members) {
-      if (entity.kind === 'field') fields.set(`${owner.name}:init:${name}`, entity);
-    }
     for (const { entity, owner, name, isDynamic, selectorId } of this.#members) {
-      // The trace lists an initializer only under the first function that uses the field.
-      const field = fields.get(entity.name);
+      const field = this.#fieldsByInitializer.get(entity.name);
       if (field !== undefined) program.connect(field, 'initializer', entity);
       if (!isDynamic) continue;
       const routes = selectorsRunning(withoutExtractor(name), name.startsWith(EXTRACTOR));

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { findFunctions } from '../../lib/program/find.js';
 import { programFromGraphs } from '../../lib/program/from-graphs.js';
 import { computeReachability } from '../../lib/program/reach.js';
-import { spellingKey } from '../../lib/program/sizes.js';
+import { spellingKey } from '../../lib/program/spelling.js';
 import { summarize } from '../../lib/program/summary.js';
 import { explain } from '../../lib/program/why.js';
 import { corpusText } from '../support/corpus.js';
@@ -137,6 +137,7 @@ describe('reachability from text', () => {
     const main = text('::_main', [], ["Function '_FfiCallbackf': static ffi-trampoline-function."]);
     const trampoline = text('::__FfiCallbackf', [], [], 'FfiTrampoline').replace(LIBRARY, 'dart:ffi');
     expect(dropped(main, trampoline, text('::_f'), text('::_g'))).to.deep.equal(['::_g']);
+    expect(dropped(text('::_main', [], ['Instance of Function']), trampoline)).to.deep.equal([]);
   });
 
   it('keeps everything when a live graph is incomplete', () => {

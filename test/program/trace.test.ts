@@ -3,7 +3,8 @@ import { sourceOf } from '../../lib/diagnostics/source.js';
 import { findFunctions } from '../../lib/program/find.js';
 import { computeReachability } from '../../lib/program/reach.js';
 import { computeRetention } from '../../lib/program/retained.js';
-import { applyCodeSizes, readCodeSizes, spellingKey } from '../../lib/program/sizes.js';
+import { applyCodeSizes, readCodeSizes } from '../../lib/program/sizes.js';
+import { spellingKey } from '../../lib/program/spelling.js';
 import { summarize } from '../../lib/program/summary.js';
 import { readTrace } from '../../lib/program/trace.js';
 import { explain } from '../../lib/program/why.js';
@@ -49,10 +50,29 @@ describe('the precompiler trace', () => {
     expect(chain).to.deep.equal(['IndexError', 'ArgumentError', 'Error', 'Object']);
   });
 
-  it('selects constructors and closures by the names that graphs give them, and no tear-off', () => {
+  it('takes classes for a chain of superclasses only if it leads to Object', () => {
+    const trace = {
+      trace: ['R', 0, 1, 'E'],
+      entities: ['C', 0, 1, 0, 'C', 0, 2, 0],
+      strings: ['a', 'A', 'B'],
+    };
+    const { runtimeClasses } = readTrace(sourceOf(JSON.stringify(trace))).value!;
+    expect(runtimeClasses.map(({ edges }) => edges.length)).to.deep.equal([0, 0]);
+  });
+
+  it('explains an initializer by its field', () => {
+    const [initializer] = findFunctions(program, 'Platform.isWindows');
+    expect(explain(everything, initializer!).at(-1)!.reason).to.include(
+      'initializes the field dart:io:Platform.isWindows',
+    );
+  });
+
+  it('selects constructors and closures by the names that graphs give them, and a tear-off only as a last resort', () => {
     const found = (pattern) => findFunctions(program, pattern).map(({ name }) => name);
     expect(found('main')).to.deep.equal([`${TOUR}::main`]);
     expect(found('Directory.fromRawPath')).to.deep.equal(['dart:io:Directory:new Directory.fromRawPath']);
+    expect(found('Platform.isWindows')).to.deep.equal(['dart:io:Platform:init:isWindows']);
+    expect(found('_unsupportedPrint')).to.have.length(1);
     expect(found('tourClosure*')).to.have.length(2);
   });
 
@@ -76,6 +96,7 @@ describe('the precompiler trace', () => {
       ['dart:a:_B:[tear-off] _f@1', 'dart:a__B@1__f@1__f@1'],
       ['dart:a:B:new B..<anonymous closure @4>', 'dart:a_B_B._<anonymous closure>'],
       ['dart:core:_Closure:[invoke-field] dyn:call(2)', 'dart:core__Closure@01_dyn_call'],
+      ['dart:a::f.<anonymous closure @no position>', 'dart:a_::_f_<anonymous closure>'],
       ['dart:a::f{body depth 2}', 'dart:a_::_f__sync_op_gen__sync_op'],
     ]) {
       expect(spellingKey(traced)).to.equal(spellingKey(printed));

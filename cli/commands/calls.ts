@@ -1,0 +1,75 @@
+import { functionMatcher } from '../../lib/input/function-name.js';
+import { NO_GRAPH_RULE } from '../../lib/input/piece-reader.js';
+import { NO_MATCH_RULE } from '../../lib/input/selection.js';
+import { type CallSite, CallSiteCollector } from '../../lib/program/call-sites.js';
+import { DeoptLog, type FunctionDeopts } from '../../lib/program/deopt-log.js';
+import { defineCommand } from '../command.js';
+import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { printCallSite, printDeopts, printSiteCounts, TOP_OPTION, topOf } from '../program-reports.js';
+
+export default defineCommand({
+  summary: 'list call sites by their type feedback, hottest first',
+  operands: 'INPUT…',
+  options: {
+    ...inputOptions('all'),
+    ...TOP_OPTION,
+    deopts: { type: 'boolean', describe: 'Only the reasons in a --trace-deoptimization log, by function' },
+    ...OUTPUT_OPTION,
+    ...JSON_OPTION,
+  },
+  examples: [
+    ['dartil calls jit.txt --top 20', 'the twenty hottest sites'],
+    ['dartil calls app.dart --jit -f parse', 'run a program, and show what the calls in parse saw'],
+    ['dartil calls jit.txt --deopts', 'why each function was deoptimized'],
+  ],
+  async run(session, args) {
+    const top = topOf(args.top);
+    const collector = new CallSiteCollector();
+    const log = new DeoptLog();
+    const logFiles = new Set<string>();
+    const isWanted = args.function === undefined ? (): boolean => true : functionMatcher(args.function);
+    const deopts = (): FunctionDeopts[] => log.functions().filter((each) => isWanted(each.function));
+    session.document = () =>
+      args.deopts ? deopts().slice(0, top) : withDeopts(collector.sites().slice(0, top), deopts());
+
+    const graphs = session.graphsToShow({
+      vmFlags: ['--trace-deoptimization', ...(args['vm-flag'] ?? [])],
+      // Inlining removes most calls, so the final graph alone would show few of them.
+      allPasses: args.jit,
+      onOtherOutput: ({ file, text }) => {
+        if (log.add(text)) logFiles.add(file);
+      },
+      onDiagnostic: (diagnostic) => {
+        // A log with no graph is an input too.
+        const lacksGraphs = diagnostic.rule === NO_GRAPH_RULE || diagnostic.rule === NO_MATCH_RULE;
+        if (!lacksGraphs || !logFiles.has(diagnostic.file) || deopts().length === 0)
+          session.report([diagnostic], 2);
+      },
+    });
+    for await (const { graph, piece } of graphs) collector.add(graph, `${piece.compilation} ${piece.file}`);
+
+    const sites = args.deopts ? [] : collector.sites();
+    for (const site of sites.slice(0, top))
+      session.write(printCallSite(session.colors, site, collector.classNames));
+    if (sites.length > 0) session.write(`\n`);
+    session.write(printDeopts(session.colors, deopts(), top));
+    if (session.exitCode === 2 && sites.length === 0) return;
+    if (args.deopts) {
+      if (deopts().length === 0)
+        session.say('no deoptimization found; the VM logs them with --trace-deoptimization');
+      return;
+    }
+    session.write(printSiteCounts(sites));
+    if (sites.length > 0) return;
+    session.say(
+      collector.hasSeenAotCode
+        ? 'AOT graphs have no type feedback; make a JIT dump, as with `dartil calls FILE.dart --jit`'
+        : 'type feedback is in the optimized graphs of a JIT text dump, most of it before inlining, and in S-expressions',
+    );
+  },
+});
+
+function withDeopts(sites: readonly CallSite[], deopts: readonly FunctionDeopts[]): object[] {
+  const reasons = new Map(deopts.map((each) => [each.function, each.reasons]));
+  return sites.map((site) => ({ ...site, functionDeopts: reasons.get(site.function) ?? [] }));
+}

@@ -1,0 +1,250 @@
+import { extname } from 'node:path';
+import { writeJson } from '../../lib/formats/json/write.js';
+import { writeSexp } from '../../lib/formats/sexp/write.js';
+import { writeVmText } from '../../lib/formats/vm-text/write.js';
+import type { FlowGraph } from '../../lib/il/graph.js';
+import { PRECOMPILER_TRACE_RULE } from '../../lib/input/node-assembler.js';
+import { aboutInput } from '../../lib/input/piece-reader.js';
+import { missingFunction, NO_MATCH_RULE } from '../../lib/input/selection.js';
+import { displayName, isDartFile } from '../../lib/node/files.js';
+import { holdsTrace, loadCodeSizes, loadTrace, traceDart } from '../../lib/node/program/load.js';
+import { callGraphDiagram } from '../../lib/program/call-graph.js';
+import { findFunctions } from '../../lib/program/find.js';
+import { ProgramBuilder } from '../../lib/program/from-graphs.js';
+import type { Entity, Program } from '../../lib/program/program.js';
+import { pruneGraphs } from '../../lib/program/prune.js';
+import { computeReachability, type Reachability } from '../../lib/program/reach.js';
+import { computeRetention, type Retention } from '../../lib/program/retained.js';
+import { applyCodeSizes } from '../../lib/program/sizes.js';
+import { graphSpelling } from '../../lib/program/spelling.js';
+import { summarize } from '../../lib/program/summary.js';
+import { explain } from '../../lib/program/why.js';
+import { diagramToDot } from '../../lib/render/dot.js';
+import { diagramToMermaid } from '../../lib/render/mermaid.js';
+import { diagramToSvg } from '../../lib/render/svg.js';
+import { type Arguments, defineCommand, UsageError } from '../command.js';
+import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { printChain, printReachCounts, printReachLists, TOP_OPTION, topOf } from '../program-reports.js';
+import type { Session } from '../session.js';
+import { counted } from '../terminal.js';
+
+const PICTURES = new Map([
+  ['dot', diagramToDot],
+  ['svg', diagramToSvg],
+  ['mermaid', diagramToMermaid],
+]);
+const GRAPH_WRITERS = new Map<string, (graph: FlowGraph) => string>([
+  ['sexp', writeSexp],
+  ['text', writeVmText],
+  ['json', writeJson],
+]);
+
+const INPUT_OPTIONS = inputOptions('last');
+const OPTIONS = {
+  root: {
+    type: 'string',
+    array: true,
+    describe: 'Start at this function, in place of the default roots (repeatable)',
+  },
+  why: { type: 'string', describe: 'Show a shortest chain from a root to this function' },
+  sizes: { type: 'string', describe: 'The file of --print-instructions-sizes-to, for sizes in bytes' },
+  prune: { type: 'boolean', describe: 'Write only the live graphs, with calls bound to their only target' },
+  to: {
+    choices: [...PICTURES.keys(), ...GRAPH_WRITERS.keys()],
+    describe: 'Draw the call graph as dot, svg or mermaid; with --prune, write sexp, text or json',
+  },
+  ...TOP_OPTION,
+  ...INPUT_OPTIONS,
+  function: {
+    ...INPUT_OPTIONS.function,
+    describe: 'List or draw only this function; all are still followed (repeatable)',
+  },
+  ...OUTPUT_OPTION,
+  ...JSON_OPTION,
+} as const;
+
+type ReachArguments = Arguments<typeof OPTIONS>;
+
+export default defineCommand({
+  summary: 'tell which functions are reachable, and why',
+  operands: 'INPUT…',
+  options: OPTIONS,
+  examples: [
+    ['dartil reach app.dart --why Circle.area', 'why a function is in the binary'],
+    ['dartil reach trace.json --sizes sizes.json --top 20', 'the functions that keep the most code alive'],
+    ['dartil reach dump.txt --root parse --to svg -o calls.svg', 'draw what parse can call'],
+    ['dartil reach dump.txt --prune -o live.sexp', 'keep only the live graphs'],
+  ],
+  async run(session, args) {
+    const top = topOf(args.top);
+    const format = formatOf(args);
+    session.document = () => ({ reachable: [], dropped: [] });
+    const graphs: FlowGraph[] = [];
+    const program = await readProgram(session, args, graphs);
+    if (program.source === 'graphs' && program.functions.length === 0) return;
+    if (args.sizes !== undefined && applyCodeSizes(program, await loadCodeSizes(args.sizes)) === 0) {
+      session.say(`${args.sizes} names none of these functions; was it written by the same compilation?`);
+    }
+    const select = (patterns: readonly string[] | undefined): Entity[] | undefined =>
+      patterns?.flatMap((pattern) => findOrReport(session, program, pattern));
+    const errors = session.counts.error;
+    const roots = select(args.root) ?? defaultRoots(session, program);
+    const targets = select(args.why === undefined ? undefined : [args.why]);
+    const shown = select(args.function);
+    if (session.counts.error > errors) return;
+    if (args.prune && session.exitCode === 2) {
+      session.say('nothing was pruned: what could not be read may keep other functions alive');
+      return;
+    }
+
+    const reachability = computeReachability(program, roots);
+    const names = shown && new Set(shown.map(({ name }) => name));
+    const isShown = (name: string): boolean => names?.has(name) ?? true;
+    if (format !== undefined) {
+      const draw = PICTURES.get(format);
+      const parts = draw
+        ? [draw(callGraphDiagram(reachability, ({ name }) => isShown(name)))]
+        : writePruned(session, graphs, reachability, format);
+      if (!(await deliver(session, parts))) return;
+    }
+    report(session, reachability, { targets, isShown, top: format === undefined ? top : undefined });
+  },
+});
+
+/** The form of the picture or of the pruned graphs, when the command writes either. */
+function formatOf({ to, prune, output, json }: ReachArguments): string | undefined {
+  const extension = extname(output ?? '').slice(1);
+  const format = to ?? (prune ? 'sexp' : PICTURES.has(extension) ? extension : undefined);
+  if (format === undefined) return undefined;
+  if (prune && PICTURES.has(format)) throw new UsageError('--prune writes sexp, text or json');
+  if (!prune && !PICTURES.has(format)) throw new UsageError(`--to ${format} needs --prune`);
+  if (json && (output ?? '-') === '-')
+    throw new UsageError(`with --json, ${prune ? '--prune' : '--to'} needs -o FILE`);
+  return format;
+}
+
+/** With `--prune`, the graphs are kept in `kept`. */
+async function readProgram(session: Session, args: ReachArguments, kept: FlowGraph[]): Promise<Program> {
+  const only = args.inputs.length === 1 ? args.inputs[0] : undefined;
+  if (only !== undefined && isDartFile(only)) {
+    if (!args.prune && !args.jit && args.pass === undefined) return traceDart(only, session.settings.reading);
+  } else if (only !== undefined && (await holdsTrace(only))) {
+    if (args.prune) throw new UsageError('--prune needs graphs, and a precompiler trace holds none');
+    return loadTrace(only);
+  }
+  const builder = new ProgramBuilder();
+  const graphs = session.graphsToShow({
+    function: undefined,
+    onDiagnostic(diagnostic) {
+      const message = 'a precompiler trace must be the only input, and a file or standard input';
+      session.report(
+        [diagnostic.rule === PRECOMPILER_TRACE_RULE ? { ...diagnostic, message } : diagnostic],
+        2,
+      );
+    },
+  });
+  for await (const { graph } of graphs) {
+    builder.add(graph);
+    if (args.prune) kept.push(graph);
+  }
+  return builder.finish();
+}
+
+function inputNames(session: Session): string {
+  return session.settings.inputs.map(displayName).join(', ');
+}
+
+function findOrReport(session: Session, program: Program, pattern: string): Entity[] {
+  const found = findFunctions(program, pattern);
+  if (found.length > 0) return found;
+  const names = program.functions.map(({ name }) => graphSpelling(name));
+  const finding = missingFunction(
+    pattern,
+    names,
+    'a function that was always inlined or never compiled is not in the input',
+  );
+  session.report([aboutInput(inputNames(session), finding)], 2);
+  return [];
+}
+
+function defaultRoots(session: Session, { roots, source }: Program): readonly Entity[] {
+  if (roots.length === 0 && source === 'graphs') {
+    const message = 'the input has no graph of a top-level function main';
+    const notes = ['name the functions to start from with --root'];
+    session.report(
+      [aboutInput(inputNames(session), { severity: 'error', rule: NO_MATCH_RULE, message, notes })],
+      2,
+    );
+  }
+  return roots;
+}
+
+function* writePruned(
+  session: Session,
+  all: FlowGraph[],
+  reachability: Reachability,
+  format: string,
+): Generator<string> {
+  const { graphs, duplicates, boundCalls } = pruneGraphs(all, reachability);
+  for (const graph of graphs) yield `${GRAPH_WRITERS.get(format)!(graph).trimEnd()}\n`;
+  session.say(
+    `kept ${graphs.length} of ${counted(all.length, 'graph')}, left out ${counted(duplicates, 'duplicate')}, ` +
+      `bound ${counted(boundCalls, 'call')}`,
+  );
+}
+
+/** Writes to the file of `-o`, or else to standard output. Returns whether that is still free for the report. */
+async function deliver(session: Session, parts: Iterable<string>): Promise<boolean> {
+  const file = session.takeOutputFile();
+  for (const part of parts) {
+    if (file !== undefined) file.write(part);
+    else {
+      session.write(part);
+      await session.drain();
+    }
+  }
+  file?.commit();
+  return file !== undefined;
+}
+
+interface ReportOptions {
+  readonly targets: readonly Entity[] | undefined;
+  readonly isShown: (name: string) => boolean;
+  /** Without it the lists are left out. */
+  readonly top: number | undefined;
+}
+
+function report(
+  session: Session,
+  reachability: Reachability,
+  { targets, isShown, top }: ReportOptions,
+): void {
+  const summary = summarize(reachability);
+  const dropped = summary.dropped.filter(isShown);
+  const missing = summary.missing.filter(({ callers }) => callers.some(isShown));
+  const retained = (): Retention[] => computeRetention(reachability).filter((row) => isShown(row.function));
+  const chains = targets?.map((target) => ({ function: target.name, steps: explain(reachability, target) }));
+  const why =
+    chains && (chains.find(({ steps }) => steps.length > 0)?.steps ?? []).map((step) => step.function);
+  if (why?.length === 0) session.raise(1);
+  const { source } = reachability.program;
+  const reachable = summary.reachable.filter(isShown);
+  session.document = () => ({
+    reachable,
+    dropped,
+    why,
+    chains,
+    source,
+    counts: summary.counts,
+    missing,
+    retained: retained(),
+  });
+
+  if (chains !== undefined) {
+    session.write(chains.map((chain) => printChain(session.colors, chain.function, chain.steps)).join('\n'));
+    return;
+  }
+  if (top !== undefined)
+    session.write(printReachLists(session.colors, { dropped, missing }, retained(), top));
+  session.write(printReachCounts(summary));
+}

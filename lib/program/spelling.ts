@@ -1,0 +1,19 @@
+import { withoutPrivateKeys } from './members.js';
+
+/** A trace's name as a graph would have it: without `new`, tags, positions and arities, a tear-off's repeated. */
+export function graphSpelling(name: string): string {
+  return name
+    .replace(/:\[tear-off\] (.*)/, ':$1:$1')
+    .replace(/:new |:\[[a-z-]+\] /, ':')
+    .replace(/ @(?:\d+|no position)(?=>)|@<(?:\d+|no position)>/g, '')
+    .replace(/\(\d[^(]*\)$/, '');
+}
+
+/** The same for one function whether a trace, a text dump or an S-expression spells it. */
+export function spellingKey(name: string): string {
+  // Dart 2 makes the body of an async function or a generator one closure or two.
+  return withoutPrivateKeys(graphSpelling(name))
+    .replace(/\{body(?: depth \d+)?\}|[_:](?:async_op|sync_op_gen|sync_op)/g, '{body}')
+    .replace(/\{body\}[_:]?\{body\}/, '{body}')
+    .replace(/[_:.]/g, '');
+}
