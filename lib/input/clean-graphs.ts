@@ -44,6 +44,10 @@ export function mayStartCleanGraph(byte: number): boolean {
   return byte === STAR || byte === OPEN_PAREN || byte === OPEN_BRACE;
 }
 
+function isLetter(byte: number): boolean {
+  return (byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a;
+}
+
 /** Where the next line starts if this one ends at `at`, or -1. */
 function afterLineBreak(bytes: Uint8Array, at: number): number {
   const lineFeed = bytes[at] === CR ? at + 1 : at;
@@ -89,8 +93,7 @@ export class CleanGraphFinder {
     const nameStart = bytes.indexOf(LF, passStart) + 1;
     const bodyStart = nameStart === 0 ? 0 : bytes.indexOf(LF, nameStart) + 1;
     if (bodyStart === 0) return 'unfinished';
-    const isPassLine = /[A-Za-z]/.test(String.fromCharCode(bytes[passStart]!));
-    if (!isPassLine || !hasBytesAt(bytes, nameStart, NAME)) return undefined;
+    if (!isLetter(bytes[passStart]!) || !hasBytesAt(bytes, nameStart, NAME)) return undefined;
 
     let lineCount = 4;
     let at = bodyStart;

@@ -20,10 +20,9 @@ export interface Interleaving {
 
 // The moves that the VM hides leave small holes among the positions of a graph.
 const LARGEST_POSITION_STEP = 20;
+// The C library writes this much at once, so no other text comes sooner.
+const WRITE_SIZE = 4096;
 const EDGES = /goto:\d* B\d+(?= |$)|goto \(\d+, \d+\)|pred\([B\d, ]+\)/;
-const OPERAND = /(?<=\(|, )v\d+\b/g;
-// Strings, and the places where the VM names values that it does not print: calls, environments and ranges.
-const MAY_NAME_ANYTHING = /(?:Constant|Call|Extract|Guard| env=|\) \[| alive|^[\d: ]*\().*/s;
 const DEFINITION = /^(?:\d+:\s*)?(v\d+) <- (\w*Constant\(.{0,12})?/;
 
 const plainTexts = (lines: readonly Line[]): string[] => lines.map(({ text }) => plainLine(text));
@@ -42,7 +41,7 @@ function findRepeat(lines: readonly string[]): number {
   });
 }
 
-/** Whether the lines define nothing twice, and define the blocks and values that they use. */
+/** Whether the lines define nothing twice, and define each block that they jump to or come from. */
 function isCoherent(lines: readonly string[]): boolean {
   const blocks = new Set(lines.filter((line) => kindOfLine(line) === 'block').map(blockIdOf));
   const named = lines.flatMap(
@@ -51,13 +50,7 @@ function isCoherent(lines: readonly string[]): boolean {
         .replace(/^goto:\d*/, '')
         .match(/\d+/g) ?? [],
   );
-  const values = new Set(lines.map((line) => DEFINITION.exec(line)?.[1]));
-  const used = lines.flatMap((line) => line.replace(MAY_NAME_ANYTHING, '').match(OPERAND) ?? []);
-  return (
-    findRepeat(lines) < 0 &&
-    named.every((id) => blocks.has(Number(id))) &&
-    used.every((name) => values.has(name))
-  );
+  return findRepeat(lines) < 0 && named.every((id) => blocks.has(Number(id)));
 }
 
 /** The first line that is not IL or whose position leaps, or -1. */
@@ -88,9 +81,11 @@ function restContinuesBroken({ broken, lineStart, lineEnd = '' }: Interleaving, 
 function soundPartOf(draft: TextDraft): TextDraft {
   const { lines, firstLine } = draft.buffer;
   const texts = plainTexts(lines);
-  const signs = [findRepeat(texts), findJolt(texts), texts.length - 1].filter((index) => index >= 0);
-  // The other's text may have begun a little earlier with no sign.
-  const firstSign = Math.min(...signs);
+  let size = 0;
+  const pastFirstWrite = lines.findIndex(({ text }) => (size += text.length + 1) > WRITE_SIZE);
+  const signs = [findRepeat(texts), findJolt(texts), pastFirstWrite, texts.length - 1];
+  // The other's text may have begun a little earlier with no sign, so the whole block goes.
+  const firstSign = Math.min(...signs.filter((index) => index >= 0));
   const end = Math.max(
     texts.findLastIndex((text, index) => index < firstSign && kindOfLine(text) === 'block'),
     texts.findIndex((text) => kindOfLine(text) === 'name') + 1,
