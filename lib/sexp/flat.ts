@@ -5,7 +5,7 @@ import { escapeCharacter } from './words.js';
 export type Escapes = RegExp;
 
 /** The VM's, and lone surrogates, which UTF-8 cannot hold. */
-export const VM_ESCAPES: Escapes = /["\\/\p{Cs}]|[^ -\u{10FFFF}]/gu;
+const VM_ESCAPES: Escapes = /["\\/\p{Cs}]|[^ -\u{10FFFF}]/gu;
 /** Leaves `/` alone, and shows what an editor or a terminal would hide or obey. */
 export const READABLE_ESCAPES: Escapes = /["\\\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\uFEFF]/gu;
 
