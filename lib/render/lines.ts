@@ -1,3 +1,4 @@
+import { harmlessLine } from '../diagnostics/render.js';
 import { type DiagramNode, type Row, type Span, textOf } from './diagram.js';
 
 const DEFAULT_COLUMNS = 96;
@@ -5,8 +6,7 @@ const CONTINUATION: Span = { text: '    ', style: 'plain' };
 
 export type Line = readonly Span[];
 
-// Control and formatting characters, half surrogates and noncharacters: XML forbids some, and others reorder text.
-const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\uFFFE\uFFFF]/gu;
+const NOT_IN_XML = /[\p{Cs}\uFFFE\uFFFF]/gu;
 /** It may overhang a little, to stay with what it follows. */
 const CLOSING = /^[),\]} ]{1,3}$/;
 const NOT_ASCII = /[^ -~]/;
@@ -15,7 +15,7 @@ const WIDE =
 
 /** Spells out the characters that no picture can show. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
+  return harmlessLine(text).replace(NOT_IN_XML, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
 }
 
 /** The width in a monospace font. */

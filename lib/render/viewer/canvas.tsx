@@ -64,6 +64,13 @@ export function Canvas(props: CanvasProps): JSX.Element {
   };
   useImperativeHandle(props.controls, () => controls);
   const gestures = useGestures((dx, dy) => controls.pan(dx, dy), zoomBy);
+  const onScroll = (): void => {
+    const scrolled = scrollOf(element.current!);
+    if (isListing) return move(() => scrolled);
+    // The browser's own search scrolls to what it finds.
+    element.current!.scrollTo(0, 0);
+    controls.pan(scrolled.x, scrolled.y);
+  };
 
   const shown = useRef<{ scene: Scene; pass: number; selected: Subject | undefined } | undefined>(undefined);
   useLayoutEffect(() => {
@@ -100,7 +107,8 @@ export function Canvas(props: CanvasProps): JSX.Element {
       role="application"
       aria-label="The graph. J and K select instructions; press ? for all keys."
       tabIndex={0}
-      {...(isListing ? { onScroll: () => move(() => scrollOf(element.current!)) } : gestures)}
+      onScroll={onScroll}
+      {...(isListing ? {} : gestures)}
     >
       <div
         class="world dartil"
