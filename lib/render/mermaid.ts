@@ -5,6 +5,9 @@ import { LIGHT } from './palette.js';
 // Mermaid reads HTML, Markdown, formulas, icons, links and directives in a label, so all else goes by its code.
 const SPECIAL = /[^\p{L}\p{N} ,.()=+/?!-]|^[^\p{L}]|(?<=www)\./gu;
 
+// Lines are already wrapped.
+const SETTINGS = { flowchart: { wrappingWidth: 1200 } };
+
 export function diagramToMermaid(diagram: Diagram): string {
   const { nodes, groups, edges } = diagram;
   const body = nestingOf(diagram).map((step) => {
@@ -15,10 +18,11 @@ export function diagramToMermaid(diagram: Diagram): string {
   return [
     'flowchart TD',
     `  %% ${printable(diagram.title).replaceAll('%%', '% % ').replace(/^$/, 'untitled')}`,
+    `  %%{init: ${JSON.stringify(SETTINGS)}}%%`,
     ...body,
     ...edges.map((edge) => `  n${edge.from} ${arrowOf(edge)} n${edge.to}`),
     ...groups.map((_, index) => `  style g${index} fill:${LIGHT.loop}18,stroke:${LIGHT.loop}`),
-    '  classDef default text-align:left,font-family:monospace,white-space:nowrap',
+    '  classDef default font-family:monospace',
     '  classDef missing stroke-dasharray:4 3\n',
   ].join('\n');
 }

@@ -99,6 +99,15 @@ describe('computeLayout', () => {
     expect(after.slice(0, 8).map(({ x }) => x)).to.deep.equal(before.map(({ x }) => x));
   });
 
+  it('nests the long edges of 200 nested tests without a fault', () => {
+    const edges = Array.from(
+      { length: 200 },
+      (_, at) => `${at}>${at + 1} ${at}>${400 - at} ${at + 200}>${at + 201}`,
+    );
+    const input = graphOf(edges.join(' '));
+    expect(layoutFaults(input, computeLayout(input))).to.deep.equal([]);
+  });
+
   it('takes a chain of 100,000 nodes, and groups nested 10,000 deep', () => {
     const chain = (length: number) =>
       Array.from({ length: length - 1 }, (_, from) => ({ from, to: from + 1 }));

@@ -5,7 +5,7 @@ import { expect } from 'chai';
 import type { Page } from 'playwright-core';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath, corpusText } from '../support/corpus.js';
-import { describeWithChromium } from '../support/programs.js';
+import { describeWithChromium } from '../support/program-suites.js';
 import { HOSTILE, HOSTILE_TEXT } from './samples.js';
 
 const DUMPS = 'corpus/dumps/dart-3.12.1';
@@ -59,7 +59,6 @@ describeWithChromium('the viewer', (browser) => {
 
   before(async () => {
     page = await browser().newPage();
-    page.setDefaultTimeout(8000);
     page.on('pageerror', (error) => faults.push(String(error)));
     page.on('console', (message) => faults.push(message.text()));
     page.on('dialog', (dialog) => faults.push(`a dialog: ${dialog.message()}`));

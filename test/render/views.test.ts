@@ -87,6 +87,15 @@ describe('the control-flow view', () => {
     expectSound([irreducibleGraph()]);
   });
 
+  it('does not guess which of two jump tables owns a target, and keeps the cases in their loop', () => {
+    const graph = corpusGraph('dumps/corners/aot-3.12.1.txt.gz', { function: 'cornerTwoJumpTables' });
+    const { nodes, edges } = diagramOf(graph);
+    const hub = nodes.findIndex(({ isMissing }) => isMissing);
+    const cases = edges.filter(({ from }) => from === hub);
+    expect(edges.filter(({ to }) => to === hub)).to.have.length(2);
+    expect(cases.map(({ to, kind }) => [kind, nodes[to]!.group])).to.deep.equal(Array(32).fill(['weak', 0]));
+  });
+
   it('draws the blocks that a fragment names and lacks', () => {
     const { nodes, title } = diagramOf(corpusGraph('pastes/incomplete-loop-only.txt'));
     expect(title).to.contain('incomplete');

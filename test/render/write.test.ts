@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { decodeXML } from 'entities';
 import { VIEWS, writeDot, writeMermaid, writeSvg } from '../../lib/render/write.js';
 import { corpusGraph, corpusGraphs } from '../support/corpus.js';
-import { describeWithChromium, describeWithGraphviz } from '../support/programs.js';
+import { describeWithChromium, describeWithGraphviz } from '../support/program-suites.js';
 import { textGraph } from '../support/text.js';
 import { HOSTILE, HOSTILE_TEXT } from './samples.js';
 

@@ -18,8 +18,10 @@ export class Item {
   rank = 0;
   /** Only a trunk spans several ranks. */
   lastRank = 0;
-  /** The place from the left, in the rank that is being ordered. */
+  /** These three are `Row`'s. */
   position = 0;
+  left: Item | undefined = undefined;
+  right: Item | undefined = undefined;
   /** The ports in the rank above that lead here. */
   readonly feeders: Port[] = [];
   x = 0;
@@ -38,7 +40,7 @@ export class Item {
 export class Port {
   /** From the item's left side. */
   offset = 0;
-  /** Which of its item's bottom ports leads furthest left: 0 for the first, and always below 1. */
+  /** Which of its item's bottom ports leads furthest left: 0 for the first. */
   order = 0;
   /** For a bottom port: its many targets stand in several ranks, beside its trunk. */
   isFan = false;

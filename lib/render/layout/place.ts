@@ -5,6 +5,7 @@
  * Assignment", and the columns are packed to the left.
  */
 import type { Item, Port } from './level.js';
+import { Row } from './row.js';
 
 const BOX_GAP = 28;
 const TRUNK_GAP = 14;
@@ -20,74 +21,78 @@ class Column {
 
 /** Returns the items that begin in each rank, from left to right. */
 export function placeItems(items: readonly Item[], rankCount: number, left: number): Item[][] {
-  const ranks = Array.from({ length: rankCount }, (): Item[] => []);
-  for (const item of items) ranks[item.rank]!.push(item);
-
+  const starting = Array.from({ length: rankCount }, (): Item[] => []);
+  const ended = Array.from({ length: rankCount + 1 }, (): Item[] => []);
+  for (const item of items) {
+    starting[item.rank]!.push(item);
+    ended[item.lastRank + 1]!.push(item);
+  }
   const columns = new Map<Item, Column>();
-  const rightNeighbours = new Map<Item, Item>();
-  let row: Item[] = [];
-  const ordered = ranks.map((starting, rank) => {
-    const passing = row.filter((item) => item.lastRank >= rank);
-    row = orderRow(passing, starting);
-    let lastContinued: Item | undefined;
-    for (const item of row) {
-      if (item.rank < rank) continue;
-      const feeder = leftmostFeeder(item);
-      // A trunk that others will join stands clear of them, and would take its first source along.
-      const isFree = feeder === undefined || (item.kind === 'trunk' && item.incoming.length > 1);
-      const continues = !isFree && feeder.item !== lastContinued && feeder.item.lastRank < rank;
-      if (continues) {
-        lastContinued = feeder.item;
-        // Following a group's exit, which is on its right, would make a staircase of successive loops.
-        const followsSpine = feeder.item.kind === 'group' && item.kind !== 'trunk' && item.kind !== 'exit';
-        item.x = (followsSpine ? feeder.item.x + feeder.item.spine : feeder.x) - item.spine;
-      }
-      const column = continues ? columns.get(feeder.item)! : new Column();
-      column.items.push(item);
-      columns.set(item, column);
+  const row = new Row();
+  starting.forEach((fresh, rank) => {
+    insertItems(row, fresh);
+    fresh.sort((a, b) => a.position - b.position);
+    formColumns(fresh, columns);
+    const withNewNeighbours = new Set(fresh);
+    for (const item of ended[rank]!) {
+      row.remove(item);
+      withNewNeighbours.add(item.left!);
     }
-    row.forEach((item, position) => {
-      item.position = position;
-      const neighbour = row[position + 1];
-      if (neighbour === undefined || rightNeighbours.get(item) === neighbour) return;
-      rightNeighbours.set(item, neighbour);
-      const gap = item.width > 0 && neighbour.width > 0 ? BOX_GAP : TRUNK_GAP;
-      const column = columns.get(neighbour)!;
-      columns.get(item)!.rightward.push({ column, distance: item.x + item.width + gap - neighbour.x });
-      column.unplacedToTheLeft++;
-    });
-    return row.filter((item) => item.rank === rank);
+    for (const item of fresh) withNewNeighbours.add(item.left!);
+    for (const item of withNewNeighbours) if (item.lastRank >= rank) keepApart(item, columns);
   });
   packColumns(new Set(columns.values()), left);
-  return ordered;
+  return starting;
 }
 
-const placeOf = (port: Port): number => port.item.position + port.order;
+const leftFirst = (a: Port, b: Port): number => a.item.position - b.item.position || a.order - b.order;
 
 function leftmostFeeder({ feeders }: Item): Port | undefined {
-  return feeders.length === 0 ? undefined : feeders.reduce((a, b) => (placeOf(b) < placeOf(a) ? b : a));
+  return feeders.length === 0 ? undefined : feeders.reduce((a, b) => (leftFirst(b, a) < 0 ? b : a));
 }
 
-function orderRow(passing: readonly Item[], starting: readonly Item[]): Item[] {
-  const keyed = passing.map((item) => ({ item, key: item.position }));
-  const sources: Item[] = [];
-  const keys = new Map<Item, number>();
-  for (const item of starting) {
-    const feeder = leftmostFeeder(item);
-    if (feeder === undefined) sources.push(item);
-    else keys.set(item, placeOf(feeder));
-  }
+function insertItems(row: Row, items: readonly Item[]): void {
+  const fed = items.filter(isFed).map((item) => ({ item, feeder: leftmostFeeder(item)! }));
+  fed.sort((a, b) => leftFirst(a.feeder, b.feeder));
+  for (const { item, feeder } of fed.reverse()) row.insert(item, feeder.item);
   // An item that nothing feeds goes beside another that leads to the same place, or else last.
-  const besides = sources.map((item) => {
+  for (const item of items) {
+    if (isFed(item)) continue;
     const target = item.outgoing.find((link) => link.to.item.rank === item.rank + 1)?.to.item;
-    const mate = target?.feeders.find((port) => keys.has(port.item) || port.item.rank < item.rank)?.item;
-    return { item, key: mate === undefined ? Infinity : (keys.get(mate) ?? mate.position) };
-  });
-  for (const [item, key] of keys) keyed.push({ item, key });
-  return keyed
-    .concat(besides)
-    .sort((a, b) => a.key - b.key || 0)
-    .map(({ item }) => item);
+    row.insert(item, target?.feeders.find((port) => port.item.left !== undefined)?.item);
+  }
+}
+
+const isFed = (item: Item): boolean => item.feeders.length > 0;
+
+/** The first item under each one that has ended continues its column. */
+function formColumns(items: readonly Item[], columns: Map<Item, Column>): void {
+  let lastContinued: Item | undefined;
+  for (const item of items) {
+    const feeder = leftmostFeeder(item);
+    // A trunk that others will join stands clear of them, and would take its first source along.
+    const isFree = feeder === undefined || (item.kind === 'trunk' && item.incoming.length > 1);
+    const continues = !isFree && feeder.item !== lastContinued && feeder.item.lastRank < item.rank;
+    if (continues) {
+      lastContinued = feeder.item;
+      // Following a group's exit, which is on its right, would make a staircase of successive loops.
+      const followsSpine = feeder.item.kind === 'group' && item.kind !== 'trunk' && item.kind !== 'exit';
+      item.x = (followsSpine ? feeder.item.x + feeder.item.spine : feeder.x) - item.spine;
+    }
+    const column = continues ? columns.get(feeder.item)! : new Column();
+    column.items.push(item);
+    columns.set(item, column);
+  }
+}
+
+function keepApart(item: Item, columns: ReadonlyMap<Item, Column>): void {
+  const neighbour = item.right;
+  // The row's head is in no column.
+  if (neighbour === undefined || !columns.has(item)) return;
+  const gap = item.width > 0 && neighbour.width > 0 ? BOX_GAP : TRUNK_GAP;
+  const column = columns.get(neighbour)!;
+  columns.get(item)!.rightward.push({ column, distance: item.x + item.width + gap - neighbour.x });
+  column.unplacedToTheLeft++;
 }
 
 /** Columns never cross, so "to the left of" has no cycle, and each goes as far left as its neighbours allow. */

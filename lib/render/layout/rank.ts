@@ -79,34 +79,43 @@ function lowerSource(item: Item): void {
   if (below < Infinity) item.rank = below - 1;
 }
 
-// Beside these, a way that rejoins the flow counts as the rank where it does.
-const MAIN_LINE = 0;
-const DEAD_END = 0.5;
+/** Where a way out of an item leads. */
+interface Course {
+  /** The last rank that it reaches. */
+  readonly depth: number;
+  /** The rank at which it rejoins the flow, if it does so before it branches; otherwise 0. */
+  readonly rejoins: number;
+}
+
+const BACK: Course = { depth: Number.MAX_SAFE_INTEGER, rejoins: 0 };
+const ASIDE: Course = { depth: -1, rejoins: 0 };
+const OUT_OF_GROUP: Course = { depth: 0, rejoins: 0 };
+
+const leftFirst = (a: Course, b: Course): number => b.depth - a.depth || a.rejoins - b.rejoins;
 
 /**
- * The main line of flow goes to the left, and the ways that leave it go to the right, the further the later they
- * rejoin it. Long edges then nest without crossing, and a chain of tests stays two columns wide.
+ * The main line of flow, which goes on the longest, goes to the left. Ways that leave it go to the right, the further
+ * the later they rejoin it. Long edges then nest without crossing, and a chain of tests stays two columns wide.
  */
 function orderPorts(postorder: readonly Item[]): void {
-  const detours = new Map<Item, number>();
-  const detourOf = ({ isBack, isAside, to: { item } }: Link): number => {
-    if (isBack) return -1;
-    if (isAside) return Infinity;
-    return item.kind === 'exit' || joins.has(item) ? item.rank : detours.get(item)!;
-  };
-  const joins = new Set(postorder.filter((item) => item.incoming.filter(isForward).length > 1));
+  const courses = new Map<Item, Course>();
+  const courseOf = (link: Link): Course =>
+    link.isBack ? BACK : link.isAside ? ASIDE : courses.get(link.to.item)!;
   for (const item of postorder) {
-    const { outgoing } = item;
-    const only = outgoing.length === 1 ? detourOf(outgoing[0]!) : MAIN_LINE;
-    detours.set(item, outgoing.length === 0 ? DEAD_END : Math.max(MAIN_LINE, only));
+    const { incoming, outgoing, rank } = item;
+    const onward = outgoing.filter(isForward).map(courseOf);
+    const depth = onward.reduce((deepest, course) => Math.max(deepest, course.depth), rank);
+    const isJoin = incoming.filter(isForward).length > 1;
+    const rejoins = isJoin ? rank : onward.length === 1 ? onward[0]!.rejoins : 0;
+    courses.set(item, item.kind === 'exit' ? OUT_OF_GROUP : { depth, rejoins });
 
-    const byPort = new Map<Port, number>();
-    for (const link of outgoing)
-      byPort.set(link.from, Math.min(byPort.get(link.from) ?? Infinity, detourOf(link)));
-    const ports = [...byPort.keys()].sort((a, b) => byPort.get(a)! - byPort.get(b)! || a.offset - b.offset);
+    const ways = outgoing.toSorted(
+      (a, b) => leftFirst(courseOf(a), courseOf(b)) || a.from.offset - b.from.offset,
+    );
+    const ports = [...new Set(ways.map((link) => link.from))];
     const spacing = Math.min(PORT_SPACING, Math.floor((item.width - item.spine) / ports.length));
     ports.forEach((port, index) => {
-      port.order = index / ports.length;
+      port.order = index;
       if (item.kind === 'node') port.offset = item.spine + index * spacing;
     });
   }

@@ -31,6 +31,9 @@ export function App({ payload }: { readonly payload: Payload }): JSX.Element {
     });
   };
   useDropAndPaste(open);
+  useLayoutEffect(() => {
+    addEventListener('error', (event) => setMessage(`This is a bug in dartil: ${event.message}`));
+  }, []);
 
   const notice = message !== '' && (
     <div class="notice bar" role="alert">

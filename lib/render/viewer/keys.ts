@@ -6,6 +6,7 @@ import { stepPass } from './place.js';
 import { MODES } from './scene.js';
 import type { Session } from './session.js';
 import { toggleDetail, toggleTheme } from './settings.js';
+import { isNote } from './snapshot.js';
 import type { Subject } from './subject.js';
 
 const PAN_STEP = 120;
@@ -69,7 +70,9 @@ export const SHORTCUTS: readonly Shortcut[] = [
     keys: ['p', 'n'],
     help: 'Select the previous or next change, finding or mark',
     run: ({ session }, which) => {
-      const faulty = new Set(session.snapshot.findings.map(({ subject }) => subject));
+      const faulty = new Set(
+        session.snapshot.findings.filter((each) => !isNote(each)).map(({ subject }) => subject),
+      );
       const isWanted = (row: Subject): boolean =>
         faulty.has(row) || session.scene!.changes.has(row) || session.highlights!.marked.has(row);
       stepSelection(session, directionOf(which), isWanted);

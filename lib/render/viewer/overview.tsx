@@ -5,6 +5,7 @@ import { printable } from '../lines.js';
 import { CHANGE_SIGNS } from './changes.js';
 import { Findings, Section, SubjectLink } from './panel.js';
 import type { Session } from './session.js';
+import { isNote } from './snapshot.js';
 
 /** The details panel while nothing is selected: the graph as a whole, its findings and its changes. */
 export function Overview({ session }: { readonly session: Session }): JSX.Element {
@@ -33,7 +34,7 @@ export function Overview({ session }: { readonly session: Session }): JSX.Elemen
       {settings.marksLoops && highlights?.marked.size === 0 && (
         <p class="remark">No loop has a check, boxing, an allocation or a call.</p>
       )}
-      <Findings session={session} findings={findings} />
+      <Findings session={session} findings={findings.filter((finding) => !isNote(finding))} />
       <Section title="● Costs in loops" items={[...(highlights?.marked ?? [])]}>
         {([subject, remark]) => <SubjectLink {...{ session, subject, remark }} />}
       </Section>
@@ -42,6 +43,7 @@ export function Overview({ session }: { readonly session: Session }): JSX.Elemen
           {([subject]) => <SubjectLink {...{ session, subject }} />}
         </Section>
       ))}
+      <Findings title="Notes" session={session} findings={findings.filter(isNote)} />
     </>
   );
 }

@@ -62,12 +62,14 @@ export function SubjectLink({ session, subject, remark }: LinkProps): JSX.Elemen
 export function Findings({
   session,
   findings,
+  title = 'Findings',
 }: {
   session: Session;
   findings: readonly PlacedFinding[];
+  title?: string;
 }): JSX.Element {
   return (
-    <Section title="Findings" items={findings}>
+    <Section title={title} items={findings}>
       {({ subject, diagnostic: { severity, rule, message, file, line, notes = [], excerpt } }) => (
         <button disabled={subject === undefined} onClick={() => session.select(subject)}>
           <b class={severity}>

@@ -7,7 +7,7 @@ import type { Box } from '../layout/geometry.js';
 import { type Detail, instructionRow, isShown } from '../views/rows.js';
 import { diagramOf, VIEWS } from '../write.js';
 import { type ChangeKind, changesOf, placeRemoved } from './changes.js';
-import type { PlacedFinding } from './snapshot.js';
+import { isNote, type PlacedFinding } from './snapshot.js';
 import type { Subject } from './subject.js';
 
 export const MODES = [VIEWS[0], 'text', ...VIEWS.slice(1)] as const;
@@ -41,8 +41,8 @@ export function buildScene(
     followers.get(subject)!.push(row);
   };
   const plain = diagramOf(graph, { view: mode === 'text' ? 'cfg' : mode, show });
-  for (const { subject, diagnostic } of findings) {
-    if (subject === undefined || diagnostic.severity === 'note') continue;
+  for (const { subject, diagnostic } of findings.filter((finding) => !isNote(finding))) {
+    if (subject === undefined) continue;
     const row = textRow(`${diagnostic.severity}[${diagnostic.rule}]: ${diagnostic.message}`);
     findingRows.set(row, diagnostic);
     addAfter(subject, row);

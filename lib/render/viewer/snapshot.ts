@@ -14,6 +14,11 @@ export interface PlacedFinding {
   readonly subject: Subject | undefined;
 }
 
+/** A note says what the VM's printer left out, and is no fault. */
+export function isNote({ diagnostic }: PlacedFinding): boolean {
+  return diagnostic.severity === 'note';
+}
+
 /** One graph, read and verified. */
 export interface Snapshot {
   readonly graph: FlowGraph | undefined;

@@ -1,12 +1,20 @@
-import { computeLoops, type Loop } from '../../analysis/loops.js';
+import type { Loop } from '../../analysis/loops.js';
 import { type Block, successorsOf, terminatorOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
-import type { DiagramEdge, DiagramGroup, EdgeKind, Figure } from '../diagram.js';
+import { loopsOf } from '../../testing/loops.js';
+import {
+  type DiagramEdge,
+  type DiagramGroup,
+  type DiagramNode,
+  type EdgeKind,
+  type Figure,
+  textRow,
+} from '../diagram.js';
 import { blockRows, type Detail, headerRow } from './rows.js';
 
 /** Blocks and the edges between them, with a frame around each loop. */
 export function controlFlowFigure(graph: FlowGraph, details: readonly Detail[]): Figure {
-  const forest = computeLoops(graph);
+  const forest = loopsOf(graph);
   const indexes = new Map(graph.blocks.map((block, index) => [block, index]));
   const indexOf = (block: Block): number => {
     if (!indexes.has(block)) indexes.set(block, indexes.size);
@@ -24,13 +32,32 @@ export function controlFlowFigure(graph: FlowGraph, details: readonly Detail[]):
       if (!predecessor.isDefined) edges.push({ from: indexOf(predecessor), to: from, kind: 'weak' });
     }
   }
-  const nodes = [...indexes.keys()].map((block) => ({
-    title: headerRow(block, details),
-    rows: blockRows(block, details),
-    group: forest.loopOf(block)?.index,
-    isMissing: !block.isDefined,
-  }));
+  const nodes = [...indexes.keys()].map(
+    (block): DiagramNode => ({
+      title: headerRow(block, details),
+      rows: blockRows(block, details),
+      group: forest.loopOf(block)?.index,
+      isMissing: !block.isDefined,
+    }),
+  );
+  const { jumps, unowned } = unlistedJumps(graph);
+  if (jumps[0] !== undefined && unowned.length > 0) {
+    // Any guess at the owners would be wrong for some nesting of switches, so all the tables meet in one node.
+    const title = textRow('a jump table (the dump does not say which)', 'faint');
+    const hub = nodes.push({ title, rows: [], group: forest.loopOf(jumps[0])?.index, isMissing: true }) - 1;
+    for (const jump of jumps) edges.push({ from: jump.index, to: hub, kind: 'weak' });
+    for (const target of unowned) edges.push({ from: hub, to: target.index, kind: 'weak' });
+  }
   return { nodes, edges, groups: forest.loops.map(frameOf) };
+}
+
+function unlistedJumps({ blocks }: FlowGraph): { jumps: Block[]; unowned: Block[] } {
+  return {
+    jumps: blocks.filter(
+      (block) => terminatorOf(block)?.opcode.successorCount === 'any' && successorsOf(block).length === 0,
+    ),
+    unowned: blocks.filter(({ kind, predecessors }) => kind === 'target' && predecessors.length === 0),
+  };
 }
 
 function edgeKind(block: Block, successor: Block, place: number): EdgeKind {

@@ -1,0 +1,62 @@
+/* How soon the page can be used, and how long a step to the next pass takes: `npx tsx bench/viewer.ts`, after a build. */
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { dartil, scratchFolder } from '../test/support/cli.js';
+import { launchChromium } from '../test/support/programs.js';
+
+const RUNS = 5;
+const STEPS = 60;
+/** The page has finished its background work when it uses less CPU than this in a second. */
+const IDLE_MS = 5;
+
+function pageOf(dump: string): string {
+  const file = join(scratchFolder(), 'page.html');
+  const { status, stderr } = dartil(['view', `corpus/dumps/dart-3.12.1/${dump}`, '-o', file]);
+  if (status !== 0) throw new Error(stderr);
+  return file;
+}
+
+function summary(times: number[]): string {
+  times.sort((a, b) => a - b);
+  return `median ${times[times.length >> 1]!.toFixed(0)} ms, worst ${times.at(-1)!.toFixed(0)} ms`;
+}
+
+const browser = await launchChromium();
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+const painted = (): Promise<number> =>
+  page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now())))),
+  );
+
+const whole = pageOf('whole.txt.gz');
+const loads: number[] = [];
+for (let run = 0; run < RUNS; run++) {
+  await page.goto('about:blank');
+  await page.goto(pathToFileURL(whole).href);
+  await page.waitForSelector('.row');
+  loads.push(await painted());
+}
+console.log(
+  `whole program: ${(statSync(whole).size / 1e6).toFixed(2)} MB; first graph painted: ${summary(loads)}`,
+);
+
+await page.goto(`${pathToFileURL(pageOf('aot-passes.txt.gz')).href}#function=main&pass=ComputeSSA`);
+await page.waitForSelector('.row');
+const devTools = await page.context().newCDPSession(page);
+await devTools.send('Performance.enable', { timeDomain: 'threadTicks' });
+async function cpuTimeOf(work: () => Promise<unknown>): Promise<number> {
+  const now = async (): Promise<number> =>
+    (await devTools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!
+      .value;
+  const start = await now();
+  await work();
+  return ((await now()) - start) * 1000;
+}
+while ((await cpuTimeOf(() => page.waitForTimeout(1000))) > IDLE_MS);
+const steps: number[] = [];
+for (let step = 0; step < STEPS; step++) {
+  steps.push(await cpuTimeOf(() => page.keyboard.press('ArrowRight').then(painted)));
+}
+console.log(`next pass of main, CPU of the page's thread: ${summary(steps)}`);
+await browser.close();
