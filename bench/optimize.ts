@@ -1,17 +1,17 @@
 /*
  * Compares gvn and licm with the VM's own CSE and LICM, on a dump made with --compiler-passes='*CSE,*LICM'.
  *
- *   npx tsx bench/optimize.ts DUMP [--list]
+ *   npx tsx bench/optimize.ts [DUMP] [--list]
  *
  * --list prints each definition that only one side removed or moved.
  */
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
-import { sourceOf } from '../lib/diagnostics/source.js';
-import { readVmText } from '../lib/formats/vm-text/read.js';
 import { eachInstruction, type FlowGraph } from '../lib/il/graph.js';
 import type { Instruction } from '../lib/il/instruction.js';
+import { readGraphs } from '../lib/input/read.js';
 import { gvn } from '../lib/optimize/gvn.js';
 import { licm } from '../lib/optimize/licm.js';
 import type { Pass } from '../lib/optimize/pass.js';
@@ -22,9 +22,8 @@ type Changed = (before: Instruction, after: Instruction | undefined) => boolean;
 
 const {
   values: flags,
-  positionals: [file],
+  positionals: [file = fileURLToPath(new URL('../corpus/passes/whole-cse-licm.txt.gz', import.meta.url))],
 } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true });
-if (file === undefined) throw new Error('usage: tsx bench/optimize.ts DUMP [--list]');
 
 function timed<Result>(work: () => Result): [Result, number] {
   const start = process.cpuUsage();
@@ -65,7 +64,7 @@ function compare(
     if (outcome === 'optimized') optimized++;
     const [theirs, ours] = [definitionsOf(after), definitionsOf(graph)];
     for (const [name, definition] of definitionsOf(before)) {
-      if (definition.block === before.entry) continue;
+      if (definition.opcode.classes.has('constant')) continue;
       const [vmDid, weDid] = [changed(definition, theirs.get(name)), changed(definition, ours.get(name))];
       if (vmDid) byVm++;
       if (vmDid && weDid) byBoth++;
@@ -89,16 +88,12 @@ function compare(
 }
 
 const bytes = readFileSync(file);
-const text = (file.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString();
-const graphs = text
-  .split(/^(?=\*\*\* BEGIN CFG$)/m)
-  .flatMap((part) => readVmText(sourceOf(part)).graph ?? []);
+const { graphs } = readGraphs(file.endsWith('.gz') ? gunzipSync(bytes) : bytes);
 
 // First, so that the time includes warming up.
 const inputs = graphs.filter(({ pass }) => pass === 'Before CSE');
 const [, seconds] = timed(() => inputs.forEach((graph) => optimizeGraph(graph, BUILT_IN_PASSES)));
-const idle = BUILT_IN_PASSES.map(({ name }): Pass => ({ name, run: () => {} }));
-const [, baseline] = timed(() => inputs.forEach((graph) => optimizeGraph(graph, idle)));
+const [, baseline] = timed(() => inputs.forEach((graph) => optimizeGraph(graph, [])));
 
 compare(graphs, 'CSE', gvn, 'removed', (_before, after) => after === undefined);
 compare(
@@ -110,5 +105,5 @@ compare(
 );
 console.log(
   `gvn,licm,dce on ${inputs.length} graphs: ${seconds.toFixed(2)} s of CPU, ` +
-    `${(seconds / baseline).toFixed(1)} times that of copying and verifying alone`,
+    `${(seconds / baseline).toFixed(1)} times that of copying and verifying once`,
 );

@@ -25,21 +25,24 @@ const INDEXED_SLOTS = new Set([':record_field', ':array_element', ':argument']);
 const OBJECT_ARRAYS = new Set(['_List', '_ImmutableList', '_Record', 'TypeArguments']);
 const STRING_TYPES = new Set(['String', '_StringBase', '_OneByteString', '_TwoByteString']);
 const TYPED_DATA = /^_\w*(?:Int|Uint|Float)(\d+)\w*(?:List|Array|View)$/;
-const NATIVE_SLOT = /^(?::type_arguments$|[A-Z]\w*[._]\w+$)/;
-const IMMUTABLE_LENGTH = /^(?:Array|String|TypedDataBase|TypeArguments)[._]length$/;
+const NATIVE_SLOT = /^(?::type_arguments$|[A-Z]\w*\.\w+$)/;
+const IMMUTABLE_LENGTH = /^(?:Array|String|TypedDataBase|TypeArguments)\.length$/;
 /** Raw pointers, and what the garbage collector clears or fills. */
-const UNSTABLE_SLOT = /^(?:PointerBase|Weak[A-Z]\w*|FinalizerEntry)[._]|^FinalizerBase\.entries_collected$/;
+const UNSTABLE_SLOT = /^(?:PointerBase|Weak[A-Z]\w*|FinalizerEntry)\.|^FinalizerBase\.entries_collected$/;
 
 /** Undefined when the dump does not say, so that it may be anywhere in the row's parts of the heap. */
 export function placeOf({ opcode, attributes }: Instruction): Place | undefined {
   if (!opcode.classes.has('load') && !opcode.classes.has('store')) return undefined;
-  if (attributes.slot !== undefined) return slotPlace(attributes.slot);
+  if (attributes.slot !== undefined) return slotPlace(attributes.slot, attributes.offset);
   if (attributes.field !== undefined) return staticPlace(attributes.field);
   return attributes.array_class === undefined ? undefined : elementPlace(attributes.array_class);
 }
 
+/** S-expressions write `Array_length` for `Array.length`. */
 function slotName(slot: Slot): string {
-  return slot.name ?? (slot.field?.kind === 'field' ? slot.field.name : slot.slotKind) ?? '';
+  return (
+    slot.name ?? (slot.field?.kind === 'field' ? slot.field.name : slot.slotKind?.replace('_', '.')) ?? ''
+  );
 }
 
 /** A slot of one of the VM's own classes, such as `Array.length`. */
@@ -64,10 +67,11 @@ export function isFinal({ attributes: { is_final, slot } }: Instruction): boolea
   );
 }
 
-function slotPlace(slot: Slot): Place | undefined {
+/** Older text gives a load's `offset`, which settles what its name leaves open. */
+function slotPlace(slot: Slot, offset: number | undefined): Place | undefined {
   const name = slotName(slot);
   const isNative = isNativeSlot(slot);
-  const part = isNative && /[._]length$/.test(name) ? 'length' : 'field';
+  const part = isNative && /\.length$/.test(name) ? 'length' : 'field';
   if (INDEXED_SLOTS.has(name)) return { part: 'element', group: 'objects', key: undefined, keepsValue: true };
   if (slot.byteOffset !== undefined) {
     // Fields with names are told apart by them, since two classes may use one offset.
@@ -77,6 +81,7 @@ function slotPlace(slot: Slot): Place | undefined {
   if (slot.name === undefined) return undefined;
   // Some of the VM's slots have two names.
   const group = isNative ? name.replace(/^Immutable/, '').replace(/^\w+\.(?=type_arguments$)/, ':') : name;
+  if (offset !== undefined) return { part, group, key: `${name} at ${offset}`, keepsValue: true };
   const assumption = isNative ? undefined : `the object has only one field named ${name}`;
   return { part, group, key: name, keepsValue: true, assumption };
 }

@@ -7,7 +7,7 @@ import { eachEnvironmentUse, type Instruction, type Use } from '../il/instructio
 import { tryMembership } from './exits.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
-export const dce: Pass = { name: 'dce', run: removeDeadCode };
+export const dce: Pass = { name: 'dce', explainsEveryChange: true, run: removeDeadCode };
 
 function removeDeadCode(graph: FlowGraph, context: PassContext): void {
   const live = new Set<Instruction>();

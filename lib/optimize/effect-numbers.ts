@@ -1,5 +1,5 @@
 import type { LoopForest } from '../analysis/loops.js';
-import type { Block } from '../il/block.js';
+import { type Block, successorsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { type Cell, SideEffects } from './heap.js';
 
@@ -12,36 +12,42 @@ type Numbers = Map<Cell, number>;
  * predecessors but those on back edges.
  */
 export class EffectNumbers {
-  readonly #sideEffects: SideEffects;
-  readonly #atExit = new Map<Block, Numbers>();
+  #sideEffects: SideEffects | undefined = undefined;
+  /** Kept only until the block's successors have been entered. */
+  readonly #atExit = new Map<Block, { readonly numbers: Numbers; readers: number }>();
   #current: Numbers = new Map();
   /** Blocks share one table until they write. */
   #isShared = true;
   #lastNumber = 0;
 
   constructor(
-    graph: FlowGraph,
+    private readonly graph: FlowGraph,
     private readonly loops: LoopForest,
-  ) {
-    this.#sideEffects = new SideEffects(graph, loops);
-  }
+  ) {}
 
   enter(block: Block): void {
-    const incoming = new Set(block.predecessors.flatMap((from) => this.#atExit.get(from) ?? []));
+    const incoming = new Set<Numbers>();
+    for (const from of block.predecessors) {
+      const exit = this.#atExit.get(from);
+      if (exit === undefined) continue;
+      incoming.add(exit.numbers);
+      if (--exit.readers === 0) this.#atExit.delete(from);
+    }
     const [first = new Map<Cell, number>(), ...others] = incoming;
     this.#current = first;
     this.#isShared = true;
     for (const other of others) this.renew(disagreements(first, other));
-    if (block.kind === 'catch') this.renew(this.#sideEffects.anywhere.keys());
-    else if (this.loops.isHeader(block)) {
-      const loop = this.loops.loopOf(block)!;
-      // Whatever runs before a side entrance reaches the header too.
-      this.renew((loop.isIrreducible ? this.#sideEffects.anywhere : this.#sideEffects.of(loop)).keys());
-    }
+    const loop = this.loops.isHeader(block) ? this.loops.loopOf(block) : undefined;
+    if (loop === undefined && block.kind !== 'catch') return;
+    this.#sideEffects ??= new SideEffects(this.graph, this.loops);
+    // Whatever runs before a loop's side entrance reaches its header too.
+    const isContained = loop !== undefined && !loop.isIrreducible;
+    this.renew((isContained ? this.#sideEffects.of(loop) : this.#sideEffects.anywhere).keys());
   }
 
   leave(block: Block): void {
-    this.#atExit.set(block, this.#current);
+    const readers = successorsOf(block).filter((to) => !this.loops.isBackEdge(block, to)).length;
+    if (readers > 0) this.#atExit.set(block, { numbers: this.#current, readers });
   }
 
   renew(cells: Iterable<Cell>): void {

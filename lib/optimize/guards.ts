@@ -62,7 +62,7 @@ export class Guards {
       const { value } = use;
       // An unboxed number has no class to be wrong about.
       if (value.definition?.representation !== undefined) continue;
-      if (constantBehind(value) !== undefined && !instruction.opcode.classes.has('load')) continue;
+      if (isFittingConstant(value, instruction)) continue;
       if (alwaysHasSlot(value.definition?.type, instruction.attributes.slot)) continue;
       const original = this.#originalOf(value);
       const guard = scope.bySubject.get(original);
@@ -85,6 +85,14 @@ export class Guards {
   #originalOf(value: Value): Value {
     return this.#originals.get(value) ?? value;
   }
+}
+
+/** One that does not fit, as in the unboxing of null, stands behind a guard that never lets control pass. */
+function isFittingConstant(value: Value, { opcode: { classes } }: Instruction): boolean {
+  const kind = constantBehind(value)?.kind;
+  if (kind === undefined || classes.has('load')) return false;
+  if (!classes.has('conversion') && !classes.has('integer-operation')) return true;
+  return kind === (classes.has('any-representation') ? 'double' : 'int');
 }
 
 function beforeConversions(value: Value): Value {

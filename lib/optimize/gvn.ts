@@ -16,7 +16,11 @@ import { cellsOfPlace, cellsRead, cellsWritten } from './heap.js';
 import { identityOf, spell } from './identity.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
-export const gvn: Pass = { name: 'gvn', run: (graph, context) => new Numbering(graph, context).run() };
+export const gvn: Pass = {
+  name: 'gvn',
+  explainsEveryChange: true,
+  run: (graph, context) => new Numbering(graph, context).run(),
+};
 
 class Numbering {
   readonly #dominators: DominatorTree;

@@ -15,7 +15,14 @@ import { cellsRead, SideEffects } from './heap.js';
 import { isFullyDescribed } from './identity.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
-export const licm: Pass = { name: 'licm', run: (graph, context) => new Hoisting(graph, context).run() };
+export const licm: Pass = {
+  name: 'licm',
+  explainsEveryChange: true,
+  run(graph, context) {
+    const loops = computeLoops(graph);
+    if (loops.loops.length > 0) new Hoisting(graph, loops, context).run();
+  },
+};
 
 interface Move {
   /** The outermost loop that the instruction leaves. */
@@ -37,16 +44,16 @@ class Hoisting {
 
   constructor(
     private readonly graph: FlowGraph,
+    loops: LoopForest,
     private readonly context: PassContext,
   ) {
-    this.#loops = computeLoops(graph);
+    this.#loops = loops;
     this.#sideEffects = new SideEffects(graph, this.#loops);
     this.#isInTry = tryMembership(graph);
     this.#preheaders = new Map(this.#loops.loops.map((loop) => [loop, findPreheader(loop, this.#loops)]));
   }
 
   run(): void {
-    if (this.#loops.loops.length === 0) return;
     for (const block of this.#loops.order.reversePostorder) this.#planBlock(block);
     this.#holdBackTrivial();
     this.#apply();
@@ -173,6 +180,7 @@ class Hoisting {
       if (frame) Object.assign(instruction, frame);
       else if (instruction.environment) instruction.environment = frameOfJump(preheader).environment;
       // These may have come from a branch in the loop.
+      if (instruction.range && !instruction.opcode.classes.has('load')) instruction.type = undefined;
       instruction.range = undefined;
       if (takesAnyObject(instruction)) for (const use of instruction.inputs) use.type = undefined;
       if (!arrivals.has(preheader)) arrivals.set(preheader, []);

@@ -18,6 +18,8 @@ export interface PassContext {
 /** A transformation. It is given a valid, linked graph to change in place; the pipeline links and verifies the result. */
 export interface Pass {
   readonly name: string;
+  /** It calls `explain` for every change, so a run without one need not be verified. */
+  readonly explainsEveryChange?: boolean;
   run(graph: FlowGraph, context: PassContext): void;
 }
 

@@ -1,8 +1,7 @@
 import { computeOrder } from '../analysis/order.js';
 import { type Diagnostic, diagnose, type Finding, type Severity } from '../diagnostics/diagnostic.js';
-import { instructionsOf } from '../il/block.js';
 import { cloneGraph } from '../il/clone.js';
-import { type FlowGraph, isUnoptimized } from '../il/graph.js';
+import { eachInstruction, type FlowGraph, isUnoptimized } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
 import { verifyGraph } from '../verify/verify.js';
@@ -51,7 +50,9 @@ export function optimizeGraph(
   const graph = cloneGraph(input);
   const remarks: Remark[] = [];
   for (const pass of passes) {
+    let mayHaveChanged = !pass.explainsEveryChange;
     const explain = (action: Action, { opcode, block, result }: Instruction, message: string): void => {
+      mayHaveChanged ||= action !== 'kept';
       remarks.push({
         pass: pass.name,
         action,
@@ -62,6 +63,7 @@ export function optimizeGraph(
       });
     };
     pass.run(graph, { options, explain });
+    if (!mayHaveChanged) continue;
     linkGraph(graph);
     const after = verifyGraph(graph);
     if (after.verdict !== 'valid') {
@@ -85,13 +87,19 @@ function report(graph: FlowGraph, severity: Severity, rule: string, message: str
 /** Why a valid graph cannot be rewritten. */
 function findObstacle(graph: FlowGraph): string | undefined {
   if (isUnoptimized(graph)) return 'it is unoptimized code, which is not in SSA form';
-  const nodes = graph.blocks.flatMap((block) => [block, ...instructionsOf(block)]);
-  if (graph.facts.has('registers_allocated') || nodes.some((node) => node.position !== undefined)) {
+  let isAllocated = graph.facts.has('registers_allocated');
+  let isCut = graph.blocks.some((block) => block.isCut);
+  let hasIndirectJump = false;
+  eachInstruction(graph, (instruction) => {
+    isAllocated ||= instruction.position !== undefined;
+    isCut ||= instruction.isCut;
+    hasIndirectJump ||= instruction.opcode.successorCount === 'any';
+  });
+  if (isAllocated) {
     return 'its registers are allocated; take the graph of an earlier pass, such as CSE';
   }
-  if (nodes.some((node) => node.isCut))
-    return 'the VM cut one of its lines short, so uses or edges may be lost';
-  if (computeOrder(graph).reachableCount < graph.blocks.length) {
+  if (isCut) return 'the VM cut one of its lines short, so uses or edges may be lost';
+  if (hasIndirectJump && computeOrder(graph).reachableCount < graph.blocks.length) {
     return 'the dump does not say which indirect jump leads to which block';
   }
   return undefined;

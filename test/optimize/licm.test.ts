@@ -111,6 +111,11 @@ describe('licm', () => {
     ],
     ['the addition of two values', { body: 'v20 <- BinaryInt64Op(+ [tr], v18, v17) int64' }, ['v20']],
     ['an unboxing', { body: 'v20 <- UnboxInt64(v19) int64' }, ['v20']],
+    [
+      'the unboxing of null, after a check that fails',
+      { body: 'CheckNull:30(v0, CastError)\nv20 <- UnboxInt64(v0) int64' },
+      [],
+    ],
     ['a speculative unboxing', { body: 'v20 <- UnboxInt64:30(v19) int64' }, []],
   ];
   for (const [title, parts, hoisted, reason] of cases) {
@@ -139,6 +144,21 @@ B9[target]:38`;
     const { blockOf, changed } = run(licm, loop({ body }));
     expect(changed).to.deep.equal(['v21', 'v22']);
     expect(changed.map(blockOf)).to.deep.equal(['B1', 'B3']);
+  });
+
+  it('sees a store on a path that comes back only through a catch', () => {
+    const body = `${X}
+    StoreField(v10 . y = v20 <int64>)
+    goto:30 B5
+B5[try_entry try_idx 0]:32 try_body:[B6] catches:[B7] pred(B3)
+B6[join try_idx 0]:34 pred(B5)
+    StoreField(v11 . x = v90 <int64>)
+    Throw:36(v10)
+B7[catch catch_try_index 0] {
+}
+    goto:38 B9
+B9[join]:40 pred(B7)`;
+    expect(run(licm, loop({ body })).why('v20')).to.include('before the catch at B7');
   });
 
   describe('gives what can deoptimize', () => {

@@ -4,6 +4,17 @@
  */
 import { Random } from '../../../lib/fuzz/random.js';
 
+/** Two Points that may be one, a nullable one, a Figure, three arrays and two integers. */
+export const PARAMETERS = `      v10 <- Parameter(0) T{Point}
+      v11 <- Parameter(1) T{Point}
+      v12 <- Parameter(2) T{Point?}
+      v13 <- Parameter(3) T{<:Figure}
+      v14 <- Parameter(4) T{_Int32List}
+      v15 <- Parameter(5) T{_Uint8List}
+      v16 <- Parameter(6) T{_List}
+      v17 <- Parameter(7) int64
+      v18 <- Parameter(8) int64`;
+
 const HEAD = `==== file:///generated.dart_::_program (RegularFunction)
 B0[graph]:0 {
       v0 <- Constant(#null) T{Null?}
@@ -16,15 +27,7 @@ B0[graph]:0 {
       v7 <- Constant(#sentinel) T{Sentinel~}
 }
 B1[function entry]:2 {
-      v10 <- Parameter(0) T{Point}
-      v11 <- Parameter(1) T{Point}
-      v12 <- Parameter(2) T{Point?}
-      v13 <- Parameter(3) T{<:Figure}
-      v14 <- Parameter(4) T{_Int32List}
-      v15 <- Parameter(5) T{_Uint8List}
-      v16 <- Parameter(6) T{_List}
-      v17 <- Parameter(7) int64
-      v18 <- Parameter(8) int64
+${PARAMETERS}
       v19 <- Parameter(9) double
 }`;
 

@@ -6,6 +6,7 @@ import type { OptimizeOptions, Pass } from '../../../lib/optimize/pass.js';
 import { optimizeGraph } from '../../../lib/optimize/pipeline.js';
 import { textGraph } from '../../support/text.js';
 import { tryPasses } from './equivalence.js';
+import { PARAMETERS } from './programs.js';
 
 /** A function with these constants and parameters. Its own values start at v20, and its blocks at B2. */
 export function sketch(body: string): FlowGraph {
@@ -21,15 +22,7 @@ B0[graph]:0 {
       v7 <- Constant(#sentinel) T{Sentinel~}
 }
 B1[function entry]:2 {
-      v10 <- Parameter(0) T{Point}
-      v11 <- Parameter(1) T{Point}
-      v12 <- Parameter(2) T{Point?}
-      v13 <- Parameter(3) T{<:Figure}
-      v14 <- Parameter(4) T{_Int32List}
-      v15 <- Parameter(5) T{_Uint8List}
-      v16 <- Parameter(6) T{_List}
-      v17 <- Parameter(7) int64
-      v18 <- Parameter(8) int64
+${PARAMETERS}
       v19 <- Parameter(9) T{<:int}
 }
 ${body}
