@@ -28,8 +28,10 @@ async function readSide(
 ): Promise<ProgramEntry[] | undefined> {
   const entries: ProgramEntry[] = [];
   const errors = session.counts.error;
+  let isRepeated = false;
   for await (const batch of session.batches({ inputs: [input], pass })) {
     for (const found of batch) {
+      isRepeated ||= found.occurrence > 1;
       // A piece points into the chunk that it was read from, and must not keep all of that alive.
       const piece =
         found.content instanceof Uint8Array ? { ...found, content: new Uint8Array(found.content) } : found;
@@ -44,6 +46,9 @@ async function readSide(
         load,
       });
     }
+  }
+  if (isRepeated && !isStaged && !/#\d+$|^last$/i.test(pass)) {
+    session.say(`a compilation runs '${pass}' more than once, and all count; '${pass}#2' picks one`);
   }
   return entries.length === 0 && session.counts.error > errors ? undefined : entries;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../lib/compare/group.js';
 import { passStepToJson } from '../../lib/compare/json.js';
 import {
   countByOpcode,
@@ -23,6 +24,13 @@ import { paintDiff } from '../diff-lines.js';
 import { FUNCTION_OPTION, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 
+const ONE_PASS: Finding = {
+  severity: 'error',
+  rule: 'one-pass',
+  message: 'the input has only one graph from each compilation of this function',
+  notes: ['`dartil dump --all-passes` prints one after every pass'],
+};
+
 function tallyLines({ added, removed, moved, changed }: PassStep): DiffLine[] {
   const after = ({ after }: { after: Instruction }): Instruction => after;
   const rows = [
@@ -45,37 +53,50 @@ function instructionLines({ added, removed, moved, changed }: PassStep): DiffLin
   return [
     ...removed.map((instruction) => line('-', instruction, '  ; removed')),
     ...added.map((instruction) => line('+', instruction, '  ; added')),
-    ...moved.map(({ before, after }) => line(' ', after, `  ; moved from ${before.block!.name}`)),
+    ...moved.map(({ before, after }) =>
+      line(
+        ' ',
+        after,
+        before.block!.id === after.block!.id
+          ? '  ; moved within its block'
+          : `  ; moved from ${before.block!.name}`,
+      ),
+    ),
     ...changed.map(({ after, aspects }) => line(' ', after, `  ; changed: ${aspects.join(', ')}`)),
   ];
 }
 
-/** The graphs of each compilation, in the order that they began. A callee being inlined is not the function's own. */
-async function readCompilations(session: Session): Promise<InputGraph[][]> {
-  const compilations = new Map<string, InputGraph[]>();
-  for await (const each of session.graphsToShow({ pass: 'all' })) {
-    const key = `${each.piece.compilation} ${each.piece.file}`;
-    if (compilations.has(key)) compilations.get(key)!.push(each);
-    else compilations.set(key, [each]);
-  }
-  const all = [...compilations.values()];
-  const own = all.filter((graphs) => graphs.at(-1)!.piece.role === 'main');
+/** Each compilation's graphs, unparsed. A callee that is being inlined is not the function's own code. */
+async function readCompilations(session: Session): Promise<Piece[][]> {
+  const pieces: Piece[] = [];
+  for await (const batch of session.batches({ pass: 'all' })) for (const piece of batch) pieces.push(piece);
+  const all = [...groupBy(pieces, ({ compilation, file }) => `${compilation} ${file}`).values()];
+  const own = all.filter((each) => each.at(-1)!.role === 'main');
   return own.length > 0 ? own : all;
 }
 
 /** `--pass` narrows what is shown and not what is read, since a step needs the graph before it too. */
-function choosePasses(
-  compilations: readonly InputGraph[][],
-  pass: string | undefined,
-): { chosen: Set<Piece>; misses: Finding[] } {
-  const selection = new Selection({ pass });
+function choosePasses(compilations: readonly Piece[][], selection: Selection): Set<Piece> {
   const chosen: Piece[] = [];
-  for (const all of compilations) {
-    for (const { piece } of all) selection.offer(piece, chosen);
-    selection.endCompilation(all[0]!.piece.compilation, chosen);
+  for (const pieces of compilations) {
+    for (const piece of pieces) selection.offer(piece, chosen);
+    selection.endCompilation(pieces[0]!.compilation, chosen);
   }
   selection.endInput(chosen);
-  return { chosen: new Set(chosen), misses: selection.misses() };
+  return new Set(chosen);
+}
+
+function parseAll(session: Session, pieces: readonly Piece[]): InputGraph[] {
+  const all = pieces.flatMap((piece) => {
+    const graph = session.read(piece);
+    return graph === undefined ? [] : { graph, piece };
+  });
+  for (const each of all) session.warnIfIncomplete(each);
+  return all;
+}
+
+function countIn(graph: FlowGraph, filter: InstructionFilter): number {
+  return graph.blocks.flatMap(instructionsOf).filter(filter).length;
 }
 
 function filterFor(names: readonly string[], value: string | undefined): InstructionFilter {
@@ -107,66 +128,56 @@ export default defineCommand({
       throw new UsageError('--value needs a name such as v12');
     const rows: unknown[] = [];
     session.document = () => rows;
-    const refuse = (rule: string, message: string, note: string): void =>
-      session.report([aboutInput(args.inputs[0]!, { severity: 'error', rule, message, notes: [note] })], 2);
-
-    const compilations = await readCompilations(session);
-    if (compilations.length === 0) return;
-    const graphs: FlowGraph[] = compilations.flat().map(({ graph }) => graph);
-    const names = (args.op ?? []).flatMap((list) => list.split(','));
-    const audit = new NameAudit(names);
-    for (const graph of graphs) audit.see(graph);
-    const typos = audit.findings().map((finding) => aboutInput('--op', finding));
-    if (typos.length > 0) return session.report(typos, 2);
-    const holds = (graph: FlowGraph, wanted: InstructionFilter): Instruction[] =>
-      graph.blocks.flatMap(instructionsOf).filter(wanted);
-    if (
-      args.value !== undefined &&
-      !graphs.some((graph) => holds(graph, filterFor([], args.value)).length > 0)
-    ) {
-      return refuse(
-        NO_MATCH_RULE,
-        `no graph of this function defines ${args.value}`,
-        'names are those of the dump',
-      );
-    }
-    if (compilations.every((each) => each.length < 2)) {
-      return refuse(
-        'one-pass',
-        'the input has only one graph of this function',
-        '`dartil dump --all-passes` prints one after every pass',
-      );
-    }
-    const { chosen, misses } = choosePasses(compilations, args.pass);
-    if (misses.length > 0)
-      return session.report(
-        misses.map((miss) => aboutInput(args.inputs[0]!, miss)),
+    const refuse = (findings: readonly Finding[]): void =>
+      session.report(
+        findings.map((finding) => aboutInput(args.inputs[0]!, finding)),
         2,
       );
 
+    const found = await readCompilations(session);
+    const compilations = found.filter((pieces) => pieces.length > 1);
+    if (found.length > 0 && compilations.length === 0) return refuse([ONE_PASS]);
+    const selection = new Selection({ pass: args.pass });
+    const chosen = choosePasses(compilations, selection);
+    if (chosen.size === 0) return refuse(selection.misses());
+
+    const names = (args.op ?? []).flatMap((list) => list.split(','));
+    const audit = new NameAudit(names);
     const filter = filterFor(names, args.value);
-    const isNarrow = names.length > 0 || args.value !== undefined;
-    for (const all of compilations.filter((each) => each.length > 1)) {
-      const [first, last] = [all[0]!, all.at(-1)!];
-      session.write(
-        `${session.colors.bold(harmlessLine(`${first.graph.name}  ${first.piece.file}:${first.piece.line}`))}\n`,
-      );
-      all.slice(1).forEach((each, place) => {
-        const step = chosen.has(each.piece) ? passStep(all[place]!.graph, each.graph, filter) : undefined;
-        if (step === undefined || isQuiet(args.changed || args.diff ? step : { ...step, changed: [] }))
-          return;
-        const { occurrence, compilation } = each.piece;
+    const subject = names.concat(args.value ?? []).join(', ');
+    const linesOf = (step: PassStep): DiffLine[] =>
+      args.diff ? unifiedLines(step.diff) : (subject === '' ? tallyLines : instructionLines)(step);
+    let lacksValue = args.value !== undefined;
+    for (const pieces of compilations) {
+      const all = parseAll(session, pieces);
+      let text = '';
+      all.forEach(({ graph, piece }, place) => {
+        audit.see(graph);
+        lacksValue &&= countIn(graph, filterFor([], args.value)) === 0;
+        if (place === 0 || !chosen.has(piece)) return;
+        const step = passStep(all[place - 1]!.graph, graph, filter);
+        if (isQuiet(args.changed || args.diff ? step : { ...step, changed: [] })) return;
+        const { occurrence, compilation } = piece;
         rows.push({ ...passStepToJson(step), occurrence, compilation });
-        const lines = args.diff ? unifiedLines(step.diff) : (isNarrow ? instructionLines : tallyLines)(step);
-        session.write(
-          `${harmlessLine(step.pass)}${occurrence > 1 ? `#${occurrence}` : ''}\n${paintDiff(lines, session.colors)}`,
-        );
+        text += `${harmlessLine(step.pass)}${occurrence > 1 ? `#${occurrence}` : ''}\n`;
+        text += paintDiff(linesOf(step), session.colors);
       });
-      const [was, is] = [first, last].map(({ graph }) => holds(graph, filter).length);
-      const subject = isNarrow ? [...names, args.value ?? []].flat().join(', ') : 'instructions';
-      session.write(
-        `${harmlessLine(`${subject}: ${was} ${first.graph.pass}, ${is} ${last.graph.pass}`)}\n\n`,
+      const { name, file, line } = pieces[0]!;
+      const ends = [all[0], all.at(-1)].flatMap((each) =>
+        each ? `${countIn(each.graph, filter)} ${each.graph.pass}` : [],
       );
+      session.write(`${session.colors.bold(harmlessLine(`${name}  ${file}:${line}`))}\n${text}`);
+      session.write(`${harmlessLine(`${subject || 'instructions'}: ${ends.join(', ')}`)}\n\n`);
+      await session.drain();
     }
+    refuse(audit.findings());
+    if (lacksValue)
+      refuse([
+        {
+          severity: 'error',
+          rule: NO_MATCH_RULE,
+          message: `no graph of this function defines ${args.value}`,
+        },
+      ]);
   },
 });

@@ -105,8 +105,16 @@ export class Matcher {
       left.forEach((item, place) => this.#propose(item, right[place], atBest));
       return;
     }
+    // Where everything changed, every pairing is a weak candidate, and only the nearest are worth keeping.
+    let weakLeft = Math.max(left.length, right.length);
     for (let sum = 0; sum < left.length + right.length - 1; sum++) {
-      for (let place = 0; place <= sum; place++) this.#propose(left[place], right[sum - place], atBest);
+      for (let place = Math.max(0, sum - right.length + 1); place <= sum && place < left.length; place++) {
+        const [a, b] = [left[place]!, right[sum - place]!];
+        if (weakLeft <= 0 && a.label !== b.label) continue;
+        const rating = this.#rate(a, b);
+        if (rating < CHANGED || (rating < NEVER && weakLeft-- > 0))
+          this.#queues[Math.max(atBest, rating)]!.pairs.push(a, b);
+      }
     }
   }
 

@@ -26,15 +26,17 @@ export type FunctionDiff =
 const MAX_PAIRINGS = 10_000;
 const COLOUR_ROUNDS = 3;
 
+/** Text has `a.dart_::_f` and `a.dart_C_get_x` where S-expressions have `a.dart::f` and `a.dart:C:get:x`. */
+function inAnyFormat(name: string): string {
+  return stableName(name).replace('_::_', '::').replaceAll(':', '_');
+}
+
 /** Ever looser spellings of a name: as it is, in any checkout, in any format, and in a file of any name. */
 const SPELLINGS: readonly ((name: string) => string)[] = [
   (name) => name.replace(/@\d+/g, ''),
   stableName,
-  (name) => stableName(name).replace(/[_:]+/g, '_'),
-  (name) =>
-    stableName(name)
-      .replace(/^file:.*?\.dart/, '')
-      .replace(/[_:]+/g, '_'),
+  inAnyFormat,
+  (name) => inAnyFormat(name).replace(/^file_.*?\.dart/, ''),
 ];
 
 export function entryOf(graph: FlowGraph): ProgramEntry {

@@ -1,6 +1,7 @@
 /* Totals and words for the differences between two programs. */
 import { instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
+import { counted } from '../verify/reporter.js';
 import { type GraphDiff, isMove } from './diff.js';
 import type { FunctionDiff } from './programs.js';
 import { type DiffLine, unifiedLines } from './unified.js';
@@ -60,10 +61,6 @@ export function describeCounts({ added, removed, changed, moved, changedBlocks }
     .map(([what, count]) => `${count} ${what}`);
   if (changedBlocks > 0) parts.push(`${counted(changedBlocks, 'block header')} changed`);
   return parts.join(', ') || 'only blocks differ';
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** What a comparison could not see, a sentence for each cause. */

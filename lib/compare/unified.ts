@@ -55,7 +55,10 @@ class UnifiedView {
     const aspects = this.#aspects.get(subject)?.filter((aspect) => aspect !== 'place') ?? [];
     const remarks = sign === '+' && aspects.length > 0 ? [`changed: ${aspects.join(', ')}`] : [];
     if (this.#hasMoved(subject) && partner !== undefined && !isBlock(partner)) {
-      remarks.push(`moved ${sign === '-' ? 'to' : 'from'} ${partner.block!.name}`);
+      const isWithin = this.#partnerOf(partner.block!) === (subject as Instruction).block;
+      remarks.push(
+        isWithin ? 'moved within its block' : `moved ${sign === '-' ? 'to' : 'from'} ${partner.block!.name}`,
+      );
     }
     return remarks.length === 0 ? '' : `  ; ${remarks.join('; ')}`;
   }

@@ -28,7 +28,7 @@ function scopeOf({ owner, member }: DartFunction, fileName: string): Scope {
 }
 
 function isAfterCode({ source, offset }: Directive): boolean {
-  return !locate(source, offset).lineText.trimStart().startsWith('//');
+  return !locate(source, offset).lineText.trimStart().startsWith('/');
 }
 
 /** A run of directives is about the function below it, unless one of them names another. */

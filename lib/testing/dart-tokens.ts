@@ -50,8 +50,10 @@ export function dartTokens(text: string): DartToken[] {
     const offset = match.index;
     const inner = open.at(-1);
     if (token.startsWith('//')) tokens.push({ kind: 'comment', text: token, offset });
-    else if (token === '/*') pattern.lastIndex = endOfComment(text, offset);
-    else if (/['"]$/.test(token)) {
+    else if (token === '/*') {
+      pattern.lastIndex = endOfComment(text, offset);
+      tokens.push({ kind: 'comment', text: text.slice(offset, pattern.lastIndex - '*/'.length), offset });
+    } else if (/['"]$/.test(token)) {
       if (inner === undefined) tokens.push({ kind: 'string', text: '""', offset });
       continueString(token);
     } else if (inner === undefined)

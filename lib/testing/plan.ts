@@ -73,21 +73,20 @@ export class Plan {
 
   /** Adds directives that stand together. A setting holds for the claims below it. */
   addGroup(directives: readonly Directive[], outer: Scope): void {
-    const lastClaim = directives.findLastIndex((directive) => claimOf(directive) !== undefined);
-    // A setting below the last claim can only be meant for the claims above it.
-    let scope = directives
-      .slice(lastClaim + 1)
-      .reduce((inner, each) => this.applySetting(inner, each), outer);
-    for (const directive of directives.slice(0, lastClaim + 1)) {
+    let scope = outer;
+    for (const directive of directives) {
       scope = this.applySetting(scope, directive);
       const claim = claimOf(directive);
       if (claim !== undefined) this.tests.push({ claim, scope, spot: directive });
     }
-    const idle = directives.find(({ meaning }) => meaning.kind !== 'skip' && meaning.kind !== 'input');
-    if (lastClaim < 0 && idle !== undefined && this.errors.length === 0) {
-      this.errors.push(
-        badDirective(idle, 'this sets up a test, but no test follows', "add an expectation or 'golden'"),
-      );
-    }
+    this.refuseIdleSetting(directives);
+  }
+
+  /** A setting below the last claim would silently do nothing. */
+  refuseIdleSetting(directives: readonly Directive[]): void {
+    const last = directives.findLast(({ meaning }) => meaning.kind !== 'skip' && meaning.kind !== 'input');
+    if (last === undefined || claimOf(last) !== undefined || this.errors.length > 0) return;
+    const note = 'a setting holds for the tests below it';
+    this.errors.push(badDirective(last, 'this sets up a test, but no test follows', note));
   }
 }

@@ -1,7 +1,7 @@
 /* The tests in an S-expression file's comments. */
 import { locate, type Source } from '../diagnostics/source.js';
 import { scanSexps } from '../sexp/scan.js';
-import { badDirective, claimOf, type Directive, type Spot, spotInComment } from './directive.js';
+import { claimOf, type Spot, spotInComment } from './directive.js';
 import type { Plan, Scope } from './plan.js';
 
 const COMMENT = /(?<=^|\s);.*/g;
@@ -36,12 +36,10 @@ export function planSexpFile(source: Source, plan: Plan): void {
   const endOf = (index: number): number => ends[index]!;
   let place = 0;
   let scope: Scope = {};
-  let idle: Directive | undefined;
   for (const directive of directives) {
     while (place < nodes.length && endOf(place) < directive.offset) place++;
     const claim = claimOf(directive);
     scope = plan.applySetting(scope, directive);
-    idle = claim === undefined ? directive : undefined;
     if (claim === undefined) continue;
     if (claim.kind === 'diagnostic') {
       plan.tests.push({ claim: { line: subjectLine(directive), ...claim }, scope: {}, spot: directive });
@@ -57,7 +55,8 @@ export function planSexpFile(source: Source, plan: Plan): void {
       piece.line >= from && piece.line <= to && (selects?.(piece) ?? true);
     plan.tests.push({ claim, scope: { ...scope, selects: within }, spot: directive });
   }
-  if (idle === undefined || plan.isSkipped) return;
-  if (plan.tests.length === 0) plan.tests.push({ claim: { kind: 'golden' }, scope, spot: idle });
-  else plan.errors.push(badDirective(idle, 'this holds for the tests below it, and there are none'));
+  // With settings alone, such as passes to run, the file is still a golden test as a whole.
+  const [first] = directives;
+  if (plan.tests.length > 0) plan.refuseIdleSetting(directives);
+  else if (first !== undefined) plan.tests.push({ claim: { kind: 'golden' }, scope, spot: first });
 }
