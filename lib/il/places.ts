@@ -71,7 +71,7 @@ export function isFinal({ attributes: { is_final, slot } }: Instruction): boolea
 function slotPlace(slot: Slot, offset: number | undefined): Place | undefined {
   const name = slotName(slot);
   const isNative = isNativeSlot(slot);
-  const part = isNative && /\.length$/.test(name) ? 'length' : 'field';
+  const part = isNative && name.endsWith('.length') ? 'length' : 'field';
   if (INDEXED_SLOTS.has(name)) return { part: 'element', group: 'objects', key: undefined, keepsValue: true };
   if (slot.byteOffset !== undefined) {
     // Fields with names are told apart by them, since two classes may use one offset.

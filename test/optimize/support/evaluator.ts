@@ -30,7 +30,7 @@ class Deoptimized extends Error {}
 const NO_OPERATION =
   /^(Goto|CheckStackOverflow|ParallelMove|RecordCoverage|ReachabilityFence|DebugStepCheck)$/;
 const SAME_VALUE =
-  /^(Redefinition|Constraint|Box\w*|Unbox|FloatToDouble|PushArgument|MoveArgument|CheckWritable)$/;
+  /^(Redefinition|Constraint|Box\w*|Unbox|FloatToDouble|PushArgument|MoveArgument|CheckWritable|AssertBoolean)$/;
 /** Functions of their inputs, whose meaning does not matter here. */
 const UNINTERPRETED =
   /^(SimdOp|Instantiate\w+|Hash\w+Op|OneByteStringFromCharCode|MakePair|ExtractNthOutput|UnaryDoubleOp|UnboxLane)$/;
