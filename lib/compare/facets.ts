@@ -1,4 +1,5 @@
 /* What an instruction or a block's header states, apart from its operands and edges, as comparable text. */
+import { printDartValue } from '../formats/vm-text/values.js';
 import type { Attributes } from '../il/attributes.js';
 import type { Block } from '../il/block.js';
 import { type DartValue, resolveConstant } from '../il/dart-value.js';
@@ -33,6 +34,8 @@ const PORTABLE: ReadonlySet<string> = new Set(
 /** A name in the text of a Constraint. */
 export const VALUE_NAME = /\bv(\d+)/g;
 
+const LITERAL_KINDS: ReadonlySet<DartValue['kind']> = new Set(['null', 'sentinel', 'bool', 'int', 'double']);
+
 const noHash = (): bigint => 0n;
 
 function textOf(data: unknown, mentions: Value[]): string {
@@ -53,20 +56,8 @@ function textOf(data: unknown, mentions: Value[]): string {
 
 /** A literal as the text dump prints it, so that `#1` without a type is no different from the integer. */
 function literalText(value: DartValue): string | undefined {
-  switch (value.kind) {
-    case 'null':
-    case 'sentinel':
-      return value.kind;
-    case 'bool':
-    case 'int':
-    case 'string':
-      return String(value.value);
-    case 'double':
-      if (Object.is(value.value, -0)) return '-0.0';
-      return String(value.value).replace(/^-?\d+$/, '$&.0');
-    default:
-      return undefined;
-  }
+  if (value.kind === 'string') return value.value;
+  return LITERAL_KINDS.has(value.kind) ? printDartValue(value) : undefined;
 }
 
 function addConstant(facets: Facets, value: DartValue, { distance }: View): void {

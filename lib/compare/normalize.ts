@@ -12,7 +12,7 @@ import { type Outline, outlineOf, phiSourcesOf } from './outline.js';
 import { type HashLabeler, stableAttributes, stableData, stableName } from './stable.js';
 
 /** What a normal form keeps unless told otherwise. */
-export const NORMAL_DETAILS: Details = { ...ALL_DETAILS, moves: false };
+const NORMAL_DETAILS: Details = { ...ALL_DETAILS, moves: false };
 
 /** Hands out dense numbers, one for each old one. */
 class Numbering<Old> {
