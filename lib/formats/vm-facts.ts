@@ -102,7 +102,8 @@ class Evidence {
       this.isBeforeDetaching ||= classes.has('materialization');
     }
     if (instruction.representation !== undefined && !this.statesRepresentations) {
-      this.statesRepresentations = instruction.inputs.length > 0;
+      // Dart 2 states those of constants, phis and native parameters too.
+      this.statesRepresentations = instruction.inputs.length > 0 || classes.has('parameter');
     }
     this.#noteUses(instruction.inputs);
     this.#noteEnvironment(instruction);

@@ -24,7 +24,7 @@ export function checkInlineCache(
     const key = keyOf(check);
     if (!seen.has(key)) {
       seen.add(key);
-      if (at > 0 && tested === 1 && SMI.test(String(classes[0]))) {
+      if (at > 0 && tested === 1 && classes.length === 1 && SMI.test(String(classes[0]))) {
         reporter.report('ic-smi-not-first', call, `${subject()} is for Smi, which must come first`);
       }
     } else if (classes.every(isUnique)) {

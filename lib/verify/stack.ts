@@ -1,5 +1,5 @@
 /* The two stacks that carry across blocks: an unoptimized graph's temporaries, and an SSA graph's pushed arguments. */
-import { type Block, successorsOf, terminatorOf } from '../il/block.js';
+import { type Block, type BlockKind, successorsOf, terminatorOf } from '../il/block.js';
 import { callArguments } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Flow } from './flow.js';
@@ -14,14 +14,14 @@ type Depth = number | undefined;
 function trackDepth(
   rule: RuleName,
   noun: string,
+  emptyAt: readonly BlockKind[],
   flow: Flow,
   reporter: Reporter,
   step: (instruction: Instruction, depth: Depth) => Depth,
 ): void {
   const arrivals = new Map<Block, { readonly from: Block; depth: Depth }>();
   for (const block of flow.order.reversePostorder) {
-    const startsEmpty = block.kind === 'normal' || block.kind === 'unchecked';
-    let depth = startsEmpty ? 0 : arrivals.get(block)?.depth;
+    let depth = emptyAt.includes(block.kind) ? 0 : arrivals.get(block)?.depth;
     for (const instruction of block.body) {
       depth = instruction.opcode.classes.has('gap') ? undefined : step(instruction, depth);
     }
@@ -47,7 +47,7 @@ function takesAnyDepth(block: Block): boolean {
 
 /** `tN` is the slot at height N: an instruction pops its inputs from the top, and pushes its result. */
 export function checkExpressionStack(flow: Flow, reporter: Reporter): void {
-  trackDepth('stack-depth', 'stack value', flow, reporter, (instruction, before) => {
+  trackDepth('stack-depth', 'stack value', ['normal', 'unchecked'], flow, reporter, (instruction, before) => {
     const { inputs, result, opcode } = instruction;
     const dropped = hiddenPops(instruction);
     let depth = before === undefined || dropped === undefined ? undefined : before - inputs.length - dropped;
@@ -82,22 +82,29 @@ function hiddenPops(instruction: Instruction): Depth {
 
 /** For graphs with PushArgument: each call pops its arguments, and none is left at a return. */
 export function checkPushedArguments(flow: Flow, reporter: Reporter): void {
-  trackDepth('unbalanced-arguments', 'pushed argument', flow, reporter, (instruction, depth) => {
-    const { opcode } = instruction;
-    if (depth === undefined) return undefined;
-    if (opcode.classes.has('push')) return depth + 1;
-    const popped = poppedArguments(instruction);
-    if (popped === undefined) return depth === 0 ? 0 : undefined;
-    const returns = opcode.classes.has('return');
-    if (popped <= depth && !(returns && depth > 0)) return depth - popped;
-    const action = returns ? 'leaves the function' : `takes ${counted(popped, 'argument')}`;
-    reporter.report(
-      'unbalanced-arguments',
-      instruction,
-      `${labelOf(instruction)} ${action} with ${depth} pushed`,
-    );
-    return undefined;
-  });
+  trackDepth(
+    'unbalanced-arguments',
+    'pushed argument',
+    ['normal', 'unchecked', 'native', 'osr', 'catch'],
+    flow,
+    reporter,
+    (instruction, depth) => {
+      const { opcode } = instruction;
+      if (depth === undefined) return undefined;
+      if (opcode.classes.has('push')) return depth + 1;
+      const popped = poppedArguments(instruction);
+      if (popped === undefined) return depth === 0 ? 0 : undefined;
+      const returns = opcode.classes.has('return');
+      if (popped <= depth && !(returns && depth > 0)) return depth - popped;
+      const action = returns ? 'leaves the function' : `takes ${counted(popped, 'argument')}`;
+      reporter.report(
+        'unbalanced-arguments',
+        instruction,
+        `${labelOf(instruction)} ${action} with ${depth} pushed`,
+      );
+      return undefined;
+    },
+  );
 }
 
 function poppedArguments(instruction: Instruction): Depth {
