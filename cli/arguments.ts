@@ -1,7 +1,6 @@
 // Checks a command line against a table of yargs options. yargs itself takes longer to load than Node takes to
 // start, so it is loaded only for help, and Node's parser sorts the words.
 
-import { fstatSync } from 'node:fs';
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import type { Options } from 'yargs';
 import { nearNames } from '../lib/input/suggest.js';
@@ -62,22 +61,16 @@ function checkCombinations(table: OptionTable, isGiven: (name: string) => boolea
   }
 }
 
-function isInputRedirected(): boolean {
-  try {
-    const stats = fstatSync(0);
-    return stats.isFIFO() || stats.isFile();
-  } catch {
-    return false;
-  }
-}
-
 function checkOperands(operands: string, words: string[]): string[] {
   const slots = operands.split(' ').filter((slot) => slot !== '');
   const required = slots.filter((slot) => !slot.startsWith('['));
-  if (words.length === 0 && required[0]?.startsWith('INPUT') === true && isInputRedirected())
-    return [STANDARD_INPUT];
   const lacking = required[words.length];
-  if (lacking !== undefined) throw new UsageError(`${lacking.replace('…', '')} is missing`);
+  if (lacking !== undefined) {
+    const hint = lacking.startsWith('INPUT')
+      ? `: name a file, a folder, or ${STANDARD_INPUT} for standard input`
+      : '';
+    throw new UsageError(`${lacking.replace('…', '')} is missing${hint}`);
+  }
   if (!operands.includes('…') && words.length > slots.length) {
     throw new UsageError(`one operand too many: '${words[slots.length]}'`);
   }

@@ -14,10 +14,7 @@ export type Arguments<Table extends OptionTable> = InferredOptionTypes<Table> & 
 export interface Command<Table extends OptionTable = OptionTable> {
   /** One line for the list of commands: `check the invariants of each graph`. */
   readonly summary: string;
-  /**
-   * The operands as help shows them, which also says how many there may be: `INPUT…`, `A [B]`, `[SEEDS…]`.
-   * When the one required operand is missing and standard input is a pipe or a file, it is `-`.
-   */
+  /** The operands as help shows them, which also says how many there may be: `INPUT…`, `A [B]`, `[SEEDS…]`. */
   readonly operands: string;
   /** Whether the words after `--` are the command's own, and not more operands. */
   readonly takesTrailingWords?: boolean;

@@ -24,10 +24,14 @@ const CLASS_AND_MEMBER = /^(_*[^_&]+(?:&_*[^_&]+){0,50})_([^]+)$/;
 const PRIVATE_CLASS_AND_MEMBER = /^(_[^@]*)@\d+_([^]+)$/;
 const ACCESSOR = /^(?:dyn_)?(?:[gs]et_)?/;
 
+// The patterns above take quadratic time on a name built for it.
+const LONGEST_PARSED = 4000;
+
 const withoutPrivateKeys = (name: string): string => name.replace(/@\d+/g, '');
 
 export function parseFunctionName(fullName: string): FunctionName {
   const name = withoutPrivateKeys(fullName);
+  if (name.length > LONGEST_PARSED) return { library: '', className: '', member: name };
   const topLevel = TOP_LEVEL.exec(name);
   if (topLevel !== null) return { library: topLevel[1]!, className: '', member: topLevel[2]! };
   const canonical = CANONICAL.exec(name) ?? CANONICAL_ANY_LIBRARY.exec(name);

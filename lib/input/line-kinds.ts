@@ -20,8 +20,8 @@ export type LineKind =
 export const NAME_MARK = '==== ';
 
 const CODE_START = /^Code for (?:optimized |unoptimized )?function '(.*)'(?: \((.*)\))? \{$/;
-const BLOCK = /^(?:\d+:\s*)?B(\d+)\[|^;;\s*B(\d+)$/;
-const MACHINE_CODE = /^0x[\da-f]+\s+[\da-f]{2,}\s+\S/;
+const BLOCK = /^(?:\d+:\s*)?B(\d+)\[/;
+const MACHINE_CODE = /^0x[\da-f]+\s+[\da-f]{2,}\s+\S|^;; B\d+$/;
 const ELISION = /^(?:\d+:\s*)?[[(<]?\s*(?:\.{3}|…|⋮|snip\b)/;
 const FENCE = /^(?:```|~~~|\{(?:code|noformat)\b|<\/?(?:pre|code|details)\b)/;
 const PASS =
@@ -43,8 +43,7 @@ export function kindOfLine(plain: string): LineKind {
 }
 
 export function blockIdOf(blockLine: string): number {
-  const match = BLOCK.exec(blockLine)!;
-  return Number(match[1] ?? match[2]);
+  return Number(BLOCK.exec(blockLine)![1]);
 }
 
 /** The number that register allocation puts before a line. */

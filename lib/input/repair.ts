@@ -52,16 +52,29 @@ const TEXT_REPAIRS: readonly Repair[] = [
   },
 ];
 
-/** In S-expressions and JSON, an entity is evidence outside strings, or in the one string that the VM itself adds. */
+/** The text of an S-expression or of JSON, cut at its quotes: the even parts stand outside strings. */
+function cutAtQuotes(text: string): string[] {
+  return text.replace(/\\./g, '').split('"');
+}
+
+/** An entity is evidence outside strings, or in the one string that the VM itself adds. */
 function isEscapedNode(text: string): boolean {
   if (/[<>]/.test(text)) return false;
-  const parts = text.replace(/\\./g, '').split('"');
-  return parts.some((part, index) =>
+  return cutAtQuotes(text).some((part, index) =>
     index % 2 === 0 ? /&(?:quot|nbsp|lt|gt|amp|#\d+|#x\w+);/.test(part) : part === '&lt;optimized out&gt;',
   );
 }
 
+function isColouredNode(text: string): boolean {
+  return cutAtQuotes(text).some((part, index) => index % 2 === 0 && part.search(TERMINAL_SEQUENCE) >= 0);
+}
+
 const NODE_REPAIRS: readonly Repair[] = [
+  {
+    hint: [ESCAPE],
+    evidence: { test: isColouredNode },
+    apply: (text) => text.replace(TERMINAL_SEQUENCE, ''),
+  },
   { hint: ['&'], evidence: { test: isEscapedNode }, apply: undoEntities },
   { hint: ['\u00a0'], evidence: /\n *\u00a0[ \u00a0]*[({]/, apply: undoOddSpaces },
 ];

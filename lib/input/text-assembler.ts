@@ -103,7 +103,8 @@ export class TextAssembler {
     return finishes;
   }
 
-  #name(line: Line, plain: string): void {
+  /** Opens the body of a graph at this line: that of the graph just begun, or of a new one with no frame. */
+  #openBody(line: Line): TextDraft {
     let draft = this.#draft;
     const isHeading = draft?.stage === 'heading';
     const above = this.#above ?? draft?.undecided.at(-1);
@@ -117,10 +118,18 @@ export class TextAssembler {
     }
     // PowerShell puts an error record after the first line of standard error.
     this.#release(draft.undecided.splice(0));
-    if (hasPass) draft.commit(above, 'other', pass);
-    draft.commit(line, 'name', plain);
-    draft.heading = { ...splitNameLine(plain.slice(NAME_MARK.length)), pass: hasPass ? pass : undefined };
+    if (hasPass) {
+      draft.commit(above, 'other', pass);
+      draft.heading = { ...draft.heading, pass };
+    }
     draft.stage = 'body';
+    return draft;
+  }
+
+  #name(line: Line, plain: string): void {
+    const draft = this.#openBody(line);
+    draft.commit(line, 'name', plain);
+    draft.heading = { ...draft.heading, ...splitNameLine(plain.slice(NAME_MARK.length)) };
   }
 
   #codeStart(line: Line, plain: string): void {
@@ -137,14 +146,12 @@ export class TextAssembler {
   }
 
   #outside(line: Line, kind: LineKind, plain: string): void {
-    this.close();
-    if (kind !== 'block' && kind !== 'instruction') {
+    if (kind === 'block' || kind === 'instruction') {
+      this.#openBody(line).commit(line, kind, plain);
+    } else {
+      this.close();
       this.#above = line;
-      return;
     }
-    this.#draft = new TextDraft(line.line, false);
-    this.#draft.stage = 'body';
-    this.#draft.commit(line, kind, plain);
   }
 
   #inside(draft: TextDraft, line: Line, kind: LineKind, plain: string): void {
@@ -156,10 +163,9 @@ export class TextAssembler {
       kind === 'block' ||
       (kind !== 'other' && (!draft.isInterrupted || positionOf(plain) !== undefined))
     ) {
-      draft.stage = 'body';
-      draft.commit(line, kind, plain);
+      (draft.stage === 'heading' ? this.#openBody(line) : draft).commit(line, kind, plain);
     } else {
-      draft.isInterrupted ||= !plain.startsWith('//') && draft.stage === 'body';
+      draft.isInterrupted ||= !/^(?:\/\/|;;)/.test(plain) && draft.stage === 'body';
       this.#postpone(draft, line);
     }
   }

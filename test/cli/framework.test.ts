@@ -49,7 +49,7 @@ describe('the command line', () => {
     it("accepts every command's own examples", async () => {
       for (const name of commandNames()) {
         const command = await loadCommand(name);
-        expect(command.examples, name).to.not.be.empty;
+        expect(command.examples.length, name).to.be.above(0);
         for (const [line] of command.examples) {
           const own = new RegExp(String.raw`dartil ${name}((?: (?:'[^']*'|"[^"]*"|[^\s'"|<>)&]+))*)`).exec(line)[1];
           const words = (own.match(/'[^']*'|"[^"]*"|\S+/g) ?? []).map((word) => word.replace(/^['"]|['"]$/g, ''));

@@ -61,6 +61,7 @@ const CHANGES = {
   'a comment': prefixed(() => '// '),
   'a patch': prefixed(() => '+'),
   colour: eachLine((line) => `\x1b[31m${line}\x1b[0m`),
+  'highlighted matches': (text) => text.replace(/goto|type|"is"/g, '\x1b[01;31m\x1b[K$&\x1b[m\x1b[K'),
   'a coloured prefix': prefixed(() => '\x1b[36mapp-1  |\x1b[0m '),
   entities: escapeHtml,
   'a web page': (text) => `<p>Look:</p>\n<pre><code class="x">${escapeHtml(text.trimEnd())}</code></pre>\n`,
@@ -182,6 +183,20 @@ describe('pastes', () => {
     expect(verdicts(instruction)).to.deep.equal(['incomplete']);
     expect(verdicts(`${instruction}is in:\n${clean}`)).to.deep.equal(['valid']);
     expect(verdicts(`${unframed}\nInlining:\n    ${instruction}`)).to.deep.equal(['valid']);
+  });
+
+  it('finds the pass of a graph with no name line', () => {
+    const nameless = clean.replace(/==== .*\n/, '');
+    for (const text of [nameless, nameless.replace(/\*\*\*.*\n/g, '')]) {
+      expect(readGraphs(text, { pass: 'AllocateRegisters' }).graphs).to.have.length(1);
+    }
+  });
+
+  it('keeps an excerpt of disassembly whole, and does not see one in the comments of S-expressions', () => {
+    const excerpt = corpusText('pastes/incomplete-disassembly.txt').split('\n').slice(1, 22).join('\n');
+    expect(splitGraphs(excerpt).pieces.map((piece) => sourceOfPiece(piece).text)).to.deep.equal([excerpt]);
+    expect(verdicts(excerpt)).to.deep.equal(['incomplete']);
+    expect(meaning(`;; B5\n${samples['S-expressions']}`)).to.deep.equal(meaning(samples['S-expressions']));
   });
 
   it("does not take a program's banners or JSON for graphs", () => {
