@@ -1,5 +1,5 @@
 import { functionMatcher } from '../../lib/input/function-name.js';
-import { NO_GRAPH_RULE } from '../../lib/input/piece-reader.js';
+import { NO_GRAPH_RULE } from '../../lib/input/other-files.js';
 import { NO_MATCH_RULE } from '../../lib/input/selection.js';
 import { type CallSite, CallSiteCollector } from '../../lib/program/call-sites.js';
 import { DeoptLog, type FunctionDeopts } from '../../lib/program/deopt-log.js';

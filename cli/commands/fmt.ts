@@ -1,4 +1,4 @@
-import { NO_GRAPH_RULE } from '../../lib/input/piece-reader.js';
+import { NO_GRAPH_RULE } from '../../lib/input/other-files.js';
 import { FileError } from '../../lib/node/errors.js';
 import { displayName, filesUnder, isFolder, STANDARD_INPUT } from '../../lib/node/files.js';
 import { formatFile, isSexpFile } from '../../lib/node/format-file.js';

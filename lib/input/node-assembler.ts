@@ -6,8 +6,6 @@ import type { Heading } from './piece.js';
 import { repairNodeText } from './repair.js';
 import type { AssemblerOutput } from './text-assembler.js';
 
-export { isPrecompilerTrace, PRECOMPILER_TRACE_RULE } from './other-files.js';
-
 const SEXP_START = /^(?:\(\s*FlowGraph(?:\s|\)|$)|\(function(?:\s+\S*:|$))/;
 const JSON_START = /^\{\s*(?:"|&quot;|$)/;
 // The VM starts with the pass. In a JSON array the first graph follows the bracket.

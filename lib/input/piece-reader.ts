@@ -5,8 +5,6 @@ import type { Piece } from './piece.js';
 import type { Selection } from './selection.js';
 import { Splitter } from './splitter.js';
 
-export { NO_GRAPH_RULE };
-
 /** A line of an input that belongs to no graph, such as one of `--trace-deoptimization`. */
 export interface OtherOutput {
   readonly file: string;

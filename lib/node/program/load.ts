@@ -6,7 +6,7 @@ import { finished } from 'node:stream/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { type Source, sourceOf } from '../../diagnostics/source.js';
 import { decodeFile } from '../../input/encoding.js';
-import { isPrecompilerTrace } from '../../input/node-assembler.js';
+import { isPrecompilerTrace } from '../../input/other-files.js';
 import type { JsonReport } from '../../program/json-input.js';
 import type { Program } from '../../program/program.js';
 import { applyCodeSizes, type CodeSizes, readCodeSizes } from '../../program/sizes.js';

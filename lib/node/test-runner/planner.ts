@@ -3,8 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { sourceOf } from '../../diagnostics/source.js';
-import { PRECOMPILER_TRACE_RULE } from '../../input/node-assembler.js';
-import { NO_GRAPH_RULE } from '../../input/piece-reader.js';
+import { NO_GRAPH_RULE, PRECOMPILER_TRACE_RULE } from '../../input/other-files.js';
 import { planDartFile } from '../../testing/dart-plan.js';
 import { badDirective, type Spot } from '../../testing/directive.js';
 import {
