@@ -17,6 +17,7 @@ import { licm } from '../lib/optimize/licm.js';
 import type { Pass } from '../lib/optimize/pass.js';
 import { BUILT_IN_PASSES } from '../lib/optimize/passes.js';
 import { optimizeGraph } from '../lib/optimize/pipeline.js';
+import { timed } from './timed.js';
 
 type Changed = (before: Instruction, after: Instruction | undefined) => boolean;
 
@@ -24,12 +25,6 @@ const {
   values: flags,
   positionals: [file = fileURLToPath(new URL('../corpus/passes/whole-cse-licm.txt.gz', import.meta.url))],
 } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true });
-
-function timed<Result>(work: () => Result): [Result, number] {
-  const start = process.cpuUsage();
-  const result = work();
-  return [result, process.cpuUsage(start).user / 1e6];
-}
 
 function definitionsOf(graph: FlowGraph): Map<string, Instruction> {
   const definitions = new Map<string, Instruction>();
