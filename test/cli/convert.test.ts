@@ -8,25 +8,41 @@ const AOT = 'corpus/dumps/dart-3.12.1/aot.txt';
 
 describe('dartil convert', () => {
   it('takes a paste to S-expressions and back to the dump', () => {
-    const sexp = dartil(['convert', 'corpus/pastes/same-powershell.txt', '--to', 'sexp', '--layout', 'pretty']);
+    const sexp = dartil([
+      'convert',
+      'corpus/pastes/same-powershell.txt',
+      '--to',
+      'sexp',
+      '--layout',
+      'pretty',
+    ]);
     const text = dartil(['convert', '-', '--to', 'text'], { input: sexp.stdout });
     expect(text).to.deep.equal({ status: 0, stdout: corpusText('pastes/clean.txt'), stderr: '' });
   });
 
   it('writes one JSON graph a line', () => {
     const { stdout } = dartil(['convert', AOT, '--to', 'json', '-f', 'area']);
-    const names = stdout.trimEnd().split('\n').map((line) => JSON.parse(line).function);
+    const names = stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line).function);
     expect(names).to.have.members(['app:///tour.dart_Circle_get_area', 'app:///tour.dart_Square_get_area']);
   });
 
   it('normalizes, with the details asked for', () => {
-    const normal = (name) => dartil(['convert', `corpus/edits/${name}.txt`, '--to=text', '--normalize', '--drop', 'types,ranges']);
+    const normal = (name) =>
+      dartil(['convert', `corpus/edits/${name}.txt`, '--to=text', '--normalize', '--drop', 'types,ranges']);
     const { stdout } = normal('base');
     expect(stdout).to.equal(normal('moved').stdout).and.contain('phi(').and.not.contain('T{');
   });
 
   it('goes on with an incomplete graph, and says so', () => {
-    const { status, stdout, stderr } = dartil(['convert', 'corpus/pastes/incomplete-elided.txt', '--to', 'dot']);
+    const { status, stdout, stderr } = dartil([
+      'convert',
+      'corpus/pastes/incomplete-elided.txt',
+      '--to',
+      'dot',
+    ]);
     expect(status).to.equal(0);
     expect(stdout).to.contain('digraph');
     expect(stderr).to.contain('this graph is incomplete');
@@ -35,7 +51,10 @@ describe('dartil convert', () => {
   it('puts several pictures in a folder, and never in one file', () => {
     const folder = join(scratchFolder(), 'pictures');
     expect(dartil(['convert', AOT, '--to', 'svg', '-f', 'tourLoop*', '-o', folder]).status).to.equal(0);
-    expect(readdirSync(folder)).to.have.members(['tourLoop-AllocateRegisters.svg', 'tourLoop_tourLoop-AllocateRegisters.svg']);
+    expect(readdirSync(folder)).to.have.members([
+      'tourLoop-AllocateRegisters.svg',
+      'tourLoop_tourLoop-AllocateRegisters.svg',
+    ]);
     const { status, stderr } = dartil(['convert', AOT, '--to', 'svg', '-o', `${folder}.svg`]);
     expect([status, existsSync(`${folder}.svg`)]).to.deep.equal([2, false]);
     expect(stderr).to.contain('-o DIR/');

@@ -51,16 +51,25 @@ describe('the command line', () => {
         const command = await loadCommand(name);
         expect(command.examples.length, name).to.be.above(0);
         for (const [line] of command.examples) {
-          const own = new RegExp(String.raw`dartil ${name}((?: (?:'[^']*'|"[^"]*"|[^\s'"|<>)&]+))*)`).exec(line)[1];
-          const words = (own.match(/'[^']*'|"[^"]*"|\S+/g) ?? []).map((word) => word.replace(/^['"]|['"]$/g, ''));
+          const own = new RegExp(String.raw`dartil ${name}((?: (?:'[^']*'|"[^"]*"|[^\s'"|<>)&]+))*)`).exec(
+            line,
+          )[1];
+          const words = (own.match(/'[^']*'|"[^"]*"|\S+/g) ?? []).map((word) =>
+            word.replace(/^['"]|['"]$/g, ''),
+          );
           expect(() => parseArguments(command, words), line).to.not.throw();
         }
       }
     });
 
     it('suggests a command, and prints help, the version and completions', () => {
-      expect(dartil(['convret'])).to.include({ status: 2, stdout: '' }).and.property('stderr').contains('did you mean convert?');
-      expect(dartil(['convert', '--help']).stdout).to.contain('--normalize').and.contain('Examples:');
+      expect(dartil(['convret']))
+        .to.include({ status: 2, stdout: '' })
+        .and.property('stderr')
+        .contains('did you mean convert?');
+      expect(dartil(['convert', '--help']).stdout)
+        .to.contain('--normalize')
+        .and.contain('Examples:');
       expect(dartil(['--version']).stdout).to.match(/^\d+\.\d+\.\d+\n$/);
       expect(dartil(['completion', '--', 'convert', '--to', 's']).stdout).to.equal('sexp\nsvg\n');
     });
@@ -68,7 +77,11 @@ describe('the command line', () => {
 
   describe('inputs', () => {
     it('reads gzip on standard input', () => {
-      expect(toText(['-'], { input: gzipSync(clean) })).to.deep.equal({ status: 0, stdout: clean, stderr: '' });
+      expect(toText(['-'], { input: gzipSync(clean) })).to.deep.equal({
+        status: 0,
+        stdout: clean,
+        stderr: '',
+      });
     });
 
     it('gives the graphs before the damage in a gzip file that was cut', () => {
@@ -83,11 +96,19 @@ describe('the command line', () => {
       const cwd = scratchFolder();
       const files = { 'a.log': clean, 'b.dart': 'oops', 'c.lisp': '(defun f)', 'd.md': 'v1 <- Foo(v2)' };
       for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-      expect(toText(['.'], { cwd })).to.deep.equal({ status: 0, stdout: clean, stderr: 'passed over 3 other files in .\n' });
+      expect(toText(['.'], { cwd })).to.deep.equal({
+        status: 0,
+        stdout: clean,
+        stderr: 'passed over 3 other files in .\n',
+      });
     });
 
     it('goes on after a missing file and a malformed graph', () => {
-      const { status, stdout, stderr } = toText(['nothing.txt', corpusPath('faults/malformed.block-type.sexp'), CLEAN]);
+      const { status, stdout, stderr } = toText([
+        'nothing.txt',
+        corpusPath('faults/malformed.block-type.sexp'),
+        CLEAN,
+      ]);
       expect([status, stdout]).to.deep.equal([2, clean]);
       expect(stderr).to.contain('cannot read nothing.txt: no such file').and.contain('error[malformed]');
     });
@@ -111,7 +132,12 @@ describe('the command line', () => {
     });
 
     it('ends quietly when its reader has gone', async () => {
-      const child = spawn(process.execPath, [CLI, 'convert', corpusPath('dumps/dart-3.12.1/whole.txt.gz'), '--to=text']);
+      const child = spawn(process.execPath, [
+        CLI,
+        'convert',
+        corpusPath('dumps/dart-3.12.1/whole.txt.gz'),
+        '--to=text',
+      ]);
       let stderr = '';
       child.stderr.on('data', (chunk) => (stderr += chunk));
       await once(child.stdout, 'data');
@@ -132,7 +158,9 @@ describe('the command line', () => {
     if (existsSync('/dev/full')) {
       it('reports a full disk in one message', () => {
         const full = openSync('/dev/full', 'w');
-        const piped = spawnSync(process.execPath, [CLI, 'convert', CLEAN, '--to=text'], { stdio: ['ignore', full, 'pipe'] });
+        const piped = spawnSync(process.execPath, [CLI, 'convert', CLEAN, '--to=text'], {
+          stdio: ['ignore', full, 'pipe'],
+        });
         closeSync(full);
         for (const { status, stderr } of [piped, toText([CLEAN, '-o', '/dev/full'])]) {
           expect(status).to.equal(2);
@@ -145,7 +173,13 @@ describe('the command line', () => {
     it('prints one JSON document whatever happens', () => {
       const { status, stdout, stderr } = dartil(['roundtrip', 'nothing.txt', '--json']);
       expect([status, stderr]).to.deep.equal([2, '']);
-      expect(JSON.parse(stdout).diagnostics[0]).to.include({ severity: 'error', rule: 'io', file: 'nothing.txt', line: 1, column: 1 });
+      expect(JSON.parse(stdout).diagnostics[0]).to.include({
+        severity: 'error',
+        rule: 'io',
+        file: 'nothing.txt',
+        line: 1,
+        column: 1,
+      });
     });
 
     it('only counts notes, unless they are asked for', () => {
@@ -158,7 +192,15 @@ describe('the command line', () => {
   describe('on a terminal', () => {
     it('draws a diagnostic with its excerpt, and disarms what the dump holds', () => {
       const excerpt = { text: 'f(\x1b[2J, v10)', start: 8, length: 3 };
-      const diagnostic = { severity: 'error', rule: 'r', message: 'a\rb', file: 'd.txt', line: 31, column: 9, excerpt };
+      const diagnostic = {
+        severity: 'error',
+        rule: 'r',
+        message: 'a\rb',
+        file: 'd.txt',
+        line: 31,
+        column: 9,
+        excerpt,
+      };
       expect(renderDiagnostic({ ...diagnostic, function: 'f', pass: 'After CSE', notes: ['why'] })).to.equal(
         [
           'error[r]: a\\x0db',
@@ -173,7 +215,9 @@ describe('the command line', () => {
     });
 
     it('lets colours through and nothing else', () => {
-      expect(forTerminal('\x1b[31ma\x1b[39m\x1b]0;t\x07\x1b[8m\n')).to.equal('\x1b[31ma\x1b[39m\\x1b]0;t\\x07\\x1b[8m\n');
+      expect(forTerminal('\x1b[31ma\x1b[39m\x1b]0;t\x07\x1b[8m\n')).to.equal(
+        '\x1b[31ma\x1b[39m\\x1b]0;t\\x07\\x1b[8m\n',
+      );
       expect(colorsFor(false).red('a')).to.equal('a');
     });
 

@@ -34,7 +34,8 @@ void main(List<String> args) { print('got $args: \${triangle(5000 + args.length)
 function testCompiling(sdk) {
   const cwd = makeFiles(PACKAGE);
   const temporary = scratchFolder();
-  const run = (...args) => dartil([args[0], '--sdk', sdk, ...args.slice(1)], { cwd, env: { TMPDIR: temporary } });
+  const run = (...args) =>
+    dartil([args[0], '--sdk', sdk, ...args.slice(1)], { cwd, env: { TMPDIR: temporary } });
   afterEach(() => expect(readdirSync(temporary)).to.deep.equal([]));
 
   it('dumps one pass of one function of a package', () => {
@@ -46,7 +47,7 @@ function testCompiling(sdk) {
     ]);
   });
 
-  it("runs the program with --jit, and keeps its output out of the dump", () => {
+  it('runs the program with --jit, and keeps its output out of the dump', () => {
     const { status, stdout, stderr } = run('dump', 'bin/app.dart', '--jit', '-f', 'triangle', '--', '-x');
     expect([status, stderr]).to.deep.equal([0, 'got [-x]: 12502500\n']);
     expect(stdout).to.contain('[osr entry]').and.not.contain('got [');
@@ -77,9 +78,15 @@ describeWithOldSdk('Dart 2 source as input', (sdk) => void testCompiling(sdk));
 describe('finding the SDK', () => {
   it("takes a Flutter checkout, its bin folder or its dart for Flutter's own SDK", () => {
     const inner = 'bin/cache/dart-sdk';
-    const names = ['bin/dart', `${inner}/bin/dart`, `${inner}/bin/dart.exe`, `${inner}/lib/_internal/vm_platform_product.dill`];
+    const names = [
+      'bin/dart',
+      `${inner}/bin/dart`,
+      `${inner}/bin/dart.exe`,
+      `${inner}/lib/_internal/vm_platform_product.dill`,
+    ];
     const flutter = makeFiles(Object.fromEntries(names.map((name) => [name, ''])));
-    for (const path of ['', 'bin', 'bin/dart']) expect(findSdk(join(flutter, path)).root).to.match(/dart-sdk$/);
+    for (const path of ['', 'bin', 'bin/dart'])
+      expect(findSdk(join(flutter, path)).root).to.match(/dart-sdk$/);
   });
 
   it('says how to name one', () => {
@@ -87,6 +94,8 @@ describe('finding the SDK', () => {
     const none = dartil(['dump', 'bin/app.dart'], { cwd, env: { DART_SDK: undefined, PATH: '' } });
     expect(none.status).to.equal(2);
     expect(none.stderr).to.contain('no Dart SDK found').and.contain('--sdk DIR');
-    expect(dartil(['dump', 'bin/app.dart', '--sdk', 'lib'], { cwd }).stderr).to.contain('--sdk is not a Dart SDK');
+    expect(dartil(['dump', 'bin/app.dart', '--sdk', 'lib'], { cwd }).stderr).to.contain(
+      '--sdk is not a Dart SDK',
+    );
   });
 });
