@@ -124,7 +124,7 @@ export function checkMovedArguments(block: Block, flow: Flow, reporter: Reporter
     const { opcode } = instruction;
     if (opcode.classes.has('argument')) moves.push(instruction);
     if (moves.length === 0) continue;
-    if (opcode.isControl) {
+    if (opcode.isControl && instruction === block.body.at(-1)) {
       const message = `${moves[0]!.opcode.name} in ${block.name} is followed by no call`;
       reporter.report('unbalanced-arguments', moves[0]!, message, { use: moves[0]!.inputs[0] });
       moves = [];

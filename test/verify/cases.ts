@@ -69,7 +69,11 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
     passes: [CUT_MOVE, diamond(RETURN, 'NewKindOfExit:20(v6)')],
   },
   'misplaced-terminator': {
-    fails: [before(DIAMOND, LOAD, 'Throw:7(v2)'), diamond(RETURN, `${RETURN}\n    CheckSmi(v6)`)],
+    fails: [
+      before(FINAL, ' 14:', 'Stop()'),
+      before(DIAMOND, LOAD, 'Throw:7(v2)'),
+      diamond(RETURN, `${RETURN}\n    CheckSmi(v6)`),
+    ],
     passes: [
       before(DIAMOND, LOAD, 'Deoptimize:7()'),
       diamond(RETURN, `${RETURN}\n    ...\n    CheckSmi(v6)`),
