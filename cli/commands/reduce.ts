@@ -9,7 +9,7 @@ import { joinPieces } from '../../lib/input/join.js';
 import { sourceOfPiece } from '../../lib/input/piece.js';
 import { readGraphs, splitGraphs } from '../../lib/input/read.js';
 import { FileError } from '../../lib/node/errors.js';
-import { displayName, isDartFile, isFolder, readText } from '../../lib/node/files.js';
+import { displayName, isDartFile, isFolder, readBytes } from '../../lib/node/files.js';
 import { UserCommand } from '../../lib/node/fuzz/shell.js';
 import { RULES } from '../../lib/verify/rules.js';
 import { didYouMean } from '../arguments.js';
@@ -97,7 +97,7 @@ export default defineCommand({
     const input =
       rule !== undefined && Object.hasOwn(RULES, rule)
         ? await findByRule(session, rule, fired)
-        : await (selects ? readSelected(session) : readText(path).then(encodeUtf8));
+        : await (selects ? readSelected(session) : readBytes(path));
     if (input === undefined && fired.size === 0 && session.exitCode === 2) return;
     if (input?.length === 0 && session.exitCode === 2) return;
 

@@ -63,9 +63,17 @@ export function caseOf(plan: Plan, recipe: Recipe): FuzzCase {
   return makeCase('run' in recipe ? randomFor(plan, recipe.run) : Random.replaying(recipe.choices), plan);
 }
 
-const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = { none: 200, cut: 100, graph: 300, tree: 500, tokens: 700, bytes: 300, stretch: 1 };
+const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = {
+  none: 200,
+  cut: 100,
+  graph: 300,
+  tree: 500,
+  tokens: 700,
+  bytes: 300,
+  stretch: 1,
+};
 const FORMAT_WEIGHTS: Readonly<Record<InputFormat, number>> = { sexp: 3, text: 3, json: 1 };
-const TURNS = 64;
+const TURNS = 16;
 const DEFAULT_BLOCKS = 8;
 
 function pickWeighted<Name extends string>(
@@ -119,7 +127,10 @@ class CaseMaker implements Record<Mutation, () => Made> {
 
   cut(): Made {
     const text = this.#write(this.#generated());
-    return { input: text.slice(0, -1 - this.random.below(text.length)), expectation: { kind: 'not-invalid' } };
+    return {
+      input: text.slice(0, -1 - this.random.below(text.length)),
+      expectation: { kind: 'not-invalid' },
+    };
   }
 
   graph(): Made {

@@ -1,3 +1,5 @@
+import { runGrammar } from '../../grammar/run.js';
+import { sexpFile } from '../../grammar/sexp.js';
 import { firstDifference } from '../compare/equality.js';
 import { roundTrip } from '../compare/roundtrip.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
@@ -6,8 +8,12 @@ import { writeJson } from '../formats/json/write.js';
 import { writeSexp } from '../formats/sexp/write.js';
 import { writeVmText } from '../formats/vm-text/write.js';
 import type { FlowGraph } from '../il/graph.js';
+import { decodeUtf8 } from '../input/encoding.js';
 import { readGraphs } from '../input/read.js';
 import { writeDot, writeMermaid, writeSvg } from '../render/write.js';
+import { treeDifference } from '../sexp/difference.js';
+import { scanSexps } from '../sexp/scan.js';
+import { listNode } from '../sexp/tree.js';
 import { verifyGraph } from '../verify/verify.js';
 import { caseOf, type Expectation, type FuzzCase, type Plan, type Recipe } from './cases.js';
 import { crash, type Failure, failure } from './failure.js';
@@ -24,6 +30,9 @@ const WRITERS: readonly ((graph: FlowGraph) => unknown)[] = [
   (graph) => writeMermaid(graph),
 ];
 const WRITER_TURNS = 16;
+/** Parsimmon is ten times slower than the scanner, so it takes one turn in four, and no long input. */
+const GRAMMAR_TURNS = 4;
+const LONGEST_FOR_GRAMMAR = 20_000;
 
 /** Makes a case and holds dartil to every oracle that applies. It throws nothing. */
 export function judgeRecipe(plan: Plan, recipe: Recipe): Failure | undefined {
@@ -34,7 +43,11 @@ export function judgeRecipe(plan: Plan, recipe: Recipe): Failure | undefined {
   }
 }
 
-function judgeCase({ input, expectation, turn }: FuzzCase): Failure | undefined {
+function judgeCase({ input, format, expectation, turn }: FuzzCase): Failure | undefined {
+  const isGrammarsTurn =
+    format === 'sexp' && turn % GRAMMAR_TURNS === GRAMMAR_TURNS - 1 && input.length <= LONGEST_FOR_GRAMMAR;
+  const disagreement = isGrammarsTurn ? checkScanner(decodeUtf8(input)) : undefined;
+  if (disagreement !== undefined) return disagreement;
   const { graphs, diagnostics } = readGraphs(input);
   if (graphs.length === 0 && !diagnostics.some(isError)) {
     return failure('bad-diagnostic', 'there is no graph, and no error says why');
@@ -55,6 +68,22 @@ function judgeCase({ input, expectation, turn }: FuzzCase): Failure | undefined 
 }
 
 const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+function checkScanner(text: string): Failure | undefined {
+  const scanned = scanSexps(text);
+  const defined = runGrammar(sexpFile, text);
+  if (!('value' in defined)) {
+    return scanned.error
+      ? undefined
+      : failure('scanner', `the scanner accepts what the grammar refuses at offset ${defined.offset}`);
+  }
+  if (scanned.error)
+    return failure('scanner', `the grammar accepts what the scanner refuses: ${scanned.error.message}`);
+  const difference = treeDifference(listNode(defined.value), listNode(scanned.nodes));
+  if (difference === undefined) return undefined;
+  const message = `the scanner and the grammar give different trees at ${difference.path.join('/')}`;
+  return failure('scanner', message, `${difference.a?.kind} ${difference.b?.kind}`);
+}
 
 function checkPlaces(diagnostics: readonly Diagnostic[], input: Uint8Array): Failure | undefined {
   if (diagnostics.length === 0) return undefined;

@@ -145,14 +145,14 @@ export type DartValue =
   | CodeValue
   | InstanceValue;
 
-/** Follows pool names to the value. Undefined when a name has no constant or the names form a cycle. */
+/** The VM writes one name at most. The bound keeps a long chain of them from costing its length at each link. */
+const MOST_NAMES_FOLLOWED = 32;
+
+/** Follows pool names to the value. Undefined when a name has no constant, or the names go round or on and on. */
 export function resolveConstant(value: DartValue | undefined): Exclude<DartValue, PoolReference> | undefined {
-  let followed: Set<Value> | undefined;
   let current = value;
-  while (current?.kind === 'reference') {
-    followed ??= new Set();
-    if (followed.has(current.value)) return undefined;
-    followed.add(current.value);
+  for (let followed = 0; current?.kind === 'reference'; followed++) {
+    if (followed === MOST_NAMES_FOLLOWED) return undefined;
     current = current.value.definition?.attributes.value;
   }
   return current;

@@ -112,8 +112,8 @@ export async function* readChunks(path: string, options: ChunkOptions = {}): Asy
   }
 }
 
-/** A whole input as text, for what is not read graph by graph. Throws `FileError`. */
-export async function readText(path: string): Promise<string> {
+/** A whole input, for what is not read graph by graph. Throws `FileError`. */
+export async function readBytes(path: string): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of readChunks(path)) {
@@ -124,5 +124,9 @@ export async function readText(path: string): Promise<string> {
       throw new FileError(displayName(path), 'limit', message);
     }
   }
-  return decodeFile(concatBytes(chunks));
+  return concatBytes(chunks);
+}
+
+export async function readText(path: string): Promise<string> {
+  return decodeFile(await readBytes(path));
 }

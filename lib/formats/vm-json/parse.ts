@@ -1,8 +1,14 @@
+import { LIMITS } from '../../diagnostics/limits.js';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 
 export interface JsonObject {
   readonly [key: string]: Json | undefined;
 }
+
+const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [
+  0x22, 0x5c, 0x7b, 0x7d, 0x5b, 0x5d,
+];
 
 const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,40}(?![\d.eE])/gs;
 /** No dump has this key: the VM's keys are identifiers. */
@@ -10,6 +16,20 @@ const LONG_INTEGER = '#int';
 
 export function isObject(json: Json | undefined): json is JsonObject {
   return typeof json === 'object' && json !== null && !Array.isArray(json);
+}
+
+/** The offset of the first bracket that is nested deeper than the limit, or -1. `JSON.parse` has no limit of its own. */
+export function findTooDeep(text: string): number {
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) inString = !inString;
+    else if (inString) at += code === BACKSLASH ? 1 : 0;
+    else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) depth--;
+    else if ((code === OPEN_BRACE || code === OPEN_BRACKET) && ++depth > LIMITS.nestingDepth) return at;
+  }
+  return -1;
 }
 
 /** `JSON.parse` rounds integers past 2^53, so they go through it as strings; `exactInteger` gets them back. */

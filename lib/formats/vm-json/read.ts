@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnose, type Severity } from '../../diagnostics/diagnostic.js';
+import { LIMITS } from '../../diagnostics/limits.js';
 import type { Source } from '../../diagnostics/source.js';
 import { type Block, type BlockKind, markUncheckedEntry } from '../../il/block.js';
 import { GraphBuilder } from '../../il/builder.js';
@@ -7,7 +8,7 @@ import { Instruction, Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import { inferFacts } from '../vm-facts.js';
 import { applyData, typeFrom } from './data.js';
-import { isObject, type Json, type JsonObject, parseJson } from './parse.js';
+import { findTooDeep, isObject, type Json, type JsonObject, parseJson } from './parse.js';
 
 export const BLOCK_KINDS = new Map<string, BlockKind>([
   ['GraphEntry', 'graph'],
@@ -159,6 +160,16 @@ class JsonGraphReader {
 /** Reads one graph of a `--print-flow-graph-as-json` dump. */
 export function readVmJson(source: Source): ReadResult {
   const reader = new JsonGraphReader(source);
+  const tooDeep = findTooDeep(source.text);
+  if (tooDeep >= 0) {
+    reader.offset = tooDeep;
+    reader.report(
+      'error',
+      'limit',
+      `arrays and objects are nested deeper than the limit of ${LIMITS.nestingDepth}`,
+    );
+    return { graph: undefined, diagnostics: reader.diagnostics };
+  }
   try {
     reader.readGraph(parseJson(source.text));
   } catch (error) {

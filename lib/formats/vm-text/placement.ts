@@ -31,7 +31,7 @@ export function isRestOf(broken: string, line: string): boolean {
 
 export function expectsMore(block: Block): boolean {
   if (block.kind === 'try') return block.entrySuccessors.length === 0;
-  return block.kind !== 'graph' && terminatorOf(block) === undefined;
+  return block.kind !== 'graph' && block.body.at(-1)?.opcode.isControl !== true;
 }
 
 /** `goto:30 B1` at the very end may be the start of `goto:30 B15`. */

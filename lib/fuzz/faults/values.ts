@@ -112,7 +112,8 @@ export const VALUE_FAULTS: Planters = {
   ],
   'unbalanced-arguments': [
     atInstruction(
-      ({ opcode }, { graph }) => opcode.classes.has('argument') && graph.entry.entrySuccessors[0]?.kind === 'normal',
+      ({ opcode }, { graph }) =>
+        opcode.classes.has('argument') && graph.entry.entrySuccessors[0]?.kind === 'normal',
       ({ opcode, block }, victim) => {
         if (opcode.classes.has('push')) {
           // Nothing has been pushed when a function begins.

@@ -146,7 +146,9 @@ export function stretch(random: Random, text: string): string {
     from: at,
     to: at + random.between(1, 4),
   };
-  const unit = random.oneIn(4) ? random.pick([...CHARACTERS, ...WORDS]) : pieces.slice(from, to).join('') || ' ';
+  const unit = random.oneIn(4)
+    ? random.pick([...CHARACTERS, ...WORDS])
+    : pieces.slice(from, to).join('') || ' ';
   // Without its usual end, a pattern fails only after it has tried everything.
   const after = random.oneIn(3) ? random.pick(WORDS) + random.pick(['', '\n']) : '';
   return pieces.toSpliced(from, 0, unit.repeat(Math.ceil(STRETCH / unit.length)), after).join('');

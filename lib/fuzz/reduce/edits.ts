@@ -38,7 +38,7 @@ function gotoTarget(block: Block): Block | undefined {
 
 const keepSuccessor = (place: number): EditPass =>
   forBlocks(
-    (block) => successorsOf(block).length > place && gotoTarget(block) === undefined,
+    (block) => (successorsOf(block)[place]?.kind ?? 'catch') !== 'catch' && gotoTarget(block) === undefined,
     (block, surgery) => surgery.endWith(block, successorsOf(block)[place]),
   );
 
@@ -54,9 +54,8 @@ const removeOrphans = forBlocks(
 
 const removeEntries: EditPass = ({ entry }) =>
   entry.entrySuccessors.map((removed) => () => {
-    if (entry.entrySuccessors.length > 1) {
-      entry.entrySuccessors = entry.entrySuccessors.filter((block) => block !== removed);
-    }
+    const others = entry.entrySuccessors.filter((block) => block !== removed);
+    if (others.some(({ kind }) => kind !== 'catch')) entry.entrySuccessors = others;
   });
 
 const mergeBlocks = forBlocks(
@@ -133,15 +132,8 @@ function clearing<T>(holder: T, fields: readonly (keyof T)[]): Edit[] {
     .map((field) => () => void (optional[field] = undefined));
 }
 
-const NODE_FIELDS = [
-  'deoptId',
-  'tokenPosition',
-  'inliningId',
-  'position',
-  'trailer',
-  'code',
-  'unknownKeys',
-] as const;
+/** A block keeps its deopt id, since the VM always prints one. */
+const NODE_FIELDS = ['tokenPosition', 'inliningId', 'position', 'trailer', 'code', 'unknownKeys'] as const;
 
 const removeEnvironments: EditPass = (graph) =>
   allNodes(graph).flatMap((node) => clearing(node, ['environment']));
@@ -150,7 +142,7 @@ const removeAnnotations: EditPass = (graph) => [
   ...clearing(graph, ['slowPaths', 'llvmIndex']),
   ...graph.blocks.flatMap((block) => clearing(block, [...NODE_FIELDS, 'moves', 'tryIndex'])),
   ...allInstructions(graph).flatMap((instruction) => [
-    ...clearing(instruction, [...NODE_FIELDS, 'type', 'range']),
+    ...clearing(instruction, [...NODE_FIELDS, 'deoptId', 'type', 'range']),
     ...instruction.inputs.flatMap((use) => clearing(use, ['type', 'unknownKeys'])),
   ]),
 ];

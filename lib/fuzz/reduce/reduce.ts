@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { decodeUtf8, encodeUtf8 } from '../../input/encoding.js';
+import { decodeUtf8, encodeUtf8, hasBytesAt } from '../../input/encoding.js';
 import { sourceOfPiece } from '../../input/piece.js';
 import { readGraphs, readPiece, splitGraphs } from '../../input/read.js';
 import { RULES } from '../../verify/rules.js';
@@ -72,15 +72,21 @@ class Search {
   /** Makes the candidate the best if it passes. None is tested twice. */
   async attempt(candidate: Uint8Array, guard?: Guard): Promise<boolean> {
     this.signal?.throwIfAborted();
-    if (guard?.(candidate) === false || !this.#isNew(candidate) || !(await this.test(candidate)))
-      return false;
-    this.best = candidate;
-    return true;
+    return guard?.(candidate) !== false && this.#isNew(candidate) && this.#take(candidate);
   }
 
   /** Goes on from another spelling of the best, if that passes too. */
   async respell(text: string, guard?: Guard): Promise<boolean> {
-    return decodeUtf8(this.best) === text || this.attempt(encodeUtf8(text), guard);
+    const candidate = encodeUtf8(text);
+    this.#isNew(candidate);
+    const isSame = candidate.length === this.best.length && hasBytesAt(this.best, 0, candidate);
+    return isSame || (guard?.(candidate) !== false && this.#take(candidate));
+  }
+
+  async #take(candidate: Uint8Array): Promise<boolean> {
+    const passes = await this.test(candidate);
+    if (passes) this.best = candidate;
+    return passes;
   }
 
   #isNew(candidate: Uint8Array): boolean {

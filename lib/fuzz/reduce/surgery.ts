@@ -118,7 +118,8 @@ export class Surgery {
 
   /** A return in the graph's own spelling, where there is a constant to return. */
   #exit(): Instruction {
-    const value = this.graph.entry.initialDefinitions.find((constant) => !constant.representation)?.result;
+    const pool = this.graph.entry.initialDefinitions;
+    const value = (pool.find((constant) => !constant.representation) ?? pool[0])?.result;
     return value
       ? new Instruction(this.#returnOpcode, [new Use(value)])
       : new Instruction(opcodeNamed('Stop'));

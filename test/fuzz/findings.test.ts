@@ -1,0 +1,22 @@
+import { expect } from 'chai';
+import { judgeRecipe } from '../../lib/fuzz/oracles.js';
+import { encodeUtf8 } from '../../lib/input/encoding.js';
+
+const inEntry = (body) =>
+  `==== f\nB0[graph]:0 {\n  v0 <- Constant(#0)\n  v1 <- Constant(#1)\n}\nB1[function entry]:2\n${body}\n`;
+
+/** What the fuzzer once found, shrunk. The last column is what is known of the case. */
+const FINDINGS = [
+  ['two consecutive inputs of a NativeReturn', 'text', inEntry('  NativeReturn((v0, v1) (@rax))'), 'valid'],
+];
+
+describe('past findings', () => {
+  for (const [name, format, text, kind] of FINDINGS) {
+    it(`pass every oracle: ${name}`, () => {
+      for (let turn = 0; turn < 16; turn++) {
+        const fuzzCase = { format, input: encodeUtf8(text), turn, expectation: kind && { kind } };
+        expect(judgeRecipe({ seed: 0 }, fuzzCase)).to.equal(undefined);
+      }
+    });
+  }
+});
