@@ -29,34 +29,41 @@ const painted = (): Promise<number> =>
     () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now())))),
   );
 
+const devTools = await page.context().newCDPSession(page);
+await devTools.send('Performance.enable', { timeDomain: 'threadTicks' });
+
+/** What the page's thread has used since it was opened, in milliseconds. */
+async function cpuTime(): Promise<number> {
+  const { metrics } = await devTools.send('Performance.getMetrics');
+  return metrics.find(({ name }) => name === 'TaskDuration')!.value * 1000;
+}
+
+async function cpuTimeOf(work: () => Promise<unknown>): Promise<number> {
+  const start = await cpuTime();
+  await work();
+  return (await cpuTime()) - start;
+}
+
 const whole = pageOf('whole.txt.gz');
-const loads: number[] = [];
+const clockTimes: number[] = [];
+const cpuTimes: number[] = [];
 for (let run = 0; run < RUNS; run++) {
   await page.goto('about:blank');
   await page.goto(pathToFileURL(whole).href);
   await page.waitForSelector('.row');
-  loads.push(await painted());
+  clockTimes.push(await painted());
+  cpuTimes.push(await cpuTime());
 }
-console.log(
-  `whole program: ${(statSync(whole).size / 1e6).toFixed(2)} MB; first graph painted: ${summary(loads)}`,
-);
+console.log(`page of a whole program: ${(statSync(whole).size / 1e6).toFixed(2)} MB`);
+console.log(`first graph painted, by the clock: ${summary(clockTimes)}`);
+console.log(`first graph painted, CPU: ${summary(cpuTimes)}`);
 
 await page.goto(`${pathToFileURL(pageOf('aot-passes.txt.gz')).href}#function=main&pass=ComputeSSA`);
 await page.waitForSelector('.row');
-const devTools = await page.context().newCDPSession(page);
-await devTools.send('Performance.enable', { timeDomain: 'threadTicks' });
-async function cpuTimeOf(work: () => Promise<unknown>): Promise<number> {
-  const now = async (): Promise<number> =>
-    (await devTools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!
-      .value;
-  const start = await now();
-  await work();
-  return ((await now()) - start) * 1000;
-}
 while ((await cpuTimeOf(() => page.waitForTimeout(1000))) > IDLE_MS);
 const steps: number[] = [];
 for (let step = 0; step < STEPS; step++) {
   steps.push(await cpuTimeOf(() => page.keyboard.press('ArrowRight').then(painted)));
 }
-console.log(`next pass of main, CPU of the page's thread: ${summary(steps)}`);
+console.log(`next pass of main, CPU: ${summary(steps)}`);
 await browser.close();

@@ -13,7 +13,7 @@ import { irreducibleGraph } from './samples.js';
 const tour = (name: string) => corpusGraph('dumps/dart-3.12.1/aot.txt', { function: name });
 
 function expectSound(graphs: readonly FlowGraph[], options?: PictureOptions) {
-  expect(graphs).to.not.be.empty;
+  expect(graphs.length).to.be.above(0);
   for (const graph of graphs) {
     const { diagram, layout } = drawDiagram(diagramOf(graph, options));
     expect(layoutFaults(diagram, layout), diagram.title).to.deep.equal([]);

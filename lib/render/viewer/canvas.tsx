@@ -10,6 +10,8 @@ import type { Subject } from './subject.js';
 export const ZOOM_STEP = 1.25;
 /** A scene with more rows is drawn only near the window, and without text from far away. */
 const FEW_ROWS = 400;
+/** A listing is kept whole for longer, since people select and copy from it. */
+const FEW_LISTED_ROWS = 2000;
 const TEXT_SCALE = 0.2;
 const TILE = 512;
 
@@ -65,10 +67,12 @@ export function Canvas(props: CanvasProps): JSX.Element {
   useImperativeHandle(props.controls, () => controls);
   const gestures = useGestures((dx, dy) => controls.pan(dx, dy), zoomBy);
   const onScroll = (): void => {
-    const scrolled = scrollOf(element.current!);
+    // The event may come after the canvas has been replaced.
+    if (element.current === null) return;
+    const scrolled = scrollOf(element.current);
     if (isListing) return move(() => scrolled);
     // The browser's own search scrolls to what it finds.
-    element.current!.scrollTo(0, 0);
+    element.current.scrollTo(0, 0);
     controls.pan(scrolled.x, scrolled.y);
   };
 
@@ -90,7 +94,7 @@ export function Canvas(props: CanvasProps): JSX.Element {
     if (place !== undefined) move((now) => reveal(now, windowSize(), place));
   }, [props.revealCount]);
 
-  const isSmall = scene.places.size <= FEW_ROWS;
+  const isSmall = scene.places.size <= (isListing ? FEW_LISTED_ROWS : FEW_ROWS);
   const region = isSmall ? { x: 0, y: 0, ...sizeOf(scene) } : tilesAround(camera);
   const withText = isSmall || camera.scale >= TEXT_SCALE;
   // The same element again tells Preact that panning changed nothing inside.

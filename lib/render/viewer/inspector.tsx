@@ -114,7 +114,10 @@ function Links({ session, subject }: Props): JSX.Element {
         items={isBlock ? successorsOf(subject) : subject.successors}
         children={toBlock}
       />
-      <Section title="Uses" items={[...(session.highlights?.users ?? [])]}>
+      <Section
+        title="Uses"
+        items={[...(session.highlights?.users ?? [])].sort((a, b) => Number(b[1]) - Number(a[1]))}
+      >
         {([user, isInput]) => (
           <SubjectLink session={session} subject={user} remark={isInput ? '' : 'in environment'} />
         )}
