@@ -2,7 +2,7 @@
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { USER_CLASSES } from '../il/opcodes/row.js';
-import { loopsOf } from './loops.js';
+import { loopsOf } from '../analysis/jump-tables.js';
 
 export type UserClass = (typeof USER_CLASSES)[number];
 

@@ -6,7 +6,7 @@ import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
 import { printInstruction } from '../formats/vm-text/print.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { loopsOf } from './loops.js';
+import { loopsOf } from '../analysis/jump-tables.js';
 import { isNamed, PLAIN } from './names.js';
 
 const MOST_LISTED = 20;

@@ -1,9 +1,9 @@
+import { loopsOf } from '../../analysis/jump-tables.js';
 import { computeUses } from '../../analysis/uses.js';
 import { Block, instructionsOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { USER_CLASSES } from '../../il/opcodes/row.js';
 import { isInClass } from '../../testing/census.js';
-import { loopsOf } from '../../testing/loops.js';
 import { textOf } from '../diagram.js';
 import type { Scene } from './scene.js';
 import { isIn, nameOf, type Subject } from './subject.js';

@@ -1,7 +1,7 @@
+import { loopsOf, unlistedJumps } from '../../analysis/jump-tables.js';
 import type { Loop } from '../../analysis/loops.js';
 import { type Block, successorsOf, terminatorOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
-import { loopsOf } from '../../testing/loops.js';
 import {
   type DiagramEdge,
   type DiagramGroup,
@@ -49,15 +49,6 @@ export function controlFlowFigure(graph: FlowGraph, details: readonly Detail[]):
     for (const target of unowned) edges.push({ from: hub, to: target.index, kind: 'weak' });
   }
   return { nodes, edges, groups: forest.loops.map(frameOf) };
-}
-
-function unlistedJumps({ blocks }: FlowGraph): { jumps: Block[]; unowned: Block[] } {
-  return {
-    jumps: blocks.filter(
-      (block) => terminatorOf(block)?.opcode.successorCount === 'any' && successorsOf(block).length === 0,
-    ),
-    unowned: blocks.filter(({ kind, predecessors }) => kind === 'target' && predecessors.length === 0),
-  };
 }
 
 function edgeKind(block: Block, successor: Block, place: number): EdgeKind {
