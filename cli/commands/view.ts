@@ -52,7 +52,7 @@ export default defineCommand({
       if (graph !== undefined) session.warnIfIncomplete({ graph, piece });
     }
     session.write(writePage(pieces, others));
-    if (output !== undefined && pieces.length > 0)
-      session.say(`wrote ${counted(pieces.length, 'graph')} to ${output}`);
+    if (inputs.length === 0) session.say('with no INPUT the page is empty: drop a dump on it, or paste one');
+    else if (output !== undefined) session.say(`wrote ${counted(pieces.length, 'graph')} to ${output}`);
   },
 });
