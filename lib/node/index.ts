@@ -1,0 +1,12 @@
+/* The entry point of `dartil/node`: what needs files, processes or threads. */
+
+export { type CompileOptions, dumpDart } from './compile.js';
+export { FileError } from './errors.js';
+export { SandboxJudge } from './fuzz/sandbox.js';
+export { TargetJudge } from './fuzz/target.js';
+export { writePage } from './page.js';
+export { loadTrace, traceDart } from './program/load.js';
+export { type InputGraph, type InputOptions, streamGraphs } from './read-inputs.js';
+export { type DartSdk, findSdk } from './sdk.js';
+export { runTests, type TestEvent } from './test-runner/run.js';
+export type { TestOptions } from './test-runner/run-file.js';

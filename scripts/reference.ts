@@ -1,0 +1,79 @@
+/* The parts of the manual that come from tables in the code. */
+import { commandNames, loadCommand } from '../cli/catalog.js';
+import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../cli/options.js';
+import type { OptionTable } from '../cli/command.js';
+import { EVERY_EFFECT, type Opcode, USER_CLASSES } from '../lib/il/opcodes/row.js';
+import { OPCODES } from '../lib/il/opcodes/table.js';
+
+/** A page keeps what stands above this line. */
+export const MARK = '<!-- `npm run docs` writes the rest of this page. -->\n';
+
+function table(heads: readonly string[], rows: readonly (readonly string[])[]): string {
+  const line = (cells: readonly string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`;
+  return line(heads) + line(heads.map(() => '---')) + rows.map(line).join('');
+}
+
+const code = (texts: readonly string[]): string => texts.map((text) => `\`${text}\``).join(' ');
+
+function effectsCell({ effects }: Opcode): string {
+  if (JSON.stringify(effects) === JSON.stringify(EVERY_EFFECT)) return 'all';
+  const { reads, writes } = effects;
+  return [
+    ...(reads.length > 0 ? [`reads ${reads.join('/')}`] : []),
+    ...(writes.length > 0 ? [`writes ${writes.join('/')}`] : []),
+    ...(['throws', 'deoptimizes', 'collects', 'pinned', 'kept'] as const).filter((name) => effects[name]),
+  ].join(', ');
+}
+
+function opcodeTable(): string {
+  const rows = OPCODES.toSorted((a, b) => (a.name < b.name ? -1 : 1)).map((opcode) => [
+    code([opcode.name]) + (opcode.spec.aliases === undefined ? '' : ` (${opcode.spec.aliases.join(', ')})`),
+    code(opcode.spec.operands?.split(' ').filter(Boolean) ?? []),
+    opcode.isControl ? `${opcode.successorCount} successors` : opcode.defines ? 'a value' : '',
+    code(opcode.attributes.filter((name) => name !== 'text')),
+    effectsCell(opcode),
+    USER_CLASSES.filter((name) => opcode.classes.has(name)).join(', '),
+  ]);
+  return table(['Opcode', 'Inputs', 'Gives', 'Attributes', 'Effects', 'Classes'], rows);
+}
+
+function flagTable(options: OptionTable): string {
+  const rows = Object.entries(options).map(([name, option]) => {
+    const spellings = [name, option.alias ?? []].flat().map((each) => (each.length > 1 ? '--' : '-') + each);
+    const initial: unknown = option.defaultDescription ?? option.default;
+    return [
+      code(spellings),
+      (option.describe ?? '') + (option.choices === undefined ? '' : `: ${code(option.choices.map(String))}`),
+      typeof initial === 'string' || typeof initial === 'number' ? String(initial) : '',
+    ];
+  });
+  return table(['Flag', 'Meaning', 'Default'], rows);
+}
+
+async function commandSections(): Promise<string> {
+  const shared: OptionTable = { ...inputOptions('all'), ...JSON_OPTION, ...OUTPUT_OPTION };
+  const sections = [`## Shared flags\n\n${flagTable(shared)}`];
+  for (const name of commandNames()) {
+    const { summary, operands, options, examples } = await loadCommand(name);
+    const isShared = (flag: string): boolean =>
+      JSON.stringify(options[flag]) === JSON.stringify(shared[flag]);
+    const own = Object.fromEntries(Object.entries(options).filter(([flag]) => !isShared(flag)));
+    const taken = Object.keys(options).filter(isShared);
+    sections.push(
+      `## ${name}\n\n\`dartil ${name} ${operands}\`: ${summary}.\n`,
+      `\`\`\`sh\n${examples.map(([line, effect]) => `# ${effect}\n${line.replace('$0', 'dartil')}\n`).join('')}\`\`\`\n`,
+      ...(Object.keys(own).length > 0 ? [flagTable(own)] : []),
+      ...(taken.length > 0 ? [`Shared flags: ${code(taken.map((flag) => `--${flag}`))}\n`] : []),
+    );
+  }
+  return sections.join('\n');
+}
+
+/** For each page, what follows the mark. */
+export async function generatedParts(): Promise<Map<string, string>> {
+  return new Map([
+    ['docs/opcodes.md', `\n${opcodeTable()}`],
+    ['docs/commands.md', `\n${await commandSections()}`],
+  ]);
+}

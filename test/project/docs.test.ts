@@ -1,0 +1,68 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect } from 'chai';
+import * as browserExports from '../../lib/index.js';
+import * as nodeExports from '../../lib/node/index.js';
+import { generatedParts, MARK } from '../../scripts/reference.js';
+import { dartil, scratchFolder } from '../support/cli.js';
+import { corpusPath } from '../support/corpus.js';
+import { codeBlocks, PAGES, ROOT, readProjectFile } from '../support/docs.js';
+
+describe('the manual', () => {
+  it('has the tables that the code has', async () => {
+    for (const [page, part] of await generatedParts()) {
+      expect(readProjectFile(page).split(MARK)[1], `${page}: run npm run docs`).to.equal(part);
+    }
+  });
+
+  it('lists exactly what the library exports', () => {
+    const cells = readProjectFile('docs/library.md')
+      .split('## Exports')[1]!
+      .matchAll(/^\|[^|]*\|(.*)\|$/gm);
+    const listed = [...cells].flatMap(([, cell]) => [...cell!.matchAll(/`(\w+)`/g)].map(([, name]) => name));
+    expect(listed.filter((name) => name !== 'dartil')).to.have.members([
+      ...Object.keys(browserExports),
+      ...Object.keys(nodeExports),
+    ]);
+  });
+
+  it('links only to files and headings that exist', () => {
+    const anchorsOf = (path: string) =>
+      [...readProjectFile(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+        title!
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+    for (const page of PAGES) {
+      const prose = readProjectFile(page).replace(/```[^]*?```|`[^`\n]*`/g, '');
+      for (const [link, file, anchor] of prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
+        const path = file === '' ? page : join(dirname(page), file!);
+        expect(existsSync(join(ROOT, path)), `${page} ${link}`).to.equal(true);
+        if (anchor !== undefined) expect(anchorsOf(path), `${page} ${link}`).to.include(anchor);
+      }
+    }
+  });
+
+  const sessions = codeBlocks('console').flatMap(({ page, text }) =>
+    text
+      .split(/^\$ /m)
+      .filter((part) => /^(?:npx )?dartil .*corpus\//.test(part))
+      .map((part) => ({ page, part })),
+  );
+  for (const { page, part } of sessions) {
+    const [command, ...shown] = part.replace(/\\\n\s*/g, '').split('\n');
+    it(`shows what this prints: ${command} (${page})`, () => {
+      const cwd = scratchFolder();
+      symlinkSync(corpusPath(''), join(cwd, 'corpus'), 'junction');
+      const words = command!.replace(/^(?:npx )?dartil /, '').match(/'[^']*'|"[^"]*"|\S+/g)!;
+      const { stdout, stderr } = dartil(
+        words.map((word) => word.replace(/^['"]|['"]$/g, '')),
+        { cwd },
+      );
+      expect(`${stdout}\n${stderr}`.split('\n')).to.include.members(
+        shown.filter((line) => line !== '' && line !== '…'),
+      );
+    });
+  }
+});
