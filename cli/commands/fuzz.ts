@@ -100,6 +100,7 @@ export default defineCommand({
       describe: 'Only these mutations (a list with commas); none gives valid graphs',
     },
     blocks: wholeNumberOption('blocks', 1, 'Roughly the most blocks in a generated graph', '8', 2000),
+    'vm-dialect': { type: 'boolean', describe: "Generate S-expressions with none of dartil's extensions" },
     jobs: wholeNumberOption(
       'jobs',
       1,
@@ -127,7 +128,13 @@ export default defineCommand({
     const orderlyCodes = (args['exit-codes'] ?? '0,1,2').split(',').map(Number);
     if (!orderlyCodes.every(Number.isInteger))
       throw new UsageError('--exit-codes takes numbers with commas, such as 0,1,65');
-    const options = { seed, formats: args.format, mutations: args.mutate, blocks: args.blocks };
+    const options = {
+      seed,
+      formats: args.format,
+      mutations: args.mutate,
+      blocks: args.blocks,
+      vmDialect: args['vm-dialect'],
+    };
     if (mutationsOf(options).length === 0)
       throw new UsageError('the mutations graph and tree need the format sexp');
     let runs = 0;

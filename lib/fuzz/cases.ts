@@ -9,6 +9,7 @@ import type { SExp } from '../sexp/tree.js';
 import { canTakeFaults, type PlantedFault, plantFault } from './faults/plant.js';
 import { FORMATS } from './formats.js';
 import { anyGraph } from './generate/graph.js';
+import type { Style } from './generate/vocabulary.js';
 import { inOlderDialect } from './mutate/dialects.js';
 import { mutateBytes, mutateTokens, stretch } from './mutate/text.js';
 import { mutateTree } from './mutate/tree.js';
@@ -33,6 +34,8 @@ export interface Plan {
   readonly mutations?: readonly Mutation[] | undefined;
   /** Roughly the most blocks that a generated graph may have. */
   readonly blocks?: number | undefined;
+  /** Generated S-expressions have none of dartil's extensions. */
+  readonly vmDialect?: boolean | undefined;
 }
 
 /** What is known of a case from how it was made. */
@@ -144,10 +147,9 @@ class CaseMaker implements Record<Mutation, () => Made> {
 
   tree(): Made {
     const { random } = this;
-    let tree = this.#tree();
-    const donor = random.oneIn(4) ? this.#tree() : tree;
     const isOlder = random.oneIn(5);
-    if (isOlder) tree = inOlderDialect(random, tree);
+    let tree = isOlder ? inOlderDialect(random, this.#tree('vm')) : this.#tree();
+    const donor = random.oneIn(4) ? this.#tree() : tree;
     for (let count = this.#mutationCount() - Number(isOlder); count > 0; count--) {
       tree = mutateTree(random, tree, donor);
     }
@@ -176,9 +178,9 @@ class CaseMaker implements Record<Mutation, () => Made> {
     return this.random.oneIn(3) ? this.random.between(2, 4) : 1;
   }
 
-  #generated(): FlowGraph {
+  #generated(preferred?: Style): FlowGraph {
     const { random, format } = this;
-    const style = format === 'text' || random.oneIn(3) ? 'printed' : 'structured';
+    const style = format === 'text' ? 'printed' : this.plan.vmDialect ? 'vm' : preferred;
     return anyGraph(random, {
       style,
       blocks: this.plan.blocks ?? DEFAULT_BLOCKS,
@@ -209,9 +211,9 @@ class CaseMaker implements Record<Mutation, () => Made> {
     return seed?.format === this.format ? seed.text : this.#write(this.#read(seed) ?? this.#generated());
   }
 
-  #tree(): SExp {
+  #tree(style?: Style): SExp {
     const seed = this.#seed();
     const own = seed?.format === 'sexp' ? scanSexps(seed.text).nodes[0] : undefined;
-    return own ?? serializeGraph(this.#read(seed) ?? this.#generated());
+    return own ?? serializeGraph(this.#read(seed) ?? this.#generated(style));
   }
 }

@@ -54,7 +54,11 @@ export class Flow {
 
   trustedSuccessors(block: Block): readonly Block[] {
     if (!this.ownsItsEdges(block)) return [];
-    return successorsOf(block).filter((successor) => !this.#disputed.has(successor));
+    // B0 leads to the catch blocks only if there is no try block, and a part that is missing may have held one.
+    const doubtsCatches = !this.isWhole && block === this.graph.entry;
+    return successorsOf(block).filter(
+      (successor) => !this.#disputed.has(successor) && !(doubtsCatches && successor.kind === 'catch'),
+    );
   }
 
   /** Over the trusted edges. Ask only once the rules about blocks have run. */

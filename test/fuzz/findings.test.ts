@@ -8,6 +8,12 @@ const inEntry = (body) =>
 /** What the fuzzer once found, shrunk. The last column is what is known of the case. */
 const FINDINGS = [
   ['two consecutive inputs of a NativeReturn', 'text', inEntry('  NativeReturn((v0, v1) (@rax))'), 'valid'],
+  [
+    'a catch block whose try block is cut off',
+    'text',
+    inEntry('  v2 <- LoadThread()\n  goto: B2\nB3[catch catch_try_index 0]\n  DartReturn(v2)'),
+    'not-invalid',
+  ],
 ];
 
 describe('past findings', () => {

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { repeat } from '../../lib/fuzz/random.js';
 import { eachInstruction } from '../../lib/il/graph.js';
@@ -17,6 +18,11 @@ describe('the graph generator', () => {
     for (const graph of [...graphs, ...stackCode, generateGraph(1, { blocks: 500 })]) {
       expect(verifyGraph(graph).diagnostics.filter(({ severity }) => severity !== 'note')).to.deep.equal([]);
     }
+  });
+
+  it("keeps to the VM's own dialect when asked", () => {
+    const texts = repeat(500, (seed) => writeSexp(generateGraph(seed, { style: 'vm' })));
+    expect(texts.join('')).to.include('(Phi').and.include('(Catch').and.not.include('dartil_format');
   });
 
   it('reaches every block kind', () => {

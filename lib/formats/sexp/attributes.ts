@@ -164,7 +164,7 @@ const NARROWED: { readonly [Name in AttributeName]?: Codec<Exclude<Attributes[Na
 };
 
 /** The attributes that the VM writes as keys. The others are extensions. */
-const VM_KEYS: ReadonlySet<AttributeName> = new Set<AttributeName>([
+export const VM_KEYS: ReadonlySet<AttributeName> = new Set<AttributeName>([
   ...(['type_args_len', 'args_len', 'arg_names', 'function', 'function_name', 'ic_data', 'targets'] as const),
   ...(['interface_target', 'tearoff_interface_target', 'token_kind', 'result_type', 'entry_kind'] as const),
   ...(['checked_arg_count', 'call_count', 'rebind_rule', 'name', 'link_lazily', 'type', 'kind'] as const),

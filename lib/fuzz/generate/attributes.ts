@@ -1,3 +1,5 @@
+import { VM_KEYS } from '../../formats/sexp/attributes.js';
+import { statesBarrier } from '../../formats/sexp/vm-dialect.js';
 import {
   type AttributeKind,
   type AttributeName,
@@ -38,6 +40,7 @@ function anyCidRanges({ random }: Context): CidRange[] {
 }
 
 function anyICData({ random, vocabulary }: Context): ICData {
+  const isExtended = vocabulary.style !== 'vm';
   const tested = random.between(1, 2);
   const checks = random.some(3, (index) => ({
     classes: repeat(tested, (argument) => vocabulary.classNumbered(index + argument)),
@@ -48,8 +51,8 @@ function anyICData({ random, vocabulary }: Context): ICData {
   return present({
     checks,
     isMegamorphic: random.oneIn(4),
-    isClosureCall: random.oneIn(8),
-    deoptReasons: new Set(random.some(2, () => random.pick(DEOPT_REASONS))),
+    isClosureCall: isExtended && random.oneIn(4),
+    deoptReasons: new Set(random.some(isExtended ? 2 : 0, () => random.pick(DEOPT_REASONS))),
     testedArgumentCount: random.maybe(2, () => tested),
     receiversStaticType: rarely(() => vocabulary.objectFor('type')),
     rebindRule: rarely(() => 'Instance'),
@@ -64,7 +67,7 @@ const MAKERS: { [Kind in AttributeKind]: (context: Context) => AttributeTypes[Ki
   integer: ({ random }) => anyNatural(random),
   int64: ({ random }) => anyInt64(random),
   symbol({ random, vocabulary, opcode, name }) {
-    if (name === 'operator' && vocabulary.isPrinted) {
+    if (name === 'operator' && vocabulary.style === 'printed') {
       return random.pick(opcode.spec.text?.[0]?.includes('$equality') ? ['==', '!='] : PRINTED_OPERATORS);
     }
     const allowed = name === 'kind' ? opcode.spec.kinds : attributeSpec(name).vmSymbols;
@@ -99,11 +102,13 @@ const USUAL_IN_TEXT = usualAttributes(({ text = [''], sexp = [] }) => [
 /** Gives an instruction that has its inputs the attributes that dumps always state, and some of the others. */
 export function addAttributes(random: Random, vocabulary: Vocabulary, instruction: Instruction): void {
   const { opcode, attributes } = instruction;
-  const usual = (vocabulary.isPrinted ? USUAL_IN_TEXT : USUAL_IN_SEXP).get(opcode)!;
+  const usual = (vocabulary.style === 'printed' ? USUAL_IN_TEXT : USUAL_IN_SEXP).get(opcode)!;
   for (const name of opcode.attributes) {
-    if (name === 'text' || !(usual.has(name) || random.oneIn(4))) continue;
+    const isAllowed = vocabulary.style === 'vm' ? VM_KEYS.has(name) : name !== 'text';
+    if (!usual.has(name) && !(isAllowed && random.oneIn(4))) continue;
     setAttribute(attributes, name, MAKERS[attributeSpec(name).kind]({ random, vocabulary, opcode, name }));
   }
+  if (statesBarrier(opcode)) attributes.emit_barrier ??= false;
   agreeWithInputs(random, instruction);
 }
 

@@ -38,7 +38,10 @@ export class StructuredValues {
   #nextHash = 1n;
   #depth = 0;
 
-  constructor(private readonly random: Random) {}
+  constructor(
+    private readonly random: Random,
+    private readonly isExtended: boolean,
+  ) {}
 
   addToPool(name: Value, value: DartValue): void {
     this.#pool.push({ name, value });
@@ -120,7 +123,7 @@ export class StructuredValues {
     return present({
       kind: 'structured',
       nullable: random.oneIn(2),
-      canBeSentinel: random.oneIn(16),
+      canBeSentinel: this.isExtended && random.oneIn(8),
       cid: random.maybe(2, () => random.between(1, 2000)),
       type: this.#optional(5, () => this.type()),
     });

@@ -10,13 +10,13 @@ import { anyFunctionName, anyIdentifier } from './atoms.js';
 import { InstructionMaker } from './instructions.js';
 import { type Bone, growSkeleton } from './skeleton.js';
 import { addStackCode } from './stack-code.js';
-import { printedVocabulary, structuredVocabulary } from './vocabulary.js';
+import { printedVocabulary, type Style, structuredVocabulary } from './vocabulary.js';
 
 export interface GeneratorOptions {
   /** Roughly the most blocks that the graph may have. The default is 12. */
   readonly blocks?: number;
-  /** Types and objects in full, as S-expression dumps have them, or by name, as text dumps do. The default is either. */
-  readonly style?: 'structured' | 'printed';
+  /** By default, any. */
+  readonly style?: Style;
   /** Stack code from before SSA, instead of an SSA graph. */
   readonly unoptimized?: boolean;
 }
@@ -27,7 +27,8 @@ export function generateGraph(seed: number, options: GeneratorOptions = {}): Flo
 }
 
 export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGraph {
-  const isPrinted = (options.style ?? random.pick(['structured', 'printed'])) === 'printed';
+  const style = options.style ?? random.pick(['vm', 'extended', 'printed']);
+  const isPrinted = style === 'printed';
   const isAllocated = isPrinted && !options.unoptimized && random.oneIn(3);
   const builder = new GraphBuilder();
   const { graph } = builder;
@@ -38,15 +39,15 @@ export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGr
   }
   if (isAllocated)
     graph.facts = new Set(['representations_final', 'representations_stated', 'registers_allocated']);
-  const entries = anyEntries(random);
+  const entries = anyEntries(random, style);
   if (entries.includes('osr') && !isPrinted) graph.osrId = random.below(50);
   const blocks = random.between(1, options.blocks ?? 12);
   const bones = growSkeleton(random, builder, {
     blocks,
     entries,
-    hasTryBlocks: isPrinted && !random.oneIn(3),
+    hasTryBlocks: style !== 'vm' && !random.oneIn(3),
   });
-  const vocabulary = isPrinted ? printedVocabulary(random) : structuredVocabulary(random);
+  const vocabulary = isPrinted ? printedVocabulary(random) : structuredVocabulary(random, style);
   for (const { block, ending, successors } of bones) {
     if (ending === 'none') block.entrySuccessors = successors.map((successor) => successor.block);
   }
@@ -60,6 +61,11 @@ export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGr
   graph.entry.entrySuccessors = impliedEntries(graph);
   linkGraph(graph);
   for (const block of graph.blocks) {
+    if (style === 'vm') block.catchTryIndex = undefined;
+    const last = block.body.at(-1);
+    // Dumps leave these edges out, and so cannot say that they come in another order.
+    if (last?.opcode.successorCount === 'any')
+      last.successors = last.successors.toSorted((a, b) => a.index - b.index);
     if (isPrinted && block.kind !== 'target' && !hasInitialDefinitions(block.kind)) {
       block.declaredPredecessors = [...block.predecessors];
     }
@@ -67,8 +73,10 @@ export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGr
   return graph;
 }
 
-function anyEntries(random: Random): BlockKind[] {
-  return random.oneIn(4) ? random.pick([['normal', 'unchecked'], ['osr'], ['native']]) : ['normal'];
+function anyEntries(random: Random, style: Style): BlockKind[] {
+  return random.oneIn(4)
+    ? random.pick([['normal', 'unchecked'], ['osr'], [style === 'vm' ? 'osr' : 'native']])
+    : ['normal'];
 }
 
 /** Function entries stay first, since their order says which is the unchecked one. */

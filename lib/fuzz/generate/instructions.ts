@@ -40,7 +40,8 @@ export class InstructionMaker {
     private readonly builder: GraphBuilder,
     private readonly vocabulary: Vocabulary,
   ) {
-    this.#argumentOpcode = random.maybe(4, () => random.pick(ofClass('argument')));
+    this.#argumentOpcode =
+      vocabulary.style === 'vm' ? undefined : random.maybe(3, () => random.pick(ofClass('argument')));
     this.#hasRepresentations = builder.graph.facts.has('representations_final');
   }
 
@@ -101,9 +102,9 @@ export class InstructionMaker {
     const { random } = this;
     const { minInputs, maxInputs, operands, classes, spec } = opcode;
     const fewest = minInputs + (spec.inputsAfterArguments === undefined ? 0 : 1);
-    // Optional inputs are mostly there: the VM's S-expressions have nearly all of them.
+    const hasOptionalInputs = this.vocabulary.style === 'vm' || !random.oneIn(4);
     const count =
-      maxInputs < Infinity && !random.oneIn(8)
+      maxInputs < Infinity && hasOptionalInputs
         ? maxInputs
         : random.between(fewest, Math.min(maxInputs, fewest + 3));
     const inputs: Use[] = [];

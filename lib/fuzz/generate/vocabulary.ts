@@ -7,9 +7,16 @@ import type { Random } from '../random.js';
 import { anyIdentifier, anyMemberName, anyNatural } from './atoms.js';
 import { anyLiteral, present, StructuredValues } from './dart-values.js';
 
+/**
+ * - `vm`: only what the VM's own S-expressions could say.
+ * - `extended`: the same forms, and what dartil has added to them.
+ * - `printed`: types and objects by name, as text dumps have them.
+ */
+export type Style = 'vm' | 'extended' | 'printed';
+
 /** How a graph speaks of Dart's objects: in full as S-expression dumps do, or by name as text dumps do. */
 export interface Vocabulary {
-  readonly isPrinted: boolean;
+  readonly style: Style;
   /** The value of a constant. Given its name in the pool, later values may refer to it. */
   constant(poolName?: Value): DartValue;
   /** An object of the sort that the attribute holds. */
@@ -21,10 +28,10 @@ export interface Vocabulary {
   classNumbered(number: number): ClassReference;
 }
 
-export function structuredVocabulary(random: Random): Vocabulary {
-  const values = new StructuredValues(random);
+export function structuredVocabulary(random: Random, style: Style): Vocabulary {
+  const values = new StructuredValues(random, style === 'extended');
   return {
-    isPrinted: false,
+    style,
     constant(poolName) {
       const value = values.object();
       if (poolName !== undefined) values.addToPool(poolName, value);
@@ -59,7 +66,7 @@ const PRINTED_TYPES = ['bool', '<:int', '<:*?~', '==_List<int>?', '<:(int, {int 
 
 export function printedVocabulary(random: Random): Vocabulary {
   return {
-    isPrinted: true,
+    style: 'printed',
     constant: () =>
       random.oneIn(4) ? { kind: 'printed', text: random.pick(PRINTED_OBJECTS) } : anyLiteral(random),
     objectFor(attribute) {

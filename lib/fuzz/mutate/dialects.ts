@@ -30,12 +30,41 @@ const keyWasOperand =
     return listNode(list.elements.toSpliced(place, 0, value), without(list, key).entries);
   };
 
-/** Arguments were pushed, so a call had only its callee as an operand. */
-const calleeWasOperand: Respelling = (list) => {
-  const callee = valueAt(list, 'function') ?? valueAt(list, 'interface_target');
-  if (callee === undefined || !tagOf(list)?.endsWith('Call')) return undefined;
-  return listNode([list.elements[0]!, callee], without(list, 'function', 'interface_target').entries);
-};
+/** Gives a call its callee as its only operand, and other names for the arguments in its environment. */
+function withPushes(
+  call: SList,
+  nameOf: (place: number) => string,
+): { pushes: SExp[]; call: SList } | undefined {
+  const callee = valueAt(call, 'function') ?? valueAt(call, 'interface_target');
+  if (callee === undefined) return undefined;
+  const [tag, ...passed] = call.elements;
+  const entries = without(call, 'function', 'interface_target').entries.map(({ key, value }) => {
+    if (key !== 'env' || value.kind !== 'list') return entryOf(key, value);
+    const names = passed.map((_, place) => symbolNode(nameOf(place)));
+    return entryOf(key, listNode([...value.elements.slice(0, -passed.length), ...names], value.entries));
+  });
+  return {
+    pushes: passed.map((use) => listNode([symbolNode('PushArgument'), use])),
+    call: listNode([tag!, callee], entries),
+  };
+}
+
+const argumentsWerePushed =
+  (nameOf: (place: number) => string): Respelling =>
+  (block) => {
+    if (tagOf(block) !== 'Block') return undefined;
+    const elements = block.elements.flatMap((element) => {
+      if (element.kind !== 'list') return element;
+      const bare = tagOf(element) === 'def' ? element.elements[2] : element;
+      const older = bare?.kind === 'list' ? withPushes(bare, nameOf) : undefined;
+      if (older === undefined) return element;
+      return [
+        ...older.pushes,
+        bare === element ? older.call : listNode(element.elements.with(2, older.call), element.entries),
+      ];
+    });
+    return listNode(elements, block.entries);
+  };
 
 const entriesWereInTheRoot: Respelling = (list) => {
   if (tagOf(list) !== 'FlowGraph') return undefined;
@@ -59,7 +88,8 @@ const RESPELLINGS: readonly Respelling[] = [
   keyWasOperand('name', 1, ['Type']),
   keyWasOperand('outer', Infinity),
   keyWasOperand('closure_function', 2),
-  calleeWasOperand,
+  argumentsWerePushed((place) => `a${place}`),
+  argumentsWerePushed((place) => `arg[${place}]`),
   (list) => (tagOf(list) === 'Function' ? list.elements[1] : undefined),
   (list) => without(list, 'block_type', 'try_index'),
   (list) => (tagOf(list) === 'Parameter' ? without(list, 'param_offset', 'representation') : undefined),
