@@ -14,6 +14,8 @@ export const GRAPH_FACTS = [
   'no_deopt_ids',
   /** As in Dart 2, an entry block lists again the constants of B0 that are its variables' initial values. */
   'repeats_constants',
+  /** A line was broken in two, by other output or a terminal, so any line near it may be misread or misplaced. */
+  'garbled',
 ] as const;
 
 export type GraphFact = (typeof GRAPH_FACTS)[number];

@@ -41,9 +41,20 @@ export function verifyGraph(graph: FlowGraph): Verification {
   checkEntries(flow, reporter);
   checkEdges(flow, reporter);
   new InstructionWalk(flow, reporter).run();
-  const diagnostics = reporter.finish();
+  const found = reporter.finish();
+  const diagnostics = graph.facts.has('garbled') && !flow.isWhole ? found.map(asDoubtful) : found;
   const isInvalid = diagnostics.some(({ severity }) => severity === 'error');
   return { verdict: isInvalid ? 'invalid' : flow.isWhole ? 'valid' : 'incomplete', diagnostics };
+}
+
+/** In garbled text no fault is certain. */
+function asDoubtful(diagnostic: Diagnostic): Diagnostic {
+  if (diagnostic.severity !== 'error') return diagnostic;
+  const notes = [
+    ...(diagnostic.notes ?? []),
+    'a line of this graph was broken in two, which may be the cause',
+  ];
+  return { ...diagnostic, severity: 'note', notes };
 }
 
 /** Points at the first gap; without one, at the start if that is missing, and else at the end. */

@@ -25,6 +25,11 @@ const REMARK_LINE = /^\s*(?:\/\/|\/\*|#|;|\^|<--|↑)/;
 const POINTER = /^\s*(?:[-=]+>|>+|[*!→👉]+)(?=\s)/u;
 const CONTINUES_HEADER = /\n(?:\}| {6}[v(])/y;
 
+/** A piece of a line of IL: a lone brace, or text with an arrow, a type, an environment or a block's kind. */
+const PIECE_OF_IL = /^[{}]|^(?:\d+: +)?B\d|<- |T\{|env=|\[(?:join|target)|\bv\d+[,)]/;
+
+const isDebris = (line: string): boolean => PIECE_OF_IL.test(line) && !ELLIPSIS.test(line);
+
 /** A header stays open for its definitions, up to `}`. An entry's moves and `{` may come a line after it. */
 type HeaderState = 'closed' | 'started' | 'open';
 
@@ -235,6 +240,7 @@ export class BlockReader {
     if (block !== undefined) {
       for (const gap of this.#foreign) {
         block.body.push(gap);
+        if (isDebris(gap.attributes.text!)) this.builder.graph.facts.add('garbled');
         this.#missing.add(
           ELLIPSIS.test(gap.attributes.text!) ? 'lines are left out' : 'other text stands among its lines',
         );

@@ -88,6 +88,21 @@ describe('a graph of a text dump', () => {
     }
   });
 
+  it('is never invalid when a terminal wraps its lines', () => {
+    for (const graph of [clean, corpusText('dumps/dart-3.12.1/jit.txt').split('*** END CFG')[3]!]) {
+      for (let width = 20; width < 140; width++) {
+        const text = graph.replace(new RegExp(`(?<!^====.*)(.{${width}})(?=.)`, 'gm'), '$1\n');
+        expect(verdictOf(text), text).to.not.equal('invalid');
+      }
+    }
+  });
+
+  it('still has its faults when whole lines of other output stand in it', () => {
+    expect(verdictOf(corpusText('faults/redefined-value.txt').replace(' 31: ', 'check 55\n 31: '))).to.equal(
+      'invalid',
+    );
+  });
+
   it('ignores remarks on lines of their own, and arrows before a line', () => {
     const marked = clean
       .replace(' 18:  ', '// the check\n--> 18:  ')
