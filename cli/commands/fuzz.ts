@@ -99,7 +99,13 @@ export default defineCommand({
       array: true,
       describe: 'Only these mutations (a list with commas); none gives valid graphs',
     },
-    blocks: wholeNumberOption('blocks', 1, 'Roughly the most blocks in a generated graph', '8', 2000),
+    blocks: wholeNumberOption(
+      'blocks',
+      1,
+      'Roughly the most blocks in a generated graph',
+      'mostly a few, up to 12',
+      2000,
+    ),
     'vm-dialect': { type: 'boolean', describe: "Generate S-expressions with none of dartil's extensions" },
     jobs: wholeNumberOption(
       'jobs',

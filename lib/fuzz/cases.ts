@@ -77,7 +77,8 @@ const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = {
 };
 const FORMAT_WEIGHTS: Readonly<Record<InputFormat, number>> = { sexp: 3, text: 3, json: 1 };
 const TURNS = 16;
-const DEFAULT_BLOCKS = 8;
+/** Most faults show in a small graph, and a run costs as much as its graph is large. */
+const DEFAULT_BLOCKS = [1, 1, 1, 3, 3, 3, 4, 12];
 
 function pickWeighted<Name extends string>(
   random: Random,
@@ -183,7 +184,7 @@ class CaseMaker implements Record<Mutation, () => Made> {
     const style = format === 'text' ? 'printed' : this.plan.vmDialect ? 'vm' : preferred;
     return anyGraph(random, {
       style,
-      blocks: this.plan.blocks ?? DEFAULT_BLOCKS,
+      blocks: this.plan.blocks ?? random.pick(DEFAULT_BLOCKS),
       unoptimized: random.oneIn(12),
     });
   }
