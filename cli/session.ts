@@ -28,6 +28,8 @@ export interface Reading extends Partial<Omit<InputOptions, 'onDiagnostic'>> {
   readonly inputs?: readonly string[];
   /** Takes the errors about inputs, which are otherwise reported with exit code 2. */
   readonly onDiagnostic?: InputOptions['onDiagnostic'];
+  /** Puts off what is said of the inputs, for a command whose results come later than its reading. */
+  readonly inTurn?: (say: () => void) => void;
 }
 
 /** One run of a command: its inputs, results, diagnostics and exit code. */
@@ -69,12 +71,13 @@ export class Session {
   /** The selected graphs, unparsed, a batch for each chunk read. Reading waits for the output to be taken. */
   async *batches(reading: Reading = {}): AsyncGenerator<Piece[]> {
     const inputs = reading.inputs ?? this.settings.inputs;
+    const { inTurn = (say) => say() } = reading;
     const options: InputOptions = {
       ...this.settings.reading,
-      onDiagnostic: (diagnostic) => this.report([diagnostic], 2),
+      onDiagnostic: (diagnostic) => inTurn(() => this.report([diagnostic], 2)),
       onBytesRead: trackProgress(this.status, inputs),
       onPassedOver: (folder, files) =>
-        this.say(`passed over ${counted(files.length, 'other file')} in ${folder}`),
+        inTurn(() => this.say(`passed over ${counted(files.length, 'other file')} in ${folder}`)),
       ...reading,
     };
     for await (const batch of readPieceBatches(inputs, options)) {

@@ -1,18 +1,19 @@
-import { countUnknownOpcodes, roundTrip } from '../../lib/compare/roundtrip.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { ROUND_TRIP } from '../../lib/node/examine/roundtrip.js';
 import { defineCommand } from '../command.js';
+import { examineInputs, JOBS_OPTION } from '../examine.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { counted } from '../terminal.js';
 
 export default defineCommand({
   summary: 'serialize, parse, deserialize, verify and compare each graph',
   operands: 'INPUT…',
-  options: { ...inputOptions('all'), ...JSON_OPTION, ...OUTPUT_OPTION },
+  options: { ...inputOptions('all'), ...JOBS_OPTION, ...JSON_OPTION, ...OUTPUT_OPTION },
   examples: [
     ['dartil roundtrip dump.txt', 'check that every graph survives as S-expressions, and is valid'],
     ['dartil roundtrip dumps/ --json', 'the counts, with each opcode that dartil does not know'],
   ],
-  async run(session) {
+  async run(session, { jobs }) {
     const counts = {
       graphs: 0,
       identical: 0,
@@ -28,22 +29,15 @@ export default defineCommand({
       unknownOps: Object.fromEntries(unknownOps),
       diagnostics: session.diagnostics,
     });
-    for await (const batch of session.batches()) {
-      for (const piece of batch) {
-        const graph = session.read(piece);
-        if (graph === undefined) {
-          counts.unreadable++;
-          continue;
-        }
-        const { mismatch, verdict, diagnostics } = roundTrip(graph);
-        counts.graphs++;
-        counts[mismatch === undefined ? 'identical' : 'different']++;
-        counts[verdict]++;
-        countUnknownOpcodes(graph, unknownOps);
-        session.report(diagnostics);
-        if (verdict !== 'valid') session.raise(1);
-      }
-    }
+    await examineInputs(session, ROUND_TRIP, jobs, (_, outcome) => {
+      const { verdict, diagnostics, isDifferent, unknownOpcodes = [] } = outcome;
+      counts[verdict ?? 'unreadable']++;
+      if (verdict === undefined) return;
+      counts.graphs++;
+      counts[isDifferent === true ? 'different' : 'identical']++;
+      for (const [name, count] of unknownOpcodes) unknownOps.set(name, (unknownOps.get(name) ?? 0) + count);
+      session.report(diagnostics);
+    });
     if (counts.graphs + counts.unreadable === 0) return;
     const { graphs, identical, different, ...verdicts } = counts;
     const judged = Object.entries(verdicts).filter(([name, count]) => count > 0 || name === 'valid');

@@ -1,10 +1,12 @@
 import type { Diagnostic } from '../../lib/diagnostics/diagnostic.js';
+import { VERIFICATION } from '../../lib/node/examine/examination.js';
 import { githubAnnotation, writeSarif } from '../../lib/verify/ci-formats.js';
 import { FirstAppearances } from '../../lib/verify/first-appearance.js';
 import { RULES } from '../../lib/verify/rules.js';
-import { type Verdict, verifyGraph } from '../../lib/verify/verify.js';
+import type { Verdict } from '../../lib/verify/verify.js';
 import { packageVersion } from '../catalog.js';
 import { defineCommand, UsageError } from '../command.js';
+import { examineInputs, JOBS_OPTION } from '../examine.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 import { counted } from '../terminal.js';
@@ -45,6 +47,7 @@ export default defineCommand({
       describe: 'For people, GitHub Actions or code scanning',
       defaultDescription: 'text',
     },
+    ...JOBS_OPTION,
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },
@@ -57,24 +60,19 @@ export default defineCommand({
     ['dartil verify dump.txt --notes', "also show what the VM's printer left out"],
     ['dartil verify dumps/ --format sarif -o dartil.sarif', 'write a log for code scanning'],
   ],
-  async run(session, { format = 'text', json }) {
+  async run(session, { format = 'text', json, jobs }) {
     if (json && format !== 'text')
       throw new UsageError(`--json and --format ${format} cannot both be the output`);
     const totals: Totals = { graphs: 0, valid: 0, invalid: 0, incomplete: 0 };
     session.document = () => ({ ...totals, diagnostics: session.diagnostics });
     const held = showAs(format, session);
     const appearances = new FirstAppearances();
-    for await (const batch of session.batches()) {
-      for (const piece of batch) {
-        const graph = session.read(piece);
-        if (graph === undefined) continue;
-        const { verdict, diagnostics } = verifyGraph(graph);
-        totals.graphs++;
-        totals[verdict]++;
-        if (verdict !== 'valid') session.raise(1);
-        session.report(appearances.filter(piece, diagnostics));
-      }
-    }
+    await examineInputs(session, VERIFICATION, jobs, (piece, { verdict, diagnostics }) => {
+      if (verdict === undefined) return;
+      totals.graphs++;
+      totals[verdict]++;
+      session.report(appearances.filter(piece, diagnostics));
+    });
     if (format === 'sarif') session.write(writeSarif(held, packageVersion()));
     if (totals.graphs === 0) return;
     const summary = summaryOf(totals, appearances.repeatCount);

@@ -58,6 +58,21 @@ function stageOfPass(pass: string | undefined): StageRange {
   return after === undefined ? ANY_STAGE : [Math.max(STAGE.early, after[0] - 1), after[1]];
 }
 
+/** All that `inferFacts` takes from a pass's name. Two passes with equal numbers are read alike. */
+export interface PassBearing {
+  /** Decides the graph's facts. */
+  readonly onFacts: number;
+  /** Decides which undefined values are excused, so it matters only to a graph that has one. */
+  readonly onExcuses: number;
+}
+
+export function bearingOfPass(pass: string | undefined): PassBearing {
+  const [least, greatest] = stageOfPass(pass);
+  // No fact tells whether materializations are detached.
+  const onFacts = least === STAGE.materializationsDetached ? STAGE.representationsFinal : least;
+  return { onFacts, onExcuses: greatest };
+}
+
 /** What one walk over the graph shows. */
 class Evidence {
   isJit = false;
@@ -126,7 +141,7 @@ function isUndefined(value: Value): boolean {
 /** Sets `graph.facts`, and `Value.omission` where the printer is known to hide a definition. */
 export function inferFacts(graph: FlowGraph, format: Format): void {
   const evidence = new Evidence(graph);
-  let [least, greatest] = stageOfPass(graph.pass);
+  let { onFacts: least, onExcuses: greatest } = bearingOfPass(graph.pass);
   if (evidence.hasPositions) least = greatest = STAGE.registersAllocated;
   else if (evidence.isBeforeDetaching) greatest = Math.min(greatest, STAGE.representationsFinal);
 
