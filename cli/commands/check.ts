@@ -1,5 +1,5 @@
 import { type Expectation, parseExpectation } from '../../grammar/expectation.js';
-import { aboutInput } from '../../lib/input/piece-reader.js';
+import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import { checkExpectation } from '../../lib/testing/expect.js';
 import { NameAudit } from '../../lib/testing/names.js';
 import { verifyGraph } from '../../lib/verify/verify.js';

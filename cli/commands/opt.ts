@@ -1,3 +1,4 @@
+import { increment } from '../../lib/common/maps.js';
 import { writeJson } from '../../lib/formats/json/write.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
@@ -68,7 +69,7 @@ export default defineCommand({
       // A dump holds thousands of graphs that are skipped for one reason.
       const reason = outcome === 'skipped' && !args.json ? diagnostics[0]?.message : undefined;
       if (reason === undefined || !skips.has(reason)) session.report(diagnostics);
-      if (reason !== undefined) skips.set(reason, (skips.get(reason) ?? 0) + 1);
+      if (reason !== undefined) increment(skips, reason);
       if (args.json) {
         rows.push({ function: graph.name, pass: graph.pass, outcome, remarks });
         continue;

@@ -1,4 +1,4 @@
-import { groupBy } from '../../lib/compare/group.js';
+import { groupBy } from '../../lib/common/maps.js';
 import { passStepToJson } from '../../lib/compare/json.js';
 import {
   countByOpcode,
@@ -8,14 +8,13 @@ import {
   passStep,
 } from '../../lib/compare/pass-history.js';
 import { type DiffLine, unifiedLines } from '../../lib/compare/unified.js';
-import type { Finding } from '../../lib/diagnostics/diagnostic.js';
+import { aboutInput, type Finding } from '../../lib/diagnostics/diagnostic.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
 import { printInstruction } from '../../lib/formats/vm-text/print.js';
 import { instructionsOf } from '../../lib/il/block.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import type { Instruction } from '../../lib/il/instruction.js';
 import type { Piece } from '../../lib/input/piece.js';
-import { aboutInput } from '../../lib/input/piece-reader.js';
 import { NO_MATCH_RULE, Selection } from '../../lib/input/selection.js';
 import type { InputGraph } from '../../lib/node/read-inputs.js';
 import { isNamed, NameAudit, PLAIN } from '../../lib/testing/names.js';

@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
+import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import { writeJson } from '../../lib/formats/json/write.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { PRECOMPILER_TRACE_RULE } from '../../lib/input/other-files.js';
-import { aboutInput } from '../../lib/input/piece-reader.js';
 import { missingFunction, NO_MATCH_RULE } from '../../lib/input/selection.js';
 import { displayName, isDartFile } from '../../lib/node/files.js';
 import { holdsTrace, loadCodeSizes, loadTrace, traceDart } from '../../lib/node/program/load.js';

@@ -1,6 +1,6 @@
 import { describeBlindSpots } from '../../lib/compare/report.js';
+import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
-import { aboutInput } from '../../lib/input/piece-reader.js';
 import { writeFileAtomically } from '../../lib/node/output.js';
 import { runTests } from '../../lib/node/test-runner/run.js';
 import { writeJUnit } from '../../lib/testing/junit.js';

@@ -1,3 +1,5 @@
+import { append } from '../common/maps.js';
+import { countLeading } from '../common/search.js';
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { type BlockOrder, computeOrder, NONE } from './order.js';
@@ -103,7 +105,7 @@ function findLoops(order: BlockOrder): (Loop | undefined)[] {
   const sources = new Map<number, number[]>();
 
   for (let header = preorder.length - 1; header >= 0; header--) {
-    for (const [from, to] of heldBack.get(header) ?? []) addTo(sources, find(to), from);
+    for (const [from, to] of heldBack.get(header) ?? []) append(sources, find(to), from);
     const work = latches.get(header);
     if (work === undefined) continue;
     const loop = new Loop(preorder[header]!);
@@ -145,30 +147,13 @@ function classifyEdges(order: BlockOrder): Edges {
     ancestors.push(to);
     for (let edge = firstEdges[to]!; edge !== NONE; edge = nextEdges[edge]!) {
       const from = edgeSources[edge]!;
-      if (order.isAncestor(to, from)) addTo(edges.latches, to, from);
+      if (order.isAncestor(to, from)) append(edges.latches, to, from);
       else if (order.isAncestor(ancestors[0]!, from)) {
-        const common = deepestAncestorOf(from, ancestors, order);
-        addTo(edges.heldBack, common, [from, to]);
+        const common = ancestors[countLeading(ancestors, (block) => order.isAncestor(block, from)) - 1]!;
+        append(edges.heldBack, common, [from, to]);
         edges.highestEntry[to] = Math.min(edges.highestEntry[to]!, common);
       }
     }
   }
   return edges;
-}
-
-/** Searches a path down the tree whose first block is an ancestor of `block`. */
-function deepestAncestorOf(block: number, path: readonly number[], order: BlockOrder): number {
-  let low = 0;
-  for (let high = path.length - 1; low < high; ) {
-    const middle = (low + high + 1) >>> 1;
-    if (order.isAncestor(path[middle]!, block)) low = middle;
-    else high = middle - 1;
-  }
-  return path[low]!;
-}
-
-function addTo<Item>(lists: Map<number, Item[]>, key: number, item: Item): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
 }

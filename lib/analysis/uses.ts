@@ -1,3 +1,4 @@
+import { append } from '../common/maps.js';
 import type { Block } from '../il/block.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
 import type { Instruction, Use } from '../il/instruction.js';
@@ -16,10 +17,6 @@ export interface UseSite {
  */
 export function computeUses(graph: FlowGraph): Map<Value, UseSite[]> {
   const uses = new Map<Value, UseSite[]>();
-  eachUse(graph, (use, user, inEnvironment) => {
-    const sites = uses.get(use.value);
-    if (sites === undefined) uses.set(use.value, [{ use, user, inEnvironment }]);
-    else sites.push({ use, user, inEnvironment });
-  });
+  eachUse(graph, (use, user, inEnvironment) => append(uses, use.value, { use, user, inEnvironment }));
   return uses;
 }

@@ -3,6 +3,7 @@
  * first. From each pair, candidates spread along inputs, edges and neighbours, and the surest is always taken next.
  * A poor guess makes a diff longer and never hides a change, since `LinkJudge` checks every pair.
  */
+import { append } from '../common/maps.js';
 import { differingFacets, isHiddenOnOneSide, opposite } from './agreement.js';
 import { labelColours, refineByInputs } from './colours.js';
 import type { Distance } from './dialect.js';
@@ -187,12 +188,7 @@ export class Matcher {
     const keyOf = (item: Item, inputs: readonly (Item | undefined)[]): string =>
       `${this.distance === 'same' ? item.label : item.key} ${inputs.map((input) => input?.index).join()}`;
     const mayMove = (item: Item): boolean => isUnpaired(item) && item.instruction?.opcode.isControl === false;
-    for (const b of this.b.items.filter(mayMove).reverse()) {
-      const key = keyOf(b, b.inputs);
-      const list = waiting.get(key);
-      if (list === undefined) waiting.set(key, [b]);
-      else list.push(b);
-    }
+    for (const b of this.b.items.filter(mayMove).reverse()) append(waiting, keyOf(b, b.inputs), b);
     for (const a of this.a.items) {
       if (!mayMove(a)) continue;
       const list =

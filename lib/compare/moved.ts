@@ -1,4 +1,5 @@
 /* Which paired instructions stand in another place. */
+import { countLeading } from '../common/search.js';
 import { type Item, tailOf } from './item.js';
 import type { Outline } from './outline.js';
 
@@ -15,14 +16,9 @@ function longestInOrder(items: readonly Item[]): Set<Item> {
   const tops: Item[] = [];
   const below = new Map<Item, Item | undefined>();
   for (const item of items) {
-    let low = 0;
-    for (let high = tops.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (tops[middle]!.partner!.index < item.partner!.index) low = middle + 1;
-      else high = middle;
-    }
-    below.set(item, tops[low - 1]);
-    tops[low] = item;
+    const pile = countLeading(tops, (top) => top.partner!.index < item.partner!.index);
+    below.set(item, tops[pile - 1]);
+    tops[pile] = item;
   }
   const run = new Set<Item>();
   for (let item = tops.at(-1); item !== undefined; item = below.get(item)) run.add(item);

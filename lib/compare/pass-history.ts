@@ -1,4 +1,5 @@
 /* What each pass of one compilation did. */
+import { increment } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { type Change, diffGraphs, type GraphDiff, isMove } from './diff.js';
@@ -52,7 +53,6 @@ export function passHistory(graphs: readonly FlowGraph[], filter?: InstructionFi
 /** How many there are of each opcode, in alphabetical order. */
 export function countByOpcode(instructions: readonly Instruction[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const name of instructions.map(({ opcode }) => opcode.name).sort())
-    counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const name of instructions.map(({ opcode }) => opcode.name).sort()) increment(counts, name);
   return counts;
 }

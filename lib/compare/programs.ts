@@ -1,11 +1,12 @@
 /* Pairs the functions of two dumps, and compares each pair. */
+import { groupBy, increment } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
+import { withoutPrivateKeys } from '../il/private-keys.js';
 import { labelColours, refineByAllLinks } from './colours.js';
 import { chooseDetails, NO_DETAILS } from './details.js';
 import { dialectOf, distanceBetween } from './dialect.js';
 import { type DiffOptions, diffGraphs, type GraphDiff } from './diff.js';
 import type { View } from './facets.js';
-import { groupBy } from './group.js';
 import { outlineOf } from './outline.js';
 import { stableName } from './stable.js';
 
@@ -33,7 +34,7 @@ function inAnyFormat(name: string): string {
 
 /** Ever looser spellings of a name: as it is, in any checkout, in any format, and in a file of any name. */
 const SPELLINGS: readonly ((name: string) => string)[] = [
-  (name) => name.replace(/@\d+/g, ''),
+  withoutPrivateKeys,
   stableName,
   inAnyFormat,
   (name) => inAnyFormat(name).replace(/^file_.*?\.dart/, ''),
@@ -57,8 +58,7 @@ function sketchOf(graph: FlowGraph, view: View): Sketch {
   let far = near;
   for (let round = 0; round < COLOUR_ROUNDS; round++) far = refineByAllLinks(items, far);
   const colours = new Map<number, number>();
-  for (const list of [near, far])
-    for (const colour of list) colours.set(colour, (colours.get(colour) ?? 0) + 1);
+  for (const list of [near, far]) for (const colour of list) increment(colours, colour);
   return { graph, colours, size: 2 * items.length, sum: far.reduce((sum, colour) => (sum + colour) | 0, 0) };
 }
 

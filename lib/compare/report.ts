@@ -1,7 +1,7 @@
 /* Totals and words for the differences between two programs. */
+import { counted } from '../common/counted.js';
 import { instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
-import { counted } from '../verify/reporter.js';
 import { type GraphDiff, isMove } from './diff.js';
 import type { FunctionDiff } from './programs.js';
 import { type DiffLine, unifiedLines } from './unified.js';

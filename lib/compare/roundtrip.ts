@@ -1,4 +1,5 @@
 import { createTwoFilesPatch } from 'diff';
+import { increment } from '../common/maps.js';
 import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
 import { NO_OFFSET, sourceOf } from '../diagnostics/source.js';
 import { VERSION_KEY } from '../formats/sexp/context.js';
@@ -69,7 +70,7 @@ export function roundTrip(graph: FlowGraph, serialize: Serializer = serializeGra
 export function countUnknownOpcodes(graph: FlowGraph, counts: Map<string, number>): void {
   eachInstruction(graph, (instruction) => {
     const { name, isKnown } = (instruction.comparison ?? instruction).opcode;
-    if (!isKnown) counts.set(name, (counts.get(name) ?? 0) + 1);
+    if (!isKnown) increment(counts, name);
   });
 }
 

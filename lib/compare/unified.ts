@@ -1,4 +1,5 @@
 /* A diff as lines to read. Each line has the names that its own dump gave, and context has the second's. */
+import { append } from '../common/maps.js';
 import { type PrintOptions, printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
 import { type Block, instructionsOf } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
@@ -77,9 +78,7 @@ class UnifiedView {
       for (const subject of [block, ...instructionsOf(block)]) {
         const partner = this.#partnerOf(subject);
         if (this.#gone.has(subject) || this.#hasMoved(subject)) {
-          const lost = losses.get(anchor);
-          if (lost === undefined) losses.set(anchor, [subject]);
-          else lost.push(subject);
+          append(losses, anchor, subject);
         } else if (partner !== undefined) {
           anchor = partner;
         }

@@ -41,7 +41,7 @@ export function diagnose(
   length: number,
   finding: Finding,
 ): Diagnostic {
-  if (source === undefined) return { ...finding, file: '<graph>', line: 1, column: 1 };
+  if (source === undefined) return aboutInput('<graph>', finding);
   if (offset < 0) return { ...finding, file: source.file, ...source.start };
   const { line, column, lineText, offsetInLine } = locate(source, offset);
   const from = Math.max(0, offsetInLine - EXCERPT_RADIUS);
@@ -53,4 +53,13 @@ export function diagnose(
     length: Math.max(1, Math.min(length, EXCERPT_RADIUS, lineText.length - offsetInLine)),
   };
   return { ...finding, file: source.file, line, column, excerpt };
+}
+
+/** Places a finding that is about a whole input, or about all that begins at `line`. */
+export function aboutInput(file: string, finding: Finding, line = 1): Diagnostic {
+  return { ...finding, file, line, column: 1 };
+}
+
+export function isError({ severity }: Finding): boolean {
+  return severity === 'error';
 }

@@ -1,3 +1,5 @@
+import { countLeading } from '../common/search.js';
+
 /** A line and a column of an input file. Both start at 1. */
 export interface Place {
   readonly line: number;
@@ -45,12 +47,7 @@ function lineStartsOf(source: Source): number[] {
 /** Turns an offset in `source.text` into a place in the file. */
 export function locate(source: Source, offset: number): Location {
   const starts = lineStartsOf(source);
-  let index = 0;
-  for (let last = starts.length - 1; index < last; ) {
-    const middle = (index + last + 1) >>> 1;
-    if (starts[middle]! <= offset) index = middle;
-    else last = middle - 1;
-  }
+  const index = Math.max(0, countLeading(starts, (start) => start <= offset) - 1);
   const lineStart = starts[index]!;
   const lineEnd = (starts[index + 1] ?? source.text.length + 1) - 1;
   const origin = source.lineOrigins?.[index] ?? {

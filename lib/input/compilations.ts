@@ -2,6 +2,7 @@
 // recompiles and for each sibling closure, callees are optimized in the middle of their caller, and threads
 // take turns. The order of the passes tells them apart.
 
+import { increment } from '../common/maps.js';
 import { type PassName, parsePassName } from './pass-name.js';
 import type { CompilationRole, Piece, RawPiece } from './piece.js';
 
@@ -82,8 +83,7 @@ export class Compilations {
   number(raw: RawPiece): Piece {
     const step = this.#stepOf(raw.pass ?? '');
     const run = this.#continuedRun(raw.name, step) ?? this.#startRun(raw.name, step);
-    const occurrence = (run.counts.get(step.key) ?? 0) + 1;
-    run.counts.set(step.key, occurrence);
+    const occurrence = increment(run.counts, step.key);
     run.last = step;
     if (run.role === 'inlinee' && !step.runsOnInlinees) run.role = 'main';
     run.isPastInlining ||= !step.runsOnInlinees && step.key !== 'before inlining';

@@ -2,6 +2,7 @@
 // each may also contain: `package:a/a.dart_Circle_get_area`. S-expressions and precompiler traces use
 // canonical names: `package:a/a.dart:Circle:get:area`.
 
+import { withoutPrivateKeys } from '../il/private-keys.js';
 import { isGlob, matchesGlob } from './glob.js';
 
 /** A name without its private `@123` suffixes. */
@@ -26,8 +27,6 @@ const ACCESSOR = /^(?:dyn_)?(?:[gs]et_)?/;
 
 // The patterns above take quadratic time on a name built for it.
 const LONGEST_PARSED = 4000;
-
-const withoutPrivateKeys = (name: string): string => name.replace(/@\d+/g, '');
 
 export function parseFunctionName(fullName: string): FunctionName {
   const name = withoutPrivateKeys(fullName);

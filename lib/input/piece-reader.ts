@@ -1,4 +1,4 @@
-import type { Diagnostic, Finding } from '../diagnostics/diagnostic.js';
+import { aboutInput, type Diagnostic, type Finding } from '../diagnostics/diagnostic.js';
 import { Compilations } from './compilations.js';
 import { NO_GRAPH_RULE } from './other-files.js';
 import type { Piece } from './piece.js';
@@ -17,11 +17,6 @@ export interface InputListener {
   /** Gets what is wrong with an input as a whole: it holds no graph, it passes a limit. */
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
   readonly onOtherOutput?: ((output: OtherOutput) => void) | undefined;
-}
-
-/** Places a finding that is about a whole input. */
-export function aboutInput(file: string, finding: Finding): Diagnostic {
-  return { ...finding, file, line: 1, column: 1 };
 }
 
 // Large enough to cost nothing, and small enough that no line over the limit fits inside one.
@@ -52,7 +47,7 @@ export class PieceReader {
       otherOutput: (text, line) => listener.onOtherOutput?.({ file, line, text }),
       refuse: (rule, message, line) => {
         this.#hasFoundAnything = true;
-        listener.onDiagnostic({ severity: 'error', rule, message, file, line, column: 1 });
+        listener.onDiagnostic(aboutInput(file, { severity: 'error', rule, message }, line));
       },
     });
   }

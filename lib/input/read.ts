@@ -1,11 +1,11 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { readSexp } from '../formats/sexp/read.js';
 import { readVmJson } from '../formats/vm-json/read.js';
 import { readVmText } from '../formats/vm-text/read.js';
 import type { FlowGraph, ReadResult } from '../il/graph.js';
 import { encodeUtf8 } from './encoding.js';
 import { type Piece, type RawPiece, sourceOfPiece } from './piece.js';
-import { aboutInput, type InputListener, PieceReader } from './piece-reader.js';
+import { type InputListener, PieceReader } from './piece-reader.js';
 import { Selection, type SelectionOptions } from './selection.js';
 
 export interface ReadOptions extends SelectionOptions, Pick<InputListener, 'onOtherOutput'> {

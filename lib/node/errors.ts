@@ -1,6 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { aboutInput } from '../input/piece-reader.js';
+import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 
 /** A file or a tool let us down. It is the user's to mend, so it is reported without a stack trace. */
 export class FileError extends Error {

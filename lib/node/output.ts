@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { increment } from '../common/maps.js';
 import { cleanUpAtExit } from './cleanup.js';
 import { FileError, toFileError } from './errors.js';
 
@@ -96,8 +97,7 @@ export class FileNamer {
     const words = title.replace(/[^\w.$-]+/g, '-').slice(0, LONGEST_STEM);
     const trimmed = words.replace(/^[-.]+|[-.]+$/g, '') || 'graph';
     const stem = RESERVED_ON_WINDOWS.test(trimmed) ? `_${trimmed}` : trimmed;
-    const count = (this.#counts.get(stem.toLowerCase()) ?? 0) + 1;
-    this.#counts.set(stem.toLowerCase(), count);
+    const count = increment(this.#counts, stem.toLowerCase());
     // No stem holds a `~`, so a numbered name cannot meet a plain one.
     return `${stem}${count === 1 ? '' : `~${count}`}.${extension}`;
   }

@@ -1,8 +1,8 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
 import { NO_GRAPH_RULE, PRECOMPILER_TRACE_RULE } from '../input/other-files.js';
 import type { Piece } from '../input/piece.js';
-import { aboutInput, type InputListener, PieceReader } from '../input/piece-reader.js';
+import { type InputListener, PieceReader } from '../input/piece-reader.js';
 import { readPiece } from '../input/read.js';
 import { Selection } from '../input/selection.js';
 import type { CompileOptions } from './compile.js';

@@ -3,6 +3,7 @@
  * takes each trivial one only as far as something that uses it; then all are moved.
  */
 import { computeLoops, type Loop, type LoopForest } from '../analysis/loops.js';
+import { append } from '../common/maps.js';
 import { Block } from '../il/block.js';
 import { constantBehind, effectsOf, mayInitialize, takesAnyObject } from '../il/effects.js';
 import type { FlowGraph } from '../il/graph.js';
@@ -183,8 +184,7 @@ class Hoisting {
       if (instruction.range && !instruction.opcode.classes.has('load')) instruction.type = undefined;
       instruction.range = undefined;
       if (takesAnyObject(instruction)) for (const use of instruction.inputs) use.type = undefined;
-      if (!arrivals.has(preheader)) arrivals.set(preheader, []);
-      arrivals.get(preheader)!.push(instruction);
+      append(arrivals, preheader, instruction);
     }
     for (const block of this.graph.blocks) {
       const staying = block.body.filter((instruction) => !this.#moves.has(instruction));

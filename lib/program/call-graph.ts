@@ -1,3 +1,4 @@
+import { append } from '../common/maps.js';
 import { type Diagram, type DiagramEdge, textRow } from '../render/diagram.js';
 import type { Edge, Entity } from './program.js';
 import type { Reachability } from './reach.js';
@@ -27,9 +28,7 @@ export function callGraphDiagram(
     for (const edge of reachability.edgesOf(caller)) {
       if (places.has(edge.to)) draw(places.get(caller)!, places.get(edge.to)!, edge.isGuess);
       else if (edge.to.kind !== 'function' && edge.to.kind !== 'class') {
-        const sources = sourcesByHub.get(edge.to) ?? [];
-        sources.push(edge);
-        sourcesByHub.set(edge.to, sources);
+        append(sourcesByHub, edge.to, edge);
       }
     }
   }

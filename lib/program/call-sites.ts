@@ -1,8 +1,8 @@
 import { computeLoops, type LoopForest } from '../analysis/loops.js';
+import { append } from '../common/maps.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { learnClassNames } from './class-names.js';
-import { append } from './function-index.js';
 import { feedbackOf, type SiteFeedback } from './site-feedback.js';
 
 export interface CallSite extends SiteFeedback {

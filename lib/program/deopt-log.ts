@@ -1,3 +1,5 @@
+import { increment } from '../common/maps.js';
+
 /** How often one function was deoptimized, by reason. */
 export interface FunctionDeopts {
   readonly function: string;
@@ -20,7 +22,8 @@ export class DeoptLog {
     const event = line.length <= MAX_LINE ? eventOf(line) : undefined;
     if (event === undefined) return false;
     const counts = this.#counts.get(event.function) ?? new Map<string, number>();
-    this.#counts.set(event.function, counts.set(event.reason, (counts.get(event.reason) ?? 0) + 1));
+    this.#counts.set(event.function, counts);
+    increment(counts, event.reason);
     return true;
   }
 

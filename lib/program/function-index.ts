@@ -1,11 +1,6 @@
-import {
-  canonicalMember,
-  isConstructorName,
-  isSdkLibrary,
-  type Member,
-  visibleName,
-  withoutPrivateKeys,
-} from './members.js';
+import { append } from '../common/maps.js';
+import { withoutPrivateKeys } from '../il/private-keys.js';
+import { canonicalMember, isConstructorName, isSdkLibrary, type Member, visibleName } from './members.js';
 import type { Entity } from './program.js';
 
 /** A function under one reading of its name. */
@@ -89,10 +84,4 @@ function visibleKeyOf({ library, owner, name }: Member): string | undefined {
 
 function flatten(name: string): string {
   return withoutPrivateKeys(name).replaceAll(':', '_');
-}
-
-export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
 }

@@ -1,8 +1,9 @@
 import type { ClassReference } from '../il/feedback.js';
 import type { ClassNames } from '../il/ic-data.js';
+import { withoutPrivateKeys } from '../il/private-keys.js';
 import { connectMethods, internSend } from './dispatch.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
-import { canonicalMember, isSdkLibrary, type Member, withoutPrivateKeys } from './members.js';
+import { canonicalMember, isSdkLibrary, type Member } from './members.js';
 import { type EdgeKind, type Entity, Program } from './program.js';
 import type { Reference } from './references.js';
 import { isDynamicName, withoutDynamic } from './selectors.js';

@@ -1,4 +1,5 @@
 import { splitTargetName } from '../il/calls.js';
+import { withoutPrivateKeys } from '../il/private-keys.js';
 
 export type MemberRole = 'member' | 'extractor' | 'closure' | 'tear-off';
 
@@ -28,10 +29,6 @@ const PREFIXES = new Map([
   ['DynamicInvocationForwarder', /^dyn_/],
 ]);
 const PLAIN_KINDS = new Set(['RegularFunction', 'Constructor']);
-
-export function withoutPrivateKeys(name: string): string {
-  return name.includes('@') ? name.replace(/@\d+/g, '') : name;
-}
 
 /** The member as a user sees it: `x` for `get:x`, `dyn:x` and the extension's `E|get#x`; `x=` for `set:x`. */
 export function visibleName(member: string): string {

@@ -1,3 +1,4 @@
+import { countLeading } from '../common/search.js';
 import type { Edge, Entity, Program } from './program.js';
 
 /** One guess costs more than a chain of any length, and a sum of both stays exact in a double. */
@@ -93,13 +94,8 @@ class CostQueue {
       return;
     }
     this.#buckets.set(cost, { entities: [entity], next: 0 });
-    let low = 0;
-    for (let high = this.#costs.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (this.#costs[middle]! > cost) low = middle + 1;
-      else high = middle;
-    }
-    this.#costs.splice(low, 0, cost);
+    const place = countLeading(this.#costs, (other) => other > cost);
+    this.#costs.splice(place, 0, cost);
   }
 
   pop(): Entity | undefined {

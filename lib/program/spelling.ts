@@ -1,4 +1,4 @@
-import { withoutPrivateKeys } from './members.js';
+import { withoutPrivateKeys } from '../il/private-keys.js';
 
 /** A trace's name as a graph would have it: without `new`, tags, positions and arities, a tear-off's repeated. */
 export function graphSpelling(name: string): string {

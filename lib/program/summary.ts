@@ -1,3 +1,4 @@
+import { append } from '../common/maps.js';
 import type { EntityKind } from './program.js';
 import type { Reachability } from './reach.js';
 
@@ -48,11 +49,7 @@ export function summarize(reachability: Reachability): ReachSummary {
     }
     edges += isGuessByTarget.size;
     for (const isGuess of isGuessByTarget.values()) if (isGuess) guessedEdges++;
-    for (const callee of entity.missingCallees ?? []) {
-      const callers = callersByCallee.get(callee) ?? [];
-      callers.push(entity.name);
-      callersByCallee.set(callee, callers);
-    }
+    for (const callee of entity.missingCallees ?? []) append(callersByCallee, callee, entity.name);
   }
   return {
     reachable: reachable.map((entity) => entity.name),

@@ -4,10 +4,9 @@ import { parseExpectation } from '../../grammar/expectation.js';
 import type { DetailOptions } from '../compare/details.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { roundTrip } from '../compare/roundtrip.js';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { aboutInput, type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import { harmless, renderDiagnostic } from '../diagnostics/render.js';
 import { FlowGraph } from '../il/graph.js';
-import { aboutInput } from '../input/piece-reader.js';
 import { readGraphs } from '../input/read.js';
 import type { SelectionOptions } from '../input/selection.js';
 import { verifyGraph } from '../verify/verify.js';
@@ -48,8 +47,6 @@ interface Outcome {
 
 /** Thrown for what must fail under `not` too: a typo, an input with no graph, a broken graph under a guard. */
 class NoAnswer extends Error {}
-
-const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
 
 function rendered(diagnostics: readonly Diagnostic[]): string | undefined {
   return diagnostics.map((diagnostic) => renderDiagnostic(diagnostic)).join('\n') || undefined;

@@ -1,5 +1,5 @@
 /* Results as JUnit XML, which CI services show. */
-import { groupBy } from '../compare/group.js';
+import { groupBy } from '../common/maps.js';
 import { harmless, renderDiagnostic } from '../diagnostics/render.js';
 import type { TestResult } from './trial.js';
 

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Piece } from '../input/piece.js';
 import { readPiece } from '../input/read.js';
@@ -18,7 +18,7 @@ export function examine(piece: Piece): Specimen {
   const { graph, diagnostics } = readPiece(piece);
   if (graph === undefined) return { graph, verdict: 'unreadable', diagnostics };
   const verification = verifyGraph(graph);
-  const verdict = diagnostics.some(({ severity }) => severity === 'error') ? 'invalid' : verification.verdict;
+  const verdict = diagnostics.some(isError) ? 'invalid' : verification.verdict;
   return { graph, verdict, diagnostics: diagnostics.concat(verification.diagnostics) };
 }
 

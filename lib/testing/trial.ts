@@ -2,9 +2,8 @@
 import { normalizeGraph } from '../compare/normalize.js';
 import { roundTrip } from '../compare/roundtrip.js';
 import type { DiffLine } from '../compare/unified.js';
-import { type Diagnostic, diagnose, type Finding } from '../diagnostics/diagnostic.js';
+import { aboutInput, diagnose, type Diagnostic, type Finding, isError } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import { aboutInput } from '../input/piece-reader.js';
 import type { Claim } from './directive.js';
 import { checkExpectation } from './expect.js';
 import { NameAudit } from './names.js';
@@ -37,8 +36,6 @@ function isExpectedBy({ claim }: Test, found: Diagnostic): boolean {
     (claim.line ?? found.line) === found.line
   );
 }
-
-const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
 
 export class Trial {
   /** For a comparison: the valid graphs, in normal form. */

@@ -1,9 +1,10 @@
 /* A call's environment ends with its arguments, since deoptimization makes the call again from there. */
+import { counted } from '../common/counted.js';
 import { callArguments } from '../il/calls.js';
 import type { Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import { isUnderstood } from './operands.js';
-import { counted, labelOf, listed, type Reporter } from './reporter.js';
+import { labelOf, listed, type Reporter } from './reporter.js';
 
 export class ArgumentChecker {
   readonly #originals = new Map<Value, Value>();

@@ -1,9 +1,10 @@
 /* Turns the uses that lack a definition, or come before it, into one diagnostic for each value. */
+import { counted } from '../common/counted.js';
+import { groupBy } from '../common/maps.js';
 import type { Block } from '../il/block.js';
 import { Instruction, type Use } from '../il/instruction.js';
-import type { Value } from '../il/value.js';
 import type { Flow } from './flow.js';
-import { counted, labelOf, listed, type Reporter } from './reporter.js';
+import { labelOf, listed, type Reporter } from './reporter.js';
 
 export interface BadUse {
   readonly use: Use;
@@ -23,12 +24,7 @@ const DOMINANCE_RULES = {
 const MOST_WITNESSES = 20;
 
 export function reportBadUses(badUses: readonly BadUse[], flow: Flow, reporter: Reporter): void {
-  const byValue = new Map<Value, BadUse[]>();
-  for (const badUse of badUses) {
-    const list = byValue.get(badUse.use.value);
-    if (list === undefined) byValue.set(badUse.use.value, [badUse]);
-    else list.push(badUse);
-  }
+  const byValue = groupBy(badUses, ({ use }) => use.value);
   let witnesses = 0;
   let belowCuts: Set<Block> | undefined;
   for (const [value, uses] of byValue) {

@@ -1,4 +1,5 @@
 /* What each kind of block holds, how it ends, and where it may lead. */
+import { counted } from '../common/counted.js';
 import {
   type Block,
   type BlockKind,
@@ -8,7 +9,7 @@ import {
 } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Flow } from './flow.js';
-import { counted, labelOf, type Reporter } from './reporter.js';
+import { labelOf, type Reporter } from './reporter.js';
 
 const KIND_PHRASES: Readonly<Record<BlockKind, string>> = {
   graph: 'the graph entry',

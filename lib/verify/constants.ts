@@ -1,4 +1,5 @@
 /* Dart values: each pool name is a constant, no constant contains itself, and each TypeRef has its type. */
+import { append } from '../common/maps.js';
 import { type AttributeName, attributeSpec } from '../il/attributes.js';
 import type { CompileType } from '../il/compile-type.js';
 import { type DartValue, type PoolReference, partsOf } from '../il/dart-value.js';
@@ -102,9 +103,7 @@ export class ConstantChecker {
     const { definition } = value;
     if (definition?.opcode.classes.has('constant')) {
       if (container?.definition !== at) return;
-      const contents = this.#contents.get(container);
-      if (contents === undefined) this.#contents.set(container, [reference]);
-      else contents.push(reference);
+      append(this.#contents, container, reference);
       return;
     }
     if (this.#reported.has(value) || (definition === undefined && this.reporter.graph.missing.length > 0))

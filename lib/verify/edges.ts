@@ -1,8 +1,9 @@
 /* Each block is defined once, is reachable, and has the predecessors that it says and that its kind allows. */
+import { counted } from '../common/counted.js';
 import { type Block, isJoinKind, terminatorOf } from '../il/block.js';
 import { kindPhrase } from './blocks.js';
 import type { Flow } from './flow.js';
-import { counted, listed, type Reporter } from './reporter.js';
+import { listed, type Reporter } from './reporter.js';
 
 /** Runs after the rules that tell `flow` which blocks are open. */
 export function checkEdges(flow: Flow, reporter: Reporter): void {

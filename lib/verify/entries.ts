@@ -1,8 +1,9 @@
 /* The edges that no instruction makes: from B0 to the entries, and from a try block to its body and its catch. */
+import { counted } from '../common/counted.js';
 import { type Block, isFunctionEntryKind } from '../il/block.js';
 import { kindPhrase, predatesFunctionEntries } from './blocks.js';
 import type { Flow } from './flow.js';
-import { counted, labelOf, type Reporter } from './reporter.js';
+import { labelOf, type Reporter } from './reporter.js';
 import type { RuleName } from './rules.js';
 
 export function checkEntries(flow: Flow, reporter: Reporter): void {

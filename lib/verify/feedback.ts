@@ -1,7 +1,8 @@
 /* What the VM keeps true of an inline cache. */
+import { counted } from '../common/counted.js';
 import type { ClassReference, ICCheck, ICData } from '../il/feedback.js';
 import type { Instruction } from '../il/instruction.js';
-import { counted, labelOf, type Reporter } from './reporter.js';
+import { labelOf, type Reporter } from './reporter.js';
 
 const SMI = /^_Smi(?:@\d+)?$/;
 

@@ -1,3 +1,4 @@
+import { increment } from '../common/maps.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 
 /** Where a graph stands in its input. A `Piece` is one. */
@@ -36,8 +37,7 @@ export class FirstAppearances {
     for (const diagnostic of diagnostics) {
       // A value keeps its name from pass to pass, though it may move to another block.
       const key = `${diagnostic.rule} ${diagnostic.value ?? diagnostic.block}`;
-      const count = (counts.get(key) ?? 0) + 1;
-      counts.set(key, count);
+      const count = increment(counts, key);
       // Damage is to one graph's text, not to the code.
       const isNew = count > (before?.get(key) ?? 0) || diagnostic.rule === 'incomplete';
       if (isNew) fresh.push(withOrigin(diagnostic, lastPass));

@@ -1,8 +1,9 @@
 /* Each instruction has the inputs, result and attributes that its row in the opcode table gives it. */
+import { counted } from '../common/counted.js';
 import { ATTRIBUTES, type AttributeKind, type AttributeName, attributeSpec } from '../il/attributes.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
-import { counted, labelOf, type Reporter } from './reporter.js';
+import { labelOf, type Reporter } from './reporter.js';
 
 const ONLY_INPUTS = /^\$\d+(?:, \$\d+)*$/;
 

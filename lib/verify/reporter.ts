@@ -82,11 +82,6 @@ export class Reporter {
   }
 }
 
-/** `1 input`, `2 inputs`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 const LONGEST_LIST = 12;
 
 /** Joins names, and leaves out the middle of a long list. */

@@ -1,10 +1,11 @@
 /* The two stacks that carry across blocks: an unoptimized graph's temporaries, and an SSA graph's pushed arguments. */
+import { counted } from '../common/counted.js';
 import { type Block, type BlockKind, successorsOf, terminatorOf } from '../il/block.js';
 import { callArguments } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Flow } from './flow.js';
 import { isUnderstood, statedArgumentCount } from './operands.js';
-import { counted, labelOf, type Reporter } from './reporter.js';
+import { labelOf, type Reporter } from './reporter.js';
 import type { RuleName } from './rules.js';
 
 /** Undefined when the dump does not tell, and after a fault, so that the fault is reported once. */

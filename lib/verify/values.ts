@@ -1,11 +1,12 @@
 /* SSA form: each value is defined once, and before every use. */
+import { counted } from '../common/counted.js';
 import { Block } from '../il/block.js';
 import { eachInstruction, isUnoptimized } from '../il/graph.js';
 import type { Instruction, Node, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import type { Flow } from './flow.js';
 import { hasReliableInputs } from './operands.js';
-import { counted, labelOf, listed, type Reporter } from './reporter.js';
+import { labelOf, listed, type Reporter } from './reporter.js';
 import { type BadUse, reportBadUses } from './bad-uses.js';
 
 /** Judges definitions and uses as the verifier walks the graph, and reports each value once at the end. */

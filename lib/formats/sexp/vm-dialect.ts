@@ -1,3 +1,4 @@
+import { counted } from '../../common/counted.js';
 import type { Instruction } from '../../il/instruction.js';
 import type { Opcode } from '../../il/opcodes/row.js';
 import { choice } from './codec.js';
@@ -33,10 +34,6 @@ export function isThrow(opcode: Opcode): boolean {
 /** How many arguments a call says that it passes, its type-argument vector included. */
 export function declaredArgumentCount({ attributes }: Instruction): number {
   return (attributes.args_len ?? 0) + ((attributes.type_args_len ?? 0) > 0 ? 1 : 0);
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function inputFault(instruction: Instruction): string | undefined {

@@ -1,3 +1,4 @@
+import { append } from '../../common/maps.js';
 import { type Block, terminatorOf } from '../../il/block.js';
 import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph } from '../../il/graph.js';
@@ -94,8 +95,7 @@ export function attachCode(graph: FlowGraph, lines: readonly Line[]): void {
   for (const block of graph.blocks) {
     for (const instruction of block.body.toReversed()) {
       const key = `${block.id} ${signatureOf(instruction)}`;
-      if (!waiting.has(key)) waiting.set(key, []);
-      waiting.get(key)!.push(instruction);
+      append(waiting, key, instruction);
     }
   }
   graph.slowPaths = distribute(lines, new Cursor(new GraphBuilder()), graph.blocks[0] ?? graph.entry, {

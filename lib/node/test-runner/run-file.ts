@@ -1,5 +1,5 @@
 /* Runs the tests of one file. It is read, or compiled, once for each pass that they ask for. */
-import { groupBy } from '../../compare/group.js';
+import { groupBy } from '../../common/maps.js';
 import type { Diagnostic, Finding } from '../../diagnostics/diagnostic.js';
 import {
   type FunctionMatcher,

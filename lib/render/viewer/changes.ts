@@ -1,3 +1,4 @@
+import { append } from '../../common/maps.js';
 import { type GraphDiff, isMove } from '../../compare/diff.js';
 import { instructionsOf } from '../../il/block.js';
 import type { Instruction } from '../../il/instruction.js';
@@ -46,8 +47,7 @@ export function placeRemoved(
       const partner = diff.instructionPartners.get(instruction);
       if (partner !== undefined && changes.get(partner) !== 'moved') place = partner;
       if (place === undefined || changes.get(instruction) !== 'removed') continue;
-      if (!places.has(place)) places.set(place, []);
-      places.get(place)!.push(instruction);
+      append(places, place, instruction);
     }
   }
   return places;

@@ -1,3 +1,4 @@
+import { increment } from '../../common/maps.js';
 import { shortFunctionName } from '../../input/function-name.js';
 import { parsePassName } from '../../input/pass-name.js';
 import type { Piece } from '../../input/piece.js';
@@ -25,8 +26,7 @@ export function dumpOf(pieces: readonly Piece[]): Dump | undefined {
     const { name } = piece;
     const key = `${piece.compilation} ${piece.file}`;
     if (!compilations.has(key)) {
-      const copy = (copies.get(name) ?? 0) + 1;
-      copies.set(name, copy);
+      const copy = increment(copies, name);
       compilations.set(key, { name, shortName: shortFunctionName(name) || '(no name)', copy, graphs: [] });
     }
     compilations.get(key)!.graphs.push(piece);

@@ -1,3 +1,4 @@
+import { append } from '../../common/maps.js';
 import type { GraphDiff } from '../../compare/diff.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../il/graph.js';
@@ -36,10 +37,7 @@ export function buildScene(
   const changes = changesOf(diff);
   const findingRows = new Map<Row, Diagnostic>();
   const followers = new Map<Subject | undefined, Row[]>();
-  const addAfter = (subject: Subject, row: Row): void => {
-    if (!followers.has(subject)) followers.set(subject, []);
-    followers.get(subject)!.push(row);
-  };
+  const addAfter = (subject: Subject, row: Row): void => append(followers, subject, row);
   const plain = diagramOf(graph, { view: mode === 'text' ? 'cfg' : mode, show });
   for (const { subject, diagnostic } of findings.filter((finding) => !isNote(finding))) {
     if (subject === undefined) continue;

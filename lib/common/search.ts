@@ -1,0 +1,10 @@
+/** How many items pass the test, in a list that has all of those before the others. A binary search. */
+export function countLeading<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (passes(items[middle]!)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
