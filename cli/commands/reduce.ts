@@ -49,8 +49,9 @@ function extensionFor(path: string, input: Uint8Array): string {
   return own || FORMATS[splitGraphs(input).pieces[0]?.format ?? 'text'].extension;
 }
 
-function describeSize(input: Uint8Array): string {
-  const blocks = input.length > 1e7 ? [] : readGraphs(input).graphs.flatMap((graph) => graph.blocks);
+function describeSize(input: Uint8Array, mayParse: boolean): string {
+  const blocks =
+    !mayParse || input.length > 1e7 ? [] : readGraphs(input).graphs.flatMap((graph) => graph.blocks);
   const bytes = counted(input.length, 'byte');
   if (blocks.length === 0) return bytes;
   return `${counted(blocks.flatMap(instructionsOf).length, 'instruction')} in ${counted(blocks.length, 'block')} (${bytes})`;
@@ -145,6 +146,8 @@ export default defineCommand({
     const result = await reduceInput(input!, watched, { by, signal });
     session.write(result);
     const outcome = signal.aborted ? 'interrupted; so far reduced' : 'reduced';
-    session.say(`${outcome} ${describeSize(input!)} to ${describeSize(result)} in ${counted(tests, 'test')}`);
+    session.say(
+      `${outcome} ${describeSize(input!, by !== 'tokens')} to ${describeSize(result, by !== 'tokens')} in ${counted(tests, 'test')}`,
+    );
   },
 });

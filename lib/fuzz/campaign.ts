@@ -98,7 +98,13 @@ async function shrinkFailure(
   signal: AbortSignal | undefined,
 ): Promise<FuzzFinding> {
   const random = randomFor(plan, run);
-  let smallest: FuzzCase = makeCase(random, plan);
+  let smallest: FuzzCase;
+  try {
+    smallest = makeCase(random, plan);
+  } catch {
+    // The exception is the finding: it came from reading a seed or writing a graph, so there is no input.
+    return { ...first, run, mutation: 'none', format: 'sexp', input: new Uint8Array(), count: 1 };
+  }
   let failure = first;
   let budget = judge.shrinkBudget;
   const stop = new AbortController();

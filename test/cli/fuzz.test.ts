@@ -18,7 +18,11 @@ function fuzzTarget(target, args, env?) {
 describe('dartil fuzz', () => {
   it('runs a campaign, and leaves nothing behind when it finds nothing', () => {
     const cwd = scratchFolder();
-    const { status, stdout } = dartil(['fuzz', '--seed', '9', '--runs', '250', '--json'], { cwd });
+    const { status, stdout, stderr } = dartil(
+      ['fuzz', '--seed', '9', '--runs', '250', '--jobs', '2', '--json'],
+      { cwd },
+    );
+    expect(stderr).to.match(/^[\d,]+ runs? a second\n$/);
     expect(JSON.parse(stdout)).to.deep.equal({ runs: 250, findings: [], seed: 9 });
     expect([status, readdirSync(cwd)]).to.deep.equal([0, []]);
   });

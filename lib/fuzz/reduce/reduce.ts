@@ -29,8 +29,14 @@ export async function reduceInput(
 ): Promise<Uint8Array> {
   const search = new Search(input, test, signal);
   try {
-    if (by !== 'tokens') await reduceGraphs(search);
-    if (by !== 'graph') await reduceTokens(search, () => true);
+    // An input that is being reduced may well be one that makes our own reader throw.
+    const isDone =
+      by !== 'tokens' &&
+      (await reduceGraphs(search).then(
+        () => by === 'graph',
+        () => false,
+      ));
+    if (!isDone) await reduceTokens(search, () => true);
   } catch (error) {
     if (!signal?.aborted || error !== signal.reason) throw error;
   }

@@ -32,9 +32,8 @@ export class SandboxJudge implements Judge {
     this.#pool = new Tinypool({
       filename: worker.href,
       workerData: plan,
-      minThreads: 1,
+      minThreads: options.jobs,
       maxThreads: options.jobs,
-      idleTimeout: Infinity,
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: STACK_MEGABYTES },
     });
   }
