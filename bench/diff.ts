@@ -2,7 +2,7 @@
  * Times the diff and the normal form against reading the same dumps, and compares the diff's length with a
  * plain line diff of each pair of functions.
  *
- *   npx tsx bench/diff.ts A B
+ *   npm run bench -- diff A B
  */
 import { diffLines } from 'diff';
 import { normalizeGraph } from '../lib/compare/normalize.js';
@@ -13,7 +13,7 @@ import { readText } from '../lib/node/files.js';
 import { timed } from './timed.js';
 
 const files = process.argv.slice(2);
-if (files.length !== 2) throw new Error('usage: tsx bench/diff.ts A B');
+if (files.length !== 2) throw new Error('usage: npm run bench -- diff A B');
 
 const texts = await Promise.all(files.map(readText));
 const [[before = [], after = []], reading] = timed(() =>

@@ -1,10 +1,11 @@
-// How fast dumps are cut into graphs, beside merely decoding the same bytes: `tsx bench/input.ts [DUMP]`.
+// How fast dumps are cut into graphs, beside merely decoding the same bytes: `npm run bench -- input [DUMP]`.
 
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { decodeUtf8 } from '../lib/input/encoding.js';
 import { PieceReader } from '../lib/input/piece-reader.js';
 import { Selection, type SelectionOptions } from '../lib/input/selection.js';
+import { bestOf } from './timed.js';
 
 const CHUNK_SIZE = 1024 * 1024;
 const ROUNDS = 5;
@@ -31,15 +32,10 @@ function split(chunks: readonly Buffer[], options: SelectionOptions): void {
   reader.end();
 }
 
-/** Prints and returns the least user time of a few rounds, in seconds for each megabyte. */
+/** Prints and returns the least CPU time of a few rounds, in seconds for each megabyte. */
 function measure(title: string, bytes: Buffer, work: (chunks: Buffer[]) => void, baseline?: number): number {
   const chunks = chunksOf(bytes);
-  let seconds = Infinity;
-  for (let round = 0; round < ROUNDS; round++) {
-    const before = process.cpuUsage();
-    work(chunks);
-    seconds = Math.min(seconds, process.cpuUsage(before).user / 1e6);
-  }
+  const seconds = bestOf(ROUNDS, () => work(chunks));
   const cost = seconds / (bytes.length / 1e6);
   const ratio = baseline === undefined ? '' : `, ${(cost / baseline).toFixed(1)} times the baseline`;
   console.log(`${title}: ${seconds.toFixed(2)} s, ${Math.round(1 / cost)} MB/s${ratio}`);

@@ -1,24 +1,16 @@
-/* Times our layout against Graphviz's (as `@viz-js/viz`) on the same boxes and edges: `npx tsx bench/layout.ts`. */
+/* Times our layout against Graphviz's (as `@viz-js/viz`) on the same boxes and edges: `npm run bench -- layout`. */
 import { instance } from '@viz-js/viz';
 import { generateGraph } from '../lib/fuzz/generate/graph.js';
 import type { FlowGraph } from '../lib/il/graph.js';
 import { layoutInputOf, measureNodes } from '../lib/render/drawing.js';
 import { computeLayout, type LayoutEdge, type LayoutInput } from '../lib/render/layout/layout.js';
 import { diagramOf, writeSvg } from '../lib/render/write.js';
+import { bestOf } from './timed.js';
 
 const POINTS_PER_INCH = 72;
 const RUNS = 3;
 
-/** The median CPU time, in milliseconds. */
-function time(work: () => unknown): number {
-  const times = Array.from({ length: RUNS }, () => {
-    const start = process.cpuUsage();
-    work();
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000;
-  });
-  return times.sort((a, b) => a - b)[RUNS >> 1]!;
-}
+const time = (work: () => unknown): number => bestOf(RUNS, work) * 1000;
 
 /** The generator's first graph of about this size. */
 function graphOfSize(blocks: number): FlowGraph {

@@ -1,7 +1,7 @@
 /*
  * Compares gvn and licm with the VM's own CSE and LICM, on a dump made with --compiler-passes='*CSE,*LICM'.
  *
- *   npx tsx bench/optimize.ts [DUMP] [--list]
+ *   npm run bench -- optimize [DUMP] [--list]
  *
  * --list prints each definition that only one side removed or moved.
  */

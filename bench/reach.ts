@@ -1,8 +1,8 @@
 /*
  * Measures `reach`.
  *
- *   npx tsx bench/reach.ts                  time on generated programs, as a ratio to reading their graphs
- *   npx tsx bench/reach.ts DUMP TRACE       recall and precision of a dump against the trace of one compilation
+ *   npm run bench -- reach                  time on generated programs, as a ratio to reading their graphs
+ *   npm run bench -- reach DUMP TRACE       recall and precision of a dump against the trace of one compilation
  */
 import { readGraphs } from '../lib/input/read.js';
 import { readText } from '../lib/node/files.js';
@@ -14,15 +14,10 @@ import { computeRetention } from '../lib/program/retained.js';
 import { spellingKey } from '../lib/program/spelling.js';
 import { summarize } from '../lib/program/summary.js';
 import { explain } from '../lib/program/why.js';
+import { timed } from './timed.js';
 
 /** Reachability may cost this many times what reading the graphs does. */
 const MAX_RATIO = 2;
-
-function timed<Result>(work: () => Result): [Result, number] {
-  const start = process.cpuUsage();
-  const result = work();
-  return [result, process.cpuUsage(start).user / 1e6];
-}
 
 function textGraph(name: string, body: readonly string[]): string {
   const head = `*** BEGIN CFG\nAfter AllocateRegisters\n==== package:a/a.dart_${name} (RegularFunction)\n`;

@@ -2,19 +2,12 @@
 import { verifyGraph } from '../lib/verify/verify.js';
 import type { FlowGraph } from '../lib/il/graph.js';
 import { LARGE_GRAPHS } from '../test/verify/large-graphs.js';
+import { bestOf } from './timed.js';
 
 const SMALL = 12_500;
 const LARGE = 100_000;
 
-/** The best of several runs, in milliseconds. */
-function timeOf(graph: FlowGraph): number {
-  const times = Array.from({ length: 7 }, () => {
-    const start = performance.now();
-    verifyGraph(graph);
-    return performance.now() - start;
-  });
-  return Math.min(...times);
-}
+const timeOf = (graph: FlowGraph): number => bestOf(7, () => verifyGraph(graph)) * 1000;
 
 for (const [shape, make] of Object.entries(LARGE_GRAPHS)) {
   const [large, small] = [timeOf(make(LARGE)), timeOf(make(SMALL))];

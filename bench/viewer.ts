@@ -1,9 +1,10 @@
-/* How soon the page can be used, and how long a step to the next pass takes: `npx tsx bench/viewer.ts`, after a build. */
+/* How soon the page can be used, and how long a step to the next pass takes: `npm run bench -- viewer`, after a build. */
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { dartil, scratchFolder } from '../test/support/cli.js';
 import { launchChromium } from '../test/support/programs.js';
+import { median } from './timed.js';
 
 const RUNS = 5;
 const STEPS = 60;
@@ -18,8 +19,7 @@ function pageOf(dump: string): string {
 }
 
 function summary(times: number[]): string {
-  times.sort((a, b) => a - b);
-  return `median ${times[times.length >> 1]!.toFixed(0)} ms, worst ${times.at(-1)!.toFixed(0)} ms`;
+  return `median ${median(times).toFixed(0)} ms, worst ${Math.max(...times).toFixed(0)} ms`;
 }
 
 const browser = await launchChromium();
