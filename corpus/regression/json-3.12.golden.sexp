@@ -1,6 +1,6 @@
 ; Golden graphs of "json-3.12.sexp", written by dartil.
 
-(FlowGraph file:tour.dart_::_tourLoop { dartil_format 1, pass "After AllocateRegisters", facts (representations_final registers_allocated no_deopt_ids), }
+(FlowGraph file:tour.dart_::_tourLoop { dartil_format 1, pass "After AllocateRegisters", facts (representations_final registers_allocated no_deopt_ids no_flags), }
  (Constants
   (def v0 (UnboxedConstant 0) { representation int64, type (CompileType { nullable false, class_name "_Smi", type_name "_Smi", }), })
   (def v1 (UnboxedConstant 1) { representation int64, type (CompileType { nullable false, class_name "_Smi", type_name "_Smi", }), }))
@@ -26,7 +26,7 @@
  (Block B4
   (DartReturn v5)))
 
-(FlowGraph file:tour.dart_::_tourSwitch { dartil_format 1, pass "After AllocateRegisters", facts (representations_final registers_allocated no_deopt_ids), }
+(FlowGraph file:tour.dart_::_tourSwitch { dartil_format 1, pass "After AllocateRegisters", facts (representations_final registers_allocated no_deopt_ids no_flags), }
  (Constants
   (def v0 (UnboxedConstant 2) { representation int64, type (CompileType { nullable false, class_name "_Smi", type_name "_Smi", }), })
   (def v1 (UnboxedConstant 1) { representation int64, type (CompileType { nullable false, class_name "_Smi", type_name "_Smi", }), })

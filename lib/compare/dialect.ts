@@ -1,5 +1,7 @@
 /* Which printer wrote a graph. It is told from the graph, so it survives conversion and the normal form. */
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import type { Opcode } from '../il/opcodes/row.js';
+import { OPCODES } from '../il/opcodes/table.js';
 
 export interface Dialect {
   readonly printer: 'text' | 'json' | 'sexp';
@@ -7,24 +9,11 @@ export interface Dialect {
   readonly dart: 2 | 3 | undefined;
 }
 
-/** Dart 2's name for an instruction, and Dart 3's. */
-const RENAMED = new Map([
-  ['Return', 'DartReturn'],
-  ['PushArgument', 'MoveArgument'],
-  ['StoreInstanceField', 'StoreField'],
-  ['SpecialParameter', 'Parameter'],
-  ['CCall', 'LeafRuntimeCall'],
-]);
+const DART_3_NAMES = new Set(OPCODES.flatMap(({ spec }) => spec.renamedTo ?? []));
 
-const DART_3_NAMES = new Set([...RENAMED.values()].filter((name) => name !== 'Parameter'));
-
-export function currentOpcodeName(name: string): string {
-  return RENAMED.get(name) ?? name;
-}
-
-/** Whether one name is Dart 2's, and the other Dart 3's, for an instruction that is otherwise unchanged. */
-export function isRenamed(a: string, b: string): boolean {
-  return DART_3_NAMES.has(currentOpcodeName(a)) && currentOpcodeName(a) === currentOpcodeName(b);
+/** The opcode that does this one's job in Dart 3. */
+export function dart3NameOf({ name, spec }: Opcode): string {
+  return spec.renamedTo ?? spec.mergedInto ?? name;
 }
 
 export function dialectOf(graph: FlowGraph): Dialect {
@@ -35,7 +24,7 @@ export function dialectOf(graph: FlowGraph): Dialect {
   eachInstruction(graph, ({ opcode, type, attributes }) => {
     isText ||= type?.kind === 'printed';
     isStructured ||= type?.kind === 'structured';
-    hasOldName ||= RENAMED.has(opcode.name);
+    hasOldName ||= dart3NameOf(opcode) !== opcode.name;
     hasNewName ||=
       DART_3_NAMES.has(opcode.name) || (attributes.location ?? attributes.location_kind) !== undefined;
   });

@@ -5,7 +5,7 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import { orderHeaders, orderPool, orderPredecessors } from './canonical-order.js';
-import { currentOpcodeName, type Dialect } from './dialect.js';
+import { dart3NameOf, type Dialect } from './dialect.js';
 import { blockFacets, type Facets, instructionFacets, useNotes, type View } from './facets.js';
 import { Item, jumpOf, type Role } from './item.js';
 
@@ -23,8 +23,7 @@ export function phiSourcesOf(block: Block): readonly Block[] {
 }
 
 function keyOf(subject: Block | Instruction, { distance }: View): string {
-  if ('opcode' in subject)
-    return distance === 'same' ? subject.opcode.name : currentOpcodeName(subject.opcode.name);
+  if ('opcode' in subject) return distance === 'same' ? subject.opcode.name : dart3NameOf(subject.opcode);
   // JSON calls every function entry by one name.
   return `[${distance === 'other-format' && subject.kind === 'unchecked' ? 'normal' : subject.kind}]`;
 }

@@ -151,7 +151,7 @@ export function inferFacts(graph: FlowGraph, format: Format): void {
   if (least >= STAGE.representationsFinal) facts.add('representations_final');
   if (format === 'text' && evidence.statesRepresentations) facts.add('representations_stated');
   if (least >= STAGE.registersAllocated) facts.add('registers_allocated');
-  if (format === 'json') facts.add('no_deopt_ids');
+  if (format === 'json') facts.add('no_deopt_ids').add('no_flags');
   if (evidence.repeatsConstant && !facts.has('representations_stated') && !hasDart3Design(graph)) {
     facts.add('repeats_constants');
   }

@@ -9,6 +9,16 @@ export function callArguments(call: Instruction): readonly Use[] | undefined {
   return after === undefined ? undefined : call.inputs.slice(0, Math.max(0, call.inputs.length - after));
 }
 
+/** The first argument after any type-argument vector. */
+export function receiverOf({ inputs, attributes }: Instruction): Use | undefined {
+  return inputs[attributes.type_args_len ? 1 : 0];
+}
+
+/** How many arguments a call says that it passes, its type-argument vector included. */
+export function declaredArgumentCount({ attributes }: Instruction): number {
+  return (attributes.args_len ?? 0) + ((attributes.type_args_len ?? 0) > 0 ? 1 : 0);
+}
+
 /** A function's name as its dump spells it: canonical in S-expressions, `Class.member` in text feedback. */
 export function targetNameOf(target: DartValue | undefined): string | undefined {
   const value = resolveConstant(target);

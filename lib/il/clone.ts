@@ -27,6 +27,15 @@ function copyOnce<Thing>(copy: (original: Thing) => Thing): (original: Thing) =>
   };
 }
 
+/** A copy of an environment and of its outer frames, with the entries that `copyEntry` makes. */
+export function copyEnvironment(innermost: Environment, copyEntry: (entry: Use) => Use): Environment {
+  const copyFrame = (frame: Environment): Environment =>
+    Object.assign(new Environment(), frame, { entries: frame.entries.map(copyEntry) });
+  const copy = copyFrame(innermost);
+  for (let frame = copy; frame.outer !== undefined; frame = frame.outer) frame.outer = copyFrame(frame.outer);
+  return copy;
+}
+
 /** A linked copy that shares nothing mutable with the original. It keeps the source and the offsets. */
 export function cloneGraph(graph: FlowGraph): FlowGraph {
   const valueOf = copyOnce<Value>((value) =>
@@ -40,15 +49,8 @@ export function cloneGraph(graph: FlowGraph): FlowGraph {
       type: replaceValues(use.type, valueOf),
     });
 
-  const cloneEnvironment = (node: Node): Environment | undefined => {
-    const frames: Environment[] = [];
-    for (let frame = node.environment; frame !== undefined; frame = frame.outer) frames.push(frame);
-    return frames.reduceRight<Environment | undefined>(
-      (outer, frame) =>
-        Object.assign(new Environment(), frame, { entries: frame.entries.map(cloneUse), outer }),
-      undefined,
-    );
-  };
+  const cloneEnvironment = ({ environment }: Node): Environment | undefined =>
+    environment && copyEnvironment(environment, cloneUse);
 
   const cloneInstruction = (instruction: Instruction): Instruction => {
     const comparison = instruction.comparison && cloneInstruction(instruction.comparison);

@@ -43,8 +43,7 @@ export function mayInitialize(load: Instruction, graph: FlowGraph): boolean {
   const { attributes } = load;
   if (attributes.calls_initializer || attributes.throws_on_initialization) return true;
   if (load.opcode.effects.reads.includes('static')) return attributes.field === undefined;
-  // JSON, the one dump without deopt ids, has no flags either.
-  return graph.facts.has('no_deopt_ids') && attributes.slot !== undefined && !isNativeSlot(attributes.slot);
+  return graph.facts.has('no_flags') && attributes.slot !== undefined && !isNativeSlot(attributes.slot);
 }
 
 function loadEffects(load: Instruction, graph: FlowGraph): Effects {

@@ -12,6 +12,8 @@ export const GRAPH_FACTS = [
   'registers_allocated',
   /** The dump leaves deopt ids out, so an instruction without one may still have had one. */
   'no_deopt_ids',
+  /** The dump leaves out flags, such as whether a load calls an initializer or a result stays on the stack. */
+  'no_flags',
   /** As in Dart 2, an entry block lists again the constants of B0 that are its variables' initial values. */
   'repeats_constants',
   /** A line was broken in two, by other output or a terminal, so any line near it may be misread or misplaced. */

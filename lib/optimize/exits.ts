@@ -1,7 +1,8 @@
 /* The frame that an instruction needs if it is to throw or deoptimize before its loop instead of in it. */
 import type { Block } from '../il/block.js';
+import { copyEnvironment } from '../il/clone.js';
 import type { FlowGraph } from '../il/graph.js';
-import { Environment, type Instruction, Use } from '../il/instruction.js';
+import { type Environment, type Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 
 export type Frame = Pick<Instruction, 'environment' | 'deoptId'>;
@@ -18,15 +19,13 @@ function mapEnvironment(
   environment: Environment,
   replace: (value: Value) => Value | undefined,
 ): Environment | undefined {
-  const frames: Environment[] = [];
-  for (let frame: Environment | undefined = environment; frame !== undefined; frame = frame.outer) {
-    const values = frame.entries.map(({ value }) => replace(value));
-    if (values.includes(undefined)) return undefined;
-    const copy = Object.assign(new Environment(), frame, { entries: values.map((value) => new Use(value!)) });
-    if (frames.length > 0) frames.at(-1)!.outer = copy;
-    frames.push(copy);
-  }
-  return frames[0];
+  let isWhole = true;
+  const copy = copyEnvironment(environment, ({ value }) => {
+    const other = replace(value);
+    isWhole &&= other !== undefined;
+    return new Use(other ?? value);
+  });
+  return isWhole ? copy : undefined;
 }
 
 /** The frame of the jump into the loop: unoptimized code resumes there, and runs the loop from its start. */

@@ -1,8 +1,9 @@
 import { type Attributes, type AttributeName, setAttribute } from '../il/attributes.js';
-import { callArguments, selectorOf, targetNameOf } from '../il/calls.js';
+import { callArguments, receiverOf, selectorOf, targetNameOf } from '../il/calls.js';
+import { copyEnvironment } from '../il/clone.js';
 import type { DartValue } from '../il/dart-value.js';
 import { type FlowGraph, isUnoptimized } from '../il/graph.js';
-import { Environment, Instruction, typeAtUse, Use } from '../il/instruction.js';
+import { Instruction, typeAtUse, Use } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
 import { opcodeNamed } from '../il/opcodes/table.js';
 import { selectorKeyOf } from './dispatch.js';
@@ -113,7 +114,7 @@ function bindTo(call: Instruction, target: DartValue): Instruction[] | undefined
 
   // A call through the dispatch table has loaded its receiver's class id, behind any null check that it needs.
   if (call.opcode.spec.inputsAfterArguments !== 0) return [bound];
-  const receiver = inputs[call.attributes.type_args_len ? 1 : 0];
+  const receiver = receiverOf(call);
   if (receiver === undefined) return undefined;
   const type = typeAtUse(receiver) ?? receiver.value.definition?.type;
   const isAllocated = receiver.value.definition?.opcode.classes.has('allocation');
@@ -126,18 +127,7 @@ function nullCheck(call: Instruction, receiver: Use): Instruction {
   check.attributes = { function_name: selectorOf(call)! };
   check.deoptId = call.deoptId;
   check.tokenPosition = call.tokenPosition;
-  check.environment = call.environment && copyFrames(call.environment);
+  check.environment =
+    call.environment && copyEnvironment(call.environment, (use) => Object.assign(new Use(use.value), use));
   return check;
-}
-
-function copyFrames(innermost: Environment): Environment {
-  const frames: Environment[] = [];
-  for (let frame: Environment | undefined = innermost; frame !== undefined; frame = frame.outer) {
-    const entries = frame.entries.map((use) => Object.assign(new Use(use.value), use));
-    frames.push(Object.assign(new Environment(), frame, { entries }));
-  }
-  frames.forEach((frame, depth) => {
-    frame.outer = frames[depth + 1];
-  });
-  return frames[0]!;
 }

@@ -1,4 +1,4 @@
-import { calleeOf, classOfAllocation } from '../il/calls.js';
+import { calleeOf, classOfAllocation, receiverOf } from '../il/calls.js';
 import { resolveConstant } from '../il/dart-value.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -38,7 +38,7 @@ function learnFromConstructor(allocation: Instruction, call: Instruction, names:
   const cid = classOfAllocation(allocation);
   if (typeof cid !== 'number' || names.has(cid)) return;
   if (allocation.tokenPosition !== call.tokenPosition || allocation.inliningId !== call.inliningId) return;
-  const isReceiver = call.inputs[call.attributes.type_args_len ? 1 : 0]?.value === allocation.result;
+  const isReceiver = receiverOf(call)?.value === allocation.result;
   const callee = isReceiver ? calleeOf(call) : undefined;
   const name = callee === undefined ? undefined : classOfConstructor(callee);
   if (name !== undefined) names.set(cid, name);

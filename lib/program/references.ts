@@ -73,7 +73,7 @@ export function eachReference(graph: FlowGraph, visit: Visitor): void {
 /** The callee or the selector of a Dart call. A closure call has neither: a closure is live once it is made. */
 export function referenceOfCall(call: Instruction): Reference | undefined {
   const { opcode, attributes } = call;
-  if (opcode.spec.inputsAfterArguments === undefined || opcode.attributes.includes('callee_kind'))
+  if (opcode.spec.inputsAfterArguments === undefined || opcode.classes.has('anonymous-call'))
     return undefined;
   const isVisibleName = attributes.qualified_name !== undefined;
   if (opcode.classes.has('dynamic-call')) {
@@ -81,8 +81,6 @@ export function referenceOfCall(call: Instruction): Reference | undefined {
     if (name === undefined) return { kind: 'any-send' };
     return { kind: isVisibleName && attributes.function_name === undefined ? 'visible-send' : 'send', name };
   }
-  // A native call leaves Dart.
-  if (opcode.attributes.includes('link_lazily')) return undefined;
   const name = calleeOf(call);
   if (name === undefined) return { kind: 'any-call' };
   return { kind: isVisibleName && attributes.function === undefined ? 'visible-call' : 'call', name };
@@ -103,9 +101,10 @@ function visitCall(call: Instruction, visit: Visitor): void {
       name: `_${attributes.kind.replace(/^./, (first) => first.toLowerCase())}`,
     });
   }
-  if (opcode.name === 'StringInterpolate') {
-    visit({ kind: 'runtime-call', name: '_interpolate' });
-    visit({ kind: 'send', name: 'toString' });
+  const { runtimeCall } = opcode.spec;
+  if (runtimeCall !== undefined) {
+    visit({ kind: 'runtime-call', name: runtimeCall.member });
+    visit({ kind: 'send', name: runtimeCall.sends });
   }
 }
 

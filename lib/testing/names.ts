@@ -1,10 +1,9 @@
 /* The names that users give instructions: opcodes, globs over opcodes, and classes. */
-import { isRenamed } from '../compare/dialect.js';
 import type { Finding } from '../diagnostics/diagnostic.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { type Opcode, USER_CLASSES } from '../il/opcodes/row.js';
-import { OPCODES } from '../il/opcodes/table.js';
+import { isAlsoNamed, OPCODES } from '../il/opcodes/table.js';
 import { matchesGlob } from '../input/glob.js';
 import { nearNames } from '../input/suggest.js';
 import { isInClass, type UserClass } from './census.js';
@@ -17,11 +16,7 @@ function isClass(name: string): name is UserClass {
 }
 
 function namesOpcode(name: string, opcode: Opcode): boolean {
-  return (
-    matchesGlob(name, opcode.name) ||
-    isRenamed(name, opcode.name) ||
-    (opcode.spec.aliases ?? []).includes(name)
-  );
+  return matchesGlob(name, opcode.name) || isAlsoNamed(opcode, name);
 }
 
 /** A Branch answers to its comparison's name too. */

@@ -1,6 +1,7 @@
 /* Each instruction has the inputs, result and attributes that its row in the opcode table gives it. */
 import { counted } from '../common/counted.js';
 import { ATTRIBUTES, type AttributeKind, type AttributeName, attributeSpec } from '../il/attributes.js';
+import { declaredArgumentCount } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { labelOf, type Reporter } from './reporter.js';
@@ -21,9 +22,8 @@ export function isUnderstood(instruction: Instruction): boolean {
 }
 
 /** How many arguments a call says that it passes, its type-argument vector included. */
-export function statedArgumentCount({ attributes }: Instruction): number | undefined {
-  if (attributes.args_len === undefined) return undefined;
-  return attributes.args_len + ((attributes.type_args_len ?? 0) > 0 ? 1 : 0);
+export function statedArgumentCount(call: Instruction): number | undefined {
+  return call.attributes.args_len === undefined ? undefined : declaredArgumentCount(call);
 }
 
 /** Returns false if an attribute is at fault, so that later rules cannot rely on the attributes' types. */

@@ -66,9 +66,7 @@ export function checkExpressionStack(flow: Flow, reporter: Reporter): void {
         return report(`pops ${inputs.length + dropped!} and defines ${result.name}`);
     }
     if (result?.kind === 'temporary') depth = result.id + 1;
-    // JSON does not say which results are kept.
-    else if (result === undefined && opcode.defines && flow.graph.facts.has('no_deopt_ids'))
-      depth = undefined;
+    else if (result === undefined && opcode.defines && flow.graph.facts.has('no_flags')) depth = undefined;
     return depth;
   });
 }

@@ -22,6 +22,7 @@ describe('facts from the VM printer', () => {
     expect(factsOf(json)).to.deep.equal([
       'aot',
       'no_deopt_ids',
+      'no_flags',
       'registers_allocated',
       'representations_final',
     ]);

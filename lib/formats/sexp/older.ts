@@ -1,5 +1,6 @@
 /* What the dialects before late 2020 spell differently. Each feature is told by its shape. */
 import { type Block, instructionsOf, successorsOf, terminatorOf } from '../../il/block.js';
+import { declaredArgumentCount } from '../../il/calls.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { type Environment, type Instruction, type Node, Use } from '../../il/instruction.js';
 import { type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
@@ -9,7 +10,7 @@ import { A_FUNCTION_OR_NULL } from './dart-values.js';
 import { CALLEE } from './feedback.js';
 import { FUNCTION_NAME } from './names.js';
 import { looksLikeUse } from './uses.js';
-import { declaredArgumentCount, isThrow } from './vm-dialect.js';
+import { isThrow } from './vm-dialect.js';
 
 /** Reads the operands that later became keys: a call's callee, and an allocated closure's function. */
 export function readOlderOperands({ opcode, attributes }: Instruction, operands: Operands): void {

@@ -1,4 +1,5 @@
 import { counted } from '../../common/counted.js';
+import { declaredArgumentCount } from '../../il/calls.js';
 import type { Instruction } from '../../il/instruction.js';
 import type { Opcode } from '../../il/opcodes/row.js';
 import { choice } from './codec.js';
@@ -29,11 +30,6 @@ export function statesBarrier({ attributes }: Opcode): boolean {
 /** Throw and ReThrow. Their rows let inputs go only because older dumps pushed them. */
 export function isThrow(opcode: Opcode): boolean {
   return opcode.isControl && opcode.effects.throws;
-}
-
-/** How many arguments a call says that it passes, its type-argument vector included. */
-export function declaredArgumentCount({ attributes }: Instruction): number {
-  return (attributes.args_len ?? 0) + ((attributes.type_args_len ?? 0) > 0 ? 1 : 0);
 }
 
 function inputFault(instruction: Instruction): string | undefined {

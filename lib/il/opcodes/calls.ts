@@ -1,5 +1,5 @@
 import type { AttributeName } from '../attributes.js';
-import { EVERY_EFFECT, FIXED, family, type RowSpec, type Rows } from './row.js';
+import { EVERY_EFFECT, FIXED, type Rows, type RowSpec } from './row.js';
 
 const CALL_KEYS: readonly AttributeName[] = ['type_args_len', 'args_len', 'arg_names'];
 const INSTANCE_CALL_KEYS: readonly AttributeName[] = [
@@ -24,6 +24,13 @@ const CALL = {
   classes: ['call'],
 } satisfies RowSpec;
 const DART_CALL = { ...CALL, attributes: CALL_KEYS, inputsAfterArguments: 0 } satisfies RowSpec;
+
+const LEAF_CALL: RowSpec = {
+  ...CALL,
+  operands: 'arguments* target_address',
+  text: ['target_address=%^%+', ' target_address=%^%+'],
+  effects: { ...EVERY_EFFECT, throws: false, deoptimizes: false, collects: false },
+};
 
 /** Calls to Dart code, stubs and native code. */
 export const CALL_ROWS: Rows = {
@@ -65,7 +72,7 @@ export const CALL_ROWS: Rows = {
     operands: 'arguments* callee',
     inputsAfterArguments: 1,
     text: [` $callee_kind=%^<$type_args_len>%+${UNCHECKED}`],
-    classes: ['call', 'dynamic-call', 'arguments-in-environment'],
+    classes: ['call', 'dynamic-call', 'anonymous-call', 'arguments-in-environment'],
   },
   // The text gives it no inputs.
   NativeCall: {
@@ -74,21 +81,22 @@ export const CALL_ROWS: Rows = {
     required: ['function', 'name'],
     text: ['$name'],
     hidesInputs: true,
+    classes: ['call', 'anonymous-call'],
   },
   FfiCall: {
     ...CALL,
     operands: 'arguments* pointer',
     text: [' pointer=%^{returns_compound|, compound_return_typed_data=%^}$native_arguments'],
   },
-  ...family('LeafRuntimeCall CCall', {
-    ...CALL,
-    operands: 'arguments* target_address',
-    text: ['target_address=%^%+', ' target_address=%^%+'],
-    effects: { ...EVERY_EFFECT, throws: false, deoptimizes: false, collects: false },
-  }),
+  LeafRuntimeCall: LEAF_CALL,
+  CCall: { ...LEAF_CALL, renamedTo: 'LeafRuntimeCall' },
   Call1ArgStub: { ...CALL, operands: 'operand:tagged', text: ['$kind(%)'] },
   Suspend: { ...CALL, operands: 'operand:tagged type_args?:tagged', text: ['$kind(%*)'] },
-  StringInterpolate: { ...CALL, operands: 'parts' },
+  StringInterpolate: {
+    ...CALL,
+    operands: 'parts',
+    runtimeCall: { member: '_interpolate', sends: 'toString' },
+  },
   InitStaticField: { operands: 'field?', text: ['%', '$field'], effects: EVERY_EFFECT },
 
   EnterHandleScope: {

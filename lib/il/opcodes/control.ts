@@ -25,7 +25,7 @@ export const CONTROL_ROWS: Rows = {
   Branch: { operands: 'compared*', successors: 2, effects: FIXED },
   IndirectGoto: { operands: 'offset', successors: 'any', effects: FIXED },
   DartReturn: RETURN,
-  Return: { ...RETURN, classes: ['return', 'retired'] },
+  Return: { ...RETURN, classes: ['return', 'retired'], renamedTo: 'DartReturn' },
   NativeReturn: {
     operands: 'value offset?',
     successors: 0,
@@ -82,6 +82,7 @@ export const CONTROL_ROWS: Rows = {
     text: ['$kind'],
     effects: FIXED,
     classes: ['parameter', 'retired'],
+    mergedInto: 'Parameter',
   },
   NativeParameter: { defines: true, text: ['$location at $stack_location'], effects: FIXED },
   Redefinition: {
@@ -114,6 +115,7 @@ export const CONTROL_ROWS: Rows = {
     defines: true,
     effects: FIXED,
     classes: ['argument', 'push', 'retired'],
+    renamedTo: 'MoveArgument',
   },
   MoveArgument: {
     operands: 'value',

@@ -21,6 +21,18 @@ function writes(...parts: HeapPart[]): Partial<Effects> {
   return { ...FIXED, writes: parts };
 }
 
+const STORE_FIELD: RowSpec = {
+  operands: 'instance value',
+  sexp: ['%', 'slot'],
+  required: ['slot'],
+  text: [
+    `% . $slot = %{ <$slot_representation>}${NO_BARRIER}{inner_pointer|, MayStoreInnerPointer}{memory_order=Release|, Release}`,
+  ],
+  json: { slot: 'slot', is_initialization: 'is_init' },
+  effects: writes('field'),
+  classes: ['store'],
+};
+
 /** Allocations, loads and stores. */
 export const MEMORY_ROWS: Rows = {
   AllocateObject: {
@@ -59,17 +71,8 @@ export const MEMORY_ROWS: Rows = {
     identity: ['slot'],
     classes: ['load'],
   },
-  ...family('StoreField StoreInstanceField', {
-    operands: 'instance value',
-    sexp: ['%', 'slot'],
-    required: ['slot'],
-    text: [
-      `% . $slot = %{ <$slot_representation>}${NO_BARRIER}{inner_pointer|, MayStoreInnerPointer}{memory_order=Release|, Release}`,
-    ],
-    json: { slot: 'slot', is_initialization: 'is_init' },
-    effects: writes('field'),
-    classes: ['store'],
-  }),
+  StoreField: STORE_FIELD,
+  StoreInstanceField: { ...STORE_FIELD, renamedTo: 'StoreField' },
   LoadStaticField: {
     // Until 2019 the field was a constant input.
     operands: 'field?',

@@ -43,6 +43,8 @@ export type OpcodeClass =
   | 'argument'
   /** An `argument` that grows the stack until its call pops it. */
   | 'push'
+  /** A Dart call that names no Dart member: it runs a closure, or a native function of the VM's. */
+  | 'anonymous-call'
   /** A call that Dart 3 AOT code may pass arguments to in registers. */
   | 'register-arguments'
   /** Only one of the two compilers makes it, so it tells which wrote a graph. */
@@ -98,6 +100,12 @@ export interface RowSpec {
   readonly textSuffix?: AttributeName;
   /** Other names that text and JSON dumps have given it. */
   readonly aliases?: readonly string[];
+  /** Dart 3's name for the same instruction, which Dart 2 does not use. */
+  readonly renamedTo?: string;
+  /** The opcode that does its job in Dart 3, and that Dart 2 has too. */
+  readonly mergedInto?: string;
+  /** The member of the SDK that its code calls, and the selector that this sends to the program's objects. */
+  readonly runtimeCall?: { readonly member: string; readonly sends: string };
   /** The attribute for each name in a JSON dump's `desc`. */
   readonly json?: Readonly<Record<string, AttributeName>>;
   /** Absent for a pure instruction. */

@@ -66,3 +66,12 @@ const UNKNOWN_ROW: RowSpec = { operands: 'inputs*', defines: true, effects: EVER
 export function opcodeNamed(name: string): Opcode {
   return OPCODES_BY_NAME.get(name) ?? toOpcode(name, UNKNOWN_ROW, false);
 }
+
+/** Whether `other` is what some SDK calls the same instruction: an alias, or Dart 2's or Dart 3's name. */
+export function isAlsoNamed({ name, spec }: Opcode, other: string): boolean {
+  return (
+    spec.aliases?.includes(other) === true ||
+    spec.renamedTo === other ||
+    OPCODES_BY_NAME.get(other)?.spec.renamedTo === name
+  );
+}
