@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { computeDominators } from '../../lib/analysis/dominators.js';
 import { computeOrder } from '../../lib/analysis/order.js';
+import { textGraph } from '../support/text.js';
 import { anyGraph, graphOfEdges, reach } from './shapes.js';
 
 const names = (blocks) => blocks.map((block) => block.name).join(' ');
@@ -37,6 +38,15 @@ describe('dominators', () => {
       }
     });
     fc.assert(property, { seed: 1, numRuns: 1500 });
+  });
+
+  it('order two instructions strictly, within a block and across blocks', () => {
+    const graph = textGraph('B1[target]\nv1 <- LoadThread()\ngoto: B2\nB2[join]\nDartReturn(v1)');
+    const tree = computeDominators(graph);
+    const all = graph.blocks.flatMap((block) => block.body);
+    expect(
+      all.map((first) => all.map((second) => Number(tree.precedes(first, second))).join('')),
+    ).to.deep.equal(['011', '001', '000']);
   });
 
   it('gives the join of two roots no dominator', () => {

@@ -163,6 +163,16 @@ describe('firstDifference', () => {
     expect(firstDifference(a!, b!)).to.equal(undefined);
   });
 
+  it('sees a member of a set that only one side has', () => {
+    const graph = withConstant('1');
+    const copy = cloneGraph(graph);
+    copy.facts.add('aot');
+    expect([firstDifference(graph, copy)?.path, firstDifference(copy, graph)?.path]).to.deep.equal([
+      'facts',
+      'facts',
+    ]);
+  });
+
   it('tells 0.0 from -0.0', () => {
     const path = 'B0.initialDefinitions[1].attributes.value.value';
     expect(firstDifference(withConstant('0.0'), withConstant('-0.0'))).to.deep.equal({

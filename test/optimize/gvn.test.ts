@@ -1,8 +1,10 @@
 import { expect } from 'chai';
+import { normalizeGraph } from '../../lib/compare/normalize.js';
+import { effectsOf } from '../../lib/il/effects.js';
 import { readGraphs } from '../../lib/input/read.js';
 import { gvn } from '../../lib/optimize/gvn.js';
 import { optimizeGraph } from '../../lib/optimize/pipeline.js';
-import { behind, loop, run } from './support/sketch.js';
+import { behind, loop, run, sketch } from './support/sketch.js';
 
 const CALL = 'StaticCall:30( g<0> )';
 const X = 'LoadField(v10 . x) int64';
@@ -184,6 +186,12 @@ B4[catch catch_try_index 0] {
       (Block B1 (def v2 (${op} v1 v1)) (def v3 (${op} v1 v1)) (Return v3) { block_type Normal, }))`;
     expect(remarksOn(pair('BinaryDoubleOp'))).to.deep.equal([]);
     expect(remarksOn(pair('BinaryInt64Op +'))).to.deep.equal(['v3']);
+  });
+
+  it('still trusts the flags of a text graph in normal form, which has lost only its deopt ids', () => {
+    const graph = normalizeGraph(sketch(`v20 <- ${X}\nDartReturn(v20)`));
+    const load = graph.blocks[1]!.body[0]!;
+    expect(effectsOf(load, graph)).to.deep.equal(load.opcode.effects);
   });
 
   it('takes any Dart field in JSON for a late one, since JSON has no flags', () => {

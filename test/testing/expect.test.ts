@@ -80,6 +80,18 @@ describe('checkExpectation', () => {
     it(`says ${holds} to '${text}'`, () => expect(check(hot('hotSim'), text) === undefined).to.equal(holds));
   }
 
+  it('does not count a phantom check as a bounds check, since it emits no code', () => {
+    const graph = graphWith('v3 <- GenericCheckBound(v2, v2, phantom)\nDartReturn(v3)');
+    expect(check(graph, 'no bounds-check')).to.equal(undefined);
+    expect(check(graph, 'exactly 1 GenericCheckBound')).to.equal(undefined);
+  });
+
+  it("takes Dart 2's name for Dart 3's and the reverse, but not one that was merged", () => {
+    expect(check(graphWith('Return(v2)'), 'exactly 1 DartReturn')).to.equal(undefined);
+    expect(check(graphWith('DartReturn(v2)'), 'exactly 1 Return')).to.equal(undefined);
+    expect(check(graphWith('DartReturn(v2)'), 'no SpecialParameter')).to.equal(undefined);
+  });
+
   it('finds a loop through jump tables whose targets the text does not list, and invents none', () => {
     const corner = (name: string, format: string) =>
       takeCensus(corpusGraph(`dumps/corners/aot-3.12.1.${format}.gz`, { function: name })).loops;
