@@ -21,26 +21,70 @@ import { counted } from '../terminal.js';
 
 const READER_RULES = ['syntax', 'malformed', 'limit', 'no-graph', 'not-understood'];
 
-/** The first selected graph that the rule fires on. A dump of any size is streamed to find it. */
-async function findByRule(
-  session: Session,
-  rule: string,
-  fired: Set<string>,
-): Promise<Uint8Array | undefined> {
-  for await (const pieces of session.batches()) {
-    for (const piece of pieces) {
-      const input = encodeUtf8(sourceOfPiece(piece).text);
-      for (const diagnostic of diagnosticsOf(input)) fired.add(diagnostic.rule);
-      if (fired.has(rule)) return input;
-    }
-  }
-  return undefined;
+/** An input, and what holds of it. */
+interface Subject {
+  readonly input: Uint8Array;
+  readonly test: Test<Uint8Array>;
 }
 
-async function readSelected(session: Session): Promise<Uint8Array> {
+function nothingToReduce(path: string, message: string, note: string): FileError {
+  return new FileError(displayName(path), 'nothing-to-reduce', message, [note]);
+}
+
+/** The selected graphs; with no selection, the file as it is, since anything in it may matter. */
+async function readWhole(session: Session, path: string): Promise<Uint8Array> {
+  const { function: functions, pass } = session.settings.reading;
+  if (functions === undefined && pass === undefined && !isDartFile(path) && !isFolder(path))
+    return readBytes(path);
   const parts: Uint8Array[] = [];
   for await (const pieces of session.batches()) parts.push(joinPieces(pieces, []));
   return Buffer.concat(parts);
+}
+
+/** A verifier's rule is about one graph, so a dump of any size is streamed. A reader may refuse what lies between. */
+async function* partsFor(session: Session, path: string, rule: string): AsyncGenerator<Uint8Array> {
+  if (READER_RULES.includes(rule)) yield await readWhole(session, path);
+  else {
+    for await (const pieces of session.batches()) {
+      for (const piece of pieces) yield encodeUtf8(sourceOfPiece(piece).text);
+    }
+  }
+}
+
+async function subjectOfRule(session: Session, path: string, rule: string): Promise<Subject | undefined> {
+  const rules = [...Object.keys(RULES), ...READER_RULES];
+  if (!rules.includes(rule)) throw new UsageError(`there is no rule '${rule}'${didYouMean(rule, rules)}`);
+  const fired = new Set<string>();
+  for await (const input of partsFor(session, path, rule)) {
+    for (const diagnostic of diagnosticsOf(input)) fired.add(diagnostic.rule);
+    if (fired.has(rule)) return { input, test: ruleTest(input, rule)! };
+  }
+  if (session.exitCode === 2) return undefined;
+  const note = fired.size > 0 ? `these do: ${[...fired].join(', ')}` : 'no rule does';
+  throw nothingToReduce(path, `${rule} does not fire on this input`, note);
+}
+
+async function subjectOfCommand(
+  session: Session,
+  path: string,
+  runner: UserCommand,
+): Promise<Subject | undefined> {
+  const input = await readWhole(session, path);
+  if (session.exitCode === 2) return undefined;
+  const extension = extensionFor(path, input);
+  const { status, timedOut, stderr } = await runner.run(input, extension);
+  if (status !== 0) {
+    const ending = timedOut
+      ? 'ran past --timeout'
+      : status === undefined
+        ? 'was killed'
+        : `exited with ${status}`;
+    const hint = 'it gets the file as {}, and exit code 0 says that the failure is still there';
+    const message = `the test must succeed on the input as it is, but ${ending}`;
+    throw nothingToReduce(path, message, stderr.trim().slice(0, 500) || hint);
+  }
+  session.interruption().addEventListener('abort', runner.close);
+  return { input, test: async (candidate) => (await runner.run(candidate, extension)).status === 0 };
 }
 
 /** A test command may go by the file's name. */
@@ -83,71 +127,28 @@ export default defineCommand({
       'what breaks your own tool',
     ],
   ],
-  async run(session, { inputs, rule, test: command, timeout = 60, by, function: functions, pass }) {
+  async run(session, { inputs, rule, test: command, timeout = 60, by }) {
     if (rule === undefined && command === undefined) throw new UsageError('give --rule RULE or --test CMD');
-    const rules = [...Object.keys(RULES), ...READER_RULES];
-    if (rule !== undefined && !rules.includes(rule))
-      throw new UsageError(`there is no rule '${rule}'${didYouMean(rule, rules)}`);
-    const path = inputs[0]!;
-    const refusal = (message: string, note: string): FileError =>
-      new FileError(displayName(path), 'nothing-to-reduce', message, [note]);
+    const subject = await (command === undefined
+      ? subjectOfRule(session, inputs[0]!, rule!)
+      : subjectOfCommand(session, inputs[0]!, new UserCommand(command, timeout)));
+    if (subject === undefined) return;
 
-    const fired = new Set<string>();
-    const selects = functions !== undefined || pass !== undefined || isDartFile(path) || isFolder(path);
-    // What a reader refuses may lie between graphs, and a test may look at anything.
-    const input =
-      rule !== undefined && Object.hasOwn(RULES, rule)
-        ? await findByRule(session, rule, fired)
-        : await (selects ? readSelected(session) : readBytes(path));
-    if (input === undefined && fired.size === 0 && session.exitCode === 2) return;
-    if (input?.length === 0 && session.exitCode === 2) return;
-
-    let test: Test<Uint8Array> | undefined;
-    if (command === undefined) {
-      test = input && ruleTest(input, rule!);
-      if (test === undefined) {
-        for (const diagnostic of input ? diagnosticsOf(input) : []) fired.add(diagnostic.rule);
-        throw refusal(
-          `${rule} does not fire on this input`,
-          fired.size > 0 ? `these do: ${[...fired].join(', ')}` : 'no rule does',
-        );
-      }
-    } else {
-      const runner = new UserCommand(command, timeout);
-      const extension = extensionFor(path, input!);
-      const { status, timedOut, stderr } = await runner.run(input!, extension);
-      if (status !== 0) {
-        const ending = timedOut
-          ? `did not end in ${timeout} s`
-          : status === undefined
-            ? 'was killed'
-            : `exited with ${status}`;
-        throw refusal(
-          `the test must succeed on the input as it is, but ${ending}`,
-          stderr.trim().slice(0, 500) ||
-            'it gets the file as {}, and exit code 0 says that the failure is still there',
-        );
-      }
-      test = async (candidate) => (await runner.run(candidate, extension)).status === 0;
-      session.interruption().addEventListener('abort', runner.close);
-    }
-
-    let [tests, size] = [0, input!.length];
-    const holds = test;
+    const { input, test } = subject;
+    let [tests, size] = [0, input.length];
     const watched = async (candidate: Uint8Array): Promise<boolean> => {
       session.status.show(`${counted(size, 'byte')} after ${counted(tests++, 'test')}`);
-      const passes = await holds(candidate);
+      const passes = await test(candidate);
       if (passes) size = candidate.length;
       // Lets Ctrl-C be heard.
       await nextTurn();
       return passes;
     };
     const signal = session.interruption();
-    const result = await reduceInput(input!, watched, { by, signal });
+    const result = await reduceInput(input, watched, { by, signal });
     session.write(result);
+    const [before, after] = [input, result].map((bytes) => describeSize(bytes, by !== 'tokens'));
     const outcome = signal.aborted ? 'interrupted; so far reduced' : 'reduced';
-    session.say(
-      `${outcome} ${describeSize(input!, by !== 'tokens')} to ${describeSize(result, by !== 'tokens')} in ${counted(tests, 'test')}`,
-    );
+    session.say(`${outcome} ${before} to ${after} in ${counted(tests, 'test')}`);
   },
 });

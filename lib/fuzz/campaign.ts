@@ -8,7 +8,7 @@ import {
   type Recipe,
   randomFor,
 } from './cases.js';
-import { type Failure, NEEDS_EXPECTATION } from './failure.js';
+import { crash, type Failure, NEEDS_EXPECTATION } from './failure.js';
 import { repeat } from './random.js';
 import { shrinkList } from './reduce/chunks.js';
 import { reduceInput } from './reduce/reduce.js';
@@ -23,6 +23,23 @@ export interface Judge {
   readonly shrinkBudget: number;
   /** For each recipe, its failure or undefined. */
   judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]>;
+}
+
+/** Judges by a function of your own, in this thread: whatever it throws is a failure. */
+export function judgeBy(plan: Plan, check: (fuzzCase: FuzzCase) => unknown): Judge {
+  async function judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]> {
+    const failures: (Failure | undefined)[] = [];
+    for (const recipe of recipes) {
+      try {
+        await check(caseOf(plan, recipe));
+        failures.push(undefined);
+      } catch (error) {
+        failures.push(crash(error));
+      }
+    }
+    return failures;
+  }
+  return { batchSize: 100, jobs: 1, shrinkBudget: 5000, judge };
 }
 
 /** One cause of failure, with the smallest case found for it. */

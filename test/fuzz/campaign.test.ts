@@ -1,11 +1,12 @@
 import { expect } from 'chai';
-import { runCampaign } from '../../lib/fuzz/campaign.js';
+import { judgeBy, runCampaign } from '../../lib/fuzz/campaign.js';
 import { caseOf } from '../../lib/fuzz/cases.js';
 import { crash, failure } from '../../lib/fuzz/failure.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { judgeRecipe } from '../../lib/fuzz/oracles.js';
 import { repeat } from '../../lib/fuzz/random.js';
 import { decodeUtf8 } from '../../lib/input/encoding.js';
+import { readGraphs } from '../../lib/input/read.js';
 import { corpusBytes, corpusFiles, corpusText } from '../support/corpus.js';
 
 const judging = (judgeOne, jobs = 1) => ({
@@ -46,6 +47,19 @@ describe('a campaign', () => {
       expect(buggy({ run }).message).to.equal(message);
     }
     expect((await runCampaign(plan, judging(buggy, 3), { runs: 60 })).findings).to.deep.equal(findings);
+  });
+
+  it("shrinks what makes a user's own pass throw", async () => {
+    const plan = { seed: 1, mutations: ['none'], formats: ['text'] };
+    const judge = judgeBy(plan, ({ input }) => {
+      for (const { blocks } of readGraphs(input).graphs) {
+        if (blocks.some(({ phis }) => phis.length > 0)) throw new RangeError('a phi');
+      }
+    });
+    const { findings } = await runCampaign(plan, judge, { runs: 40 });
+    expect(findings).to.have.length(1);
+    expect(findings[0].message).to.match(/^RangeError: a phi\n +at /);
+    expect(decodeUtf8(findings[0].input)).to.include('phi(').and.have.length.below(60);
   });
 
   it('shrinks a false alarm to a graph that is still valid', async () => {
