@@ -7,8 +7,9 @@ import { END_LINE } from '../formats/vm-text/lines.js';
 import { literalPartOf } from '../input/function-name.js';
 import { NO_MATCH_RULE, parsePassChoice, type SelectionOptions } from '../input/selection.js';
 import { cleanUpAtExit, makeTemporaryFolder } from './cleanup.js';
+import { adviceOn } from './compile-advice.js';
 import { FileError, toFileError } from './errors.js';
-import { type DartSdk, findPackageConfig, findSdk } from './sdk.js';
+import { type DartSdk, findAbove, findSdk } from './sdk.js';
 
 /** How a `.dart` file becomes a dump. `function` and `pass` narrow what the VM prints. */
 export interface CompileOptions extends SelectionOptions {
@@ -73,7 +74,12 @@ async function* runTool(
     if (result === 0) return;
     const words = Buffer.concat(said).toString().split(`\n${END_LINE}`).at(-1)!.trim();
     const how = typeof result === 'number' ? `exit code ${result}` : result;
-    throw new FileError(file, 'compile', `${failure} (${how})`, words === '' ? [] : [`${words}\n`]);
+    throw new FileError(
+      file,
+      'compile',
+      `${failure} (${how})`,
+      words === '' ? [] : [`${words}\n`, ...adviceOn(file, words)],
+    );
   } finally {
     stop();
     await ending;
@@ -84,7 +90,7 @@ async function* compileAhead(sdk: DartSdk, file: string, flags: string[]): Async
   const folder = makeTemporaryFolder();
   try {
     const kernel = join(folder.path, 'app.dill');
-    const config = findPackageConfig(file);
+    const config = findAbove(file, join('.dart_tool', 'package_config.json'));
     const packages = config === undefined ? [] : [`--packages=${config}`];
     const options = ['--aot', '-Ddart.vm.product=true', `--platform=${sdk.platform}`, ...packages];
     const genKernel = [...sdk.genKernel, ...options, '-o', kernel, resolve(file)] as const;
@@ -118,7 +124,7 @@ export async function* dumpDart(file: string, options: CompileOptions = {}): Asy
 /** Why a function that is in the source may be missing from its dump. */
 export function whyNotCompiled({ jit }: CompileOptions): string {
   const cause = jit === true ? 'inlined, or not run often enough to be optimized' : 'inlined or tree-shaken';
-  return `it may have been ${cause}; mark it @pragma('vm:never-inline'), and call it from main`;
+  return `if it is spelled right, it may have been ${cause}; mark it @pragma('vm:never-inline'), and call it from main`;
 }
 
 /** The error for a program that compiled, and whose dump holds no graph. */

@@ -29,9 +29,12 @@ async function* piecesOf(
     if (diagnostic.rule !== NO_GRAPH_RULE) options.onDiagnostic(diagnostic);
     else if (!hasFailed) options.onDiagnostic(compiler?.explainEmptyDump(path, options) ?? diagnostic);
   };
-  const reader = new PieceReader(displayName(path), selection, { ...options, onDiagnostic }, isSurelyDump);
+  // Line numbers count in what the compiler printed, and must not be taken for the source's.
+  const name = compiler === undefined ? displayName(path) : `${path} (dump)`;
+  const reader = new PieceReader(name, selection, { ...options, onDiagnostic }, isSurelyDump);
   try {
     for await (const chunk of compiler?.dumpDart(path, options) ?? readChunks(path, options)) {
+      if (compiler !== undefined && options.jit !== true) options.onBytesRead?.(chunk.length);
       yield reader.push(chunk);
       if (reader.hasStopped) break;
     }

@@ -49,7 +49,10 @@ function sdkBehindShim(dart: string): DartSdk | undefined {
   const folder = makeTemporaryFolder();
   const script = join(folder.path, 'where.dart');
   writeFileSync(script, "import 'dart:io';\nvoid main() => print(Platform.resolvedExecutable);\n");
-  const { status, stdout } = spawnSync(dart, [script], { encoding: 'utf8' });
+  // Windows runs a batch file only through its shell.
+  const { status, stdout } = dart.endsWith('.bat')
+    ? spawnSync(`"${dart}" "${script}"`, { encoding: 'utf8', shell: true })
+    : spawnSync(dart, [script], { encoding: 'utf8' });
   folder.remove();
   return status === 0 ? sdkNear(stdout.trim()) : undefined;
 }
@@ -84,11 +87,10 @@ export function findSdk(folder?: string): DartSdk {
   );
 }
 
-/** The package config that Dart would use for a file: the nearest one above it. */
-export function findPackageConfig(file: string): string | undefined {
+/** The nearest file of this name in a folder above `file`. */
+export function findAbove(file: string, name: string): string | undefined {
   for (let folder = dirname(resolve(file)); ; folder = dirname(folder)) {
-    const config = join(folder, '.dart_tool', 'package_config.json');
-    if (existsSync(config)) return config;
+    if (existsSync(join(folder, name))) return join(folder, name);
     if (dirname(folder) === folder) return undefined;
   }
 }

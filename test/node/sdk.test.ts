@@ -17,6 +17,8 @@ function makeFiles(files) {
 }
 
 const PACKAGE = {
+  'pubspec.yaml': 'name: demo',
+  'tool/unresolved.dart': "import 'package:absent/absent.dart';\nvoid main() {}",
   '.dart_tool/package_config.json': JSON.stringify({
     configVersion: 2,
     packages: [{ name: 'demo', rootUri: '../', packageUri: 'lib/', languageVersion: '2.17' }],
@@ -60,11 +62,32 @@ function testCompiling(sdk) {
     expect(readdirSync(cwd)).to.not.include('out.txt');
   });
 
+  it('names a program when it is given a library', () => {
+    const { status, stderr } = run('list', 'lib/sum.dart');
+    expect(status).to.equal(2);
+    expect(stderr).to.contain('give dartil bin/app.dart').and.contain('// dartil: input ../bin/app.dart');
+  });
+
   return run;
 }
 
 describeWithSdk('Dart source as input', (sdk) => {
   const run = testCompiling(sdk);
+
+  it('says when packages have not been fetched', () => {
+    expect(run('list', 'tool/unresolved.dart').stderr).to.contain('run `dart pub get`');
+  });
+
+  it("does not give the dump's line numbers as the source's", () => {
+    const { stderr, stdout } = run('check', 'bin/app.dart', '-f', 'triangle', '-e', 'no Binary*Op');
+    expect(stdout + stderr).to.match(/--> bin\/app\.dart \(dump\):\d+/);
+  });
+
+  it('optimizes source without being told a pass', () => {
+    const { status, stdout, stderr } = run('opt', 'bin/app.dart', '-f', 'triangle', '--to', 'text');
+    expect([status, stderr]).to.deep.equal([0, 'taking the graphs after LICM; --pass chooses another\n']);
+    expect(stdout).to.contain('After LICM');
+  });
 
   it('says why a function may be missing', () => {
     const { status, stderr } = run('convert', 'bin/app.dart', '--to', 'text', '-f', 'neverCalled');
