@@ -6,6 +6,7 @@ import type { Options } from 'yargs';
 import { nearNames } from '../lib/input/suggest.js';
 import { STANDARD_INPUT } from '../lib/node/files.js';
 import { type Arguments, type Command, type OptionTable, UsageError } from './command.js';
+import { expandWildcards } from './wildcards.js';
 
 export function didYouMean(typed: string, candidates: readonly string[], prefix = ''): string {
   const [near] = nearNames(typed, candidates, 1);
@@ -61,15 +62,18 @@ function checkCombinations(table: OptionTable, isGiven: (name: string) => boolea
   }
 }
 
+const OPERAND_HINTS = new Map([
+  ['INPUT', `: name a file, a folder, or ${STANDARD_INPUT} for standard input`],
+  ['PATH', ': name a file or a folder, such as . for this one'],
+]);
+
 function checkOperands(operands: string, words: string[]): string[] {
   const slots = operands.split(' ').filter((slot) => slot !== '');
   const required = slots.filter((slot) => !slot.startsWith('['));
   const lacking = required[words.length];
   if (lacking !== undefined) {
-    const hint = lacking.startsWith('INPUT')
-      ? `: name a file, a folder, or ${STANDARD_INPUT} for standard input`
-      : '';
-    throw new UsageError(`${lacking.replace('…', '')} is missing${hint}`);
+    const name = lacking.replace('…', '');
+    throw new UsageError(`${name} is missing${OPERAND_HINTS.get(name) ?? ''}`);
   }
   if (!operands.includes('…') && words.length > slots.length) {
     throw new UsageError(`one operand too many: '${words[slots.length]}'`);
@@ -138,6 +142,7 @@ export function parseArguments(command: Command, args: readonly string[]): Argum
     ([name, option]) => [name, coerced(option, valueOf(name, option, flags.get(name)))] as const,
   );
   const ownsTrailing = command.takesTrailingWords === true;
-  const inputs = checkOperands(command.operands, ownsTrailing ? operands : operands.concat(trailing));
+  const words = ownsTrailing ? operands : operands.concat(trailing);
+  const inputs = checkOperands(command.operands, words.flatMap(expandWildcards));
   return { ...Object.fromEntries(values), inputs, trailingWords: ownsTrailing ? trailing : [] };
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { filesUnder, isDartFile, isFolder } from '../lib/node/files.js';
+import { filesUnder, isDartFile, isFolder, STANDARD_INPUT } from '../lib/node/files.js';
 import type { StatusLine } from './terminal.js';
 
 const QUIET_START_MS = 700;
@@ -27,6 +27,17 @@ export function describeProgress(done: number, total: number, elapsedMs: number)
   if (!(total >= done)) return `${megabytes(done)} read`;
   const secondsLeft = Math.ceil(((total - done) / done) * (elapsedMs / 1000));
   return `${megabytes(done)} of ${megabytes(total)}, ${secondsLeft} s left`;
+}
+
+/** Says what is awaited when an input is silent at first: the compiler, or a person at the keyboard. */
+export function announceInputs(status: StatusLine, inputs: readonly string[], jit = false): void {
+  if (status.isVisible && inputs.includes(STANDARD_INPUT) && process.stdin.isTTY) {
+    const end = process.platform === 'win32' ? 'Ctrl-Z and Enter' : 'Ctrl-D';
+    process.stderr.write(`paste the graphs, then press ${end}\n`);
+  }
+  // What a running program prints would land in the line.
+  const sources = jit ? [] : inputs.filter(isDartFile);
+  if (sources.length > 0) status.show(`compiling ${sources.join(', ')}`);
 }
 
 /** Returns what to call with each number of bytes read. Short work shows nothing. */

@@ -78,7 +78,8 @@ export class Results {
       this.#file.write(data);
       return;
     }
-    if (this.isTerminal) this.status.clear();
+    // A pipe may lead to the terminal too, as with `| head`.
+    this.status.clear();
     process.stdout.write(this.isTerminal ? forTerminal(data as string) : data);
   }
 }

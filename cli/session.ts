@@ -7,7 +7,7 @@ import { readPiece } from '../lib/input/read.js';
 import type { CompileOptions } from '../lib/node/compile.js';
 import type { AtomicFile } from '../lib/node/output.js';
 import { type InputGraph, type InputOptions, readPieceBatches } from '../lib/node/read-inputs.js';
-import { trackProgress } from './progress.js';
+import { announceInputs, trackProgress } from './progress.js';
 import { Results } from './results.js';
 import { type Colors, colorsFor, counted, forTerminal, StatusLine } from './terminal.js';
 
@@ -80,6 +80,7 @@ export class Session {
         inTurn(() => this.say(`passed over ${counted(files.length, 'other file')} in ${folder}`)),
       ...reading,
     };
+    announceInputs(this.status, inputs, options.jit);
     for await (const batch of readPieceBatches(inputs, options)) {
       if (batch.length > 0) yield batch;
       await this.#results.drain();

@@ -1,3 +1,5 @@
+import type { Options } from 'yargs';
+import { USER_CLASSES } from '../../lib/il/opcodes/row.js';
 import { commandNames, loadCommand } from '../catalog.js';
 import { defineCommand, UsageError } from '../command.js';
 import { didYouMean } from '../arguments.js';
@@ -26,15 +28,31 @@ compdef _dartil dartil
   ['fish', 'complete -c dartil -a \'(dartil completion -- (commandline -opc)[2..] "$(commandline -ct)")\'\n'],
 ]);
 
+function valuesOf(name: string, option: Options): readonly string[] {
+  if (name.startsWith('pass')) return ['last', 'all'];
+  return name === 'op' ? USER_CLASSES : (option.choices?.map(String) ?? []);
+}
+
 /** What may stand for the last of the words. */
 async function candidatesFor(words: readonly string[]): Promise<readonly string[]> {
   const names = commandNames();
+  const [command, current] = [words[0]!, words.at(-1)!];
   if (words.length === 1) return [...names, '--help', '--version'];
-  if (!names.includes(words[0]!)) return [];
-  const options = Object.entries((await loadCommand(words[0]!)).options);
-  if (words.at(-1)!.startsWith('-')) return [...options.map(([name]) => `--${name}`), '--help'];
-  const [name, option] = options.find(([each]) => `--${each}` === words.at(-2)) ?? [];
-  return name?.startsWith('pass') === true ? ['last', 'all'] : (option?.choices?.map(String) ?? []);
+  if (command === 'help') return names;
+  if (command === 'completion') return [...SCRIPTS.keys()];
+  if (!names.includes(command)) return [];
+  const options = Object.entries((await loadCommand(command)).options);
+  const joined = /^(--[^=]+)=/.exec(current)?.[1];
+  if (joined === undefined && current.startsWith('-'))
+    return [...options.map(([name]) => `--${name}`), '--help'];
+  // bash makes three words of `--to=svg`.
+  const flag = joined ?? words.at(words.at(-2) === '=' ? -3 : -2);
+  const [name, option] =
+    options.find(([each, { alias }]) => flag === `--${each}` || flag === `-${String(alias)}`) ?? [];
+  if (name === undefined || option === undefined) return [];
+  // The flag and the earlier items of a list stay in front.
+  const kept = current.replace(/[^=,]*$/, '');
+  return valuesOf(name, option).map((value) => kept + value);
 }
 
 export default defineCommand({
@@ -49,8 +67,10 @@ export default defineCommand({
   ],
   async run(session, { inputs, trailingWords }) {
     if (trailingWords.length > 0) {
-      const candidates = await candidatesFor(trailingWords);
-      for (const each of candidates) if (each.startsWith(trailingWords.at(-1)!)) session.write(`${each}\n`);
+      // Right after `--to=`, bash gives `=` as the word to complete.
+      const words = trailingWords.at(-1) === '=' ? [...trailingWords, ''] : trailingWords;
+      for (const each of await candidatesFor(words))
+        if (each.startsWith(words.at(-1)!)) session.write(`${each}\n`);
       return;
     }
     const shells = [...SCRIPTS.keys()];

@@ -1,17 +1,18 @@
 import { increment } from '../../lib/common/maps.js';
-import { writeJson } from '../../lib/formats/json/write.js';
-import { writeSexp } from '../../lib/formats/sexp/write.js';
-import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { shortFunctionName } from '../../lib/input/function-name.js';
+import { isDartFile } from '../../lib/node/files.js';
 import { BUILT_IN_PASSES, passesNamed } from '../../lib/optimize/passes.js';
 import { type Optimization, optimizeGraph, type Remark } from '../../lib/optimize/pipeline.js';
-import { writeDot } from '../../lib/render/write.js';
 import { defineCommand, UsageError } from '../command.js';
-import { inputOptions, JSON_OPTION, LAYOUT_OPTION, OUTPUT_OPTION } from '../options.js';
+import { FORM_NAMES, GRAPH_OUTPUT_OPTIONS, GraphOutput, pictureOfFile } from '../graph-output.js';
+import { inputOptions, JSON_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 import { counted } from '../terminal.js';
 
-const WRITERS = { text: writeVmText, json: writeJson, dot: writeDot };
+/** For Dart source, whose final graphs are past optimizing. By now the VM has run its own CSE and LICM. */
+const PASS_OF_SOURCE = 'LICM';
+
+const shared = inputOptions('all');
 
 interface Row extends Pick<Optimization, 'outcome' | 'remarks'> {
   readonly function: string;
@@ -34,26 +35,22 @@ export default defineCommand({
       describe: "Do not merge loads on the strength of a field's bare name",
     },
     to: {
-      choices: ['sexp', 'text', 'json', 'dot'],
+      choices: FORM_NAMES,
       describe: 'The form to write',
       defaultDescription: 'sexp',
     },
-    ...inputOptions('all'),
-    ...OUTPUT_OPTION,
-    ...LAYOUT_OPTION,
+    ...shared,
+    pass: { ...shared.pass, defaultDescription: `all; for a .dart file, ${PASS_OF_SOURCE}` },
+    ...GRAPH_OUTPUT_OPTIONS,
     ...JSON_OPTION,
   },
   examples: [
     ['dartil opt passes.txt --pass "Before CSE" --run gvn,licm,dce', 'optimize, and write S-expressions'],
-    [
-      'dartil opt app.dart -f parse --pass LICM --explain --to text',
-      'what the compiler left in one function',
-    ],
+    ['dartil opt app.dart -f parse --explain --to text', 'what the compiler left in one function'],
     ['dartil opt passes.txt --pass LICM --json', 'only the remarks, as data'],
   ],
   async run(session, args) {
-    const { to = 'sexp', layout } = args;
-    if (layout !== undefined && to !== 'sexp') throw new UsageError('--layout needs --to sexp');
+    const output = new GraphOutput(session, args.to ?? pictureOfFile(args.output) ?? 'sexp', args);
     const passes = args.run
       ? passesNamed(args.run.flatMap((list) => list.match(/[^,\s]+/g) ?? []))
       : BUILT_IN_PASSES;
@@ -62,7 +59,9 @@ export default defineCommand({
     const rows: Row[] = [];
     session.document = () => ({ graphs: rows, diagnostics: session.diagnostics });
     const skips = new Map<string, number>();
-    for await (const { graph: input } of session.graphs()) {
+    const pass = args.pass ?? (args.inputs.every(isDartFile) ? PASS_OF_SOURCE : undefined);
+    if (pass !== args.pass) session.say(`taking the graphs after ${pass}; --pass chooses another`);
+    for await (const { graph: input, piece } of session.graphs({ pass })) {
       const { outcome, graph, remarks, diagnostics } = optimizeGraph(input, passes, {
         assumeNothing: args['assume-nothing'],
       });
@@ -76,8 +75,9 @@ export default defineCommand({
       }
       if (args.explain)
         explain(session, [shortFunctionName(graph.name), graph.pass].filter(Boolean).join(', '), remarks);
-      session.write(to === 'sexp' ? writeSexp(graph, layout) : WRITERS[to](graph));
+      output.add(graph, piece);
     }
+    output.finish();
     for (const [reason, count] of skips) {
       if (count > 1) session.say(`likewise ${counted(count - 1, 'more graph')}, ${reason}`);
     }

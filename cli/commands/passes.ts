@@ -162,8 +162,8 @@ export default defineCommand({
         text += paintDiff(linesOf(step), session.colors);
       });
       const { name, file, line } = pieces[0]!;
-      const ends = [all[0], all.at(-1)].flatMap((each) =>
-        each ? `${countIn(each.graph, filter)} ${each.graph.pass}` : [],
+      const ends = Object.entries({ first: all[0], last: all.at(-1) }).flatMap(([end, each]) =>
+        each ? `${countIn(each.graph, filter)} in the ${end} graph (${each.graph.pass})` : [],
       );
       session.write(`${session.colors.bold(harmlessLine(`${name}  ${file}:${line}`))}\n${text}`);
       session.write(`${harmlessLine(`${subject || 'instructions'}: ${ends.join(', ')}`)}\n\n`);

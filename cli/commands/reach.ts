@@ -1,8 +1,4 @@
-import { extname } from 'node:path';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
-import { writeJson } from '../../lib/formats/json/write.js';
-import { writeSexp } from '../../lib/formats/sexp/write.js';
-import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { PRECOMPILER_TRACE_RULE } from '../../lib/input/other-files.js';
 import { missingFunction, NO_MATCH_RULE } from '../../lib/input/selection.js';
@@ -23,7 +19,9 @@ import { diagramToDot } from '../../lib/render/dot.js';
 import { diagramToMermaid } from '../../lib/render/mermaid.js';
 import { diagramToSvg } from '../../lib/render/svg.js';
 import { type Arguments, defineCommand, UsageError } from '../command.js';
+import { FORM_NAMES, FORMS, type FormName, pictureOfFile } from '../graph-output.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { announceInputs } from '../progress.js';
 import { printChain, printReachCounts, printReachLists, TOP_OPTION, topOf } from '../program-reports.js';
 import type { Session } from '../session.js';
 import { counted } from '../terminal.js';
@@ -32,11 +30,6 @@ const PICTURES = new Map([
   ['dot', diagramToDot],
   ['svg', diagramToSvg],
   ['mermaid', diagramToMermaid],
-]);
-const GRAPH_WRITERS = new Map<string, (graph: FlowGraph) => string>([
-  ['sexp', writeSexp],
-  ['text', writeVmText],
-  ['json', writeJson],
 ]);
 
 const INPUT_OPTIONS = inputOptions('last');
@@ -50,7 +43,7 @@ const OPTIONS = {
   sizes: { type: 'string', describe: 'The file of --print-instructions-sizes-to, for sizes in bytes' },
   prune: { type: 'boolean', describe: 'Write only the live graphs, with calls bound to their only target' },
   to: {
-    choices: [...PICTURES.keys(), ...GRAPH_WRITERS.keys()],
+    choices: FORM_NAMES,
     describe: 'Draw the call graph as dot, svg or mermaid; with --prune, write sexp, text or json',
   },
   ...TOP_OPTION,
@@ -112,9 +105,8 @@ export default defineCommand({
 });
 
 /** The form of the picture or of the pruned graphs, when the command writes either. */
-function formatOf({ to, prune, output, json }: ReachArguments): string | undefined {
-  const extension = extname(output ?? '').slice(1);
-  const format = to ?? (prune ? 'sexp' : PICTURES.has(extension) ? extension : undefined);
+function formatOf({ to, prune, output, json }: ReachArguments): FormName | undefined {
+  const format = to ?? (prune ? 'sexp' : pictureOfFile(output));
   if (format === undefined) return undefined;
   if (prune && PICTURES.has(format)) throw new UsageError('--prune writes sexp, text or json');
   if (!prune && !PICTURES.has(format)) throw new UsageError(`--to ${format} needs --prune`);
@@ -127,7 +119,10 @@ function formatOf({ to, prune, output, json }: ReachArguments): string | undefin
 async function readProgram(session: Session, args: ReachArguments, kept: FlowGraph[]): Promise<Program> {
   const only = args.inputs.length === 1 ? args.inputs[0] : undefined;
   if (only !== undefined && isDartFile(only)) {
-    if (!args.prune && !args.jit && args.pass === undefined) return traceDart(only, session.settings.reading);
+    if (!args.prune && !args.jit && args.pass === undefined) {
+      announceInputs(session.status, [only]);
+      return traceDart(only, session.settings.reading);
+    }
   } else if (only !== undefined && (await holdsTrace(only))) {
     if (args.prune) throw new UsageError('--prune needs graphs, and a precompiler trace holds none');
     return loadTrace(only);
@@ -183,10 +178,10 @@ function* writePruned(
   session: Session,
   all: FlowGraph[],
   reachability: Reachability,
-  format: string,
+  format: FormName,
 ): Generator<string> {
   const { graphs, duplicates, boundCalls } = pruneGraphs(all, reachability);
-  for (const graph of graphs) yield `${GRAPH_WRITERS.get(format)!(graph).trimEnd()}\n`;
+  for (const graph of graphs) yield `${FORMS[format].write(graph, {}).trimEnd()}\n`;
   session.say(
     `kept ${graphs.length} of ${counted(all.length, 'graph')}, left out ${counted(duplicates, 'duplicate')}, ` +
       `bound ${counted(boundCalls, 'call')}`,

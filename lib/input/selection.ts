@@ -33,10 +33,27 @@ function listed(names: Iterable<string>): string {
   return all.slice(0, LISTED).join(', ') + more;
 }
 
+/** Names as people write them: `Circle.area` for the getter `Circle.get_area`, and `Circle.new`. */
+function asWritten(shortName: string): string {
+  return shortName.replace(/(^|\.)(?:dyn_)?[gs]et_/, '$1').replace(/\.$/, '.new');
+}
+
+/** Failing a near name, the members of a class whose name comes near. */
+function nearFunctions(typed: string, names: readonly string[]): string[] {
+  const near = nearNames(typed, names);
+  const classOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf('.')));
+  if (near.length > 0 || classOf(typed) === '') return near;
+  const [nearClass] = nearNames(classOf(typed), names.map(classOf), 1);
+  return names.filter((name) => nearClass !== '' && classOf(name) === nearClass);
+}
+
 /** The error for a pattern that matches none of the functions, with the names that come near. */
 export function missingFunction(pattern: string, fullNames: Iterable<string>, why?: string): Finding {
-  const names = [...fullNames].filter((name) => name !== '').map(shortFunctionName);
-  const near = nearNames(pattern.replace(/[*?]/g, ''), names);
+  const names = [...fullNames]
+    .filter((name) => name !== '')
+    .map(shortFunctionName)
+    .map(asWritten);
+  const near = nearFunctions(pattern.replace(/[*?]/g, ''), names);
   let note = `the input has ${listed(names)}`;
   if (near.length > 0) note = `did you mean ${listed(near)}?`;
   else if (names.length === 0) note = 'the graphs in the input have no name line';

@@ -68,6 +68,12 @@ describe('dartil passes', () => {
     ]);
   });
 
+  it('ends with the counts in the first and the last graph', () => {
+    expect(dartil(['passes', PASSES, '-f', 'tourLoop', '--op', 'bounds-check']).stdout).to.contain(
+      'bounds-check: 0 in the first graph (After ComputeSSA), 0 in the last graph (After GenerateCode)\n',
+    );
+  });
+
   it('follows one value', () => {
     expect(dartil(['passes', PASSES, '-f', 'tourLoop', '--value', 'v24']).stdout).to.include(
       'After LICM\n  B1: v24 <- UnboxInt64(v17) int64  ; moved from B5',

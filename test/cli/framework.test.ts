@@ -7,9 +7,10 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { parseArguments } from '../../cli/arguments.js';
 import { commandNames, loadCommand } from '../../cli/catalog.js';
-import { describeProgress } from '../../cli/progress.js';
+import { announceInputs, describeProgress } from '../../cli/progress.js';
 import { colorsFor, forTerminal } from '../../cli/terminal.js';
 import { renderDiagnostic } from '../../lib/diagnostics/render.js';
+import { missingFunction } from '../../lib/input/selection.js';
 import { CLI, dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath, corpusText } from '../support/corpus.js';
 
@@ -33,7 +34,6 @@ describe('the command line', () => {
     const mistakes = {
       'a --to text --fuction f': 'unknown flag --fuction; did you mean --function?',
       'a --to txet': 'did you mean text?',
-      a: '--to is required',
       'a --to text --pass --notes': '--pass needs a value',
       'a --to text --pass A --pass B': '--pass may be given only once',
       'a --to text --keep moves': '--keep needs --normalize',
@@ -75,7 +75,58 @@ describe('the command line', () => {
     });
   });
 
+  describe('completion', () => {
+    const cases = {
+      'convert --to=m': '--to=mermaid',
+      'convert --to = m': 'mermaid',
+      'convert --layout =': 'lines pretty compact',
+      'convert --keep moves,t': 'moves,types',
+      'list a -p l': 'last',
+      'passes a --op bou': 'bounds-check',
+      'help conv': 'convert',
+      'completion z': 'zsh',
+      'list a -o l': '',
+    };
+    for (const [line, found] of Object.entries(cases)) {
+      it(`completes ${line}`, () => {
+        const { stdout } = dartil(['completion', '--', ...line.split(' ')]);
+        expect(stdout.trim().replaceAll('\n', ' ')).to.equal(found);
+      });
+    }
+  });
+
   describe('inputs', () => {
+    it('expands the wildcards that the shell left', () => {
+      const cwd = scratchFolder();
+      for (const name of ['a.txt', 'b.txt', 'c.log']) writeFileSync(join(cwd, name), clean);
+      expect(toText(['*.txt'], { cwd })).to.deep.equal({ status: 0, stdout: clean + clean, stderr: '' });
+      expect(toText(['*.sexp'], { cwd }).stderr).to.contain('cannot read *.sexp');
+    });
+
+    it('says that it is compiling, unless a running program shares the terminal', () => {
+      const shown = [];
+      const status = { show: (text) => shown.push(text) };
+      announceInputs(status, ['a.txt', 'b.dart']);
+      announceInputs(status, ['c.dart'], true);
+      announceInputs(status, ['d.txt']);
+      expect(shown).to.deep.equal(['compiling b.dart']);
+    });
+
+    it('suggests a function as people write it, or the members of a near class', () => {
+      const names = ['a.dart_Circle_get_area', 'a.dart_Circle_Circle.', 'a.dart_::_main'];
+      expect(missingFunction('Circel.area', names).notes).to.deep.equal(['did you mean Circle.area?']);
+      expect(missingFunction('Circel.perimeter', names).notes).to.deep.equal([
+        'did you mean Circle.area, Circle.new?',
+      ]);
+    });
+
+    it('takes the form to write from the name of the output', () => {
+      const cwd = scratchFolder();
+      expect(dartil(['convert', CLEAN, '-o', 'a.SEXP'], { cwd }).status).to.equal(0);
+      expect(readFileSync(join(cwd, 'a.SEXP'), 'utf8')).to.match(/^\(FlowGraph/);
+      expect(dartil(['convert', CLEAN, '-o', 'a.out'], { cwd }).stderr).to.contain('--to is required');
+    });
+
     it('reads gzip on standard input', () => {
       expect(toText(['-'], { input: gzipSync(clean) })).to.deep.equal({
         status: 0,

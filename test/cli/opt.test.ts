@@ -12,6 +12,11 @@ describe('dartil opt', () => {
     expect(dartil(['opt', '-', '--explain'], { input: first.stdout })).to.deep.equal(first);
   });
 
+  it('writes every form that convert does', () => {
+    expect(dartil([...select('tourLoop'), '--to', 'svg', '--view', 'dominators']).stdout).to.contain('<svg');
+    expect(dartil([...select('tourLoop'), '--to', 'mermaid']).stdout).to.contain('flowchart');
+  });
+
   it('explains on standard error', () => {
     const { stdout, stderr } = dartil([
       ...select('tourRedundant'),

@@ -1,0 +1,107 @@
+// The forms in which a command writes graphs, and the flags that choose one.
+
+import { extname } from 'node:path';
+import type { Options } from 'yargs';
+import { writeJson } from '../lib/formats/json/write.js';
+import { writeSexp } from '../lib/formats/sexp/write.js';
+import { writeVmText } from '../lib/formats/vm-text/write.js';
+import type { FlowGraph } from '../lib/il/graph.js';
+import type { Heading } from '../lib/input/piece.js';
+import { GraphFolder, namesFolder } from '../lib/node/graph-folder.js';
+import { DETAILS } from '../lib/render/views/rows.js';
+import { type PictureOptions, VIEWS, writeDot, writeMermaid, writeSvg } from '../lib/render/write.js';
+import type { Layout } from '../lib/sexp/print.js';
+import { type Arguments, UsageError } from './command.js';
+import { LAYOUT_OPTION, OUTPUT_OPTION } from './options.js';
+import type { Session } from './session.js';
+import { counted } from './terminal.js';
+
+interface Form {
+  readonly extension: string;
+  readonly write: (graph: FlowGraph, options: PictureOptions & { layout?: Layout | undefined }) => string;
+  readonly isPicture?: true;
+  /** A file of this form holds one graph. */
+  readonly isSingle?: true;
+}
+
+export const FORM_NAMES = ['sexp', 'text', 'json', 'dot', 'mermaid', 'svg'] as const;
+
+export type FormName = (typeof FORM_NAMES)[number];
+
+export const FORMS: Readonly<Record<FormName, Form>> = {
+  sexp: { extension: 'sexp', write: (graph, { layout }) => writeSexp(graph, layout) },
+  text: { extension: 'txt', write: (graph) => writeVmText(graph) },
+  json: { extension: 'json', write: (graph) => writeJson(graph) },
+  dot: { extension: 'dot', write: writeDot, isPicture: true },
+  mermaid: { extension: 'mmd', write: writeMermaid, isPicture: true, isSingle: true },
+  svg: { extension: 'svg', write: writeSvg, isPicture: true, isSingle: true },
+};
+
+/** The form that a file's extension stands for. */
+export function formOfFile(path = ''): FormName | undefined {
+  const extension = extname(path.toLowerCase().replace(/\.gz$/, '')).slice(1);
+  return FORM_NAMES.find((name) => FORMS[name].extension === extension);
+}
+
+/** For a command that writes S-expressions unless it is told otherwise, or is given a picture's name. */
+export function pictureOfFile(path: string | undefined): FormName | undefined {
+  const name = formOfFile(path);
+  return name !== undefined && FORMS[name].isPicture ? name : undefined;
+}
+
+/** The flags that `GraphOutput` obeys. */
+export const GRAPH_OUTPUT_OPTIONS = {
+  ...OUTPUT_OPTION,
+  ...LAYOUT_OPTION,
+  view: { choices: VIEWS, describe: 'What a picture draws', defaultDescription: 'cfg' },
+  show: {
+    choices: DETAILS,
+    array: true,
+    describe: 'What a picture says of each instruction (a list with commas)',
+    defaultDescription: 'types,constants',
+  },
+} as const satisfies Record<string, Options>;
+
+/** Writes graphs in one form: to the session's results, or a file for each when `-o` names a folder. */
+export class GraphOutput {
+  readonly #folder: GraphFolder | undefined;
+  /** Held back, in case a second graph follows. */
+  #single: string | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly to: FormName,
+    private readonly args: Arguments<typeof GRAPH_OUTPUT_OPTIONS>,
+  ) {
+    const { output = '-', layout, view, show } = args;
+    const { isPicture = false, extension } = FORMS[to];
+    if (layout !== undefined && to !== 'sexp') throw new UsageError('--layout needs --to sexp');
+    if ((view ?? show) !== undefined && !isPicture) {
+      throw new UsageError(`--${view === undefined ? 'show' : 'view'} needs --to svg, dot or mermaid`);
+    }
+    const wantsFolder = output !== '-' && !session.settings.json && namesFolder(output, isPicture);
+    this.#folder = wantsFolder ? new GraphFolder(output, extension) : undefined;
+  }
+
+  add(graph: FlowGraph, heading: Heading): void {
+    if (this.#single !== undefined) {
+      throw new UsageError(
+        `one ${this.to} file holds one graph, and the input has more; choose one with --function and --pass, or name a folder: -o DIR/`,
+      );
+    }
+    const { layout, view, show } = this.args;
+    const form = FORMS[this.to];
+    const text = form.write(graph, { layout, view, show });
+    if (this.#folder !== undefined) this.#folder.add(heading, text);
+    else if (form.isSingle) this.#single = text;
+    else this.session.write(text);
+  }
+
+  finish(): void {
+    if (this.#single !== undefined) this.session.write(this.#single);
+    if (this.#folder === undefined) return;
+    this.session.discardOutput();
+    const { fileCount, path } = this.#folder;
+    if (fileCount > 0) this.session.say(`wrote ${counted(fileCount, 'file')} to ${path}`);
+  }
+}
