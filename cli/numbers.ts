@@ -1,11 +1,11 @@
 // Flags that take a number within bounds.
 
-export interface NumberOption {
+type NumberOption = {
   readonly type: 'number';
   readonly describe: string;
   readonly defaultDescription?: string;
   readonly coerce: (value: number) => number;
-}
+};
 
 function numberOption(
   describe: string,

@@ -14,7 +14,7 @@ export const FUNCTION_OPTION = {
 } as const satisfies Record<string, Options>;
 
 /** How a `.dart` input is compiled. */
-export const DART_OPTIONS = {
+const DART_OPTIONS = {
   sdk: {
     type: 'string',
     describe: 'The Dart or Flutter SDK for .dart files',
@@ -28,7 +28,7 @@ export const DART_OPTIONS = {
   },
 } as const satisfies Record<string, Options>;
 
-export const NOTES_OPTION = {
+const NOTES_OPTION = {
   notes: { type: 'boolean', describe: 'Show notes, which are otherwise only counted' },
 } as const satisfies Record<string, Options>;
 

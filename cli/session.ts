@@ -24,7 +24,7 @@ export interface SessionSettings {
 }
 
 /** Overrides the command line for one reading, as `diff` does for each side. */
-export interface Reading extends Partial<Omit<InputOptions, 'onDiagnostic'>> {
+interface Reading extends Partial<Omit<InputOptions, 'onDiagnostic'>> {
   readonly inputs?: readonly string[];
   /** Takes the errors about inputs, which are otherwise reported with exit code 2. */
   readonly onDiagnostic?: InputOptions['onDiagnostic'];

@@ -3,9 +3,11 @@
  * quantity    = "no" | "some" | ("exactly" | "at most" | "at least") count
  * place       = "in loop" | "in innermost loop" | "outside loop"
  */
+import { runGrammar } from './run.js';
+
 import P from 'parsimmon';
 
-export type Place = 'anywhere' | 'loop' | 'innermost loop' | 'outside loop';
+export type LoopPlace = 'anywhere' | 'loop' | 'innermost loop' | 'outside loop';
 
 /** A claim about how many instructions of some kinds a graph holds. */
 export interface Expectation {
@@ -16,9 +18,10 @@ export interface Expectation {
   /** Opcodes, globs over opcodes, and classes. An instruction counts once if any of them fits it. */
   readonly names: readonly string[];
   readonly matching: string | undefined;
-  readonly place: Place;
+  readonly place: LoopPlace;
 }
 
+/** An expectation, or else where its text goes wrong and why. */
 export type ParsedExpectation =
   | { readonly expectation: Expectation }
   | { readonly expectation?: undefined; readonly offset: number; readonly message: string };
@@ -51,9 +54,12 @@ const string = token(P.regexp(/"(?:[^"\\]|\\.)+"|'(?:[^'\\]|\\.)+'/))
   .map((quoted) => quoted.slice(1, -1).replace(/\\(["'\\])/g, '$1'))
   .desc('some text in quotes');
 
-const place = P.alt<Place>(
+const place = P.alt<LoopPlace>(
   phrase('in').then(
-    P.alt(phrase('loop').result<Place>('loop'), phrase('innermost loop').result<Place>('innermost loop')),
+    P.alt(
+      phrase('loop').result<LoopPlace>('loop'),
+      phrase('innermost loop').result<LoopPlace>('innermost loop'),
+    ),
   ),
   phrase('outside').then(phrase('loop')).result('outside loop'),
   P.of('anywhere'),
@@ -67,11 +73,11 @@ const expectation = P.seqMap(
   (bounds, names, matching, where) => ({ ...bounds, names, matching, place: where }),
 );
 
+/** Reads a claim such as `no allocation, boxing in loop`, for `checkExpectation`. */
 export function parseExpectation(text: string): ParsedExpectation {
-  // Parsimmon uses a failed input as a key of a plain object, so it must never be `__proto__`.
-  const result = expectation.parse(`${text} `);
-  if (result.status) return { expectation: { text: text.trim(), ...result.value } };
-  const offset = Math.min(result.index.offset, text.length);
+  const result = runGrammar(expectation, text);
+  if ('value' in result) return { expectation: { text: text.trim(), ...result.value } };
+  const { offset } = result;
   const wanted = result.expected.filter((option) => option !== 'EOF');
   const options = wanted.length > 1 ? `${wanted.slice(0, -1).join(', ')} or ${wanted.at(-1)}` : wanted.join();
   const found = /\S+/.exec(text.slice(offset))?.[0];

@@ -1,6 +1,7 @@
 import P from 'parsimmon';
 
-export type Parsed<T> =
+/** What a grammar made of a text, or else the furthest offset that it reached and what could have stood there. */
+export type GrammarResult<T> =
   { readonly value: T } | { readonly offset: number; readonly expected: readonly string[] };
 
 /** How Parsimmon's own combinators call a parser. Its typings leave this out. */
@@ -12,7 +13,7 @@ interface RawParser<T> {
  * Runs a parser over a whole text. Use it in place of `parser.parse`, whose failures keep their input in a
  * cache for ever and, for the text `__proto__`, write to `Object.prototype`.
  */
-export function runGrammar<T>(parser: P.Parser<T>, text: string): Parsed<T> {
+export function runGrammar<T>(parser: P.Parser<T>, text: string): GrammarResult<T> {
   const reply = (parser.skip(P.eof) as unknown as RawParser<T>)._(text, 0);
   return reply.status ? { value: reply.value } : { offset: reply.furthest, expected: reply.expected };
 }

@@ -2,28 +2,28 @@
 
 // Reading and writing.
 export { writeJson } from './formats/json/write.js';
-export { deserializeGraph } from './formats/sexp/read.js';
+export { deserializeGraph, type DeserializeResult } from './formats/sexp/read.js';
 export { serializeGraph, writeSexp } from './formats/sexp/write.js';
 export { type PrintOptions, printInstruction } from './formats/vm-text/print.js';
 export { writeVmText } from './formats/vm-text/write.js';
 export { shortFunctionName } from './input/function-name.js';
-export type { Piece } from './input/piece.js';
+export type { Piece, RawPiece } from './input/piece.js';
 export { type ReadOptions, readGraphs, readPiece, splitGraphs } from './input/read.js';
 export { type PictureOptions, writeDot, writeMermaid, writeSvg } from './render/write.js';
 
 // Diagnostics.
 export type { Diagnostic, Severity } from './diagnostics/diagnostic.js';
-export { renderDiagnostic } from './diagnostics/render.js';
+export { type DiagnosticPalette, renderDiagnostic } from './diagnostics/render.js';
 export { type Source, sourceOf } from './diagnostics/source.js';
 
 // S-expressions, and the grammars that define them, canonical names and expectations.
 export { canonicalNames } from '../grammar/canonical-name.js';
-export { type Expectation, parseExpectation } from '../grammar/expectation.js';
-export { runGrammar } from '../grammar/run.js';
+export { type Expectation, type ParsedExpectation, parseExpectation } from '../grammar/expectation.js';
+export { type GrammarResult, runGrammar } from '../grammar/run.js';
 export { sexpFile, sexpNode } from '../grammar/sexp.js';
-export { formatSexps } from './sexp/format.js';
+export { type FormatResult, formatSexps } from './sexp/format.js';
 export { type Layout, printSexp } from './sexp/print.js';
-export { scanSexps } from './sexp/scan.js';
+export { type ScanResult, scanSexps } from './sexp/scan.js';
 export type { SAtom, SExp, SList } from './sexp/tree.js';
 
 // The model.
@@ -31,18 +31,26 @@ export type { Attributes, Slot } from './il/attributes.js';
 export { Block, type BlockKind, instructionsOf, successorsOf, terminatorOf } from './il/block.js';
 export { GraphBuilder } from './il/builder.js';
 export { calleeOf, selectorOf } from './il/calls.js';
-export { type CanonicalName, parseCanonicalName } from './il/canonical-name.js';
+export { type CanonicalName, type NameKind, parseCanonicalName } from './il/canonical-name.js';
 export { cloneGraph } from './il/clone.js';
 export type { CompileType } from './il/compile-type.js';
-export { type DartValue, resolveConstant } from './il/dart-value.js';
+export { type DartValue, type PoolReference, resolveConstant } from './il/dart-value.js';
 export { effectsOf } from './il/effects.js';
-export { type CallTarget, type CidRange, EMPTY_IC_DATA, type ICCheck, type ICData } from './il/feedback.js';
+export {
+  type CallTarget,
+  type CidRange,
+  type ClassReference,
+  EMPTY_IC_DATA,
+  type ICCheck,
+  type ICData,
+} from './il/feedback.js';
 export { eachInstruction, eachUse, FlowGraph, type ReadResult } from './il/graph.js';
 export {
   addCheck,
   addDeoptReason,
   allReceiversAreNumbers,
   allTargetsHaveOneOwner,
+  type ClassNames,
   hasOneTarget,
   projectOntoArgument,
   targetForReceiver,
@@ -54,7 +62,7 @@ export { type CodeLine, codeSize } from './il/machine-code.js';
 export type { Effects, Opcode } from './il/opcodes/row.js';
 export { OPCODES, opcodeNamed } from './il/opcodes/table.js';
 export type { Range, RangeBound } from './il/range.js';
-export { Value } from './il/value.js';
+export { Value, type ValueKind } from './il/value.js';
 
 // Analysing and checking.
 export { computeDominators, type DominatorTree } from './analysis/dominators.js';
@@ -71,24 +79,25 @@ export type { DetailOptions } from './compare/details.js';
 export { type DiffOptions, diffGraphs, type GraphDiff } from './compare/diff.js';
 export { type Difference, firstDifference } from './compare/equality.js';
 export { normalizeGraph } from './compare/normalize.js';
-export { type PassStep, passHistory } from './compare/pass-history.js';
+export { type InstructionFilter, passHistory, type PassStep } from './compare/pass-history.js';
 export { diffPrograms, entryOf, type FunctionDiff, type ProgramEntry } from './compare/programs.js';
-export { type RoundTrip, roundTrip } from './compare/roundtrip.js';
+export { roundTrip, type RoundTrip, type Serializer } from './compare/roundtrip.js';
 export { type DiffLine, unifiedLines } from './compare/unified.js';
 
 // Optimizing.
 export { dce } from './optimize/dce.js';
 export { gvn } from './optimize/gvn.js';
 export { licm } from './optimize/licm.js';
-export type { OptimizeOptions, Pass, PassContext } from './optimize/pass.js';
+export type { OptimizeOptions, Pass, PassContext, RemarkAction } from './optimize/pass.js';
 export { type Optimization, optimizeGraph, type Remark } from './optimize/pipeline.js';
 
 // Whole programs.
 export { type CallSite, callSitesOf } from './program/call-sites.js';
 export { findFunctions } from './program/find.js';
 export { programFromGraphs } from './program/from-graphs.js';
-export type { Entity, Program } from './program/program.js';
-export { pruneGraphs } from './program/prune.js';
+export type { JsonReport } from './program/json-input.js';
+export type { Entity, EntityKind, Program, ProgramEdge, ProgramEdgeKind } from './program/program.js';
+export { type PrunedGraphs, pruneGraphs } from './program/prune.js';
 export { computeReachability, type Reachability } from './program/reach.js';
 export { computeRetention, type Retention } from './program/retained.js';
 export { type ReachSummary, summarize as summarizeReachability } from './program/summary.js';

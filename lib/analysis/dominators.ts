@@ -71,6 +71,7 @@ export class DominatorTree {
   }
 }
 
+/** The dominator tree of a linked graph, valid or not. Compute it again after changing an edge. */
 export function computeDominators(graph: FlowGraph, order: BlockOrder = computeOrder(graph)): DominatorTree {
   return new DominatorTree(order);
 }

@@ -29,6 +29,7 @@ export class Loop {
   }
 }
 
+/** A graph's loops, how they nest, and which of them holds each block. */
 export class LoopForest {
   /** Every loop, each before those inside it. */
   readonly loops: Loop[] = [];
@@ -80,6 +81,7 @@ export class LoopForest {
   }
 }
 
+/** The loops of a linked graph, irreducible ones included. Compute them again after changing an edge. */
 export function computeLoops(graph: FlowGraph, order: BlockOrder = computeOrder(graph)): LoopForest {
   return new LoopForest(order);
 }

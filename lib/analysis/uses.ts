@@ -4,6 +4,7 @@ import { eachUse, type FlowGraph } from '../il/graph.js';
 import type { Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 
+/** A use, and the instruction or block that holds it. */
 export interface UseSite {
   readonly use: Use;
   /** A block uses the values in its header's environment. */

@@ -5,6 +5,7 @@ export type Detail = (typeof DETAILS)[number];
 
 export type Details = Readonly<Record<Detail, boolean>>;
 
+/** Which of `moves`, `environments`, `types` and `ranges` count. One that is absent has the function's default. */
 export type DetailOptions = { readonly [Name in Detail]?: boolean | undefined };
 
 export const NO_DETAILS: Details = { moves: false, environments: false, types: false, ranges: false };

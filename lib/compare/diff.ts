@@ -11,6 +11,7 @@ import { findMoved } from './moved.js';
 import { type Outline, outlineOf, sharedFacets } from './outline.js';
 import { keepsName, pairByName } from './same-numbering.js';
 
+/** What a diff compares beyond instructions, operands and edges, which by default is nothing. */
 export interface DiffOptions extends DetailOptions {
   /** The graphs are two passes of one compilation, so that `v7` is the same value in both. */
   readonly sameNumbering?: boolean | undefined;
@@ -24,6 +25,7 @@ export interface Change<Subject> {
   readonly aspects: readonly string[];
 }
 
+/** What changed between two graphs. `unifiedLines` turns it into lines to read. */
 export interface GraphDiff {
   readonly before: FlowGraph;
   readonly after: FlowGraph;
@@ -78,7 +80,7 @@ function isUnseen(item: Item): boolean {
   return isHiddenConstant(item) || item.value?.omission === 'cut';
 }
 
-function isOpaque({ instruction }: Item): boolean {
+function isOpaqueConstant({ instruction }: Item): boolean {
   const value = instruction?.attributes.value;
   return value?.kind === 'printed' && OPAQUE.test(value.text);
 }
@@ -93,7 +95,7 @@ function countBlindOperands({ items }: Outline): Pick<GraphDiff, 'unseenOperands
     item.inputs.forEach((input, place) => {
       const other = opposing[place] ?? input;
       if (isUnseen(input) || isUnseen(other)) unseenOperands++;
-      else if (isOpaque(input) || isOpaque(other)) opaqueOperands++;
+      else if (isOpaqueConstant(input) || isOpaqueConstant(other)) opaqueOperands++;
     });
   }
   return { unseenOperands, opaqueOperands };

@@ -8,6 +8,7 @@ import { Environment, Instruction, Use } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { Value } from '../il/value.js';
 
+/** A field in which two graphs are not identical. */
 export interface Difference {
   /** The way to the field: `B5.body[2].attributes.slot.name`. */
   readonly path: string;

@@ -4,6 +4,7 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { type Change, diffGraphs, type GraphDiff, isMove } from './diff.js';
 
+/** What one pass did to the instructions that a filter accepts. */
 export interface PassStep {
   /** The later graph's pass, as the dump spells it. */
   readonly pass: string;

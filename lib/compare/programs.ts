@@ -19,6 +19,7 @@ export interface ProgramEntry {
   load(): FlowGraph | undefined;
 }
 
+/** A function that only one program has, or the diff of one that both have. */
 export type FunctionDiff =
   | { readonly status: 'added' | 'removed'; readonly graph: FlowGraph }
   | { readonly status: 'same' | 'changed'; readonly diff: GraphDiff };
@@ -40,6 +41,7 @@ const SPELLINGS: readonly ((name: string) => string)[] = [
   (name) => inAnyFormat(name).replace(/^file_.*?\.dart/, ''),
 ];
 
+/** The entry for a graph that is in memory already. */
 export function entryOf(graph: FlowGraph): ProgramEntry {
   return { name: graph.name, load: () => graph };
 }

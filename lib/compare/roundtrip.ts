@@ -15,7 +15,7 @@ import { type Verdict, verifyGraph } from '../verify/verify.js';
 import { firstDifference } from './equality.js';
 import { plainGraphTree } from './roundtrip-tree.js';
 
-export interface Mismatch {
+interface Mismatch {
   /**
    * The comparison that failed.
    * - `read`: the text that was written is refused.
@@ -33,6 +33,7 @@ export interface Mismatch {
   readonly offset: number;
 }
 
+/** Whether a graph came back from its S-expression unchanged, and whether it is valid. */
 export interface RoundTrip {
   /** Absent when the graph came back identical. */
   readonly mismatch: Mismatch | undefined;
@@ -43,6 +44,7 @@ export interface RoundTrip {
   readonly text: string;
 }
 
+/** Turns a graph into a tree, as `serializeGraph` does. */
 export type Serializer = (graph: FlowGraph) => SList;
 
 /** Serializes, parses, deserializes, verifies and serializes again. `serialize` is the writer under test. */

@@ -5,6 +5,7 @@ import { type Block, instructionsOf } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
 import type { GraphDiff } from './diff.js';
 
+/** One line of a unified diff, which is its `sign` and then its `text`. */
 export interface DiffLine {
   /** `@` starts a run of lines, and names the block that it starts in. */
   readonly sign: ' ' | '-' | '+' | '@';

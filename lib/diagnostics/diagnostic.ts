@@ -1,5 +1,6 @@
 import { locate, type Source } from './source.js';
 
+/** An `error` is certainly wrong, a `warning` may be, and a `note` explains what a dump leaves out. */
 export type Severity = 'error' | 'warning' | 'note';
 
 /** The source around a finding; `text.slice(start, start + length)` is the part at fault. */

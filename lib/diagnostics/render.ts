@@ -3,17 +3,17 @@ import type { Diagnostic, Excerpt, Severity } from './diagnostic.js';
 type Paint = (text: string) => string;
 
 /** The styles that a diagnostic needs. picocolors' object is one. */
-export type Palette = Readonly<Record<'red' | 'yellow' | 'cyan' | 'blue' | 'bold', Paint>>;
+export type DiagnosticPalette = Readonly<Record<'red' | 'yellow' | 'cyan' | 'blue' | 'bold', Paint>>;
 
 const unpainted: Paint = (text) => text;
-const PLAIN: Palette = {
+const PLAIN: DiagnosticPalette = {
   red: unpainted,
   yellow: unpainted,
   cyan: unpainted,
   blue: unpainted,
   bold: unpainted,
 };
-const SEVERITY_COLOURS: Readonly<Record<Severity, keyof Palette>> = {
+const SEVERITY_COLOURS: Readonly<Record<Severity, keyof DiagnosticPalette>> = {
   error: 'red',
   warning: 'yellow',
   note: 'cyan',
@@ -48,7 +48,7 @@ function renderExcerpt({ text, start, length }: Excerpt, line: number, gutter: P
 }
 
 /** A diagnostic for people, with its excerpt and notes, ending in a line break. */
-export function renderDiagnostic(diagnostic: Diagnostic, palette: Palette = PLAIN): string {
+export function renderDiagnostic(diagnostic: Diagnostic, palette: DiagnosticPalette = PLAIN): string {
   const { severity, rule, message, file, line, column, excerpt, notes = [] } = diagnostic;
   const mark: Paint = (text) => palette.bold(palette[SEVERITY_COLOURS[severity]](text));
   const lines = [mark(`${severity}[${rule}]`) + palette.bold(`: ${harmlessLine(message)}`)];

@@ -24,7 +24,7 @@ export function sourceOf(text: string, file = '<text>'): Source {
   return { file, text, start: { line: 1, column: 1 } };
 }
 
-export interface Location extends Place {
+interface Location extends Place {
   /** The line of `Source.text` that holds the offset. */
   readonly lineText: string;
   readonly offsetInLine: number;

@@ -15,6 +15,7 @@ export type BlockKind =
   | 'target'
   | 'unknown';
 
+/** A basic block: a header, which may define values, and a body that ends in a control instruction. */
 export class Block extends Node {
   kind: BlockKind = 'unknown';
   /** Constants in the graph entry, which are the pool; parameters in the other entries. */

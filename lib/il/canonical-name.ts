@@ -78,10 +78,3 @@ function parseMembers(text: string, firstColon: number): MemberName[] | undefine
   }
   return members;
 }
-
-/** The inverse of `parseCanonicalName`. */
-export function canonicalNameText({ library, className, members }: CanonicalName, kind: NameKind): string {
-  const separator = kind === 'field' ? '.' : ':';
-  const steps = members.map(({ prefixes, name }) => separator + [...prefixes, name].join(':'));
-  return `${library}:${className}${steps.join('')}`;
-}

@@ -13,6 +13,7 @@ const NEVER_OVERFLOW = new Set(['&', '|', '^', '>>']);
 /** A second one does nothing, so unlike a call it is not pinned. */
 const INITIALIZES: Effects = { ...EVERY_EFFECT, pinned: false };
 
+/** What one instruction may do: its opcode's effects, refined by its attributes, its inputs and its graph. */
 export function effectsOf(instruction: Instruction, graph: FlowGraph): Effects {
   const { opcode, attributes } = instruction;
   if (isOpaque(instruction) || attributes.memory_order !== undefined) return EVERY_EFFECT;

@@ -37,6 +37,7 @@ export interface ReadResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** Visits the instructions block by block, constants and phis included. A Branch's comparison is part of it. */
 export function eachInstruction(graph: FlowGraph, visit: (instruction: Instruction) => void): void {
   for (const block of graph.blocks) eachInstructionOf(block, visit);
 }

@@ -8,7 +8,7 @@ export type ClassNames = ReadonlyMap<number, string>;
 const SMI = /^(?:dart:core:)?_Smi(?:@\d+)?$/;
 const NUMBER = /^(?:dart:core:)?_(?:Smi|Mint|Bigint|Double)(?:@\d+)?$/;
 
-function isNamed(pattern: RegExp, reference: ClassReference | undefined, names?: ClassNames): boolean {
+function classMatches(pattern: RegExp, reference: ClassReference | undefined, names?: ClassNames): boolean {
   const name = typeof reference === 'number' ? names?.get(reference) : reference;
   return name !== undefined && pattern.test(name);
 }
@@ -37,6 +37,7 @@ export function projectOntoArgument(data: ICData, argument: number): ICData {
   return { ...data, checks: [...merged.values()], testedArgumentCount: 1 };
 }
 
+/** The function that the call ran for a receiver of this class, if the cache has seen one. */
 export function targetForReceiver({ checks }: ICData, receiver: ClassReference): DartValue | undefined {
   return checks.find(({ classes }) => classes[0] === receiver)?.target;
 }
@@ -53,7 +54,7 @@ export function allTargetsHaveOneOwner({ checks }: ICData): boolean {
 
 /** A class id that `names` lacks is not known to be a number. */
 export function allReceiversAreNumbers({ checks }: ICData, names?: ClassNames): boolean {
-  return checks.length > 0 && checks.every(({ classes }) => isNamed(NUMBER, classes[0], names));
+  return checks.length > 0 && checks.every(({ classes }) => classMatches(NUMBER, classes[0], names));
 }
 
 /**
@@ -74,7 +75,7 @@ export function addCheck(data: ICData, check: ICCheck, names?: ClassNames): ICDa
       checks: data.checks.with(place, { ...earlier, ...check, count: earlier.count + check.count }),
     };
   }
-  const isSmiCheck = classes.every((name) => isNamed(SMI, name, names));
+  const isSmiCheck = classes.every((name) => classMatches(SMI, name, names));
   return { ...data, checks: isSmiCheck ? [check, ...data.checks] : [...data.checks, check] };
 }
 

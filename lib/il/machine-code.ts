@@ -1,5 +1,5 @@
 /** One instruction of a disassembly. `address` and `bytes` are hexadecimal, as printed. */
-export interface MachineInstruction {
+interface MachineInstruction {
   readonly kind: 'instruction';
   readonly address: string;
   readonly bytes: string;
@@ -7,11 +7,12 @@ export interface MachineInstruction {
 }
 
 /** A `;;` comment that is not IL, such as `Enter frame` or `Loop Header`. */
-export interface CodeComment {
+interface CodeComment {
   readonly kind: 'comment';
   readonly text: string;
 }
 
+/** One line of a disassembly. */
 export type CodeLine = MachineInstruction | CodeComment;
 
 /** The size in bytes. */

@@ -5,7 +5,7 @@ import type { DartValue } from './dart-value.js';
 import type { Instruction } from './instruction.js';
 import type { HeapPart } from './opcodes/row.js';
 
-export interface Place {
+export interface HeapPlace {
   readonly part: HeapPart;
   /** Two places of one part overlap only if their groups are equal. */
   readonly group: string;
@@ -31,7 +31,7 @@ const IMMUTABLE_LENGTH = /^(?:Array|String|TypedDataBase|TypeArguments)\.length$
 const UNSTABLE_SLOT = /^(?:PointerBase|Weak[A-Z]\w*|FinalizerEntry)\.|^FinalizerBase\.entries_collected$/;
 
 /** Undefined when the dump does not say, so that it may be anywhere in the row's parts of the heap. */
-export function placeOf({ opcode, attributes }: Instruction): Place | undefined {
+export function placeOf({ opcode, attributes }: Instruction): HeapPlace | undefined {
   if (!opcode.classes.has('load') && !opcode.classes.has('store')) return undefined;
   if (attributes.slot !== undefined) return slotPlace(attributes.slot, attributes.offset);
   if (attributes.field !== undefined) return staticPlace(attributes.field);
@@ -68,7 +68,7 @@ export function isFinal({ attributes: { is_final, slot } }: Instruction): boolea
 }
 
 /** Older text gives a load's `offset`, which settles what its name leaves open. */
-function slotPlace(slot: Slot, offset: number | undefined): Place | undefined {
+function slotPlace(slot: Slot, offset: number | undefined): HeapPlace | undefined {
   const name = slotName(slot);
   const isNative = isNativeSlot(slot);
   const part = isNative && name.endsWith('.length') ? 'length' : 'field';
@@ -86,7 +86,7 @@ function slotPlace(slot: Slot, offset: number | undefined): Place | undefined {
   return { part, group, key: name, keepsValue: true, assumption };
 }
 
-function staticPlace(field: DartValue): Place | undefined {
+function staticPlace(field: DartValue): HeapPlace | undefined {
   if (field.kind !== 'field') return undefined;
   const { name } = field;
   // A canonical name starts with its library and a colon.
@@ -94,7 +94,7 @@ function staticPlace(field: DartValue): Place | undefined {
   return { part: 'static', group: name, key: name, keepsValue: true, assumption };
 }
 
-function elementPlace(key: string): Place | undefined {
+function elementPlace(key: string): HeapPlace | undefined {
   if (OBJECT_ARRAYS.has(key)) return { part: 'element', group: 'objects', key, keepsValue: true };
   if (key.endsWith('ByteString')) return { part: 'element', group: 'characters', key, keepsValue: false };
   const bits = TYPED_DATA.exec(key)?.[1];

@@ -27,7 +27,7 @@ const JSON_GRAPH = encodeUtf8('{"p":"');
 const LARGEST_CLEAN_GRAPH = 1024 * 1024;
 const HEADING_SIZE = 1000;
 
-export interface CleanGraph {
+interface CleanGraph {
   readonly format: InputFormat;
   readonly heading: Heading;
   /** Where its last line ends, before the line break. */
@@ -38,7 +38,7 @@ export interface CleanGraph {
 }
 
 /** `unfinished` asks for more bytes. */
-type Finding = CleanGraph | 'unfinished' | undefined;
+type SearchResult = CleanGraph | 'unfinished' | undefined;
 
 export function mayStartCleanGraph(byte: number): boolean {
   return byte === STAR || byte === OPEN_PAREN || byte === OPEN_BRACE;
@@ -77,8 +77,8 @@ export class CleanGraphFinder {
   readonly #names = new LineCache((plain) => splitNameLine(plain.slice(NAME_MARK.length)));
 
   /** Looks at the line that starts at `start`. `bytes` holds whole lines only. */
-  find(bytes: Uint8Array, start: number, isLast: boolean): Finding {
-    let found: Finding;
+  find(bytes: Uint8Array, start: number, isLast: boolean): SearchResult {
+    let found: SearchResult;
     if (hasBytesAt(bytes, start, BEGIN)) found = this.#text(bytes, start, isLast);
     else if (hasBytesAt(bytes, start, SEXP)) found = findSexp(bytes, start);
     else if (hasBytesAt(bytes, start, JSON_GRAPH)) found = findJson(bytes, start);
@@ -87,7 +87,7 @@ export class CleanGraphFinder {
     return size > LARGEST_CLEAN_GRAPH ? undefined : found;
   }
 
-  #text(bytes: Uint8Array, start: number, isLast: boolean): Finding {
+  #text(bytes: Uint8Array, start: number, isLast: boolean): SearchResult {
     const passStart = afterLineBreak(bytes, start + BEGIN.length);
     if (passStart < 0) return undefined;
     const nameStart = bytes.indexOf(LF, passStart) + 1;
@@ -117,7 +117,7 @@ export class CleanGraphFinder {
   }
 }
 
-function findSexp(bytes: Uint8Array, start: number): Finding {
+function findSexp(bytes: Uint8Array, start: number): SearchResult {
   const scanner = new BracketScanner('sexp');
   for (let at = start, lineCount = 1; at < bytes.length; lineCount++) {
     const next = bytes.indexOf(LF, at) + 1;
@@ -140,7 +140,7 @@ function findSexp(bytes: Uint8Array, start: number): Finding {
   return 'unfinished';
 }
 
-function findJson(bytes: Uint8Array, start: number): Finding {
+function findJson(bytes: Uint8Array, start: number): SearchResult {
   const lineEnd = bytes.indexOf(LF, start);
   const end = new BracketScanner('json').scan(bytes, start, lineEnd);
   if (end === NOT_CLOSED || afterLineBreak(bytes, end) < 0) return undefined;

@@ -6,7 +6,7 @@ import { withoutPrivateKeys } from '../il/private-keys.js';
 import { isGlob, matchesGlob } from './glob.js';
 
 /** A name without its private `@123` suffixes. */
-export interface FunctionName {
+interface FunctionName {
   /** Empty when the name shows none. */
   readonly library: string;
   /** Empty at the top level. */

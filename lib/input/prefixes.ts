@@ -28,7 +28,7 @@ const KNOWN_PREFIXES = [
 
 const MAX_STACKED = 12;
 
-export interface KnownPrefix {
+interface KnownPrefix {
   readonly length: number;
   /** The process or thread that wrote the line. Empty when the prefix does not say. */
   readonly writer: string;

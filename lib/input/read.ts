@@ -8,6 +8,7 @@ import { type Piece, type RawPiece, sourceOfPiece } from './piece.js';
 import { type InputListener, PieceReader } from './piece-reader.js';
 import { Selection, type SelectionOptions } from './selection.js';
 
+/** Which graphs to read, what to call their input, and who gets the lines between them. */
 export interface ReadOptions extends SelectionOptions, Pick<InputListener, 'onOtherOutput'> {
   /** What diagnostics call the input. */
   readonly file?: string | undefined;

@@ -12,7 +12,7 @@ export interface SelectionOptions {
   readonly pass?: string | undefined;
 }
 
-export type PassChoice = 'all' | 'last' | (PassName & { readonly occurrence: number | undefined });
+type PassChoice = 'all' | 'last' | (PassName & { readonly occurrence: number | undefined });
 
 export function parsePassChoice(text = 'all'): PassChoice {
   const [, pass, occurrence] = /^(.*?)(?:#(\d+))?$/s.exec(text)!;

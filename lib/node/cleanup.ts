@@ -21,7 +21,7 @@ export function cleanUpAtExit(cleanUp: () => void): () => void {
   return once;
 }
 
-export interface TemporaryFolder {
+interface TemporaryFolder {
   readonly path: string;
   readonly remove: () => void;
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Transcoder } from '../input/encoding.js';
-import { type Formatted, SexpFormatter } from '../sexp/format.js';
+import { type FormatResult, SexpFormatter } from '../sexp/format.js';
 import type { Layout } from '../sexp/print.js';
 import { FileError } from './errors.js';
 import { displayName, readChunks } from './files.js';
@@ -17,7 +17,7 @@ export function isSexpFile(path: string): boolean {
 export async function formatFile(
   path: string,
   layout: Layout,
-  take: (part: Formatted) => Promise<void> | void,
+  take: (part: FormatResult) => Promise<void> | void,
 ): Promise<boolean> {
   const file = displayName(path);
   const formatter = new SexpFormatter(layout, file);

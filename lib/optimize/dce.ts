@@ -7,6 +7,7 @@ import { eachEnvironmentUse, type Instruction, type Use } from '../il/instructio
 import { tryMembership } from './exits.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
+/** Dead code elimination: removes what nothing uses, unless it has an effect or can throw. */
 export const dce: Pass = { name: 'dce', explainsEveryChange: true, run: removeDeadCode };
 
 function removeDeadCode(graph: FlowGraph, context: PassContext): void {

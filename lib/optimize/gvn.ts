@@ -9,13 +9,14 @@ import { constantBehind, effectsOf, mayInitialize } from '../il/effects.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
 import type { Instruction, Use } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
-import { isFinal, type Place, placeOf } from '../il/places.js';
+import { isFinal, type HeapPlace, placeOf } from '../il/places.js';
 import type { Value } from '../il/value.js';
 import { EffectNumbers } from './effect-numbers.js';
 import { cellsOfPlace, cellsRead, cellsWritten } from './heap.js';
 import { identityOf, spell } from './identity.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
+/** Global value numbering: merges equal computations, loads and checks, and forwards stores to loads. */
 export const gvn: Pass = {
   name: 'gvn',
   explainsEveryChange: true,
@@ -119,14 +120,14 @@ class Numbering {
     return true;
   }
 
-  #trustedPlaceOf(instruction: Instruction): Place | undefined {
+  #trustedPlaceOf(instruction: Instruction): HeapPlace | undefined {
     const place = placeOf(instruction);
     if (place?.key === undefined) return undefined;
     return place.assumption !== undefined && this.context.options.assumeNothing ? undefined : place;
   }
 
   /** A load or a store. The table holds the last one of each place. Returns whether it stays. */
-  #visitAccess(access: Instruction, place: Place, effects: Effects): boolean {
+  #visitAccess(access: Instruction, place: HeapPlace, effects: Effects): boolean {
     const isStore = access.opcode.classes.has('store');
     const address = `${place.part} ${place.key}${this.#spellInputs(isStore ? access.inputs.slice(0, -1) : access.inputs)}`;
     const keyFor = (asFinal: boolean): string =>
@@ -145,7 +146,7 @@ class Numbering {
   }
 
   /** Replaces a load by what an earlier access left in its place, if that is sure to be what it would give. */
-  #reuse(earlier: Instruction, load: Instruction, { assumption }: Place): boolean {
+  #reuse(earlier: Instruction, load: Instruction, { assumption }: HeapPlace): boolean {
     const isStore = earlier.opcode.classes.has('store');
     const value = isStore ? earlier.inputs.at(-1)?.value : earlier.result;
     if (value === undefined || !fitsResultOf(value, load)) return false;

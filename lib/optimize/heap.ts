@@ -13,21 +13,21 @@ import { effectsOf, isOpaque } from '../il/effects.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
-import { ELEMENT_GROUPS, isFinal, type Place, placeOf } from '../il/places.js';
+import { ELEMENT_GROUPS, isFinal, type HeapPlace, placeOf } from '../il/places.js';
 
 export type Cell = string;
 
 /** Cells, each with one thing that writes it: an instruction, or a catch block standing for its try. */
-export type Writers = ReadonlyMap<Cell, Instruction | Block>;
+type Writers = ReadonlyMap<Cell, Instruction | Block>;
 
 const FINAL: Cell = 'final';
 const NO_CELLS: readonly Cell[] = [];
 
-export function cellsOfPlace(place: Place, asFinal: boolean): readonly Cell[] {
+export function cellsOfPlace(place: HeapPlace, asFinal: boolean): readonly Cell[] {
   return [groupCell(place), asFinal ? FINAL : place.part];
 }
 
-function groupCell({ part, group }: Pick<Place, 'part' | 'group'>): Cell {
+function groupCell({ part, group }: Pick<HeapPlace, 'part' | 'group'>): Cell {
   return `${part} ${group}`;
 }
 

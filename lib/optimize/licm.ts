@@ -16,6 +16,7 @@ import { cellsRead, SideEffects } from './heap.js';
 import { isFullyDescribed } from './identity.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
+/** Loop-invariant code motion: hoists an instruction as far out of its loops as is safe. */
 export const licm: Pass = {
   name: 'licm',
   explainsEveryChange: true,
@@ -25,7 +26,7 @@ export const licm: Pass = {
   },
 };
 
-interface Move {
+interface Hoist {
   /** The outermost loop that the instruction leaves. */
   readonly loop: Loop;
   /** Only for one that can throw or deoptimize. */
@@ -41,7 +42,7 @@ class Hoisting {
   readonly #isInTry: (block: Block) => boolean;
   readonly #preheaders: Map<Loop, Block | undefined>;
   /** In reverse postorder, so each instruction comes after its inputs. */
-  readonly #moves = new Map<Instruction, Move>();
+  readonly #moves = new Map<Instruction, Hoist>();
 
   constructor(
     private readonly graph: FlowGraph,
@@ -79,7 +80,7 @@ class Hoisting {
     }
   }
 
-  #plan(instruction: Instruction, effects: Effects, innermost: Loop, runsFirst: boolean): Move | undefined {
+  #plan(instruction: Instruction, effects: Effects, innermost: Loop, runsFirst: boolean): Hoist | undefined {
     const isLoad = instruction.opcode.classes.has('load');
     if (effects.pinned && !isLoad) return undefined;
     const needsCertainty =

@@ -2,17 +2,19 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 
 /** What a pass did to an instruction. `kept` says why it did nothing. The pipeline takes any other word too. */
-export type Action = 'merged' | 'forwarded' | 'hoisted' | 'removed' | 'kept' | (string & {});
+export type RemarkAction = 'merged' | 'forwarded' | 'hoisted' | 'removed' | 'kept' | (string & {});
 
+/** Settings that every pass is given. */
 export interface OptimizeOptions {
   /** Do not merge loads on the strength of a field's bare name, or of an index whose unit the dump leaves out. */
   readonly assumeNothing?: boolean | undefined;
 }
 
+/** What the pipeline gives a pass besides the graph. */
 export interface PassContext {
   readonly options: OptimizeOptions;
   /** Records a remark. Call it while the instruction is still in its block. */
-  explain(action: Action, instruction: Instruction, message: string): void;
+  explain(action: RemarkAction, instruction: Instruction, message: string): void;
 }
 
 /** A transformation. It is given a valid, linked graph to change in place; the pipeline links and verifies the result. */

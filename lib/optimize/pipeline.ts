@@ -5,12 +5,12 @@ import { eachInstruction, type FlowGraph, isUnoptimized } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
 import { verifyGraph } from '../verify/verify.js';
-import type { Action, OptimizeOptions, Pass } from './pass.js';
+import type { RemarkAction, OptimizeOptions, Pass } from './pass.js';
 
 /** One thing that a pass did, or declined to do. */
 export interface Remark {
   readonly pass: string;
-  readonly action: Action;
+  readonly action: RemarkAction;
   readonly op: string;
   /** Where the instruction stood when the pass began. */
   readonly block: string | undefined;
@@ -18,6 +18,7 @@ export interface Remark {
   readonly message: string;
 }
 
+/** The graph after the passes, and what each of them did. */
 export interface Optimization {
   /**
    * `skipped`: the graph is valid, but not of a kind that can be rewritten. `failed`: it is invalid or incomplete,
@@ -51,7 +52,7 @@ export function optimizeGraph(
   const remarks: Remark[] = [];
   for (const pass of passes) {
     let mayHaveChanged = !pass.explainsEveryChange;
-    const explain = (action: Action, { opcode, block, result }: Instruction, message: string): void => {
+    const explain = (action: RemarkAction, { opcode, block, result }: Instruction, message: string): void => {
       mayHaveChanged ||= action !== 'kept';
       remarks.push({
         pass: pass.name,

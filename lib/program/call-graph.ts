@@ -1,6 +1,6 @@
 import { append } from '../common/maps.js';
 import { type Diagram, type DiagramEdge, textRow } from '../render/diagram.js';
-import type { Edge, Entity } from './program.js';
+import type { ProgramEdge, Entity } from './program.js';
 import type { Reachability } from './reach.js';
 
 /** Up to this many arrows, a selector's senders point straight at its methods. Beyond, it is a node between them. */
@@ -23,7 +23,7 @@ export function callGraphDiagram(
     if (!isGuess || !edges.has(key)) edges.set(key, { from, to, kind: isGuess ? 'weak' : 'plain' });
   };
 
-  const sourcesByHub = new Map<Entity, Edge[]>();
+  const sourcesByHub = new Map<Entity, ProgramEdge[]>();
   for (const caller of functions) {
     for (const edge of reachability.edgesOf(caller)) {
       if (places.has(edge.to)) draw(places.get(caller)!, places.get(edge.to)!, edge.isGuess);
@@ -50,9 +50,9 @@ export function callGraphDiagram(
 }
 
 /** The edges into functions from a selector, field or group, and from the others that it leads to. */
-function edgesBeyond(reachability: Reachability, hub: Entity): Edge[] {
+function edgesBeyond(reachability: Reachability, hub: Entity): ProgramEdge[] {
   const hubs = new Set([hub]);
-  const found: Edge[] = [];
+  const found: ProgramEdge[] = [];
   for (const next of hubs) {
     for (const edge of reachability.edgesOf(next)) {
       if (edge.to.kind === 'function') found.push(edge);

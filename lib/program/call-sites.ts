@@ -5,6 +5,7 @@ import type { Instruction } from '../il/instruction.js';
 import { learnClassNames } from './class-names.js';
 import { feedbackOf, type SiteFeedback } from './site-feedback.js';
 
+/** One call in a function, with the type feedback that the JIT gathered for it. */
 export interface CallSite extends SiteFeedback {
   readonly function: string;
   readonly deoptId?: number | undefined;

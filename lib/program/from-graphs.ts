@@ -41,6 +41,7 @@ export class ProgramBuilder {
   }
 }
 
+/** What refers to what among these graphs. The roots are the top-level functions named `main`. */
 export function programFromGraphs(graphs: Iterable<FlowGraph>): Program {
   const builder = new ProgramBuilder();
   for (const graph of graphs) builder.add(graph);

@@ -4,7 +4,7 @@ import { withoutPrivateKeys } from '../il/private-keys.js';
 import { connectMethods, internSend } from './dispatch.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
 import { canonicalMember, isSdkLibrary, type Member } from './members.js';
-import { type EdgeKind, type Entity, Program } from './program.js';
+import { type ProgramEdgeKind, type Entity, Program } from './program.js';
 import type { Reference } from './references.js';
 import { isDynamicName, withoutDynamic } from './selectors.js';
 
@@ -63,7 +63,11 @@ export class Linker {
   #connect(caller: Entity, reference: Reference, mentions: number): void {
     const program = this.#program;
     const index = this.#index;
-    const toAll = (kind: EdgeKind, name: string, accepts: (declaration: Declaration) => boolean): void => {
+    const toAll = (
+      kind: ProgramEdgeKind,
+      name: string,
+      accepts: (declaration: Declaration) => boolean,
+    ): void => {
       const group = this.#group(reference, name, () => index.declarations.filter(accepts), true);
       program.connect(caller, kind, group);
     };
@@ -134,7 +138,7 @@ export class Linker {
 
   #connectNamed(
     caller: Entity,
-    kind: EdgeKind,
+    kind: ProgramEdgeKind,
     reference: Reference & { name: string },
     findCandidates: () => Declaration[],
   ): void {

@@ -1,7 +1,7 @@
 import { splitTargetName } from '../il/calls.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 
-export type MemberRole = 'member' | 'extractor' | 'closure' | 'tear-off';
+type MemberRole = 'member' | 'extractor' | 'closure' | 'tear-off';
 
 /** One way to read a function's name. */
 export interface Member {

@@ -2,7 +2,7 @@
 export type EntityKind = 'function' | 'class' | 'field' | 'selector' | 'group';
 
 /** Why one entity makes another live. */
-export type EdgeKind =
+export type ProgramEdgeKind =
   | 'call'
   /** An inline cache or a polymorphic call lists the target. */
   | 'feedback'
@@ -26,19 +26,20 @@ export type EdgeKind =
   | 'candidate';
 
 /** `to` is live when `from` is, and `needs` too if there is one. */
-export interface Edge {
+export interface ProgramEdge {
   readonly from: Entity;
   readonly to: Entity;
-  readonly kind: EdgeKind;
+  readonly kind: ProgramEdgeKind;
   readonly needs: Entity | undefined;
   /** The input does not say that the edge exists, and does not rule it out. */
   readonly isGuess: boolean;
 }
 
+/** A function, class, field or selector of a program, with the edges to what it can make live. */
 export class Entity {
-  readonly edges: Edge[] = [];
+  readonly edges: ProgramEdge[] = [];
   /** The edges that have this entity as their `needs`. */
-  readonly neededBy: Edge[] = [];
+  readonly neededBy: ProgramEdge[] = [];
   /** What a text dump puts after a function's name: `GetterFunction`. */
   functionKind: string | undefined = undefined;
   /** The size of a function's machine code, where it is known. */
@@ -51,11 +52,6 @@ export class Entity {
     readonly kind: EntityKind,
     readonly name: string,
   ) {}
-}
-
-export interface EdgeOptions {
-  readonly needs?: Entity | undefined;
-  readonly isGuess?: boolean;
 }
 
 /** What refers to what in a whole program, whether flow graphs or a precompiler trace said so. */
@@ -92,7 +88,12 @@ export class Program {
     return this.#named.get(kind)?.get(key);
   }
 
-  connect(from: Entity, kind: EdgeKind, to: Entity, { needs, isGuess = false }: EdgeOptions = {}): void {
+  connect(
+    from: Entity,
+    kind: ProgramEdgeKind,
+    to: Entity,
+    { needs, isGuess = false }: Partial<Pick<ProgramEdge, 'needs' | 'isGuess'>> = {},
+  ): void {
     const edge = { from, to, kind, needs, isGuess };
     from.edges.push(edge);
     needs?.neededBy.push(edge);

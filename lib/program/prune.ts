@@ -3,7 +3,8 @@ import type { FlowGraph } from '../il/graph.js';
 import { CallBinder } from './bind.js';
 import type { Reachability } from './reach.js';
 
-export interface Pruned {
+/** The live graphs of a program, and what pruning did to them. */
+export interface PrunedGraphs {
   readonly graphs: readonly FlowGraph[];
   /** Graphs that were left out because an equal one of the same function came before. */
   readonly duplicates: number;
@@ -11,7 +12,7 @@ export interface Pruned {
 }
 
 /** The graphs of the live functions, exact duplicates once. Calls with one possible target are bound, in place. */
-export function pruneGraphs(graphs: Iterable<FlowGraph>, reachability: Reachability): Pruned {
+export function pruneGraphs(graphs: Iterable<FlowGraph>, reachability: Reachability): PrunedGraphs {
   const binder = new CallBinder(reachability);
   const written = new Set<string>();
   const pruned = { graphs: [] as FlowGraph[], duplicates: 0, boundCalls: 0 };

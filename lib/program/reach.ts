@@ -1,12 +1,12 @@
 import { countLeading } from '../common/search.js';
-import type { Edge, Entity, Program } from './program.js';
+import type { ProgramEdge, Entity, Program } from './program.js';
 
 /** One guess costs more than a chain of any length, and a sum of both stays exact in a double. */
 const GUESS_COST = 2 ** 26;
 
 /** The result of the fixed point: what is live, and the edge that made each entity so. */
 export class Reachability {
-  readonly #causes: readonly (Edge | 'root' | undefined)[];
+  readonly #causes: readonly (ProgramEdge | 'root' | undefined)[];
   readonly #costs: Float64Array;
 
   constructor(
@@ -14,7 +14,7 @@ export class Reachability {
     readonly roots: readonly Entity[],
     /** The live entities, each after all that it takes to make it live. */
     readonly live: readonly Entity[],
-    causes: readonly (Edge | 'root' | undefined)[],
+    causes: readonly (ProgramEdge | 'root' | undefined)[],
     costs: Float64Array,
   ) {
     this.#causes = causes;
@@ -31,13 +31,13 @@ export class Reachability {
   }
 
   /** The last edge of the best chain to a live entity. A root has none. */
-  causeOf(entity: Entity): Edge | undefined {
+  causeOf(entity: Entity): ProgramEdge | undefined {
     const cause = this.#causes[entity.id];
     return cause === 'root' ? undefined : cause;
   }
 
   /** The edges from a live entity whose condition holds. */
-  edgesOf(entity: Entity): Edge[] {
+  edgesOf(entity: Entity): ProgramEdge[] {
     return entity.edges.filter(({ needs }) => needs === undefined || this.isLive(needs));
   }
 }
@@ -51,20 +51,20 @@ export function computeReachability(
   program: Program,
   roots: readonly Entity[] = program.roots,
 ): Reachability {
-  const causes: (Edge | 'root' | undefined)[] = program.entities.map(() => undefined);
+  const causes: (ProgramEdge | 'root' | undefined)[] = program.entities.map(() => undefined);
   const costs = new Float64Array(program.entities.length).fill(Infinity);
   const isSettled = new Uint8Array(program.entities.length);
   const queue = new CostQueue();
   const live: Entity[] = [];
 
-  function offer(entity: Entity, cost: number, cause: Edge | 'root'): void {
+  function offer(entity: Entity, cost: number, cause: ProgramEdge | 'root'): void {
     if (cost >= costs[entity.id]!) return;
     costs[entity.id] = cost;
     causes[entity.id] = cause;
     queue.push(entity, cost);
   }
 
-  function follow(edge: Edge, cost: number): void {
+  function follow(edge: ProgramEdge, cost: number): void {
     if (!isSettled[edge.from.id] || (edge.needs !== undefined && !isSettled[edge.needs.id])) return;
     offer(edge.to, cost + (edge.isGuess ? GUESS_COST : 0) + (edge.to.kind === 'function' ? 1 : 0), edge);
   }

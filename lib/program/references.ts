@@ -14,7 +14,7 @@ export type Reference =
   | { readonly kind: 'allocation'; readonly name: ClassReference }
   | { readonly kind: UnnamedReferenceKind; readonly name?: undefined };
 
-export type UnnamedReferenceKind =
+type UnnamedReferenceKind =
   | 'any-call'
   | 'any-send'
   | 'any-closure'

@@ -1,4 +1,4 @@
-import type { EdgeKind, Entity, Program } from './program.js';
+import type { ProgramEdgeKind, Entity, Program } from './program.js';
 
 const DYNAMIC = 'dyn:';
 const GETTER = 'get:';
@@ -11,7 +11,7 @@ export function withoutDynamic(name: string): string {
   return isDynamicName(name) ? name.slice(DYNAMIC.length) : name;
 }
 
-export type SelectorRoute = readonly [selector: string, kind: EdgeKind];
+export type SelectorRoute = readonly [selector: string, kind: ProgramEdgeKind];
 
 /**
  * The selectors that run an instance member. `dyn:x` goes to the method itself when that needs no forwarder.

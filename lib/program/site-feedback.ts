@@ -3,9 +3,9 @@ import type { CallTarget, ClassReference, ICCheck } from '../il/feedback.js';
 import { hasOneTarget, totalCount } from '../il/ic-data.js';
 import type { Instruction } from '../il/instruction.js';
 
-export type SiteKind = 'never run' | 'monomorphic' | 'polymorphic' | 'megamorphic';
+type SiteKind = 'never run' | 'monomorphic' | 'polymorphic' | 'megamorphic';
 
-export interface SiteCheck {
+interface SiteCheck {
   /** One for each tested argument, the receiver first. A range of class ids is `cid 54-57`. */
   readonly classes: readonly ClassReference[];
   readonly target: string;

@@ -2,11 +2,12 @@ import { append } from '../common/maps.js';
 import type { EntityKind } from './program.js';
 import type { Reachability } from './reach.js';
 
-export interface MissingCallee {
+interface MissingCallee {
   readonly callee: string;
   readonly callers: readonly string[];
 }
 
+/** The names of the live and the dropped functions, with totals. It is plain data. */
 export interface ReachSummary {
   /** Nearest to a root first. */
   readonly reachable: readonly string[];
@@ -28,6 +29,7 @@ export interface ReachSummary {
   readonly missing: readonly MissingCallee[];
 }
 
+/** Lists and counts what is live and what is dropped. */
 export function summarize(reachability: Reachability): ReachSummary {
   const { live, program } = reachability;
   const count = (kind: EntityKind): number => live.filter((entity) => entity.kind === kind).length;

@@ -1,6 +1,6 @@
 import type { Source } from '../diagnostics/source.js';
 import { type JsonReport, readJsonReport } from './json-input.js';
-import { type EdgeKind, type Entity, Program } from './program.js';
+import { type ProgramEdgeKind, type Entity, Program } from './program.js';
 import { internSelector, isDynamicName, selectorsRunning } from './selectors.js';
 
 const CELLS = 4;
@@ -8,7 +8,7 @@ const ROOT_CLASS = 'dart:core:Object';
 const EXTRACTOR = '[tear-off-extractor] ';
 
 /** A function or a field of the entity table. */
-interface Member {
+interface TraceMember {
   readonly entity: Entity;
   readonly owner: Entity;
   readonly name: string;
@@ -31,7 +31,7 @@ export function readTrace(source: Source): JsonReport<Program> {
 class TraceReader {
   readonly #program = new Program('trace');
   readonly #entities: Entity[] = [];
-  readonly #members: Member[] = [];
+  readonly #members: TraceMember[] = [];
   readonly #fieldsByInitializer = new Map<string, Entity>();
   readonly #tableSelectorNames = new Map<number, string>();
 
@@ -163,7 +163,7 @@ function tableKey(selectorId: number): string {
   return `table ${selectorId}`;
 }
 
-function edgeKindTo({ kind }: Entity): EdgeKind {
+function edgeKindTo({ kind }: Entity): ProgramEdgeKind {
   if (kind === 'class') return 'allocation';
   if (kind === 'selector') return 'send';
   return kind === 'field' ? 'field' : 'reference';

@@ -1,7 +1,7 @@
-import type { Edge, EdgeKind, Entity } from './program.js';
+import type { ProgramEdge, ProgramEdgeKind, Entity } from './program.js';
 import type { Reachability } from './reach.js';
 
-export interface Allocation {
+interface Allocation {
   /** The class that was allocated, which may be a subclass of the method's. */
   readonly class: string;
   /** Absent when the runtime allocates it. */
@@ -19,7 +19,7 @@ export interface WhyStep {
   readonly allocation?: Allocation | undefined;
 }
 
-const DIRECT_REASONS: Partial<Record<EdgeKind, string>> = {
+const DIRECT_REASONS: Partial<Record<ProgramEdgeKind, string>> = {
   call: 'called by',
   feedback: 'a target in the type feedback of',
   closure: 'made a closure by',
@@ -39,8 +39,8 @@ export function explain(reachability: Reachability, target: Entity): WhyStep[] {
 }
 
 /** The edges to an entity from the nearest function or root before it. */
-function pathFromFunction(reachability: Reachability, entity: Entity): Edge[] {
-  const path: Edge[] = [];
+function pathFromFunction(reachability: Reachability, entity: Entity): ProgramEdge[] {
+  const path: ProgramEdge[] = [];
   for (let edge = reachability.causeOf(entity); edge !== undefined; edge = reachability.causeOf(edge.from)) {
     path.push(edge);
     if (edge.from.kind === 'function') break;
@@ -48,11 +48,11 @@ function pathFromFunction(reachability: Reachability, entity: Entity): Edge[] {
   return path.reverse();
 }
 
-function functionAtStart(path: readonly Edge[]): Entity | undefined {
+function functionAtStart(path: readonly ProgramEdge[]): Entity | undefined {
   return path[0]?.from.kind === 'function' ? path[0].from : undefined;
 }
 
-function describe(reachability: Reachability, target: Entity, path: readonly Edge[]): WhyStep {
+function describe(reachability: Reachability, target: Entity, path: readonly ProgramEdge[]): WhyStep {
   const step = { function: target.name, isGuess: path.some((edge) => edge.isGuess) };
   const [first, last] = [path[0], path.at(-1)];
   if (first === undefined || last === undefined) return { ...step, reason: 'a root' };
@@ -74,7 +74,7 @@ function describe(reachability: Reachability, target: Entity, path: readonly Edg
   return { ...step, reason: `${who} ${describeSend(path)}, and ${receiver}`, selector, sender, allocation };
 }
 
-function describeSend(path: readonly Edge[]): string {
+function describeSend(path: readonly ProgramEdge[]): string {
   const last = path.at(-1)!;
   const sent = path.find((edge) => edge.from.kind === 'selector')!.from;
   const onward = sent === last.from ? '' : `, which can lead to ${last.from.name}`;

@@ -3,7 +3,7 @@ import type { Instruction } from '../il/instruction.js';
 import type { LayoutEdge, LayoutGroup, LayoutInput, LayoutNode } from './layout/layout.js';
 
 /** A `definition` and a `value` spell a value's name; a `block` spells a block's name or number. */
-export type SpanStyle = 'plain' | 'strong' | 'faint' | 'definition' | 'value' | 'block' | 'constant';
+type SpanStyle = 'plain' | 'strong' | 'faint' | 'definition' | 'value' | 'block' | 'constant';
 
 export interface Span {
   readonly text: string;
@@ -63,8 +63,7 @@ export function textOf(spans: readonly Span[]): string {
   return spans.map((span) => span.text).join('');
 }
 
-export type NestingStep =
-  { readonly kind: 'node' | 'open'; readonly index: number } | { readonly kind: 'close' };
+type NestingStep = { readonly kind: 'node' | 'open'; readonly index: number } | { readonly kind: 'close' };
 
 /** The nodes, with each group opened before its members and closed after them. */
 export function nestingOf({ nodes, groups }: Diagram): NestingStep[] {

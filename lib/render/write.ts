@@ -10,8 +10,9 @@ import { DEFAULT_DETAILS, type Detail } from './views/rows.js';
 
 export const VIEWS = ['cfg', 'dominators', 'dataflow'] as const;
 
-export type View = (typeof VIEWS)[number];
+type View = (typeof VIEWS)[number];
 
+/** What a picture draws, and how much it says of each instruction. */
 export interface PictureOptions {
   /** Control flow, which is the default; the dominator tree; or definitions and uses. */
   readonly view?: View | undefined;

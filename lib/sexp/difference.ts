@@ -1,7 +1,7 @@
 import { type SExp, tagOf } from './tree.js';
 
 /** Where two trees first part. One side is undefined when it lacks the element or key. */
-export interface TreeDifference {
+interface TreeDifference {
   /** From the root: a key, or an element's index with its tag, such as `3:Block`. */
   readonly path: string[];
   readonly a: SExp | undefined;

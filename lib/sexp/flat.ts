@@ -2,7 +2,7 @@ import type { Entry, SAtom, SExp } from './tree.js';
 import { escapeCharacter } from './words.js';
 
 /** The characters that a string escapes. */
-export type Escapes = RegExp;
+type Escapes = RegExp;
 
 /** The VM's, and lone surrogates, which UTF-8 cannot hold. */
 const VM_ESCAPES: Escapes = /["\\/\p{Cs}]|[^ -\u{10FFFF}]/gu;

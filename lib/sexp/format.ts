@@ -6,14 +6,15 @@ import { diagnoseScanError } from './diagnose.js';
 import { type Layout, printSexp } from './print.js';
 import { type Comment, type ScanResult, scanSexps } from './scan.js';
 
-export interface Formatted {
+/** A text reprinted, and the errors for the nodes that had to be left out. */
+export interface FormatResult {
   /** Every sound node, each followed by an empty line. */
   text: string;
   readonly diagnostics: Diagnostic[];
 }
 
 /** Reprints any S-expressions, graphs or not, with their comments and their order of keys. */
-export function formatSexps(text: string, layout: Layout = 'lines', file = '<text>'): Formatted {
+export function formatSexps(text: string, layout: Layout = 'lines', file = '<text>'): FormatResult {
   return new SexpFormatter(layout, file).push(text, true);
 }
 
@@ -33,15 +34,15 @@ export class SexpFormatter {
     readonly file: string,
   ) {}
 
-  push(text: string, isLast: boolean): Formatted {
-    const result: Formatted = { text: '', diagnostics: [] };
+  push(text: string, isLast: boolean): FormatResult {
+    const result: FormatResult = { text: '', diagnostics: [] };
     this.#pending += text;
     while (this.#pending !== '' && this.#step(isLast, result));
     return result;
   }
 
   /** Returns whether it can go on without more text. */
-  #step(isLast: boolean, result: Formatted): boolean {
+  #step(isLast: boolean, result: FormatResult): boolean {
     const pending = this.#pending;
     const boundary = pending.indexOf(BOUNDARY, this.#leastLength);
     if (this.#isSkipping) {
@@ -72,7 +73,7 @@ export class SexpFormatter {
     return true;
   }
 
-  #skip(diagnostic: Diagnostic, result: Formatted): void {
+  #skip(diagnostic: Diagnostic, result: FormatResult): void {
     result.diagnostics.push(diagnostic);
     this.#isSkipping = true;
     this.#leastLength = 0;

@@ -5,6 +5,7 @@ import { type SExp, type SList, tagOf } from './tree.js';
 /** `lines` is dartil's own, made for diffs; the others are the VM's. */
 export const LAYOUTS = ['lines', 'pretty', 'compact'] as const;
 
+/** `lines` puts one instruction on each line, `pretty` wraps as the VM did, and `compact` is a single line. */
 export type Layout = (typeof LAYOUTS)[number];
 
 /** One node's text, with no line break at its end. Keys keep their order. */

@@ -25,6 +25,7 @@ export interface ScanError {
   readonly openedAt?: number | undefined;
 }
 
+/** The nodes and comments of a text, up to its first error. */
 export interface ScanResult {
   /** The top-level nodes; with an error, those that were complete before it. */
   readonly nodes: SExp[];

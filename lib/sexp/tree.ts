@@ -7,12 +7,13 @@ interface Atom<Kind extends string, T> {
   readonly offset: number;
 }
 
-export type SBoolean = Atom<'boolean', boolean>;
+type SBoolean = Atom<'boolean', boolean>;
 /** Signed 64-bit: a `number` whenever it is a safe integer, and only otherwise a `bigint`. */
-export type SInteger = Atom<'integer', number | bigint>;
-export type SDouble = Atom<'double', number>;
-export type SString = Atom<'string', string>;
-export type SSymbol = Atom<'symbol', string>;
+type SInteger = Atom<'integer', number | bigint>;
+type SDouble = Atom<'double', number>;
+type SString = Atom<'string', string>;
+type SSymbol = Atom<'symbol', string>;
+/** A node with no parts. `kind` tells the type of its `value`. */
 export type SAtom = SBoolean | SInteger | SDouble | SString | SSymbol;
 
 /** One pair of a list's map. `offset` is the key's. */
@@ -22,6 +23,7 @@ export interface Entry {
   readonly offset: number;
 }
 
+/** `(element … { key value, })`. In IL the first element is usually its tag. */
 export interface SList {
   readonly kind: 'list';
   readonly elements: readonly SExp[];
@@ -32,6 +34,7 @@ export interface SList {
   readonly close: number;
 }
 
+/** A node of an S-expression. Immutable. */
 export type SExp = SAtom | SList;
 
 export const NO_ENTRIES: readonly Entry[] = [];

@@ -6,6 +6,7 @@ import { loopsOf } from '../analysis/jump-tables.js';
 
 export type UserClass = (typeof USER_CLASSES)[number];
 
+/** A graph's size, and what its loops still contain: one row of `dartil list`. */
 export interface Census {
   readonly function: string;
   readonly pass: string | null;
@@ -21,6 +22,7 @@ export function isInClass({ opcode, attributes }: Instruction, name: UserClass):
   return opcode.classes.has(name) && attributes.is_phantom !== true;
 }
 
+/** Counts a graph's blocks, instructions and loops, and the checks, boxing, allocations and calls in the loops. */
 export function takeCensus(graph: FlowGraph): Census {
   const forest = loopsOf(graph);
   const inLoops = Object.fromEntries(USER_CLASSES.map((name) => [name, 0])) as Record<UserClass, number>;

@@ -14,6 +14,7 @@ import { checkExpectation } from './expect.js';
 import { compareWithGolden, writeGolden } from './golden.js';
 import { NameAudit } from './names.js';
 
+/** Which graphs `matchGolden` compares, and which of their details. */
 export interface GoldenOptions extends DetailOptions, SelectionOptions {
   /** Rewrite the file if it differs or is missing. */
   readonly update?: boolean | undefined;
@@ -32,7 +33,7 @@ declare global {
 }
 
 /** Where golden files are kept. */
-export interface GoldenStore {
+interface GoldenStore {
   read(path: string | URL): string | Uint8Array | undefined;
   write(path: string | URL, text: string): void;
   shouldUpdate(): boolean;

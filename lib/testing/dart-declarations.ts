@@ -9,7 +9,7 @@ export interface DartFunction {
 }
 
 /** The comments before one declaration, or one comment within it, which is above no function. */
-export interface CommentGroup {
+interface CommentGroup {
   readonly comments: readonly DartToken[];
   readonly above: DartFunction | undefined;
 }

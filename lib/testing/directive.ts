@@ -20,7 +20,7 @@ export type Claim =
     };
 
 /** A directive that says what the tests near it are about. */
-export type Setting =
+type Setting =
   | { readonly kind: 'function' | 'pass' | 'input'; readonly name: string }
   | { readonly kind: 'run'; readonly passes: readonly Pass[] }
   | { readonly kind: 'keep' | 'drop'; readonly details: readonly Detail[] }

@@ -1,5 +1,5 @@
 /* Holds a graph to an expectation. */
-import type { Expectation, Place } from '../../grammar/expectation.js';
+import type { Expectation, LoopPlace } from '../../grammar/expectation.js';
 import type { Loop, LoopForest } from '../analysis/loops.js';
 import { stableName } from '../compare/stable.js';
 import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
@@ -19,7 +19,7 @@ function containsText(instruction: Instruction, text: string): boolean {
   return printed.includes(text) || stableName(printed).includes(stableName(text));
 }
 
-function isInPlace(loop: Loop | undefined, place: Place): boolean {
+function isInPlace(loop: Loop | undefined, place: LoopPlace): boolean {
   if (place === 'anywhere') return true;
   if (loop === undefined) return place === 'outside loop';
   return place === 'loop' || (place === 'innermost loop' && loop.children.length === 0);

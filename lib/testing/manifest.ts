@@ -7,7 +7,7 @@ import { Plan } from './plan.js';
 export const MANIFEST_NAME = 'dartil.tests';
 
 /** `[glob]` and the directives below it. */
-export interface Section {
+interface Section {
   readonly heading: Spot;
   readonly directives: Directive[];
 }

@@ -1,4 +1,5 @@
 /* Each block is defined once, is reachable, and has the predecessors that it says and that its kind allows. */
+import { unlistedJumps } from '../analysis/jump-tables.js';
 import { counted } from '../common/counted.js';
 import { type Block, isJoinKind, terminatorOf } from '../il/block.js';
 import { kindPhrase } from './blocks.js';
@@ -90,10 +91,7 @@ function checkDeclared(block: Block, declared: readonly Block[], flow: Flow, rep
 /** Reports the first block of each dead region, unless an edge that is lost or at fault may be meant for it. */
 function checkReachable(flow: Flow, duplicates: Set<Block> | undefined, reporter: Reporter): void {
   const { order, openBlocks, graph } = flow;
-  const hasUnlistedJump = graph.blocks.some((block) => {
-    const last = terminatorOf(block);
-    return last?.opcode.successorCount === 'any' && last.successors.length === 0;
-  });
+  const hasUnlistedJump = unlistedJumps(graph).jumps.length > 0;
   for (const root of order.roots.slice(1)) {
     const mayHaveLostEdge =
       root.declaredPredecessors?.some((other) => openBlocks.has(other)) ?? openBlocks.size > 0;

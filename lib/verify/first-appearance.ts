@@ -2,7 +2,7 @@ import { increment } from '../common/maps.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 
 /** Where a graph stands in its input. A `Piece` is one. */
-export interface GraphPlace {
+interface GraphPlace {
   readonly file: string;
   /** Rises through one input. */
   readonly index: number;

@@ -6,7 +6,7 @@ import type { Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import { RULES, type RuleName } from './rules.js';
 
-export interface Details {
+interface ReportDetails {
   /** The mention at fault, which gives the place and the value. */
   readonly use?: Use | undefined;
   /** The value at fault. By default, the one that the instruction defines. */
@@ -26,7 +26,7 @@ export class Reporter {
 
   constructor(readonly graph: FlowGraph) {}
 
-  report(rule: RuleName, at: Instruction | Block, message: string, details: Details = {}): void {
+  report(rule: RuleName, at: Instruction | Block, message: string, details: ReportDetails = {}): void {
     const { use, notes } = details;
     const value = details.value ?? use?.value ?? (at instanceof Block ? undefined : at.result);
     const block = at instanceof Block ? at : at.block;
@@ -51,7 +51,12 @@ export class Reporter {
    * For a fault that is judged from a use's definition. It is dropped if that value, or the user's own, turns out
    * to be defined twice or out of place, since that is then the cause.
    */
-  reportConsequence(rule: RuleName, at: Instruction, message: string, details: Details & { use: Use }): void {
+  reportConsequence(
+    rule: RuleName,
+    at: Instruction,
+    message: string,
+    details: ReportDetails & { use: Use },
+  ): void {
     this.#deferred.push(() => {
       if (this.#isBlamed(details.use.value) || this.#isBlamed(at.result)) return;
       this.report(rule, at, message, details);

@@ -1,6 +1,6 @@
 import type { Severity } from '../diagnostics/diagnostic.js';
 
-export interface Rule {
+interface Rule {
   readonly severity: Severity;
   /** What has happened when the rule fires. */
   readonly meaning: string;
@@ -81,4 +81,5 @@ export const RULES = {
   'repeated-constant': note('Dart 2 lists a constant both in B0 and in an entry block.'),
 } as const satisfies Record<string, Rule>;
 
+/** The `rule` of a diagnostic from the verifier. */
 export type RuleName = keyof typeof RULES;

@@ -27,6 +27,7 @@ import { ValueChecker } from './values.js';
 /** `invalid`: something is certainly wrong. `incomplete`: part is missing, and nothing present is certainly wrong. */
 export type Verdict = 'valid' | 'invalid' | 'incomplete';
 
+/** The verdict on a graph, and the diagnostics behind it. A valid graph may have warnings and notes. */
 export interface Verification {
   readonly verdict: Verdict;
   readonly diagnostics: readonly Diagnostic[];

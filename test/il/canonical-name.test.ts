@@ -2,7 +2,14 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { canonicalNames } from '../../grammar/canonical-name.js';
 import { runGrammar } from '../../grammar/run.js';
-import { canonicalNameText, type NameKind, parseCanonicalName } from '../../lib/il/canonical-name.js';
+import { type CanonicalName, type NameKind, parseCanonicalName } from '../../lib/il/canonical-name.js';
+
+/** The inverse of `parseCanonicalName`. */
+function canonicalNameText({ library, className, members }: CanonicalName, kind: NameKind): string {
+  const separator = kind === 'field' ? '.' : ':';
+  const steps = members.map(({ prefixes, name }) => separator + [...prefixes, name].join(':'));
+  return `${library}:${className}${steps.join('')}`;
+}
 
 function partsOf(text: string, kind: NameKind) {
   const name = parseCanonicalName(text, kind);

@@ -1,27 +1,19 @@
-import { readdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
 import { expect } from 'chai';
-import { ROOT, readProjectFile } from '../support/docs.js';
+import { readProjectFile } from '../support/docs.js';
+import { importTarget, sourceFiles } from '../support/sources.js';
 
 const LAYERS = [...readProjectFile('docs/architecture.md').matchAll(/^\| `(lib\/\w+|grammar|cli)` \|/gm)].map(
   ([, name]) => name!,
 );
 const layerOf = (path: string) => LAYERS.findIndex((layer) => path.startsWith(`${layer}/`));
 
-const imports = ['lib', 'grammar', 'cli']
-  .flatMap((top) =>
-    readdirSync(join(ROOT, top), { recursive: true, encoding: 'utf8' }).map(
-      (file) => `${top}/${file.replaceAll('\\', '/')}`,
-    ),
-  )
-  .filter((file) => /\.tsx?$/.test(file))
-  .flatMap((file) =>
-    [...readProjectFile(file).matchAll(/(?:from |import\()'([^']+)'/g)].map(([, name]) => ({
-      file,
-      target: name!.startsWith('.') ? posix.join(posix.dirname(file), name!) : name!,
-      isLocal: name!.startsWith('.'),
-    })),
-  );
+const imports = sourceFiles('lib', 'grammar', 'cli').flatMap((file) =>
+  [...readProjectFile(file).matchAll(/(?:from |import\()'([^']+)'/g)].map(([, name]) => ({
+    file,
+    target: importTarget(file, name!),
+    isLocal: name!.startsWith('.'),
+  })),
+);
 
 describe('the layers of docs/architecture.md', () => {
   const local = imports.filter(({ file, isLocal }) => isLocal && file !== 'lib/index.ts');

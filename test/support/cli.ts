@@ -1,13 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { makeTemporaryFolder } from '../../lib/node/cleanup.js';
-
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+import { ROOT } from './docs.js';
 
 /** The built command line. `npx tsc` makes it. */
 export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-export interface CliOptions {
+interface CliOptions {
   /** Standard input. */
   input?: string | Uint8Array;
   /** The project's root by default, so that `corpus/…` names a file. */
@@ -16,7 +15,7 @@ export interface CliOptions {
   env?: Record<string, string | undefined>;
 }
 
-export interface CliResult {
+interface CliResult {
   status: number | null;
   stdout: string;
   stderr: string;

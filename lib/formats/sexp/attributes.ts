@@ -178,7 +178,7 @@ export type Positional =
   '%' | { readonly name: AttributeName; readonly codec: Codec<AttributeValue>; readonly isWord: boolean };
 
 /** Where an opcode's attributes stand in its list. */
-export interface AttributeLayout {
+interface AttributeLayout {
   readonly positionals: readonly Positional[];
   readonly keys: KeyTable<Attributes>;
 }

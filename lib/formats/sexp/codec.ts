@@ -122,7 +122,7 @@ export function refuseKeys(list: SList): void {
 }
 
 /** What was expected of a value that the VM would never write there, perhaps with the reason. */
-export type Shortfall = string | { readonly expected: string; readonly because: string } | undefined;
+type Shortfall = string | { readonly expected: string; readonly because: string } | undefined;
 
 /**
  * Narrows a codec to what the VM writes. Anything else is malformed in a graph without a version, and makes

@@ -111,7 +111,7 @@ export function writeUnknown(kept: UnknownKeys | undefined, entries: Entry[], ta
   }
 }
 
-export interface FormSpec<T> {
+interface FormSpec<T> {
   /** Absent for a list that starts with its operands. */
   readonly tag?: string;
   readonly expected?: string;

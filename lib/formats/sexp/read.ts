@@ -19,13 +19,14 @@ export function readSexp(source: Source): ReadResult {
   return { graph: undefined, diagnostics: [diagnoseScanError(source, found)] };
 }
 
-export interface Deserialized extends ReadResult {
+/** The graph that a tree spells, and what the tree shows of its dialect. */
+export interface DeserializeResult extends ReadResult {
   /** Whether the tree has nothing older than the late-2020 dialect, and no extension. */
   readonly isLate2020: boolean;
 }
 
 /** Builds the graph that a tree spells. `source` is what the tree's offsets point into. */
-export function deserializeGraph(root: SExp, source?: Source): Deserialized {
+export function deserializeGraph(root: SExp, source?: Source): DeserializeResult {
   const version = root.kind === 'list' ? valueAt(root, VERSION_KEY) : undefined;
   const reader = new Reader(version !== undefined);
   const { graph } = reader.builder;

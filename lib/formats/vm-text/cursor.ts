@@ -13,7 +13,7 @@ const LOWER_V = 0x76;
 /** Fifteen digits always fit a double exactly. */
 const MAX_DIGITS = 15;
 
-export function isDigit(code: number): boolean {
+function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
 }
 

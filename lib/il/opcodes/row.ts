@@ -3,6 +3,7 @@ import type { AttributeName } from '../attributes.js';
 /** The parts of the heap that effects are tracked by. */
 export type HeapPart = 'field' | 'static' | 'element' | 'length';
 
+/** What an instruction may do besides computing its result, and so whether it can be merged, moved or removed. */
 export interface Effects {
   readonly reads: readonly HeapPart[];
   readonly writes: readonly HeapPart[];

@@ -19,7 +19,7 @@ const LEAD_PER_WORKER = 16 * MEGABYTE;
 /** A batch holds on to the chunk that it points into, however little of it is selected. */
 const LEAST_BATCH_COST = MEGABYTE / 4;
 
-export interface QueueOptions {
+interface QueueOptions {
   /** The most threads to use, the calling one included. */
   readonly jobs?: number | undefined;
   readonly onOutcome: (piece: Piece, outcome: Outcome) => void;

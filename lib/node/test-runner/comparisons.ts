@@ -11,7 +11,7 @@ import { besideDirective } from './planner.js';
 import { writeFileAtomically } from '../output.js';
 import { type InputOptions, streamGraphs } from '../read-inputs.js';
 
-export interface GoldenRequest {
+interface GoldenRequest {
   readonly path: string;
   /** The file under test, whose name goes in the golden's first line. */
   readonly owner: string;

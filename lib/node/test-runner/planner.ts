@@ -22,7 +22,7 @@ import { readPieceBatches } from '../read-inputs.js';
 export const GOLDEN_SUFFIX = '.golden.sexp';
 
 /** A plan, and what kind of file it was made for. */
-export interface FilePlan {
+interface FilePlan {
   readonly plan: Plan;
   /** It has no directive and holds no graph. */
   readonly isUnrelated: boolean;

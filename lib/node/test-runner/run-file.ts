@@ -18,6 +18,7 @@ import { readPieceBatches } from '../read-inputs.js';
 import { compareOrUpdate, compareWithFile } from './comparisons.js';
 import { besideDirective } from './planner.js';
 
+/** Which functions' tests to run, how to compile `.dart` files, and whether to rewrite goldens. */
 export interface TestOptions extends Pick<CompileOptions, 'function' | 'pass' | 'sdk' | 'jit' | 'vmFlags'> {
   /** Rewrite the goldens that differ or are missing, and remove stale ones. */
   readonly update?: boolean | undefined;

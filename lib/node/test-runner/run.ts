@@ -10,6 +10,7 @@ import { filesUnder, isDartFile, isFolder, readText, STANDARD_INPUT } from '../f
 import { checkManifest, GOLDEN_SUFFIX, goldenNamesOf, hasGolden, Planner } from './planner.js';
 import { runFile, type TestOptions } from './run-file.js';
 
+/** What `runTests` tells as it goes: a file is begun, a test has its result, or a golden is stale. */
 export type TestEvent =
   | { readonly kind: 'start'; readonly file: string }
   | { readonly kind: 'result'; readonly result: TestResult }

@@ -9,7 +9,7 @@ import type { Point } from './geometry.js';
  * - `entry` and `exit` are the points where edges cross a group's top and bottom.
  * - `trunk` is the upright stroke that the long links to one port, or from one, share.
  */
-export type ItemKind = 'node' | 'group' | 'entry' | 'exit' | 'trunk';
+type ItemKind = 'node' | 'group' | 'entry' | 'exit' | 'trunk';
 
 /** Something that takes room in a level. */
 export class Item {
@@ -66,7 +66,7 @@ export interface Link {
 }
 
 /** A way through a group's border: the same point, as the group's level and as its parent's see it. */
-export interface Gate {
+interface Gate {
   readonly inside: Port;
   readonly outside: Port;
 }

@@ -13,7 +13,7 @@ const CLEARANCE = 17;
 const BORDER_CLEARANCE = 8;
 
 /** The upright strokes, left of all boxes, by which back links climb. */
-export interface Lanes {
+interface Lanes {
   /** By the port that the links lead to. */
   readonly xs: ReadonlyMap<Port, number>;
   /** Where boxes may begin. */

@@ -2,7 +2,7 @@ import { DARK, FONT_FAMILY, LIGHT, type Palette } from '../palette.js';
 import { diagramStyles } from '../svg.js';
 import { PAYLOAD_ID } from './payload.js';
 
-export interface PageParts {
+interface PageParts {
   readonly script: string;
   /** The SHA-256 of the script, in base64. */
   readonly scriptHash: string;

@@ -11,7 +11,7 @@ import type { Subject } from './subject.js';
 
 const PAN_STEP = 120;
 
-export interface Shortcut {
+interface Shortcut {
   /** As `KeyboardEvent.key` spells them. */
   readonly keys: readonly string[];
   readonly help: string;
@@ -19,7 +19,7 @@ export interface Shortcut {
   readonly run: (context: KeyContext, which: number, hasShift: boolean) => void;
 }
 
-export interface KeyContext {
+interface KeyContext {
   readonly session: Session;
   readonly canvas: RefObject<CanvasControls | null>;
   readonly stepFunction: (direction: 1 | -1) => void;

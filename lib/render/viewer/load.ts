@@ -9,7 +9,7 @@ import { PAYLOAD_ID, type Payload } from '../page/payload.js';
 const MOST_MEBIBYTES = 512;
 const GZIP_MAGIC = 0x1f8b;
 
-export interface Loaded {
+interface Loaded {
   readonly pieces: readonly Piece[];
   /** What could not be read, and why. */
   readonly problems: readonly string[];

@@ -4,7 +4,7 @@ import { optimizeGraph, type Remark } from '../../../lib/optimize/pipeline.js';
 import { evaluate, type Run } from './evaluator.js';
 import { World } from './world.js';
 
-export interface Trial {
+interface Trial {
   /** The first way in which a pass changed what the graph does. */
   problem: string | undefined;
   /** How many runs of the original ended in a return or an exception, so that all of the run was compared. */
