@@ -22,7 +22,7 @@ export const NAME_MARK = '==== ';
 const CODE_START = /^Code for (?:optimized |unoptimized )?function '(.*)'(?: \((.*)\))? \{$/;
 const BLOCK = /^(?:\d+:\s*)?B(\d+)\[/;
 const MACHINE_CODE = /^0x[\da-f]+\s+[\da-f]{2,}\s+\S|^;; B\d+$/;
-const ELISION = /^(?:\d+:\s*)?[[(<]?\s*(?:\.{3}|…|⋮|snip\b)/;
+const ELISION = /^(?:\d+:)?\s*(?:[[(<]\s*)?(?:\.{3}|…|⋮|snip\b)/;
 const FENCE = /^(?:```|~~~|\{(?:code|noformat)\b|<\/?(?:pre|code|details)\b)/;
 const PASS =
   /^(?:(?:After|Before) [A-Z]\w*(?: \(round \d+\)| of \S.*)?|Unoptimized Compilation|Intrinsic graph \w+|Callee graph for .*|(?:[A-Z]+[a-z_]+){2,8}|CSE|LICM|DSE|DCE)$/;

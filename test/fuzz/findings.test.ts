@@ -9,6 +9,13 @@ const inEntry = (body) =>
 const FINDINGS = [
   ['two consecutive inputs of a NativeReturn', 'text', inEntry('  NativeReturn((v0, v1) (@rax))'), 'valid'],
   [
+    'a cut line that ends in a name like a value',
+    'text',
+    inEntry('  StoreLocal:6(a0 @3').trimEnd(),
+    'not-invalid',
+  ],
+  ['a position and 200,000 spaces', 'text', `2:${' '.repeat(200_000)}#`],
+  [
     'a catch block whose try block is cut off',
     'text',
     inEntry('  v2 <- LoadThread()\n  goto: B2\nB3[catch catch_try_index 0]\n  DartReturn(v2)'),

@@ -298,7 +298,10 @@ const SPECIAL_STEPS: Record<SpecialField, (next: Step) => Step> = {
   native_arguments: nativeArgumentsStep,
 };
 
-const stepsOf = perOpcode((template) => compile(template, CLOSE));
+const stepsOf = perOpcode((template) => ({
+  step: compile(template, CLOSE),
+  startsWithName: template[0]?.kind === 'attribute' && fieldOf(template[0].name).extent !== 'syntax',
+}));
 
 /**
  * Fills the instruction's inputs and attributes from the cursor, which is just past the opening parenthesis.
@@ -307,8 +310,9 @@ const stepsOf = perOpcode((template) => compile(template, CLOSE));
 export function matchOperands(cursor: Cursor, instruction: Instruction, readRest: ReadRest): boolean {
   const match = new Match(cursor, instruction, readRest);
   const start = cursor.at;
-  for (const step of stepsOf(instruction.opcode)) {
-    if (step.run(match)) return true;
+  for (const { step, startsWithName } of stepsOf(instruction.opcode)) {
+    // A name may look like a value, and on a cut line nothing follows that would tell the two apart.
+    if (step.run(match) || (cursor.isCut && startsWithName)) return true;
     cursor.at = start;
   }
   return cursor.isCut;
