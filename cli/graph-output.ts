@@ -8,7 +8,7 @@ import { writeVmText } from '../lib/formats/vm-text/write.js';
 import type { FlowGraph } from '../lib/il/graph.js';
 import type { Heading } from '../lib/input/piece.js';
 import { GraphFolder, namesFolder } from '../lib/node/graph-folder.js';
-import { DETAILS } from '../lib/render/views/rows.js';
+import { PICTURE_DETAILS } from '../lib/render/views/rows.js';
 import { type PictureOptions, VIEWS, writeDot, writeMermaid, writeSvg } from '../lib/render/write.js';
 import type { Layout } from '../lib/sexp/print.js';
 import { type Arguments, UsageError } from './command.js';
@@ -55,7 +55,7 @@ export const GRAPH_OUTPUT_OPTIONS = {
   ...LAYOUT_OPTION,
   view: { choices: VIEWS, describe: 'What a picture draws', defaultDescription: 'cfg' },
   show: {
-    choices: DETAILS,
+    choices: PICTURE_DETAILS,
     array: true,
     describe: 'What a picture says of each instruction (a list with commas)',
     defaultDescription: 'types,constants',

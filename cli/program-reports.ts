@@ -7,19 +7,14 @@ import type { FunctionDeopts } from '../lib/program/deopt-log.js';
 import type { Retention } from '../lib/program/retained.js';
 import type { ReachSummary } from '../lib/program/summary.js';
 import type { WhyStep } from '../lib/program/why.js';
-import { UsageError } from './command.js';
+import { wholeNumberOption } from './numbers.js';
 import { type Colors, counted } from './terminal.js';
 
 const COLUMN = 9;
 
 export const TOP_OPTION = {
-  top: { type: 'number', describe: 'Show only the first N of each list' },
+  top: wholeNumberOption('top', 0, 'Show only the first N of each list', 'all'),
 } as const;
-
-export function topOf(top = Infinity): number {
-  if (top >= 0 && top === Math.floor(top)) return top;
-  throw new UsageError('--top takes a whole number, 0 or more');
-}
 
 /** A heading and the first `top` of its lines. Nothing when there are none. */
 function section(colors: Colors, heading: string, lines: readonly string[], top: number): string {

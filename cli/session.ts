@@ -1,4 +1,4 @@
-import type { Diagnostic, Severity } from '../lib/diagnostics/diagnostic.js';
+import { aboutInput, type Diagnostic, type Severity } from '../lib/diagnostics/diagnostic.js';
 import { diagnosticToJson, harmlessLine, renderDiagnostic } from '../lib/diagnostics/render.js';
 import type { FlowGraph } from '../lib/il/graph.js';
 import { shortFunctionName } from '../lib/input/function-name.js';
@@ -108,16 +108,23 @@ export class Session {
   /** The selected graphs, for a command that only shows them. It warns of each that is incomplete. */
   async *graphsToShow(reading: Reading = {}): AsyncGenerator<InputGraph> {
     for await (const each of this.graphs(reading)) {
-      this.warnIfIncomplete(each);
+      this.#warnIfIncomplete(each);
       yield each;
     }
   }
 
-  warnIfIncomplete({ graph, piece: { file, line } }: InputGraph): void {
+  /** `read`, for a command that only shows the graph. It warns if that is incomplete. */
+  readToShow(piece: Piece): FlowGraph | undefined {
+    const graph = this.read(piece);
+    if (graph !== undefined) this.#warnIfIncomplete({ graph, piece });
+    return graph;
+  }
+
+  #warnIfIncomplete({ graph, piece: { file, line } }: InputGraph): void {
     if (graph.missing.length === 0) return;
     const message = `this graph is incomplete: ${graph.missing.join('; ')}`;
     const subject = { function: graph.name || undefined, pass: graph.pass };
-    this.report([{ severity: 'warning', rule: 'incomplete', message, file, line, column: 1, ...subject }]);
+    this.report([aboutInput(file, { severity: 'warning', rule: 'incomplete', message, ...subject }, line)]);
   }
 
   /** Shows diagnostics, or keeps them for `--json`. An error among them raises the exit code to `codeOnError`. */

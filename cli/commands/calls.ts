@@ -1,11 +1,12 @@
 import { functionMatcher } from '../../lib/input/function-name.js';
 import { NO_GRAPH_RULE } from '../../lib/input/other-files.js';
+import { compilationKeyOf } from '../../lib/input/piece.js';
 import { NO_MATCH_RULE } from '../../lib/input/selection.js';
 import { type CallSite, CallSiteCollector } from '../../lib/program/call-sites.js';
 import { DeoptLog, type FunctionDeopts } from '../../lib/program/deopt-log.js';
 import { defineCommand } from '../command.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
-import { printCallSite, printDeopts, printSiteCounts, TOP_OPTION, topOf } from '../program-reports.js';
+import { printCallSite, printDeopts, printSiteCounts, TOP_OPTION } from '../program-reports.js';
 
 export default defineCommand({
   summary: 'list call sites by their type feedback, hottest first',
@@ -23,7 +24,7 @@ export default defineCommand({
     ['dartil calls jit.txt --deopts', 'why each function was deoptimized'],
   ],
   async run(session, args) {
-    const top = topOf(args.top);
+    const { top = Infinity } = args;
     const collector = new CallSiteCollector();
     const log = new DeoptLog();
     const logFiles = new Set<string>();
@@ -46,7 +47,7 @@ export default defineCommand({
           session.report([diagnostic], 2);
       },
     });
-    for await (const { graph, piece } of graphs) collector.add(graph, `${piece.compilation} ${piece.file}`);
+    for await (const { graph, piece } of graphs) collector.add(graph, compilationKeyOf(piece));
 
     const sites = args.deopts ? [] : collector.sites();
     for (const site of sites.slice(0, top))

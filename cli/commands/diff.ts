@@ -15,6 +15,7 @@ import { parsePassChoice } from '../../lib/input/selection.js';
 import { STANDARD_INPUT } from '../../lib/node/files.js';
 import { defineCommand, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
+import { wholeNumberOption } from '../numbers.js';
 import { DETAIL_OPTIONS, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 import { counted } from '../terminal.js';
@@ -35,15 +36,11 @@ async function readSide(
       // A piece points into the chunk that it was read from, and must not keep all of that alive.
       const piece =
         found.content instanceof Uint8Array ? { ...found, content: new Uint8Array(found.content) } : found;
-      const load: ProgramEntry['load'] = () => {
-        const graph = session.read(piece);
-        if (graph !== undefined) session.warnIfIncomplete({ graph, piece });
-        return graph;
-      };
+
       entries.push({
         name: piece.name,
         stage: isStaged ? `${piece.pass}#${piece.occurrence}` : undefined,
-        load,
+        load: () => session.readToShow(piece),
       });
     }
   }
@@ -61,7 +58,7 @@ export default defineCommand({
     'pass-a': { type: 'string', describe: 'The pass to take from A' },
     'pass-b': { type: 'string', describe: 'The pass to take from B, or from A again' },
     keep: { ...DETAIL_OPTIONS.keep, describe: 'Compare these details too (a list with commas)' },
-    context: { alias: 'U', type: 'number', default: 2, describe: 'Unchanged lines around each change' },
+    context: { ...wholeNumberOption('context', 0, 'Unchanged lines around each change', '2'), alias: 'U' },
     summary: { type: 'boolean', describe: 'Only list the functions that differ' },
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
@@ -80,8 +77,6 @@ export default defineCommand({
     }
     if (a === STANDARD_INPUT && b === a)
       throw new UsageError('two passes of standard input cannot be read; save it to a file');
-    if (!Number.isInteger(args.context) || args.context < 0)
-      throw new UsageError('--context needs a whole number');
 
     const total = noCounts();
     const functions = { same: 0, changed: 0, added: 0, removed: 0 };

@@ -1,7 +1,7 @@
 import { NO_GRAPH_RULE } from '../../lib/input/other-files.js';
 import { FileError } from '../../lib/node/errors.js';
-import { displayName, filesUnder, isFolder, STANDARD_INPUT } from '../../lib/node/files.js';
-import { formatFile, isSexpFile } from '../../lib/node/format-file.js';
+import { displayName, filesUnder, isFolder, isSexpFile, STANDARD_INPUT } from '../../lib/node/files.js';
+import { formatFile } from '../../lib/node/format-file.js';
 import { AtomicFile } from '../../lib/node/output.js';
 import type { Layout } from '../../lib/sexp/print.js';
 import { defineCommand, UsageError } from '../command.js';

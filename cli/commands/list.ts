@@ -1,4 +1,5 @@
 import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { passLabel } from '../../lib/input/piece.js';
 import { type Census, takeCensus } from '../../lib/testing/census.js';
 import { defineCommand } from '../command.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
@@ -39,10 +40,7 @@ export default defineCommand({
       const census = takeCensus(graph);
       if (args.loops && census.loops === 0) continue;
       if (args.json) rows.push(census);
-      const pass =
-        graph.pass === undefined
-          ? ''
-          : `, ${graph.pass}${piece.occurrence > 1 ? `#${piece.occurrence}` : ''}`;
+      const pass = graph.pass === undefined ? '' : `, ${passLabel({ ...piece, pass: graph.pass })}`;
       const title =
         harmlessLine((graph.name || '(no name)') + pass) + session.colors.yellow(describeLoops(census));
       session.write(heading + row(census.blocks, census.instructions, census.loops, title));

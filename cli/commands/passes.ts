@@ -1,23 +1,16 @@
 import { groupBy } from '../../lib/common/maps.js';
 import { passStepToJson } from '../../lib/compare/json.js';
-import {
-  countByOpcode,
-  type InstructionFilter,
-  isQuiet,
-  type PassStep,
-  passStep,
-} from '../../lib/compare/pass-history.js';
+import { type InstructionFilter, isQuiet, passStep, type PassStep } from '../../lib/compare/pass-history.js';
+import { instructionLines, tallyLines } from '../../lib/compare/pass-lines.js';
 import { type DiffLine, unifiedLines } from '../../lib/compare/unified.js';
 import { aboutInput, type Finding } from '../../lib/diagnostics/diagnostic.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
-import { printInstruction } from '../../lib/formats/vm-text/print.js';
 import { instructionsOf } from '../../lib/il/block.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import type { Instruction } from '../../lib/il/instruction.js';
-import type { Piece } from '../../lib/input/piece.js';
+import { compilationKeyOf, isOwnCompilation, passLabel, type Piece } from '../../lib/input/piece.js';
 import { NO_MATCH_RULE, Selection } from '../../lib/input/selection.js';
 import type { InputGraph } from '../../lib/node/read-inputs.js';
-import { isNamed, NameAudit, PLAIN } from '../../lib/testing/names.js';
+import { isNamed, NameAudit } from '../../lib/testing/names.js';
 import { defineCommand, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
 import { FUNCTION_OPTION, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
@@ -30,47 +23,12 @@ const ONE_PASS: Finding = {
   notes: ['`dartil dump --all-passes` prints one after every pass'],
 };
 
-function tallyLines({ added, removed, moved, changed }: PassStep): DiffLine[] {
-  const after = ({ after }: { after: Instruction }): Instruction => after;
-  const rows = [
-    ['+', 'added  ', added],
-    ['-', 'removed', removed],
-    [' ', 'moved  ', moved.map(after)],
-    [' ', 'changed', changed.map(after)],
-  ] as const;
-  return rows.flatMap(([sign, verb, instructions]) => {
-    const counts = [...countByOpcode(instructions)].map(([name, count]) => `${count} ${name}`);
-    return counts.length === 0 ? [] : { sign, text: ` ${verb} ${counts.join(', ')}` };
-  });
-}
-
-function instructionLines({ added, removed, moved, changed }: PassStep): DiffLine[] {
-  const line = (sign: DiffLine['sign'], instruction: Instruction, remark = ''): DiffLine => ({
-    sign,
-    text: ` ${instruction.block!.name}: ${printInstruction(instruction, PLAIN)}${remark}`,
-  });
-  return [
-    ...removed.map((instruction) => line('-', instruction, '  ; removed')),
-    ...added.map((instruction) => line('+', instruction, '  ; added')),
-    ...moved.map(({ before, after }) =>
-      line(
-        ' ',
-        after,
-        before.block!.id === after.block!.id
-          ? '  ; moved within its block'
-          : `  ; moved from ${before.block!.name}`,
-      ),
-    ),
-    ...changed.map(({ after, aspects }) => line(' ', after, `  ; changed: ${aspects.join(', ')}`)),
-  ];
-}
-
 /** Each compilation's graphs, unparsed. A callee that is being inlined is not the function's own code. */
 async function readCompilations(session: Session): Promise<Piece[][]> {
   const pieces: Piece[] = [];
   for await (const batch of session.batches({ pass: 'all' })) for (const piece of batch) pieces.push(piece);
-  const all = [...groupBy(pieces, ({ compilation, file }) => `${compilation} ${file}`).values()];
-  const own = all.filter((each) => each.at(-1)!.role === 'main');
+  const all = [...groupBy(pieces, compilationKeyOf).values()];
+  const own = all.filter(isOwnCompilation);
   return own.length > 0 ? own : all;
 }
 
@@ -86,12 +44,10 @@ function choosePasses(compilations: readonly Piece[][], selection: Selection): S
 }
 
 function parseAll(session: Session, pieces: readonly Piece[]): InputGraph[] {
-  const all = pieces.flatMap((piece) => {
-    const graph = session.read(piece);
+  return pieces.flatMap((piece) => {
+    const graph = session.readToShow(piece);
     return graph === undefined ? [] : { graph, piece };
   });
-  for (const each of all) session.warnIfIncomplete(each);
-  return all;
 }
 
 function countIn(graph: FlowGraph, filter: InstructionFilter): number {
@@ -158,7 +114,7 @@ export default defineCommand({
         if (isQuiet(args.changed || args.diff ? step : { ...step, changed: [] })) return;
         const { occurrence, compilation } = piece;
         rows.push({ ...passStepToJson(step), occurrence, compilation });
-        text += `${harmlessLine(step.pass)}${occurrence > 1 ? `#${occurrence}` : ''}\n`;
+        text += `${harmlessLine(passLabel({ pass: step.pass, occurrence }))}\n`;
         text += paintDiff(linesOf(step), session.colors);
       });
       const { name, file, line } = pieces[0]!;

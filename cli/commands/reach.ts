@@ -22,7 +22,7 @@ import { type Arguments, defineCommand, UsageError } from '../command.js';
 import { FORM_NAMES, FORMS, type FormName, pictureOfFile } from '../graph-output.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { announceInputs } from '../progress.js';
-import { printChain, printReachCounts, printReachLists, TOP_OPTION, topOf } from '../program-reports.js';
+import { printChain, printReachCounts, printReachLists, TOP_OPTION } from '../program-reports.js';
 import type { Session } from '../session.js';
 import { counted } from '../terminal.js';
 
@@ -69,7 +69,7 @@ export default defineCommand({
     ['dartil reach dump.txt --prune -o live.sexp', 'keep only the live graphs'],
   ],
   async run(session, args) {
-    const top = topOf(args.top);
+    const { top = Infinity } = args;
     const format = formatOf(args);
     session.document = () => ({ reachable: [], dropped: [] });
     const graphs: FlowGraph[] = [];

@@ -47,10 +47,7 @@ export default defineCommand({
     const pieces = await collect(inputs);
     const others = await collect(against === undefined ? [] : [against]);
     if (inputs.length > 0 && pieces.length === 0) return;
-    for (const piece of pieces.concat(others)) {
-      const graph = session.read(piece);
-      if (graph !== undefined) session.warnIfIncomplete({ graph, piece });
-    }
+    for (const piece of pieces.concat(others)) session.readToShow(piece);
     session.write(writePage(pieces, others));
     if (inputs.length === 0) session.say('with no INPUT the page is empty: drop a dump on it, or paste one');
     else if (output !== undefined) session.say(`wrote ${counted(pieces.length, 'graph')} to ${output}`);

@@ -12,6 +12,9 @@ export const NO_DETAILS: Details = { moves: false, environments: false, types: f
 
 export const ALL_DETAILS: Details = { moves: true, environments: true, types: true, ranges: true };
 
+/** How to print an instruction for its operands alone. */
+export const OPERANDS_ONLY = { ...NO_DETAILS, deoptIds: false } as const;
+
 /** `defaults`, but for the details that `options` states. */
 export function chooseDetails(defaults: Details, options: DetailOptions): Details {
   return {

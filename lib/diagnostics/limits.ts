@@ -11,3 +11,8 @@ export const LIMITS = {
   /** One word or string of an S-expression, or one instruction of a text dump, in characters. */
   tokenSize: 4 * MEBI,
 } as const;
+
+/** `64 MiB`. */
+export function describeSize(bytes: number): string {
+  return `${bytes / MEBI} MiB`;
+}

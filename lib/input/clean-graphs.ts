@@ -1,10 +1,10 @@
 // The fast half of the splitter: it finds the end of a graph that stands just as its printer wrote it, and
 // decodes only the heading. On the least doubt it declines, and the graph is read line by line.
 
-import { BEGIN_LINE, END_LINE } from '../formats/vm-text/lines.js';
-import { BracketScanner, jsonHeading, NOT_CLOSED, sexpHeading } from './brackets.js';
+import { BEGIN_LINE, END_LINE, NAME_MARK, splitNameLine } from '../formats/vm-text/lines.js';
+import { BracketScanner, NOT_CLOSED } from './brackets.js';
 import { decodeUtf8, encodeUtf8, hasBytesAt } from './encoding.js';
-import { NAME_MARK, splitNameLine } from './line-kinds.js';
+import { jsonHeading, sexpHeading } from './node-heading.js';
 import type { Heading, InputFormat } from './piece.js';
 import { plainLine } from './repair.js';
 

@@ -50,10 +50,10 @@ export function shortFunctionName(fullName: string): string {
 }
 
 /** Every short way to name a function. The kind, where a dump gives it, settles what the name leaves open. */
-function spellingsOf(fullName: string, kind: string | undefined): string[] {
+function shortNamesOf(fullName: string, kind: string | undefined): string[] {
   const name = parseFunctionName(fullName);
   const spellings = [withoutPrivateKeys(fullName)];
-  for (const { className, member } of readingsOf(name)) {
+  for (const { className, member } of divisionsOf(name)) {
     const members = [member];
     if (className !== '' && member.startsWith(`${className}.`)) {
       members.push(member.slice(className.length + 1) || 'new');
@@ -72,7 +72,7 @@ function spellingsOf(fullName: string, kind: string | undefined): string[] {
 }
 
 /** The ways to divide a name into class and member: `My_Class_run` has two, and an extension counts as a class. */
-function readingsOf(name: FunctionName): FunctionName[] {
+function divisionsOf(name: FunctionName): FunctionName[] {
   const readings = [name];
   const extension = /^([^|.]+)[|.](?:([gs]et)#)?([^]+)$/.exec(name.member);
   if (name.className === '' && extension !== null) {
@@ -102,7 +102,7 @@ export function functionMatcher(patterns: string | readonly string[]): FunctionM
   });
   const globs = wanted.filter(isGlob);
   return (fullName, kind) =>
-    spellingsOf(fullName, kind).some(
+    shortNamesOf(fullName, kind).some(
       (spelling) => wanted.includes(spelling) || globs.some((glob) => matchesGlob(glob, spelling)),
     ) || globs.some((glob) => matchesGlob(glob, fullName));
 }

@@ -1,4 +1,4 @@
-import { LIMITS } from '../diagnostics/limits.js';
+import { describeSize, LIMITS } from '../diagnostics/limits.js';
 import type { Place } from '../diagnostics/source.js';
 import type { Heading, InputFormat, PieceSink } from './piece.js';
 import { repairGraphText, repairNodeText } from './repair.js';
@@ -11,10 +11,6 @@ export interface Line extends Place {
 /** Drops the first `count` characters. */
 export function advance(line: Line, count: number): Line {
   return count === 0 ? line : { text: line.text.slice(count), line: line.line, column: line.column + count };
-}
-
-export function describeSize(bytes: number): string {
-  return `${bytes / 1024 / 1024} MiB`;
 }
 
 // A short line costs more than its bytes, so millions of them must reach the limit too.

@@ -1,4 +1,4 @@
-import { BEGIN_LINE, END_LINE, looksLikeIl } from '../formats/vm-text/lines.js';
+import { BEGIN_LINE, END_LINE, looksLikeIl, NAME_MARK } from '../formats/vm-text/lines.js';
 import type { Heading } from './piece.js';
 
 /** What a line of a text dump or of the text around it is, as far as finding graphs goes. */
@@ -16,8 +16,6 @@ export type LineKind =
   | 'blank'
   | 'fence'
   | 'other';
-
-export const NAME_MARK = '==== ';
 
 const CODE_START = /^Code for (?:optimized |unoptimized )?function '(.*)'(?: \((.*)\))? \{$/;
 const BLOCK = /^(?:\d+:\s*)?B(\d+)\[/;
@@ -55,14 +53,6 @@ export function positionOf(plain: string): number | undefined {
 /** Whether the line above an unframed graph is its pass, and not prose or the program's output. */
 export function looksLikePass(plain: string): boolean {
   return PASS.test(plain);
-}
-
-const KIND_SUFFIX = / \(([A-Z]\w*(?:, \([^()]*\))?)\)$/;
-
-/** Takes apart what follows `==== `. */
-export function splitNameLine(text: string): Omit<Heading, 'pass'> {
-  const match = KIND_SUFFIX.exec(text);
-  return { name: match === null ? text : text.slice(0, match.index), functionKind: match?.[1] };
 }
 
 export function splitCodeStart(plain: string): Omit<Heading, 'pass'> {

@@ -1,7 +1,8 @@
-import { BracketScanner, jsonHeading, type NodeFormat, NOT_CLOSED, sexpHeading } from './brackets.js';
+import { BracketScanner, type NodeFormat, NOT_CLOSED } from './brackets.js';
 import { decodeUtf8, encodeUtf8 } from './encoding.js';
 import { advance, type Line, LineBuffer } from './line-buffer.js';
 import type { LineKind } from './line-kinds.js';
+import { jsonHeading, sexpHeading } from './node-heading.js';
 import type { Heading } from './piece.js';
 import { repairNodeText } from './repair.js';
 import type { AssemblerOutput } from './text-assembler.js';

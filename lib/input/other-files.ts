@@ -12,11 +12,12 @@ export const PRECOMPILER_TRACE_RULE = 'precompiler-trace';
 /** How many bytes `identifyOtherFile` wants. */
 export const SNIFF_SIZE = 32;
 
+const GZIP_SIGNATURE = [0x1f, 0x8b];
 const UNPACK = 'unpack it first';
 const COMPILED = 'give the .dart file instead';
 
 const SIGNATURES: readonly (readonly [readonly number[], string, string])[] = [
-  [[0x1f, 0x8b], 'gzip data', UNPACK],
+  [GZIP_SIGNATURE, 'gzip data', UNPACK],
   [[0x50, 0x4b, 0x03, 0x04], 'a zip archive', UNPACK],
   [[0x28, 0xb5, 0x2f, 0xfd], 'Zstandard data', UNPACK],
   [[0xfd, 0x37, 0x7a, 0x58], 'xz data', UNPACK],
@@ -25,6 +26,15 @@ const SIGNATURES: readonly (readonly [readonly number[], string, string])[] = [
   [[0x7f, 0x45, 0x4c, 0x46], 'compiled code', COMPILED],
   [[0xcf, 0xfa, 0xed, 0xfe], 'compiled code', COMPILED],
 ];
+
+export function isGzip(start: Uint8Array): boolean {
+  return GZIP_SIGNATURE.every((byte, at) => start[at] === byte);
+}
+
+/** Whether a finding says that its input is no dump at all, rather than a damaged one. */
+export function saysNotDump({ rule }: Finding): boolean {
+  return rule === NO_GRAPH_RULE || rule === PRECOMPILER_TRACE_RULE;
+}
 
 /** Whether the start of an input is that of `--trace-precompiler-to`'s file. */
 export function isPrecompilerTrace(start: string): boolean {

@@ -56,3 +56,18 @@ export function sourceOfPiece({ content, file, format, line }: RawPiece): Source
     start: { line, column: 1 },
   };
 }
+
+/** The same for the pieces of one compilation, and for no others among several inputs. */
+export function compilationKeyOf({ compilation, file }: Piece): string {
+  return `${compilation} ${file}`;
+}
+
+/** Whether a compilation makes the function's own code, and is not a copy for inlining or an intrinsic. */
+export function isOwnCompilation(pieces: readonly Piece[]): boolean {
+  return pieces.at(-1)!.role === 'main';
+}
+
+/** As `--pass` takes it: `After Canonicalize#3`. */
+export function passLabel({ pass = '', occurrence }: Pick<Piece, 'pass' | 'occurrence'>): string {
+  return occurrence > 1 ? `${pass}#${occurrence}` : pass;
+}

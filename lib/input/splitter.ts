@@ -1,7 +1,6 @@
-import { LIMITS } from '../diagnostics/limits.js';
+import { describeSize, LIMITS } from '../diagnostics/limits.js';
 import { CleanGraphFinder, mayStartCleanGraph } from './clean-graphs.js';
 import { concatBytes, decodeUtf8, NO_BYTES, Transcoder } from './encoding.js';
-import { describeSize } from './line-buffer.js';
 import { identifyOtherFile, SNIFF_SIZE } from './other-files.js';
 import { PasteReader } from './paste.js';
 import type { PieceSink } from './piece.js';

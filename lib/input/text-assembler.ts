@@ -1,14 +1,7 @@
+import { NAME_MARK, splitNameLine } from '../formats/vm-text/lines.js';
 import { type Interleaving, untangle } from './interleaving.js';
 import type { Line, LineBuffer } from './line-buffer.js';
-import {
-  blockIdOf,
-  type LineKind,
-  looksLikePass,
-  NAME_MARK,
-  positionOf,
-  splitCodeStart,
-  splitNameLine,
-} from './line-kinds.js';
+import { blockIdOf, type LineKind, looksLikePass, positionOf, splitCodeStart } from './line-kinds.js';
 import type { PieceSink } from './piece.js';
 import { plainLine } from './repair.js';
 import { TextDraft } from './text-draft.js';

@@ -1,8 +1,9 @@
 import { closeSync, createReadStream, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { describeSize } from '../diagnostics/limits.js';
 import { concatBytes, decodeFile } from '../input/encoding.js';
-import { describeSize } from '../input/line-buffer.js';
+import { isGzip } from '../input/other-files.js';
 import { errorCode, FileError, toFileError } from './errors.js';
 
 /** The input that stands for standard input. */
@@ -19,6 +20,10 @@ export function displayName(path: string): string {
 
 export function isDartFile(path: string): boolean {
   return path.toLowerCase().endsWith('.dart');
+}
+
+export function isSexpFile(path: string): boolean {
+  return /\.sexp(?:\.gz)?$/i.test(path);
 }
 
 /** False too for what cannot be looked at: opening it will tell why. */
@@ -102,7 +107,7 @@ export async function* readChunks(path: string, options: ChunkOptions = {}): Asy
         yield chunk;
       }
     })();
-    yield* head[0] === 0x1f && head[1] === 0x8b ? gunzipped(all) : all;
+    yield* isGzip(head) ? gunzipped(all) : all;
   } catch (error) {
     const file = displayName(path);
     if (errorCode(error) === 'EISDIR') throw new FileError(file, 'io', `cannot read ${file}: it is a folder`);

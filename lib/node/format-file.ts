@@ -5,11 +5,6 @@ import type { Layout } from '../sexp/print.js';
 import { FileError } from './errors.js';
 import { displayName, readChunks } from './files.js';
 
-/** The files that `fmt` takes from a folder. */
-export function isSexpFile(path: string): boolean {
-  return /\.sexp(?:\.gz)?$/i.test(path);
-}
-
 /**
  * Streams a file, or `-`, through the formatter, and hands over the result in parts. Returns whether the
  * result differs from the file. Throws `FileError`.

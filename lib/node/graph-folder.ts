@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { shortFunctionName } from '../input/function-name.js';
 import type { Heading } from '../input/piece.js';
+import { FileNamer } from './file-namer.js';
 import { isFolder } from './files.js';
-import { FileNamer, writeFileAtomically } from './output.js';
+import { writeFileAtomically } from './output.js';
 
 /** Whether an output path is a folder or ends in a slash. With `bareNameToo`, a new name with no extension counts. */
 export function namesFolder(path: string, bareNameToo: boolean): boolean {

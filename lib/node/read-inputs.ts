@@ -1,14 +1,23 @@
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import { NO_GRAPH_RULE, PRECOMPILER_TRACE_RULE } from '../input/other-files.js';
+import { NO_GRAPH_RULE, saysNotDump } from '../input/other-files.js';
 import type { Piece } from '../input/piece.js';
 import { type InputListener, PieceReader } from '../input/piece-reader.js';
 import { readPiece } from '../input/read.js';
 import { Selection } from '../input/selection.js';
 import type { CompileOptions } from './compile.js';
 import { FileError } from './errors.js';
-import { type ChunkOptions, displayName, filesUnder, isDartFile, isFolder, readChunks } from './files.js';
+import {
+  type ChunkOptions,
+  displayName,
+  filesUnder,
+  isDartFile,
+  isFolder,
+  isSexpFile,
+  readChunks,
+} from './files.js';
 
+/** Which graphs to stream, how to compile a `.dart` input, and who hears of errors and progress. */
 export interface InputOptions extends CompileOptions, ChunkOptions, InputListener {
   /** The pass to select when `pass` is absent. Unlike `pass: 'all'`, it has a `.dart` file print no more graphs. */
   readonly defaultPass?: 'all' | 'last' | undefined;
@@ -55,12 +64,11 @@ async function* piecesUnder(
   const passedOver: string[] = [];
   for (const file of files) {
     const onDiagnostic = (diagnostic: Diagnostic): void => {
-      if (diagnostic.rule === NO_GRAPH_RULE || diagnostic.rule === PRECOMPILER_TRACE_RULE)
-        passedOver.push(file);
+      if (saysNotDump(diagnostic)) passedOver.push(file);
       else options.onDiagnostic(diagnostic);
     };
     if (isDartFile(file)) passedOver.push(file);
-    else yield* piecesOf(file, selection, { ...options, onDiagnostic }, /\.sexp(?:\.gz)?$/.test(file));
+    else yield* piecesOf(file, selection, { ...options, onDiagnostic }, isSexpFile(file));
   }
   if (passedOver.length === files.length) {
     const message = `no file under ${folder} holds S-expressions, VM text or VM JSON`;

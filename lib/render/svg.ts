@@ -1,3 +1,4 @@
+import { escapeUTF8 } from 'entities/escape';
 import { type Diagram, EDGE_LABELS, type EdgeKind } from './diagram.js';
 import { type Drawing, type DrawnNode, drawDiagram, METRICS, textWidth } from './drawing.js';
 import type { Box, Point } from './layout/geometry.js';
@@ -20,10 +21,10 @@ export function diagramToSvg(diagram: Diagram): string {
   const height = layout.height + CAPTION_HEIGHT;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" class="dartil" role="img">`,
-    `<title>${escapeMarkup(title)}</title>`,
+    `<title>${escapeUTF8(title)}</title>`,
     `<style>\n${diagramStyles(LIGHT)}</style>`,
     `<rect width="${width}" height="${height}" fill="${LIGHT.canvas}"/>`,
-    `<text class="strong" x="${CAPTION_INDENT}" y="${CAPTION_HEIGHT}">${escapeMarkup(title)}</text>`,
+    `<text class="strong" x="${CAPTION_INDENT}" y="${CAPTION_HEIGHT}">${escapeUTF8(title)}</text>`,
     `<g transform="translate(0 ${CAPTION_HEIGHT})">`,
     ...drawing.diagram.groups.map((_, index) => groupMarkup(drawing, index)),
     ...drawing.diagram.edges.map((_, index) => edgeMarkup(drawing, index)),
@@ -64,21 +65,13 @@ export function diagramStyles(palette: Palette): string {
   ].join('\n');
 }
 
-function escapeMarkup(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => ENTITIES.get(character)!);
-}
-
-const ENTITIES = new Map(
-  Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' }),
-);
-
 function rectangle(className: string, { x, y, width, height }: Box, more = ''): string {
   return `<rect class="${className}" x="${x}" y="${y}" width="${width}" height="${height}" rx="4"${more}/>`;
 }
 
 export function groupMarkup({ diagram, layout }: Drawing, index: number): string {
   const box = layout.groups[index]!;
-  const label = escapeMarkup(printable(diagram.groups[index]!.label));
+  const label = escapeUTF8(printable(diagram.groups[index]!.label));
   const text = `<text x="${box.x + box.width - METRICS.padX}" y="${box.y + METRICS.line}">${label}</text>`;
   return `<g class="loop">${rectangle('frame', box)}${text}</g>`;
 }
@@ -145,7 +138,7 @@ function nodeMarkup({ node, title, titleHeight, rows }: DrawnNode, box: Box): st
 function lineMarkup(line: Line): string {
   return line
     .map(({ text, style }) =>
-      style === 'plain' ? escapeMarkup(text) : `<tspan class="${style}">${escapeMarkup(text)}</tspan>`,
+      style === 'plain' ? escapeUTF8(text) : `<tspan class="${style}">${escapeUTF8(text)}</tspan>`,
     )
     .join('');
 }

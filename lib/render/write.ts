@@ -6,18 +6,18 @@ import { diagramToSvg } from './svg.js';
 import { controlFlowFigure } from './views/control-flow.js';
 import { dataflowFigure } from './views/dataflow.js';
 import { dominatorsFigure } from './views/dominators.js';
-import { DEFAULT_DETAILS, type Detail } from './views/rows.js';
+import { DEFAULT_DETAILS, type PictureDetail } from './views/rows.js';
 
 export const VIEWS = ['cfg', 'dominators', 'dataflow'] as const;
 
-type View = (typeof VIEWS)[number];
+type PictureView = (typeof VIEWS)[number];
 
 /** What a picture draws, and how much it says of each instruction. */
 export interface PictureOptions {
   /** Control flow, which is the default; the dominator tree; or definitions and uses. */
-  readonly view?: View | undefined;
+  readonly view?: PictureView | undefined;
   /** What the instructions show. By default, types and constants. */
-  readonly show?: readonly Detail[] | undefined;
+  readonly show?: readonly PictureDetail[] | undefined;
 }
 
 const FIGURES = { cfg: controlFlowFigure, dominators: dominatorsFigure, dataflow: dataflowFigure };

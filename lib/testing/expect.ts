@@ -1,13 +1,14 @@
 /* Holds a graph to an expectation. */
 import type { Expectation, LoopPlace } from '../../grammar/expectation.js';
 import type { Loop, LoopForest } from '../analysis/loops.js';
+import { OPERANDS_ONLY } from '../compare/details.js';
 import { stableName } from '../compare/stable.js';
 import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
 import { printInstruction } from '../formats/vm-text/print.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { loopsOf } from '../analysis/jump-tables.js';
-import { isNamed, PLAIN } from './names.js';
+import { isNamed } from './names.js';
 
 const MOST_LISTED = 20;
 
@@ -15,7 +16,7 @@ const MOST_LISTED = 20;
 function containsText(instruction: Instruction, text: string): boolean {
   // Only its type says what some allocations make.
   const types = text.includes('T{') || instruction.opcode.classes.has('allocation');
-  const printed = printInstruction(instruction, { ...PLAIN, types });
+  const printed = printInstruction(instruction, { ...OPERANDS_ONLY, types });
   return printed.includes(text) || stableName(printed).includes(stableName(text));
 }
 
@@ -38,7 +39,7 @@ function describeOffenders(found: readonly Instruction[], forest: LoopForest): s
     if (loop !== undefined) loops.add(loop);
     const where =
       instruction.block!.name + (loop === undefined ? '' : `, in the loop at ${loop.header.name}`);
-    return `${where}: ${printInstruction(instruction, PLAIN)}`;
+    return `${where}: ${printInstruction(instruction, OPERANDS_ONLY)}`;
   });
   if (found.length > MOST_LISTED) notes.push(`and ${found.length - MOST_LISTED} more`);
   return notes.concat([...loops].map((loop) => describeLoop(loop, forest)));

@@ -1,21 +1,12 @@
 /* Results as JUnit XML, which CI services show. */
+import { escapeUTF8 } from 'entities/escape';
 import { groupBy } from '../common/maps.js';
 import { harmless, renderDiagnostic } from '../diagnostics/render.js';
 import type { TestResult } from './trial.js';
 
-const ENTITIES = new Map([
-  ['&', '&amp;'],
-  ['<', '&lt;'],
-  ['>', '&gt;'],
-  ['"', '&quot;'],
-]);
-
 /** XML cannot hold control characters, lone surrogates or U+FFFE in any spelling. */
 function escaped(text: string): string {
-  return harmless(text).replace(
-    /[&<>"\p{Surrogate}\ufffe\uffff]/gu,
-    (character) => ENTITIES.get(character) ?? '\ufffd',
-  );
+  return escapeUTF8(harmless(text)).replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd');
 }
 
 function counts(results: readonly TestResult[]): string {

@@ -8,9 +8,6 @@ import { matchesGlob } from '../input/glob.js';
 import { nearNames } from '../input/suggest.js';
 import { isInClass, type UserClass } from './census.js';
 
-/** How to print an instruction for its operands alone. */
-export const PLAIN = { types: false, ranges: false, environments: false, deoptIds: false, moves: false };
-
 function isClass(name: string): name is UserClass {
   return (USER_CLASSES as readonly string[]).includes(name);
 }

@@ -5,6 +5,7 @@ import { sourceOfPiece } from '../../lib/input/piece.js';
 import { readGraphs, splitGraphs } from '../../lib/input/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusBytes, corpusFiles, corpusText } from '../support/corpus.js';
+import { expectNoErrors } from '../support/diagnostics.js';
 
 const clean = corpusText('pastes/clean.txt');
 const unframed = clean.split('\n').slice(1, -2).join('\n');
@@ -18,7 +19,7 @@ const millis = (n) => String(n % 1000).padStart(3, '0');
 
 function read(input) {
   const { graphs, diagnostics } = readGraphs(input);
-  expect(diagnostics.filter(({ severity }) => severity === 'error')).to.deep.equal([]);
+  expectNoErrors(diagnostics);
   return graphs;
 }
 const meaning = (input) => read(input).map((graph) => writeSexp(graph));

@@ -7,6 +7,7 @@ import { readGraphs, splitGraphs } from '../../lib/input/read.js';
 import { Selection } from '../../lib/input/selection.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusBytes, corpusText } from '../support/corpus.js';
+import { expectNoErrors } from '../support/diagnostics.js';
 
 const clean = corpusText('pastes/clean.txt');
 const other = clean.replace('tourBoundsCheck', 'other');
@@ -27,7 +28,7 @@ function splitChunks(chunks) {
 
 function judge(text) {
   const { graphs, diagnostics } = readGraphs(text);
-  expect(diagnostics.filter(({ severity }) => severity === 'error')).to.deep.equal([]);
+  expectNoErrors(diagnostics);
   return graphs.map((graph) => `${graph.name.split('_').at(-1)} ${verifyGraph(graph).verdict}`);
 }
 

@@ -11,7 +11,8 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { FileError } from '../../lib/node/errors.js';
-import { AtomicFile, FileNamer, writeFileAtomically } from '../../lib/node/output.js';
+import { FileNamer } from '../../lib/node/file-namer.js';
+import { AtomicFile, writeFileAtomically } from '../../lib/node/output.js';
 import { scratchFolder } from '../support/cli.js';
 
 describe('output files', () => {

@@ -5,10 +5,11 @@ import { findFunctions } from '../../lib/program/find.js';
 import { computeReachability } from '../../lib/program/reach.js';
 import { readTrace } from '../../lib/program/trace.js';
 import { corpusText } from '../support/corpus.js';
+import { expectNoErrors } from '../support/diagnostics.js';
 
 export function graphsOf(text: string, pass = 'all') {
   const { graphs, diagnostics } = readGraphs(text, { pass });
-  expect(diagnostics.filter(({ severity }) => severity === 'error')).to.deep.equal([]);
+  expectNoErrors(diagnostics);
   return graphs;
 }
 

@@ -2,6 +2,7 @@ import { opcodeNamed } from '../../il/opcodes/table.js';
 
 export const BEGIN_LINE = '*** BEGIN CFG';
 export const END_LINE = '*** END CFG';
+export const NAME_MARK = '==== ';
 
 /** Follows a line that the VM had cut when the writer prints it again, now shorter than the VM's buffer. */
 export const CUT_MARK = ' // cut by the VM';
@@ -25,4 +26,15 @@ export function looksLikeIl(line: string): boolean {
   if (UNMISTAKABLE.test(line)) return true;
   const [, name, firstInput] = CALL_FORM.exec(line) ?? [];
   return name !== undefined && (firstInput !== undefined || opcodeNamed(name).isKnown);
+}
+
+const FUNCTION_KIND = / \(([A-Z]\w*(?:, \(.*\))?)\)$/;
+
+/** The pattern backtracks, so it sees only this much of a line's end. */
+const LONGEST_KIND = 2000;
+
+/** Takes apart what follows `NAME_MARK`: `dart:core_::_print (RegularFunction)`. */
+export function splitNameLine(text: string): { name: string; functionKind: string | undefined } {
+  const kind = FUNCTION_KIND.exec(text.slice(-LONGEST_KIND));
+  return { name: text.slice(0, text.length - (kind?.[0].length ?? 0)), functionKind: kind?.[1] };
 }

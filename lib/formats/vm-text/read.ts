@@ -6,11 +6,9 @@ import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph
 import type { Instruction } from '../../il/instruction.js';
 import { inferFacts } from '../vm-facts.js';
 import { attachCode, CODE_HEADER, graphFromCode, isCodeLine, type Line } from './disassembly.js';
-import { BEGIN_LINE, END_LINE, looksLikeIl } from './lines.js';
+import { BEGIN_LINE, END_LINE, looksLikeIl, NAME_MARK, splitNameLine } from './lines.js';
 import { BlockReader, GAP } from './read-blocks.js';
 
-const NAME_PREFIX = '==== ';
-const FUNCTION_KIND = / \(([A-Z]\w*(?:, \(.*\))?)\)$/;
 /** Dart 3.11 puts a regular expression's raw pattern in the name, line breaks included. */
 const PATTERN_END = /^(?:(?!B0\[graph\]).){0,20000}? \(IrregexpFunction\)(?=\r?\n)/s;
 
@@ -47,17 +45,15 @@ function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
   let above: string | undefined;
   while (lines.advance()) {
     const line = lines.text.trim();
-    if (line.startsWith(NAME_PREFIX)) {
-      let title = line.slice(NAME_PREFIX.length);
-      const start = lines.offset + lines.text.indexOf(NAME_PREFIX) + NAME_PREFIX.length;
+    if (line.startsWith(NAME_MARK)) {
+      let title = line.slice(NAME_MARK.length);
+      const start = lines.offset + lines.text.indexOf(NAME_MARK) + NAME_MARK.length;
       const pattern = title.includes('RegExp') ? PATTERN_END.exec(text.slice(start))?.[0] : undefined;
       if (pattern !== undefined) {
         title = pattern;
         lines.next = start + pattern.length;
       }
-      const kind = FUNCTION_KIND.exec(title.slice(-2000));
-      graph.name = title.slice(0, title.length - (kind?.[0].length ?? 0));
-      graph.functionKind = kind?.[1];
+      ({ name: graph.name, functionKind: graph.functionKind } = splitNameLine(title));
       graph.pass = above;
       return;
     }

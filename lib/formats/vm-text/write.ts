@@ -2,7 +2,7 @@ import { type Block, hasInitialDefinitions } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { Instruction, Node } from '../../il/instruction.js';
 import { printCode } from './disassembly.js';
-import { BEGIN_LINE, CUT_MARK, END_LINE } from './lines.js';
+import { BEGIN_LINE, CUT_MARK, END_LINE, NAME_MARK } from './lines.js';
 import { printMoves } from './moves.js';
 import { printBlockHeader, printInstruction, printLineEnd } from './print.js';
 import { GAP } from './read-blocks.js';
@@ -15,7 +15,7 @@ export function writeVmText(graph: FlowGraph): string {
   if (graph.name !== '') {
     const name = graph.functionKind === 'IrregexpFunction' ? graph.name : firstLineOf(graph.name);
     lines.push(
-      `==== ${name}${graph.functionKind === undefined ? '' : ` (${firstLineOf(graph.functionKind)})`}`,
+      `${NAME_MARK}${name}${graph.functionKind === undefined ? '' : ` (${firstLineOf(graph.functionKind)})`}`,
     );
   }
   let hasGap = false;

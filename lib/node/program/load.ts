@@ -6,7 +6,7 @@ import { finished } from 'node:stream/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { type Source, sourceOf } from '../../diagnostics/source.js';
 import { decodeFile } from '../../input/encoding.js';
-import { isPrecompilerTrace } from '../../input/other-files.js';
+import { isGzip, isPrecompilerTrace } from '../../input/other-files.js';
 import type { JsonReport } from '../../program/json-input.js';
 import type { Program } from '../../program/program.js';
 import { applyCodeSizes, type CodeSizes, readCodeSizes } from '../../program/sizes.js';
@@ -43,8 +43,9 @@ async function peekAtStandardInput(): Promise<Uint8Array | undefined> {
   const head = process.stdin.read() as Buffer | null;
   if (head === null) return undefined;
   process.stdin.unshift(head);
-  const isGzip = head[0] === 0x1f && head[1] === 0x8b;
-  return isGzip ? gunzipSync(head.subarray(0, 4 * HEAD_SIZE), { finishFlush: constants.Z_SYNC_FLUSH }) : head;
+  return isGzip(head)
+    ? gunzipSync(head.subarray(0, 4 * HEAD_SIZE), { finishFlush: constants.Z_SYNC_FLUSH })
+    : head;
 }
 
 async function load<Value>(path: string, read: (source: Source) => JsonReport<Value>): Promise<Value> {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { sourceOf } from '../../diagnostics/source.js';
-import { NO_GRAPH_RULE, PRECOMPILER_TRACE_RULE } from '../../input/other-files.js';
+import { saysNotDump } from '../../input/other-files.js';
 import { planDartFile } from '../../testing/dart-plan.js';
 import { badDirective, type Spot } from '../../testing/directive.js';
 import {
@@ -16,7 +16,7 @@ import {
 import { Plan } from '../../testing/plan.js';
 import { planSexpFile } from '../../testing/sexp-plan.js';
 import { FileError } from '../errors.js';
-import { filesUnder, isDartFile, isFolder, readText } from '../files.js';
+import { filesUnder, isDartFile, isFolder, isSexpFile, readText } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
 
 export const GOLDEN_SUFFIX = '.golden.sexp';
@@ -49,8 +49,8 @@ export function hasGolden({ tests, isSkipped }: Plan): boolean {
 /** Whether a file is worth reading, as far as its first graph or error tells. */
 async function holdsGraphs(path: string): Promise<boolean> {
   let isBroken = false;
-  const onDiagnostic = ({ rule }: Diagnostic): void => {
-    isBroken ||= rule !== NO_GRAPH_RULE && rule !== PRECOMPILER_TRACE_RULE;
+  const onDiagnostic = (diagnostic: Diagnostic): void => {
+    isBroken ||= !saysNotDump(diagnostic);
   };
   for await (const batch of readPieceBatches([path], { onDiagnostic })) if (batch.length > 0) return true;
   return isBroken;
@@ -91,7 +91,7 @@ export class Planner {
     const plan = new Plan();
     try {
       await this.#addManifest(path, plan);
-      if (!plan.isSkipped && (isDartFile(path) || /\.sexp(?:\.gz)?$/i.test(path))) {
+      if (!plan.isSkipped && (isDartFile(path) || isSexpFile(path))) {
         const source = sourceOf(await readText(path), path);
         const hasDirectives = /dartil\s*:/i.test(source.text);
         if (hasDirectives && isDartFile(path)) planDartFile(source, basename(path), plan);

@@ -1,7 +1,7 @@
 import { increment } from '../../common/maps.js';
 import { shortFunctionName } from '../../input/function-name.js';
 import { parsePassName } from '../../input/pass-name.js';
-import type { Piece } from '../../input/piece.js';
+import { compilationKeyOf, isOwnCompilation, passLabel, type Piece } from '../../input/piece.js';
 import { parsePassChoice } from '../../input/selection.js';
 
 /** One run of the compiler over one function. */
@@ -24,7 +24,7 @@ export function dumpOf(pieces: readonly Piece[]): Dump | undefined {
   const copies = new Map<string, number>();
   for (const piece of pieces) {
     const { name } = piece;
-    const key = `${piece.compilation} ${piece.file}`;
+    const key = compilationKeyOf(piece);
     if (!compilations.has(key)) {
       const copy = increment(copies, name);
       compilations.set(key, { name, shortName: shortFunctionName(name) || '(no name)', copy, graphs: [] });
@@ -37,14 +37,8 @@ export function dumpOf(pieces: readonly Piece[]): Dump | undefined {
     : { title: [...files].join(', '), compilations: [...compilations.values()] };
 }
 
-/** Whether it makes the function's own code, and is not a copy for inlining or an intrinsic. */
 export function isOwn({ graphs }: Compilation): boolean {
-  return graphs.at(-1)!.role === 'main';
-}
-
-/** As `--pass` takes it: `After Canonicalize#3`. */
-export function passLabel({ pass = '', occurrence }: Piece): string {
-  return occurrence > 1 ? `${pass}#${occurrence}` : pass;
+  return isOwnCompilation(graphs);
 }
 
 /** As lists show it: `Canonicalize#3`. */

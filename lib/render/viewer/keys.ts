@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { DETAILS } from '../views/rows.js';
+import { PICTURE_DETAILS } from '../views/rows.js';
 import { type CanvasControls, ZOOM_STEP } from './canvas.js';
 import { stepPass } from './place.js';
 import { MODES } from './scene.js';
@@ -103,9 +103,9 @@ export const SHORTCUTS: readonly Shortcut[] = [
     run: ({ session }, which) => session.setPlace((now) => ({ ...now, mode: MODES[which]! })),
   },
   {
-    keys: DETAILS.map((detail) => detail[0]!),
-    help: `Show or hide ${DETAILS.join(', ')}`,
-    run: ({ session }, which) => session.setSettings((now) => toggleDetail(now, DETAILS[which]!)),
+    keys: PICTURE_DETAILS.map((detail) => detail[0]!),
+    help: `Show or hide ${PICTURE_DETAILS.join(', ')}`,
+    run: ({ session }, which) => session.setSettings((now) => toggleDetail(now, PICTURE_DETAILS[which]!)),
   },
   {
     keys: ['l'],

@@ -1,5 +1,6 @@
 /* Gets graphs into the page: from the page itself, from files and from pasted text. */
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { isGzip } from '../../input/other-files.js';
 import type { Piece } from '../../input/piece.js';
 import { PieceReader } from '../../input/piece-reader.js';
 import { Selection } from '../../input/selection.js';
@@ -7,7 +8,6 @@ import { PAYLOAD_ID, type Payload } from '../page/payload.js';
 
 /** After gunzip. The page keeps all of it in memory. */
 const MOST_MEBIBYTES = 512;
-const GZIP_MAGIC = 0x1f8b;
 
 interface Loaded {
   readonly pieces: readonly Piece[];
@@ -23,9 +23,8 @@ export async function loadPayload(): Promise<Payload> {
 }
 
 async function openStream(blob: Blob): Promise<ReadableStream<Uint8Array>> {
-  const isGzip =
-    blob.size >= 2 && new DataView(await blob.slice(0, 2).arrayBuffer()).getUint16(0) === GZIP_MAGIC;
-  return isGzip ? blob.stream().pipeThrough(new DecompressionStream('gzip')) : blob.stream();
+  const start = new Uint8Array(await blob.slice(0, 2).arrayBuffer());
+  return isGzip(start) ? blob.stream().pipeThrough(new DecompressionStream('gzip')) : blob.stream();
 }
 
 export async function loadFiles(files: readonly File[]): Promise<Loaded> {

@@ -1,6 +1,7 @@
 /* Where the user is in a dump, and the link that says so. */
 import { functionMatcher } from '../../input/function-name.js';
-import { type Compilation, type Dump, findPass, isOwn, matchingPass, passLabel } from './dump.js';
+import { passLabel } from '../../input/piece.js';
+import { type Compilation, type Dump, findPass, isOwn, matchingPass } from './dump.js';
 import { History, type Sighting } from './history.js';
 import { MODES, type Mode } from './scene.js';
 import { nameOf } from './subject.js';

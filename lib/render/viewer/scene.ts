@@ -5,7 +5,7 @@ import type { FlowGraph } from '../../il/graph.js';
 import { type Diagram, type Row, textRow } from '../diagram.js';
 import { type Drawing, drawDiagram, METRICS, measureNodes } from '../drawing.js';
 import type { Box } from '../layout/geometry.js';
-import { type Detail, instructionRow, isShown } from '../views/rows.js';
+import { type PictureDetail, instructionRow, isShown } from '../views/rows.js';
 import { diagramOf, VIEWS } from '../write.js';
 import { type ChangeKind, changesOf, placeRemoved } from './changes.js';
 import { isNote, type PlacedFinding } from './snapshot.js';
@@ -30,7 +30,7 @@ export interface Scene extends Drawing {
 export function buildScene(
   graph: FlowGraph,
   mode: Mode,
-  show: readonly Detail[],
+  show: readonly PictureDetail[],
   findings: readonly PlacedFinding[],
   diff: GraphDiff | undefined,
 ): Scene {

@@ -1,11 +1,11 @@
-import { DEFAULT_DETAILS, type Detail } from '../views/rows.js';
+import { DEFAULT_DETAILS, type PictureDetail } from '../views/rows.js';
 
 /** What the colours of added, removed, moved and changed rows are relative to. */
 export type Baseline = 'previous' | 'other' | 'none';
 
 /** How things are shown, whatever the function. */
 export interface Settings {
-  readonly show: readonly Detail[];
+  readonly show: readonly PictureDetail[];
   readonly baseline: Baseline;
   readonly marksLoops: boolean;
   readonly hasInspector: boolean;
@@ -21,7 +21,7 @@ export const INITIAL_SETTINGS: Settings = {
   query: '',
 };
 
-export function toggleDetail(settings: Settings, detail: Detail): Settings {
+export function toggleDetail(settings: Settings, detail: PictureDetail): Settings {
   const { show } = settings;
   return {
     ...settings,

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { DETAILS } from '../views/rows.js';
+import { PICTURE_DETAILS } from '../views/rows.js';
 import { showHelp, stepSelection } from './keys.js';
 import { MODES, type Mode } from './scene.js';
 import type { Session } from './session.js';
@@ -63,7 +63,7 @@ export function Toolbar({ session }: { readonly session: Session }): JSX.Element
           ))}
         </div>
         <div role="group" aria-label="Show">
-          {DETAILS.map((detail) => (
+          {PICTURE_DETAILS.map((detail) => (
             <label>
               <input
                 type="checkbox"

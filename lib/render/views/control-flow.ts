@@ -10,10 +10,10 @@ import {
   type Figure,
   textRow,
 } from '../diagram.js';
-import { blockRows, type Detail, headerRow } from './rows.js';
+import { blockRows, type PictureDetail, headerRow } from './rows.js';
 
 /** Blocks and the edges between them, with a frame around each loop. */
-export function controlFlowFigure(graph: FlowGraph, details: readonly Detail[]): Figure {
+export function controlFlowFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
   const forest = loopsOf(graph);
   const indexes = new Map(graph.blocks.map((block, index) => [block, index]));
   const indexOf = (block: Block): number => {

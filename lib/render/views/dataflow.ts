@@ -4,7 +4,7 @@ import type { FlowGraph } from '../../il/graph.js';
 import { eachEnvironmentUse, type Instruction } from '../../il/instruction.js';
 import type { Value } from '../../il/value.js';
 import type { DiagramEdge, DiagramNode, EdgeKind, Figure } from '../diagram.js';
-import { type Detail, instructionRow } from './rows.js';
+import { type PictureDetail, instructionRow } from './rows.js';
 
 const COLUMNS = 44;
 const MOST_SIDE_BY_SIDE = 3;
@@ -13,7 +13,7 @@ const MOST_SIDE_BY_SIDE = 3;
  * An edge from each definition to its uses; a dotted one where only an environment uses it. Instructions that
  * neither define nor use a value are left out, and so are constants that are unused or shown at their uses.
  */
-export function dataflowFigure(graph: FlowGraph, details: readonly Detail[]): Figure {
+export function dataflowFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
   const forest = computeLoops(graph);
   const all = forest.order.reversePostorder.flatMap(instructionsOf);
   const sources = findSources(all, details);
@@ -56,7 +56,7 @@ type Source = Instruction | Value;
 
 function findSources(
   instructions: readonly Instruction[],
-  details: readonly Detail[],
+  details: readonly PictureDetail[],
 ): Map<Instruction, Map<Source, EdgeKind>> {
   // Stack code assigns its temporaries many times, and a use means the latest.
   const latest = new Map<Value, Instruction>();

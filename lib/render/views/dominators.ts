@@ -3,12 +3,12 @@ import { computeLoops } from '../../analysis/loops.js';
 import { type Block, terminatorOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { type DiagramEdge, type DiagramNode, type Figure, textRow } from '../diagram.js';
-import { type Detail, headerRow, instructionRow } from './rows.js';
+import { type PictureDetail, headerRow, instructionRow } from './rows.js';
 
 const COLUMNS = 44;
 
 /** The dominator tree. A block shows its header, its loop and how it ends. */
-export function dominatorsFigure(graph: FlowGraph, details: readonly Detail[]): Figure {
+export function dominatorsFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
   const tree = computeDominators(graph);
   const forest = computeLoops(graph, tree.order);
   const nodeOf = (block: Block): DiagramNode => {

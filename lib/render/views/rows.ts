@@ -1,5 +1,5 @@
 /* IL as rows of styled text, in the VM's own syntax. */
-import { DETAILS as COMPARED_DETAILS } from '../../compare/details.js';
+import { DETAILS } from '../../compare/details.js';
 import { printMoves } from '../../formats/vm-text/moves.js';
 import {
   printBlockHeader,
@@ -14,18 +14,18 @@ import type { Value } from '../../il/value.js';
 import type { Row, Span } from '../diagram.js';
 
 /** What a picture may show or leave out. `constants` puts a constant's value beside each use. */
-export const DETAILS = [...COMPARED_DETAILS, 'constants'] as const;
+export const PICTURE_DETAILS = [...DETAILS, 'constants'] as const;
 
-export type Detail = (typeof DETAILS)[number];
+export type PictureDetail = (typeof PICTURE_DETAILS)[number];
 
-export const DEFAULT_DETAILS: readonly Detail[] = ['types', 'constants'];
+export const DEFAULT_DETAILS: readonly PictureDetail[] = ['types', 'constants'];
 
 const LONGEST_INLINE_CONSTANT = 18;
 const TOKEN = /( T\{[^{}]{0,400}\})|( \[[-+\w|]{1,30}, [-+\w|]{1,30}\])|( env=\{)|\b([vt]\d+)\b|\b(B\d+)\b/g;
 const BRANCH_TARGETS = / goto \((\d+), (\d+)\)/;
 
-function printOptionsOf(details: readonly Detail[]): PrintOptions {
-  const has = (detail: Detail): boolean => details.includes(detail);
+function printOptionsOf(details: readonly PictureDetail[]): PrintOptions {
+  const has = (detail: PictureDetail): boolean => details.includes(detail);
   return {
     moves: has('moves'),
     types: has('types'),
@@ -35,11 +35,11 @@ function printOptionsOf(details: readonly Detail[]): PrintOptions {
   };
 }
 
-export function isShown(instruction: Instruction, details: readonly Detail[]): boolean {
+export function isShown(instruction: Instruction, details: readonly PictureDetail[]): boolean {
   return details.includes('moves') || !instruction.opcode.classes.has('move');
 }
 
-export function headerRow(block: Block, details: readonly Detail[]): Row {
+export function headerRow(block: Block, details: readonly PictureDetail[]): Row {
   const options = printOptionsOf(details);
   const name: Span = { text: block.name, style: 'strong' };
   if (!block.isDefined)
@@ -50,13 +50,13 @@ export function headerRow(block: Block, details: readonly Detail[]): Row {
   return { subject: block, spans: [name, ...spansOf(rest, valuesOf(block), () => true, false)] };
 }
 
-export function blockRows(block: Block, details: readonly Detail[]): Row[] {
+export function blockRows(block: Block, details: readonly PictureDetail[]): Row[] {
   return instructionsOf(block)
     .filter((instruction) => isShown(instruction, details))
     .map((instruction) => instructionRow(instruction, details));
 }
 
-export function instructionRow(instruction: Instruction, details: readonly Detail[]): Row {
+export function instructionRow(instruction: Instruction, details: readonly PictureDetail[]): Row {
   const { result, successors, inputs, comparison } = instruction;
   let text = printInstruction(instruction, printOptionsOf(details));
   if (comparison !== undefined) text = text.replace(BRANCH_TARGETS, ' goto (B$1, B$2)');
