@@ -81,6 +81,8 @@ class Writer {
 
 const MAX_WRITERS = 64;
 const MAX_DOUBTFUL = 100;
+/** What Android's log daemon writes, under a tag of its own, in place of a busy thread's lines. */
+const DROPPED_LINES = /^uid=\d+.{0,200} (?:expire|identical) \d+ lines?$/;
 const LINE_BREAK_TAG = /<br ?\/?>$/;
 const OPENING_MARKUP = /^(?:\ufeff|(?:<(?:pre|code|p)(?: [^<>]*)?>)+(?=.)|```(?=[^`]*\s\S))/;
 const CLOSING_MARKUP = /(?<=[^`\s])```$|(?<=[^>])(?:<\/(?:pre|code|p)>){1,3}$/;
@@ -119,6 +121,8 @@ export class PasteReader implements AssemblerOutput {
     line = withoutLineMarkup(advance(line, prefix.length));
     const closing = CLOSING_MARKUP.exec(line.text);
     if (closing !== null) line = { ...line, text: line.text.slice(0, closing.index) };
+
+    if (DROPPED_LINES.test(line.text) && this.#markGap(prefix.writer, line)) return;
 
     const isUnsigned =
       prefix.writer === '' && this.#active?.isOpen === true && !line.text.startsWith('--------- ');
@@ -165,6 +169,16 @@ export class PasteReader implements AssemblerOutput {
 
   doubtful(emit: () => void): void {
     if (!this.#hasPiece && this.#doubtful.length < MAX_DOUBTFUL) this.#doubtful.push(emit);
+  }
+
+  /** Tells the graphs of the logger's process that lines were lost, whatever their tag. */
+  #markGap(logger: string, line: Line): boolean {
+    const numbersIn = (name: string): string => name.match(/\b\d+\b/g)?.join() ?? '';
+    const victims = [...this.#writers].filter(
+      ([name, writer]) => writer.text.isOpen && numbersIn(name) === numbersIn(logger),
+    );
+    for (const [, writer] of victims) writer.accept({ ...line, text: '...' });
+    return victims.length > 0;
   }
 
   #writerNamed(name: string): Writer {

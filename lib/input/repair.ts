@@ -27,7 +27,18 @@ const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 
 const undoEntities = (text: string): string => decodeHTMLStrict(text.replace(/&(?:nbsp|#160|#xa0);/gi, ' '));
 const undoOddSpaces = (text: string): string => text.replace(ODD_SPACES, ' ').replaceAll('\u200b', '');
+const undoArrows = (text: string): string => text.replaceAll('←', '<-').replaceAll('→', '->');
 const undoMarkdown = (text: string): string => text.replace(MARKDOWN_ESCAPE, '$1');
+
+const ENTITY_BEFORE_CONSTANT = /(?:^|\n)[^\n#&]*&(?:nbsp|lt|gt|amp|#\d{2,3}|#x[\da-fA-F]{2});/;
+
+/** A name may hold an entity too, as a regular expression's does. It is evidence only if no arrow is left raw. */
+function isEscapedText(text: string): boolean {
+  const bodyStart = text.includes(' <- ') ? Math.max(0, text.indexOf('B0[graph]')) : 0;
+  return ENTITY_BEFORE_CONSTANT.test(text.slice(bodyStart));
+}
+
+const ENTITY_REPAIR: Repair = { hint: ['&'], evidence: { test: isEscapedText }, apply: undoEntities };
 
 const TEXT_REPAIRS: readonly Repair[] = [
   {
@@ -35,11 +46,10 @@ const TEXT_REPAIRS: readonly Repair[] = [
     evidence: /^/,
     apply: (text) => text.split('\n').map(stripColour).join('\n'),
   },
-  {
-    hint: ['&'],
-    evidence: /(?:^|\n)[^\n#&]*&(?:nbsp|lt|gt|amp|#\d{2,3}|#x[\da-fA-F]{2});/,
-    apply: undoEntities,
-  },
+  // Text that went through two web forms is escaped twice.
+  ENTITY_REPAIR,
+  ENTITY_REPAIR,
+  { hint: ['←'], evidence: /(?:^|\n)[ \d:]*[vt]\d+ ← /, apply: undoArrows },
   {
     hint: ['\u00a0', '\u2007', '\u202f', '\u200b'],
     evidence: /(?:^|\n)[ \d:]*[\u00a0\u2007\u202f\u200b]/,
@@ -98,9 +108,10 @@ export function repairNodeText(text: string): string {
   return applyRepairs(NODE_REPAIRS, text);
 }
 
-const MAY_BE_ESCAPED = /[&\\\u00a0\u2007\u202f\u200b]/;
+const MAY_BE_ESCAPED = /[&\\←\u00a0\u2007\u202f\u200b]/;
 
 /** A line with every repair made and no evidence asked: good for telling what kind of line it is. */
 export function plainLine(line: string): string {
-  return (MAY_BE_ESCAPED.test(line) ? undoMarkdown(undoOddSpaces(undoEntities(line))) : line).trim();
+  if (!MAY_BE_ESCAPED.test(line)) return line.trim();
+  return undoMarkdown(undoArrows(undoOddSpaces(undoEntities(undoEntities(line))))).trim();
 }

@@ -23,6 +23,7 @@ const KINDS_BY_WORDS = new Map<string, BlockKind>([
 
 const TRY_INDEX = / (catch_try_idx|catch_try_index|try_idx) (-?\d{1,15})/g;
 const TRY_EDGES = / try_body:\[B(\d{1,15})\] catches:\[B(\d{1,15})\]/y;
+const ELIDED_PREDECESSORS = / ?(?:\.{3}|…)[^()]*\)/y;
 
 /** Reads `B5[join try_idx 0]:26 pred(B1, B3)` and defines the block. Leaves the cursor after what it read. */
 export function readHeaderStart(cursor: Cursor): Block | undefined {
@@ -51,14 +52,15 @@ export function readHeaderStart(cursor: Cursor): Block | undefined {
   return block;
 }
 
-function readPredecessors(cursor: Cursor, block: Block): Block[] {
+function readPredecessors(cursor: Cursor, block: Block): Block[] | undefined {
   const predecessors: Block[] = [];
   do {
     const id = cursor.skip('B') ? cursor.natural() : undefined;
     if (id !== undefined) predecessors.push(cursor.builder.block(id));
   } while (cursor.skip(', '));
-  if (!cursor.skip(')')) block.isCut = true;
-  return predecessors;
+  if (cursor.skip(')')) return predecessors;
+  block.isCut = true;
+  return cursor.match(ELIDED_PREDECESSORS) === undefined ? predecessors : undefined;
 }
 
 function labelOf(block: Block): string {

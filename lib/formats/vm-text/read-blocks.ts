@@ -20,9 +20,12 @@ import { PHI, readInstruction, readPosition } from './read-instruction.js';
 export const GAP = opcodeNamed('Gap');
 
 const ELLIPSIS = /\.\.\.|…|\b(?:snip|omitted|elided|truncated)\b/i;
-const REMARK_LINE = /^\s*(?:\/\/|\/\*|#|;|\^|<--|↑)/;
+const REMARK_LINE = /^\s*(?:\/\/|\/\*|#|;|\^|~{2}|-{2,}\^|<--|↑)/;
+const OPEN_COMMENT = /^\s*\/\*(?!.*\*\/)/;
+/** Markdown's emphasis, which stays as it is inside a code block. */
+const EMPHASIS = /^(\s*(?:\d+:\s+)?)\*\*(.+)\*\*([^*]*)$/;
 /** An arrow that someone put before a line to point at it. */
-const POINTER = /^\s*(?:[-=]+>|>+|[*!→👉]+)(?=\s)/u;
+const POINTER = /^\s*(?:[-=]+>|>+|[*!+→👉]+)(?=\s)/u;
 const CONTINUES_HEADER = /\n(?:\}| {6}[v(])/y;
 
 /** A piece of a line of IL: a lone brace, or text with an arrow, a type, an environment or a block's kind. */
@@ -43,6 +46,7 @@ export class BlockReader {
   /** The line before this one, if it was not whole IL: this one may be the rest of it. */
   #broken: string | undefined;
   #isIndented = false;
+  #isInComment = false;
   /** What the latest line of IL gave. */
   #lastRead: Node | undefined;
   /** Lines that are not IL. They are gaps only if more of the graph follows. */
@@ -80,6 +84,7 @@ export class BlockReader {
     if (broken !== undefined && this.#isIndented && isRestOf(broken, trimmed))
       this.#keepForeign(trimmed, offset);
     else if (!this.#readIl(trimmed, offset, false)) this.#readDamaged(trimmed, offset);
+    else this.#isInComment = false;
   }
 
   /** Whether the VM's buffer ended with this line, and so took the line's end or the header's. */
@@ -215,7 +220,11 @@ export class BlockReader {
 
   /** A line that is not whole IL: a remark, a marked line, a line cut short, or something else. */
   #readDamaged(line: string, offset: number): void {
-    if (REMARK_LINE.test(line) && !ELLIPSIS.test(line)) return;
+    const isRemark = this.#isInComment || REMARK_LINE.test(line);
+    this.#isInComment = this.#isInComment ? !line.includes('*/') : OPEN_COMMENT.test(line);
+    if (isRemark && !ELLIPSIS.test(line)) return;
+    // Spaces take the place of the opening mark, so that columns hold.
+    if (EMPHASIS.test(line) && this.#readIl(line.replace(EMPHASIS, '$1  $2$3'), offset, false)) return;
     const pointer = POINTER.exec(line)?.[0].length;
     if (pointer !== undefined && this.#readIl(line.slice(pointer), offset + pointer, false)) return;
     this.#broken = line;
