@@ -5,7 +5,7 @@
 import { type Block, isFunctionEntryKind } from '../il/block.js';
 import { callArguments } from '../il/calls.js';
 import { showsJitCode } from '../il/facts.js';
-import { eachUse, type FlowGraph } from '../il/graph.js';
+import { eachUse, type FlowGraph, isUnoptimized } from '../il/graph.js';
 import type { Instruction, Use } from '../il/instruction.js';
 import type { Omission, Value } from '../il/value.js';
 
@@ -50,12 +50,17 @@ const STAGE_AFTER = new Map([
   ...passes('AllocateRegisters TestILSerialization GenerateCode', STAGE.registersAllocated),
 ]);
 
+/** The passes that begin a stage in every SDK. */
+const STAGE_OPENERS = new Set(['AllocationSinking_DetachMaterializations', 'AllocateRegisters']);
+
 function stageOfPass(pass: string | undefined): StageRange {
   const [first = '', second = ''] = pass?.split(' ', 2) ?? [];
   if (first === 'After') return STAGE_AFTER.get(second) ?? ANY_STAGE;
   // Before a pass, or in the middle of one as in a crash report, the previous stage may still hold.
   const after = STAGE_AFTER.get(first === 'Before' ? second : first);
-  return after === undefined ? ANY_STAGE : [Math.max(STAGE.early, after[0] - 1), after[1]];
+  if (after === undefined) return ANY_STAGE;
+  const previous = Math.max(STAGE.early, after[0] - 1);
+  return [previous, first === 'Before' && STAGE_OPENERS.has(second) ? previous : after[1]];
 }
 
 /** All that `inferFacts` takes from a pass's name. Two passes with equal numbers are read alike. */
@@ -80,6 +85,8 @@ class Evidence {
   isOldSdk = false;
   statesRepresentations = false;
   hasPositions = false;
+  hasMoves = false;
+  hasConstants = false;
   /** Something is there that is gone by the time materializations are detached. */
   isBeforeDetaching = false;
   hasCutHeader = false;
@@ -111,7 +118,9 @@ class Evidence {
 
   #note(instruction: Instruction): void {
     const { classes } = instruction.opcode;
+    this.hasMoves ||= instruction.attributes.moves !== undefined;
     if (classes.size > 0) {
+      this.hasConstants ||= classes.has('constant');
       this.isAot ||= classes.has('aot-only');
       this.isOldSdk ||= classes.has('retired');
       this.isBeforeDetaching ||= classes.has('materialization');
@@ -144,6 +153,8 @@ export function inferFacts(graph: FlowGraph, format: Format): void {
   let { onFacts: least, onExcuses: greatest } = bearingOfPass(graph.pass);
   if (evidence.hasPositions) least = greatest = STAGE.registersAllocated;
   else if (evidence.isBeforeDetaching) greatest = Math.min(greatest, STAGE.representationsFinal);
+  else if (format === 'text' && least < STAGE.registersAllocated && !evidence.hasMoves)
+    greatest = Math.min(greatest, STAGE.materializationsDetached);
 
   const { facts } = graph;
   if (evidence.isAot) facts.add('aot');
@@ -154,6 +165,9 @@ export function inferFacts(graph: FlowGraph, format: Format): void {
   if (format === 'json') facts.add('no_deopt_ids').add('no_flags');
   if (evidence.repeatsConstant && !facts.has('representations_stated') && !hasDart3Design(graph)) {
     facts.add('repeats_constants');
+  }
+  if (format === 'text' && !evidence.hasConstants && !evidence.isOldSdk && isUnoptimized(graph)) {
+    facts.add('hides_stack_constants');
   }
   if (evidence.hasUndefinedValue) excuseUndefinedValues(graph, format, evidence, greatest);
 }
@@ -196,5 +210,19 @@ function isRegisterArgument(use: Use, user: Instruction, format: Format): boolea
   const { classes } = user.opcode;
   // The text shows only the moves to the stack, and a constant that one of those uses is not hidden.
   if (classes.has('argument')) return format === 'json';
-  return classes.has('register-arguments') && callArguments(user)!.includes(use);
+  if (!classes.has('register-arguments')) return false;
+  const passed = callArguments(user)!;
+  return passed.includes(use) && (format === 'json' || !areAllMoved(user, passed.length));
+}
+
+/** Whether a move to the stack stands before the call for each of its arguments, as always in JIT code. */
+function areAllMoved(call: Instruction, count: number): boolean {
+  const { body, initialDefinitions, phis } = call.block!;
+  let moved = 0;
+  for (let at = call.index - initialDefinitions.length - phis.length - 1; at >= 0 && moved < count; at--) {
+    const { opcode, attributes } = body[at]!;
+    if (opcode.classes.has('argument')) moved++;
+    else if (attributes.moves === undefined) break;
+  }
+  return moved === count;
 }

@@ -16,6 +16,8 @@ export const GRAPH_FACTS = [
   'no_flags',
   /** As in Dart 2, an entry block lists again the constants of B0 that are its variables' initial values. */
   'repeats_constants',
+  /** As in Dart 3.11, an unoptimized graph leaves out its constants, though they take places on the stack. */
+  'hides_stack_constants',
   /** A line was broken in two, by other output or a terminal, so any line near it may be misread or misplaced. */
   'garbled',
 ] as const;

@@ -19,6 +19,7 @@ function trackDepth(
   flow: Flow,
   reporter: Reporter,
   step: (instruction: Instruction, depth: Depth) => Depth,
+  isExact = true,
 ): void {
   const arrivals = new Map<Block, { readonly from: Block; depth: Depth }>();
   for (const block of flow.order.reversePostorder) {
@@ -31,7 +32,7 @@ function trackDepth(
       const first = arrivals.get(successor);
       if (flow.isDisputed(successor) || !successor.isDefined || takesAnyDepth(successor)) continue;
       if (first === undefined) arrivals.set(successor, { from: block, depth });
-      else if (first.depth !== undefined && first.depth !== depth) {
+      else if (isExact && first.depth !== undefined && first.depth !== depth) {
         const message = `${successor.name} is entered with ${counted(first.depth, noun)} from ${first.from.name}, but with ${depth} from ${block.name}`;
         reporter.report(rule, successor, message);
         first.depth = undefined;
@@ -48,9 +49,12 @@ function takesAnyDepth(block: Block): boolean {
 
 /** `tN` is the slot at height N: an instruction pops its inputs from the top, and pushes its result. */
 export function checkExpressionStack(flow: Flow, reporter: Reporter): void {
-  trackDepth('stack-depth', 'stack value', ['normal', 'unchecked'], flow, reporter, (instruction, before) => {
+  // Where constants are hidden, a depth is only the least that the stack can have.
+  const isExact = !flow.graph.facts.has('hides_stack_constants');
+  const step = (instruction: Instruction, seen: Depth): Depth => {
     const { inputs, result, opcode } = instruction;
     const dropped = hiddenPops(instruction);
+    const before = isExact || seen === undefined ? seen : Math.max(seen, neededDepth(instruction, dropped));
     let depth = before === undefined || dropped === undefined ? undefined : before - inputs.length - dropped;
     const report = (message: string, use?: (typeof inputs)[number]): undefined => {
       const top = before === 0 ? 'the stack is empty' : `the top of the stack is t${before! - 1}`;
@@ -68,7 +72,16 @@ export function checkExpressionStack(flow: Flow, reporter: Reporter): void {
     if (result?.kind === 'temporary') depth = result.id + 1;
     else if (result === undefined && opcode.defines && flow.graph.facts.has('no_flags')) depth = undefined;
     return depth;
-  });
+  };
+  trackDepth('stack-depth', 'stack value', ['normal', 'unchecked'], flow, reporter, step, isExact);
+}
+
+/** The depth before an instruction, as its own line gives it. */
+function neededDepth({ inputs, result }: Instruction, dropped: Depth): number {
+  const top = inputs.at(-1)?.value;
+  const popped = inputs.length + (dropped ?? 0);
+  if (top?.kind === 'temporary') return Math.max(top.id + 1, popped);
+  return popped + (result?.kind === 'temporary' ? result.id : 0);
 }
 
 /** How many values an instruction pops besides its inputs. Undefined where dumps leave operands out. */

@@ -39,6 +39,16 @@ describe('facts from the VM printer', () => {
     expect(having('dart-3.12.1/jit.txt', 'jit')).to.be.above(0);
   });
 
+  it('excuse no hidden constant before allocation, nor when every argument was moved to the stack', () => {
+    const hidden = edit(FINAL, 'g<0> v6', 'g<0> v99');
+    expect(errorsOf(hidden)).to.deep.equal([]);
+    for (const pass of ['Before AllocateRegisters', 'After ReorderBlocks', 'After Tomorrow']) {
+      const unallocated = edit(hidden.replace(/^ *\d+: /gm, ''), 'After AllocateRegisters', pass);
+      expect(errorsOf(unallocated), pass).to.deep.equal(['v99']);
+    }
+    expect(errorsOf(edit(FINAL, 'g<0> v6, v3', 'g<0> v99'))).to.deep.equal(['v99']);
+  });
+
   it('excuse a detached materialization only where the pass allows and the graph does not deny it', () => {
     const lacking = edit(DIAMOND, 'env={ v0, v3', 'env={ v99, v3');
     const late = edit(lacking, '} env={ v2 }', '}');
@@ -51,7 +61,12 @@ describe('facts from the VM printer', () => {
     ]) {
       expect(isExcused(late, pass), pass).to.equal(true);
     }
-    for (const pass of ['After DCE', 'After UseTableDispatch', 'After CSE (round 2)']) {
+    for (const pass of [
+      'After DCE',
+      'After UseTableDispatch',
+      'After CSE (round 2)',
+      'Before AllocationSinking_DetachMaterializations',
+    ]) {
       expect(isExcused(late, pass), pass).to.equal(false);
     }
     expect(isExcused(lacking, 'After Canonicalize')).to.equal(false);

@@ -5,6 +5,8 @@ const diamond = (...pairs: string[]) => edit(DIAMOND, ...pairs);
 const tried = (...pairs: string[]) => edit(TRY, ...pairs);
 const final = (...pairs: string[]) => edit(FINAL, ...pairs);
 const unoptimized = (...pairs: string[]) => edit(UNOPTIMIZED, ...pairs);
+/** As Dart 3.11 prints it. */
+const HIDDEN_CONSTANTS = UNOPTIMIZED.replace(/.*<- Constant.*\n/g, '');
 const sexp = (...pairs: string[]) => edit(SEXP, ...pairs);
 const before = (text: string, line: string, added: string) => edit(text, line, `${added}\n    ${line}`);
 
@@ -80,7 +82,7 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
     ],
   },
   'successor-count': {
-    fails: [changed(DIAMOND, 'Goto', (jump) => (jump.successors = []))],
+    fails: [changed(DIAMOND, 'Goto', (jump) => (jump.successors = [])), diamond('goto (2, 3)', 'goto (2)')],
     passes: [diamond('Branch if StrictCompare:4(===, v2, v0) goto (2, 3)', 'igoto:(v2)')],
   },
   'bad-jump-target': {
@@ -148,6 +150,9 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
     fails: [
       diamond(RETURN, 'DartReturn:20(v6, v6)'),
       before(DIAMOND, LOAD, 'CheckSmi()'),
+      diamond('(===, v2, v0)', '(===, v2)'),
+      final('v5, v1)', 'v5)'),
+      final('v4, v1)', 'v4, v1, v1)'),
       changed(SEXP, 'InstanceCall', (call) => (call.attributes.args_len = 3)),
     ],
     passes: [
@@ -247,9 +252,11 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
       unoptimized('(t0)', '(t1)'),
       unoptimized('t1 <- Constant(#1)', 't2 <- Constant(#1)'),
       unoptimized('DropTemps(1)', 'DropTemps(3)'),
+      edit(HIDDEN_CONSTANTS, 't1 <- LoadLocal', 't0 <- LoadLocal'),
     ],
     passes: [
       UNOPTIMIZED,
+      HIDDEN_CONSTANTS,
       unoptimized('    DropTemps(1)\n', '', 'DartReturn:16(t0)', 't0 <- Constant(#null)\n    Throw:16(t0)'),
     ],
   },

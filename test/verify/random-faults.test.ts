@@ -350,7 +350,12 @@ describe('faults put into real graphs at random', () => {
   for (const [rule, change] of Object.entries(FAULTS)) {
     it(`trip ${rule} and nothing else, naming the culprit`, () => {
       const subjects =
-        rule === 'stack-depth' ? corpusGraphs('dumps/dart-3.12.1/jit-unoptimized.txt') : graphs;
+        rule === 'stack-depth'
+          ? // With no constant, a graph may be from Dart 3.11, and a deeper stack shows only at a later line.
+            corpusGraphs('dumps/dart-3.12.1/jit-unoptimized.txt').filter(
+              ({ facts }) => !facts.has('hides_stack_constants'),
+            )
+          : graphs;
       eachChanged(subjects, change, (graph, errors, culprit) => {
         const found = errors.map(
           (error) => `${error.rule} ${culprit instanceof Block ? error.block : error.value}`,

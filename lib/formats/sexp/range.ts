@@ -1,18 +1,29 @@
 import type { Range, RangeBound } from '../../il/range.js';
 import { flatText } from '../../sexp/flat.js';
 import { stringNode } from '../../sexp/tree.js';
-import { type Codec, choice, INT64 } from './codec.js';
+import { type Codec, choice, demanding, INT64 } from './codec.js';
 import { unexpected } from './context.js';
 import { form, key } from './keys.js';
 import { VALUE } from './names.js';
 
 type SymbolicBound = Extract<RangeBound, { kind: 'symbol' }>;
 
-const SYMBOLIC_BOUND = form<SymbolicBound>({
+const SYMBOLIC_FORM = form<SymbolicBound>({
   expected: 'a bound such as (v1 { offset 1, })',
   keys: { addend: key('offset', INT64, { default: 0n }) },
   read: (operands) => ({ kind: 'symbol', value: operands.take(VALUE), addend: 0n }),
   write: ({ value }, writer) => [VALUE.write(value, writer)],
+});
+
+/** The VM demands that a Smi plus the offset fits in 64 bits. */
+const LARGEST_OFFSET = 2n ** 62n;
+
+// A bound in a text dump may go stale; the VM's deserializer refuses one.
+const SYMBOLIC_BOUND = demanding(SYMBOLIC_FORM, ({ value, addend }) => {
+  const { expected } = SYMBOLIC_FORM;
+  if (value.definition === undefined) return { expected, because: `${value.name} is never defined` };
+  if (addend <= LARGEST_OFFSET && addend >= -LARGEST_OFFSET) return undefined;
+  return { expected, because: 'its offset is out of bounds' };
 });
 
 const NAMED_BOUNDS = [

@@ -16,7 +16,7 @@ export const INDIRECT_GOTO = opcodeNamed('IndirectGoto');
 export const BRANCH = opcodeNamed('Branch');
 export const PARALLEL_MOVE = opcodeNamed('ParallelMove');
 
-const BRANCH_TARGETS = / goto \((\d{1,15}), (\d{1,15})\)/y;
+const BRANCH_TARGETS = / goto \((\d{1,15}(?:, \d{1,15}){0,99})\)/y;
 const BRACKETED = / \[([^\s\]]+)\]/y;
 const OPCODE_NAME = /^[A-Z][A-Za-z\d]*$/;
 
@@ -123,7 +123,7 @@ function readBranch(cursor: Cursor): Instruction | undefined {
   comparison.offset = cursor.lineOffset + start;
   const branch = new Instruction(BRANCH, [], comparison);
   if (ended(cursor, branch) === undefined) return undefined;
-  branch.successors = [cursor.builder.block(Number(targets[1])), cursor.builder.block(Number(targets[2]))];
+  branch.successors = targets[1]!.split(', ').map((id) => cursor.builder.block(Number(id)));
   return branch;
 }
 

@@ -133,6 +133,8 @@ const MALFORMED: [Parts | string, string][] = [
   // Ranges.
   [ranged('(Range @"0")'), 'expected a bound'],
   [ranged('(Range 0 @v2)'), 'expected a bound'],
+  [ranged('(Range 0 @(v99))'), 'v99 is never defined'],
+  [ranged('(Range @(v2 { offset 4611686018427387905 }))'), 'out of bounds'],
   [ranged('@(Range)'), 'an operand is missing'],
   [ranged('(Range (v2 { offset @1.0 }))'), 'expected an integer in Range'],
   // Inline caches.
