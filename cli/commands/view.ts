@@ -1,5 +1,5 @@
-import type { Piece } from '../../lib/input/piece.js';
-import { PAGE_LIMIT, pieceSize, writePage } from '../../lib/node/page.js';
+import { type Piece, pieceSize } from '../../lib/input/piece.js';
+import { PAGE_LIMIT, writePage } from '../../lib/node/page.js';
 import { defineCommand, UsageError } from '../command.js';
 import { inputOptions, OUTPUT_OPTION } from '../options.js';
 import { counted } from '../terminal.js';

@@ -28,6 +28,7 @@ const ACCESSOR = /^(?:dyn_)?(?:[gs]et_)?/;
 // The patterns above take quadratic time on a name built for it.
 const LONGEST_PARSED = 4000;
 
+/** The likeliest reading, for people. Reachability must miss none, so lib/program/members.ts lists them all. */
 export function parseFunctionName(fullName: string): FunctionName {
   const name = withoutPrivateKeys(fullName);
   if (name.length > LONGEST_PARSED) return { library: '', className: '', member: name };

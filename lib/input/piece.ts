@@ -71,3 +71,8 @@ export function isOwnCompilation(pieces: readonly Piece[]): boolean {
 export function passLabel({ pass = '', occurrence }: Pick<Piece, 'pass' | 'occurrence'>): string {
   return occurrence > 1 ? `${pass}#${occurrence}` : pass;
 }
+
+/** Its length as it is held: in bytes, or for a recovered paste in characters. */
+export function pieceSize({ content }: RawPiece): number {
+  return content instanceof Uint8Array ? content.length : content.text.length;
+}

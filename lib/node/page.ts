@@ -8,11 +8,6 @@ import type { Payload } from '../render/page/payload.js';
 /** The most text of graphs that one page holds, in bytes. With more it opens slowly, and is too large to attach. */
 export const PAGE_LIMIT = 64 * 1024 * 1024;
 
-/** What a piece counts for against `PAGE_LIMIT`. */
-export function pieceSize({ content }: Piece): number {
-  return content instanceof Uint8Array ? content.length : content.text.length;
-}
-
 /** scripts/bundle-viewer.ts puts these beside the compiled library. */
 function readAsset(name: string): string {
   return readFileSync(new URL(`../../viewer/${name}`, import.meta.url), 'utf8');

@@ -53,7 +53,7 @@ export class ArgumentChecker {
   #standsFor(entry: Value, argument: Value): boolean {
     if (entry === argument || entry.kind === 'argument') return true;
     const [kept, passed] = [this.#originalOf(entry), this.#originalOf(argument)];
-    if (kept === passed || isOpaque(kept.definition) || isOpaque(passed.definition)) return true;
+    if (kept === passed || isUnknown(kept.definition) || isUnknown(passed.definition)) return true;
     return passed.definition!.opcode.classes.has('constant');
   }
 
@@ -64,7 +64,7 @@ export class ArgumentChecker {
     while (!this.#originals.has(original)) {
       this.#originals.set(original, original);
       chain.push(original);
-      original = sourceOf(original) ?? original;
+      original = renamedValueOf(original) ?? original;
     }
     original = this.#originals.get(original)!;
     for (const link of chain) this.#originals.set(link, original);
@@ -73,11 +73,11 @@ export class ArgumentChecker {
 }
 
 /** A value that is undefined is another rule's business; one that is not understood may be any other's alias. */
-function isOpaque(definition: Instruction | undefined): boolean {
+function isUnknown(definition: Instruction | undefined): boolean {
   return definition === undefined || !isUnderstood(definition);
 }
 
-function sourceOf({ definition }: Value): Value | undefined {
+function renamedValueOf({ definition }: Value): Value | undefined {
   if (definition === undefined) return undefined;
   const { spec, classes } = definition.opcode;
   const place = spec.redefines ?? (classes.has('conversion') ? 0 : undefined);

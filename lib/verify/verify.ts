@@ -5,7 +5,7 @@
  * is certainly wrong: where a line was cut, lost or not understood, a rule holds back. Blocks and edges are judged
  * first, so that a fault there is not reported again as a fault of every value that crosses it.
  */
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import { type Block, instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -44,7 +44,7 @@ export function verifyGraph(graph: FlowGraph): Verification {
   new InstructionWalk(flow, reporter).run();
   const found = reporter.finish();
   const diagnostics = graph.facts.has('garbled') && !flow.isWhole ? found.map(asDoubtful) : found;
-  const isInvalid = diagnostics.some(({ severity }) => severity === 'error');
+  const isInvalid = diagnostics.some(isError);
   return { verdict: isInvalid ? 'invalid' : flow.isWhole ? 'valid' : 'incomplete', diagnostics };
 }
 
