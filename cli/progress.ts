@@ -4,8 +4,9 @@ import type { StatusLine } from './terminal.js';
 
 const QUIET_START_MS = 700;
 const INTERVAL_MS = 200;
+const MEGABYTE = 1e6;
 
-const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
+const megabytes = (bytes: number): string => `${Math.round(bytes / MEGABYTE)} MB`;
 
 /** The size of the inputs, or NaN when one is a pipe or is yet to be compiled. */
 function totalSize(inputs: readonly string[]): number {
@@ -49,7 +50,7 @@ export function trackProgress(status: StatusLine, inputs: readonly string[]): (c
   return (count) => {
     done += count;
     const now = performance.now();
-    if (!status.isVisible || now < due) return;
+    if (!status.isVisible || now < due || done < MEGABYTE) return;
     due = now + INTERVAL_MS;
     total ??= totalSize(inputs);
     status.show(describeProgress(done, total, now - started));

@@ -5,12 +5,14 @@ import { defineCommand, UsageError } from '../command.js';
 import { didYouMean } from '../arguments.js';
 
 // Each script passes the words typed so far after `--`, and falls back on file names when nothing comes back.
+// macOS has bash 3.2, which joins a slice of an array once IFS is set, and cannot `source <(…)`.
 const SCRIPTS = new Map([
   [
     'bash',
     `_dartil() {
+  local typed=("\${COMP_WORDS[@]:1:COMP_CWORD}")
   local IFS=$'\\n'
-  COMPREPLY=($(dartil completion -- "\${COMP_WORDS[@]:1:COMP_CWORD}"))
+  COMPREPLY=($(dartil completion -- "\${typed[@]}"))
 }
 complete -o bashdefault -o default -F _dartil dartil
 `,
@@ -61,7 +63,7 @@ export default defineCommand({
   takesTrailingWords: true,
   options: {},
   examples: [
-    ['source <(dartil completion bash)', 'in ~/.bashrc'],
+    ['eval "$(dartil completion bash)"', 'in ~/.bashrc'],
     ['source <(dartil completion zsh)', 'in ~/.zshrc, after compinit'],
     ['dartil completion fish | source', 'in config.fish'],
   ],

@@ -46,5 +46,7 @@ export default defineCommand({
       session.write(heading + row(census.blocks, census.instructions, census.loops, title));
       heading = '';
     }
+    if (heading !== '' && session.exitCode === 0 && args.loops)
+      session.say('none of these graphs has a loop');
   },
 });

@@ -76,6 +76,13 @@ describe('the command line', () => {
   });
 
   describe('completion', () => {
+    it('works in bash', () => {
+      const script = `dartil() { "$NODE" "$CLI" "$@"; }; eval "$(dartil completion bash)"
+        COMP_WORDS=(dartil convert 'a b' --to s later); COMP_CWORD=4; _dartil; echo "\${COMPREPLY[@]}"`;
+      const env = { ...process.env, NODE: process.execPath, CLI };
+      expect(spawnSync('bash', ['-c', script], { env, encoding: 'utf8' }).stdout).to.equal('sexp svg\n');
+    });
+
     const cases = {
       'convert --to=m': '--to=mermaid',
       'convert --to = m': 'mermaid',
@@ -96,6 +103,16 @@ describe('the command line', () => {
   });
 
   describe('inputs', () => {
+    it('says so when list --loops finds none', () => {
+      const list = (name) => dartil(['list', 'corpus/dumps/dart-3.12.1/aot.txt', '--loops', '-f', name]);
+      expect(list('Circle')).to.deep.equal({
+        status: 0,
+        stdout: '',
+        stderr: 'none of these graphs has a loop\n',
+      });
+      expect(list('tourLoop').stderr).to.equal('');
+    });
+
     it('expands the wildcards that the shell left', () => {
       const cwd = scratchFolder();
       for (const name of ['a.txt', 'b.txt', 'c.log']) writeFileSync(join(cwd, name), clean);

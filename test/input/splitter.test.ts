@@ -108,6 +108,7 @@ describe('the splitter', () => {
       /^precompiler-trace: .*dartil reach/,
     );
     expect(refusal('PK\x03\x04....')).to.match(/^no-graph: this is a zip archive/);
+    expect(refusal('{\\rtf1\\ansi\n*** BEGIN CFG\\\n')).to.match(/^no-graph: this is rich text.*plain text$/);
     expect(refusal('')).to.match(/^no-graph: the input is empty/);
   });
 
