@@ -79,6 +79,12 @@ function isColouredNode(text: string): boolean {
   return cutAtQuotes(text).some((part, index) => index % 2 === 0 && part.search(TERMINAL_SEQUENCE) >= 0);
 }
 
+/** A no-break space that indents, or that follows a comma outside strings, is no part of a name. */
+function hasOddSpacing(text: string): boolean {
+  if (/\n *\u00a0[ \u00a0]*[({]/.test(text)) return true;
+  return cutAtQuotes(text).some((part, index) => index % 2 === 0 && part.includes(',\u00a0'));
+}
+
 const NODE_REPAIRS: readonly Repair[] = [
   {
     hint: [ESCAPE],
@@ -86,7 +92,7 @@ const NODE_REPAIRS: readonly Repair[] = [
     apply: (text) => text.replace(TERMINAL_SEQUENCE, ''),
   },
   { hint: ['&'], evidence: { test: isEscapedNode }, apply: undoEntities },
-  { hint: ['\u00a0'], evidence: /\n *\u00a0[ \u00a0]*[({]/, apply: undoOddSpaces },
+  { hint: ['\u00a0'], evidence: { test: hasOddSpacing }, apply: undoOddSpaces },
 ];
 
 function applyRepairs(repairs: readonly Repair[], original: string): string {

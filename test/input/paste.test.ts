@@ -102,6 +102,11 @@ describe('pastes', () => {
     });
   }
 
+  it('reads an S-expression that has no-break spaces only within a line', () => {
+    const [sexp] = meaning(clean);
+    expect(meaning(sexp.replace(/^.*/, (line) => line.replaceAll(' ', '\u00a0')))).to.deep.equal([sexp]);
+  });
+
   const second = clean.replace('tourBoundsCheck', 'other');
   const samples = {
     'framed text': clean + second,
