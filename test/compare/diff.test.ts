@@ -11,6 +11,7 @@ import { Random } from '../../lib/fuzz/random.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { readGraphs } from '../../lib/input/read.js';
 import { corpusGraph, corpusGraphs, corpusText } from '../support/corpus.js';
+import { textGraph } from '../support/text.js';
 import { EDITS, edited } from './edit.js';
 import { dumpWith, graphWith } from './graphs.js';
 import { scramble } from './scramble.js';
@@ -107,6 +108,16 @@ describe('diffGraphs', () => {
       corpusGraph(`dumps/dart-${sdk}/aot.txt`, { function: 'Circle.area' }),
     );
     expect(diffGraphs(old, current)).to.include({ distance: 'other-sdk', isSame: true });
+  });
+
+  it("pairs Dart 2's SpecialParameter with the Parameter that took over its job", () => {
+    const taking = (parameter: string, end: string) =>
+      textGraph(dumpWith(`${end}(v2)`).replace('Parameter(0)', parameter));
+    const diff = diffGraphs(
+      taking('SpecialParameter(Context)', 'Return'),
+      taking('Parameter(0)', 'DartReturn'),
+    );
+    expect(diff).to.include({ distance: 'other-sdk', isSame: true });
   });
 
   it('handles a chain of blocks too long to recurse on', () => {

@@ -31,6 +31,11 @@ describe('reachability from S-expressions', () => {
     expect(dropped(main, sexp('A:run'), sexp('A:idle'), sexp('B:run'))).to.deep.equal(['A:idle', 'B:run']);
   });
 
+  it('keeps the toString that an interpolation runs', () => {
+    const droppedAfter = (body: string) => dropped(sexp(':main', allocate('A') + body), sexp('A:toString'));
+    expect([droppedAfter(''), droppedAfter('(StringInterpolate v2)')]).to.deep.equal([['A:toString'], []]);
+  });
+
   it('keeps a method that an allocated class may inherit, as a guess', () => {
     const result = reach(sexp(':main', allocate('Sub') + send('run')), sexp('Base:run'));
     const step = explain(result, findFunctions(result.program, 'Base.run')[0]!).at(-1);
