@@ -1,4 +1,4 @@
-import { NAME_MARK, splitNameLine } from '../formats/vm-text/lines.js';
+import { isHeaderStub, NAME_MARK, splitNameLine } from '../formats/vm-text/lines.js';
 import { type Interleaving, untangle } from './interleaving.js';
 import type { Line, LineBuffer } from './line-buffer.js';
 import { blockIdOf, type LineKind, looksLikePass, positionOf, splitCodeStart } from './line-kinds.js';
@@ -188,6 +188,9 @@ export class TextAssembler {
   #emit(draft: TextDraft): void {
     const { output } = this;
     const emit = (buffer: LineBuffer): void => buffer.emit(output, output.file, 'text', () => draft.heading);
+    const [next] = draft.undecided;
+    if (draft.stage === 'body' && draft.undecided.length === 1 && isHeaderStub(plainLine(next!.text)))
+      draft.commit(draft.undecided.pop()!, 'other', '');
     const isCertain =
       draft.blockIds.size > 0 ||
       draft.stage === 'code' ||

@@ -34,7 +34,8 @@ function takenRepresentation(instruction: Instruction, at: number, statesAll: bo
 }
 
 function givenRepresentation({ value: { definition } }: Use, statesAll: boolean): string | undefined {
-  if (definition === undefined) return undefined;
+  // On a cut line, `float` may have been `float32x4`.
+  if (definition === undefined || definition.isCut) return undefined;
   return definition.representation ?? (statesAll && isStated(definition) ? 'tagged' : undefined);
 }
 

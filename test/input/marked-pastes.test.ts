@@ -34,6 +34,18 @@ describe('pastes that were marked or rewritten', () => {
       expect(verdicts(clean.replace('B1, B3', list)), list).to.deep.equal(['incomplete']);
   });
 
+  it('sees that a file was cut in the header of a block that nothing names', () => {
+    for (const stub of [' 34:', ' 34: B', ' 34: B9', 'B9[target catch try_'])
+      expect(verdicts(clean.replace('*** END CFG\n', stub)), stub).to.deep.equal(['incomplete']);
+    expect(verdicts(clean.replace('*** END CFG', '34'))).to.deep.equal(['valid']);
+  });
+
+  it('does not trust the representation that a cut file ends in', () => {
+    const cut = clean.slice(0, clean.indexOf('64\n 26:') + 1);
+    expect(verdicts(cut)).to.deep.equal(['incomplete']);
+    expect(verdicts(cut.replace(/int6$/, 'float'))).to.deep.equal(['incomplete']);
+  });
+
   it('knows of the lines that logcat dropped, and whose they were', () => {
     const log = clean.replace(/^(?=.)/gm, 'I/flutter ( 12): ');
     const notice = (pid) => `I/chatty  ( ${pid}): uid=10123(com.example) 1.ui expire 1 line\n`;

@@ -14,7 +14,7 @@ import {
   tagOf,
   valueAt,
 } from '../../sexp/tree.js';
-import { CLASS_ID, type Codec, demanding, FLAG, STRING } from './codec.js';
+import { CLASS_ID, type Codec, demanding, FLAG, NAME, STRING } from './codec.js';
 import { unexpected } from './context.js';
 import { extensionKey, form, key } from './keys.js';
 import { valueNamed } from './names.js';
@@ -107,6 +107,12 @@ export const A_FUNCTION_OR_NULL = valueOfKind('a Function or null', 'function', 
 export const A_STRING = valueOfKind('a string', 'string');
 export const A_TYPE = valueOfKind('a Type, TypeRef or TypeParameter', 'type', 'typeRef', 'typeParameter');
 
+/** Beside a class id, an older dialect may give the class's canonical name, which is a symbol. */
+const TYPE_NAME: Codec<string> = {
+  ...STRING,
+  read: (node, reader) => (node.kind === 'symbol' && !reader.isVersioned ? NAME : STRING).read(node, reader),
+};
+
 const STRUCTURED_TYPE = form<StructuredType>({
   tag: 'CompileType',
   keys: {
@@ -115,7 +121,7 @@ const STRUCTURED_TYPE = form<StructuredType>({
     type: key('type', A_TYPE),
     canBeSentinel: extensionKey('can_be_sentinel', FLAG, { default: false }),
     className: extensionKey('class_name', STRING),
-    typeName: extensionKey('type_name', STRING, { olderName: 'name' }),
+    typeName: extensionKey('type_name', TYPE_NAME, { olderName: 'name' }),
   },
   read(operands) {
     const type = { kind: 'structured', nullable: true, canBeSentinel: false } as const;

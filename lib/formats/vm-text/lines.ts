@@ -21,6 +21,11 @@ const UNMISTAKABLE = new RegExp(
 );
 const CALL_FORM = new RegExp(String.raw`${POSITION}([A-Z]\w*)\((\(?[vt]\d)?`);
 
+/** Whether a line is the first few characters of a block's header, with the rest cut off. */
+export function isHeaderStub(plain: string): boolean {
+  return /^(?:\d+:\s*B?|(?:\d+:\s*)?B\d+(?:\[[^\]]*)?)$/.test(plain);
+}
+
 /** Whether a line is a block header or an instruction of a text dump. */
 export function looksLikeIl(line: string): boolean {
   if (UNMISTAKABLE.test(line)) return true;

@@ -12,7 +12,7 @@ import {
 } from './cuts.js';
 import { readHeaderStart } from './header.js';
 import { readLineEnd } from './line-end.js';
-import { CUT_MARK } from './lines.js';
+import { CUT_MARK, isHeaderStub } from './lines.js';
 import { readMoves } from './moves.js';
 import { addToHeader, endsInsideGoto, expectsMore, isRestOf, staysInHeader } from './placement.js';
 import { PHI, readInstruction, readPosition } from './read-instruction.js';
@@ -276,7 +276,9 @@ export class BlockReader {
       expectsMore(last) ||
       last.kind === 'graph' ||
       pending.some((block) => block !== graph.entry) ||
-      endsInsideGoto(last);
+      endsInsideGoto(last) ||
+      // Nothing names a catch block of Dart 2, nor an unchecked entry, so only its stub shows that it is lost.
+      this.#foreign.some((gap) => isHeaderStub(gap.attributes.text!));
     if (this.#header === 'open') this.#abandonHeader();
     // With no line break after it, the last line may have lost its end too.
     if (!sawEnd && stopsShort && this.#lastRead && !this.text.endsWith('\n')) {

@@ -161,6 +161,10 @@ describe('reading the older dialects', () => {
       'kind NativeSlot, name Array.length',
     ],
     ['(def v3 (Constant 1) { type (CompileType 53 { name "_Smi" }) })', '{ cid 53, class_name "_Smi", }'],
+    [
+      '(def v3 (Constant 1) { type (CompileType 53 { name dart:core:_Smi }) })',
+      'class_name "dart:core:_Smi"',
+    ],
     ['(def v3 (Constant 1) { type (CompileType { name "int" }) })', '{ type_name "int", }'],
     ['(Constant (Function a:b::g { type_params (TypeArguments) }))', 'type_args (TypeArguments)'],
     ['(AssertAssignable v2 v0 v0 { name "x", type (Type (Class 9)), lifetime_position 4 })', 'position 4'],
