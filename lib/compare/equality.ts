@@ -63,7 +63,21 @@ function compareBlockLists(a: readonly Block[], b: readonly Block[]): Outcome {
   return undefined;
 }
 
+/** Instances of one class have the same fields in the same order, and listing them is faster than looking each up. */
+function compareInstances(a: object, b: object, skips: ReadonlySet<string>): Outcome {
+  const firsts: unknown[] = Object.values(a);
+  const seconds: unknown[] = Object.values(b);
+  const fields = Object.keys(a);
+  for (let index = 0; index < fields.length; index++) {
+    if (Object.is(firsts[index], seconds[index]) || skips.has(fields[index]!)) continue;
+    const found = compare(firsts[index], seconds[index]);
+    if (found !== undefined) return under(`.${fields[index]}`, found);
+  }
+  return undefined;
+}
+
 function compareFields(a: object, b: object, skips: ReadonlySet<string>): Outcome {
+  if (a.constructor !== Object) return compareInstances(a, b, skips);
   const first = a as Record<string, unknown>;
   const second = b as Record<string, unknown>;
   for (const field in first) {
@@ -71,8 +85,6 @@ function compareFields(a: object, b: object, skips: ReadonlySet<string>): Outcom
     const found = compare(first[field], second[field]);
     if (found !== undefined) return under(`.${field}`, found);
   }
-  // Instances of one class have the same fields; plain objects may lack optional ones.
-  if (a.constructor !== Object) return undefined;
   for (const field in second) {
     if (second[field] !== undefined && !(field in first) && !skips.has(field)) {
       return mismatch(undefined, second[field], `.${field}`);

@@ -54,7 +54,7 @@ class Match {
   withInputsFrom(count: number, next: Step): boolean {
     this.keepIfFurthest();
     if (next.run(this)) return true;
-    this.inputs.length = count;
+    truncate(this.inputs, count);
     this.displaced = this.displaced?.filter(([index]) => index < count);
     return false;
   }
@@ -70,11 +70,16 @@ class Match {
     const attributes: Attributes = {};
     for (let index = 0; index < names.length; index++) setAttribute(attributes, names[index]!, values[index]);
     instruction.attributes = attributes;
-    instruction.inputs.length = 0;
+    truncate(instruction.inputs, 0);
     for (const use of this.displaced === undefined ? inputs : inVmOrder(inputs, this.displaced)) {
       instruction.inputs.push(use);
     }
   }
+}
+
+/** Assigning to `length` calls into the runtime, even when nothing changes. */
+function truncate(uses: Use[], length: number): void {
+  while (uses.length > length) uses.pop();
 }
 
 function inVmOrder(inputs: readonly Use[], displaced: readonly [number, number][]): Use[] {
@@ -187,6 +192,11 @@ function compileField(name: AttributeName, field: Field, next: Step): Step {
 
 type EndAt = (match: Match, start: number, end: number) => boolean;
 
+function seesAny(cursor: Cursor, texts: readonly string[]): boolean {
+  for (const text of texts) if (cursor.sees(text)) return true;
+  return false;
+}
+
 /** Takes the shortest text with balanced parentheses after which the rest fits. */
 function readName(match: Match, allowsComma: boolean, beginnings: readonly string[], endAt: EndAt): boolean {
   const { cursor } = match;
@@ -197,7 +207,7 @@ function readName(match: Match, allowsComma: boolean, beginnings: readonly strin
     if ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) continue;
     if (depth === 0) {
       cursor.at = end;
-      if (beginnings.some((beginning) => cursor.sees(beginning)) && endAt(match, start, end)) return true;
+      if (seesAny(cursor, beginnings) && endAt(match, start, end)) return true;
       if ((code === 0x2c && !allowsComma) || match.guessesLeft <= 0) return false;
     }
     if (code === 0x28) depth++;
