@@ -159,7 +159,7 @@ describe('examining on several threads', () => {
     expect(workers('first.txt', '--jobs', '2')).to.equal(1);
   });
 
-  it("reports a fault while the pipe is still open", async () => {
+  it('reports a fault while the pipe is still open', async () => {
     const child = spawn(process.execPath, [CLI, 'verify', '-', '--jobs', '2'], {
       stdio: ['pipe', 'pipe', 'ignore'],
     });

@@ -21,6 +21,11 @@ export function isWordCharacter(code: number): boolean {
   return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code) || code === UNDERSCORE;
 }
 
+/** A copy to keep, because a slice would keep its whole graph's text alive. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
 /** Remembers what a short text parsed to. A dump repeats a few types and ranges millions of times. */
 export function memoize<Result>(parse: (text: string) => Result): (text: string) => Result {
   const known = new Map<string, Result>();
@@ -28,8 +33,7 @@ export function memoize<Result>(parse: (text: string) => Result): (text: string)
     let result = known.get(text);
     if (result === undefined) {
       if (known.size >= 2048) known.clear();
-      // A copy, because a slice would keep its whole graph's text alive.
-      const key = text.split('').join('');
+      const key = detached(text);
       result = parse(key);
       known.set(key, result);
     }
@@ -47,6 +51,8 @@ export class Cursor {
   lineOffset = 0;
   /** The line's end is lost, so a list that is still open there counts as closed. */
   isCut = false;
+  /** How many pairs were read. Reading one marks its value for the whole graph. */
+  pairCount = 0;
 
   constructor(readonly builder: GraphBuilder) {}
 
@@ -171,6 +177,7 @@ export class Cursor {
       if (id !== undefined && this.skip(`, v${id + 1})`)) {
         const pair = this.builder.value(id);
         pair.isPair = true;
+        this.pairCount++;
         return pair;
       }
     }
