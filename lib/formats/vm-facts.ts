@@ -166,7 +166,7 @@ export function inferFacts(graph: FlowGraph, format: Format): void {
   if (evidence.repeatsConstant && !facts.has('representations_stated') && !hasDart3Design(graph)) {
     facts.add('repeats_constants');
   }
-  if (format === 'text' && !evidence.hasConstants && !evidence.isOldSdk && isUnoptimized(graph)) {
+  if (!evidence.hasConstants && !evidence.isOldSdk && isUnoptimized(graph)) {
     facts.add('hides_stack_constants');
   }
   if (evidence.hasUndefinedValue) excuseUndefinedValues(graph, format, evidence, greatest);

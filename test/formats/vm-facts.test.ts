@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { readGraphs } from '../../lib/input/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusGraph, corpusGraphs } from '../support/corpus.js';
 import { textGraph } from '../support/text.js';
@@ -37,6 +38,18 @@ describe('facts from the VM printer', () => {
       having('dart-3.12.1/jit.txt', 'aot'),
     ]).to.deep.equal([0, 0, 0]);
     expect(having('dart-3.12.1/jit.txt', 'jit')).to.be.above(0);
+  });
+
+  it("allow for the constants that Dart 3.11 leaves out of unoptimized JSON, but not in Dart 2's", () => {
+    const verdictOf = (o) => {
+      const blocks = [
+        { b: 0, o: 'GraphEntry', is: [] },
+        { b: 1, o: 'FunctionEntry', is: [{ o, i: [-1] }] },
+      ];
+      const [graph] = readGraphs(JSON.stringify({ p: 'Unoptimized Compilation', f: 'f', b: blocks })).graphs;
+      return verifyGraph(graph).verdict;
+    };
+    expect(['DartReturn', 'Return'].map(verdictOf)).to.deep.equal(['valid', 'invalid']);
   });
 
   it('excuse no hidden constant before allocation, nor when every argument was moved to the stack', () => {
