@@ -14,6 +14,19 @@ const FINDINGS = [
     inEntry('  StoreLocal:6(a0 @3').trimEnd(),
     'not-invalid',
   ],
+  [
+    'consecutive values in operands that are not understood',
+    'text',
+    inEntry('  Novel:4(inner(v0, v1))\n  DartReturn(v0)'),
+    'valid',
+  ],
+  [
+    'a pushed call that names no callee',
+    'sexp',
+    `(FlowGraph a:b::f { dartil_format 1, } (Constants (def v0 0)) (Entries (Normal B1)) (Block B1 { block_type Normal, }
+      (PushArgument v0) (PolymorphicInstanceCall v0 { args_len 1, }) (Return v0)))`,
+    'valid',
+  ],
   ['a position and 200,000 spaces', 'text', `2:${' '.repeat(200_000)}#`],
   [
     'a catch block whose try block is cut off',

@@ -229,6 +229,10 @@ function writeTag({ name, isKnown }: Opcode, writer: Writer): SExp {
 function writeBare(instruction: Instruction, successors: readonly Block[], writer: Writer): SList {
   const { opcode, comparison, inputs } = instruction;
   if (!writer.isVersioned && vmFault(instruction) !== undefined) writer.usesExtension = true;
+  // In a graph with pushes, a lone input would be read as an older dialect's callee.
+  const namesNoCallee =
+    opcode.attributes.includes('interface_target') && !instruction.attributes.interface_target;
+  if (inputs.length <= 1 && namesNoCallee) writer.usesExtension = true;
   const layout = layoutOf(opcode);
   const elements = [writeTag(opcode, writer)];
   let nextInput = 0;

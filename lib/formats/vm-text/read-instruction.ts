@@ -195,7 +195,9 @@ function readUnknownOperands(cursor: Cursor, instruction: Instruction): boolean 
     const at = cursor.at;
     const mayBeValue =
       /[vt(]/.test(cursor.line[at]!) && !BEFORE_A_NAME.test(cursor.line.slice(Math.max(start, at - 2), at));
-    const use = mayBeValue ? cursor.use() : undefined;
+    // After a word, `(v1, v2)` is its two operands and not a pair.
+    const opensOperands = cursor.line[at] === '(' && isWordCharacter(cursor.line.charCodeAt(at - 1));
+    const use = mayBeValue && !opensOperands ? cursor.use() : undefined;
     if (use !== undefined && cursor.at <= end) {
       text += `$${instruction.inputs.push(use) - 1}`;
       continue;

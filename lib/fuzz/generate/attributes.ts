@@ -108,6 +108,9 @@ export function addAttributes(random: Random, vocabulary: Vocabulary, instructio
     if (!usual.has(name) && !(isAllowed && random.oneIn(4))) continue;
     setAttribute(attributes, name, MAKERS[attributeSpec(name).kind]({ random, vocabulary, opcode, name }));
   }
+  if (vocabulary.style === 'vm' && opcode.attributes.includes('interface_target')) {
+    attributes.interface_target ??= { kind: 'null' };
+  }
   if (statesBarrier(opcode)) attributes.emit_barrier ??= false;
   agreeWithInputs(random, instruction);
 }
