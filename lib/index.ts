@@ -105,7 +105,7 @@ export { readTrace } from './program/trace.js';
 export { explain as explainReachability, type WhyStep } from './program/why.js';
 
 // Fuzzing.
-export { type CampaignOptions, type FuzzFinding, type Judge, runCampaign } from './fuzz/campaign.js';
-export type { Plan as FuzzPlan } from './fuzz/cases.js';
+export { type CampaignOptions, type FuzzFinding, type Judge, judgeBy, runCampaign } from './fuzz/campaign.js';
+export type { FuzzCase, Plan as FuzzPlan } from './fuzz/cases.js';
 export { type GeneratorOptions, generateGraph } from './fuzz/generate/graph.js';
 export { type ReduceOptions, reduceInput, ruleTest } from './fuzz/reduce/reduce.js';

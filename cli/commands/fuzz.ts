@@ -83,7 +83,7 @@ export default defineCommand({
       describe: "The target's exit codes that are not crashes (a list with commas)",
       defaultDescription: '0,1,2',
     },
-    timeout: secondsOption('timeout', 'A case that takes longer is a hang', '10'),
+    timeout: secondsOption('timeout', 'Seconds after which a case is a hang', '10'),
     emit: {
       type: 'boolean',
       conflicts: 'target',

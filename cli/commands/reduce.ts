@@ -110,7 +110,7 @@ export default defineCommand({
       type: 'string',
       describe: "Shrink while this shell command still succeeds; {} is the candidate's file",
     },
-    timeout: { ...secondsOption('timeout', 'A test that takes longer has failed', '60'), implies: 'test' },
+    timeout: { ...secondsOption('timeout', 'Seconds after which a test has failed', '60'), implies: 'test' },
     by: {
       choices: ['graph', 'all', 'tokens'],
       describe:

@@ -66,8 +66,7 @@ export class InstructionMaker {
       const instruction = this.#make(block, random.pick(random.oneIn(5) ? CALLS : PLAIN));
       this.#append(block, instruction);
       if (!instruction.opcode.defines || random.oneIn(8)) continue;
-      if (this.#hasRepresentations)
-        instruction.representation = random.maybe(2, () => random.pick(REPRESENTATIONS));
+      if (this.#hasRepresentations) instruction.representation = this.#representationFor(instruction);
       this.#define(instruction);
       // Nearly every use of a pointer into an object would be unsafe.
       if (instruction.attributes.inner_pointer) this.available.pop();
@@ -119,6 +118,12 @@ export class InstructionMaker {
     const instruction = new Instruction(opcode, inputs);
     addAttributes(random, this.vocabulary, instruction);
     return instruction;
+  }
+
+  #representationFor({ opcode: { classes }, inputs }: Instruction): string | undefined {
+    if (classes.has('uniform-inputs') && !classes.has('comparison'))
+      return inputs[0]?.value.definition?.representation;
+    return this.random.maybe(2, () => this.random.pick(REPRESENTATIONS));
   }
 
   /** Recent values are likelier, which makes chains of uses. */
