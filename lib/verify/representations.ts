@@ -16,6 +16,12 @@ export function checkRepresentations(instruction: Instruction, reporter: Reporte
     const given = givenRepresentation(use, statesAll);
     if (given === undefined || given === taken || !isUnderstood(instruction) || !isStated(instruction))
       continue;
+    if (
+      at > 0 &&
+      inputs[at - 1]!.value === use.value &&
+      takenRepresentation(subject, at - 1, statesAll) === taken
+    )
+      continue;
     const message = `${labelOf(subject)} takes ${use.value.name} as ${taken}, but it is ${given}`;
     const notes = [`${use.value.name} is defined ${reporter.placeOf(use.value.definition!)}`];
     reporter.reportConsequence('representation-mismatch', instruction, message, { use, notes });
@@ -28,9 +34,10 @@ function takenRepresentation(instruction: Instruction, at: number, statesAll: bo
   const stated = attributes.from ?? opcode.operands[at]?.representation;
   if (stated !== undefined) return stated;
   if (opcode.classes.has('phi')) return instruction.representation ?? (statesAll ? 'tagged' : undefined);
-  return at > 0 && opcode.classes.has('uniform-inputs')
-    ? givenRepresentation(inputs[0]!, statesAll)
-    : undefined;
+  if (!opcode.classes.has('uniform-inputs')) return undefined;
+  if (instruction.representation !== undefined && !opcode.classes.has('comparison'))
+    return instruction.representation;
+  return at > 0 ? givenRepresentation(inputs[0]!, statesAll) : undefined;
 }
 
 function givenRepresentation({ value: { definition } }: Use, statesAll: boolean): string | undefined {

@@ -278,6 +278,8 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
       final('v4, v1) int64', 'v4, v1) uint32'),
       before(FINAL, INDEXED, 'StrictCompare(===, v0, v1)\n'),
       before(FINAL, INDEXED, 'RelationalOp(<, v0, v1)'),
+      before(FINAL, INDEXED, 'v20 <- UnaryDoubleOp(unary-, v1) double'),
+      before(FINAL, INDEXED, 'v20 <- BinaryDoubleOp(+, v1, v1) double'),
     ],
     passes: [edit(FINAL.replace(/^ *\d+: /gm, ''), 'v5, v1)', 'v5, v0)', 'AllocateRegisters', 'CSE')],
   },

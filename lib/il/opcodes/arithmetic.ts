@@ -59,7 +59,7 @@ export const ARITHMETIC_ROWS: Rows = {
     classes: ['uniform-inputs'],
     text: ['$operator, %, %'],
   },
-  UnaryDoubleOp: { ...OPERATION, operands: 'value', text: ['$operator, %'] },
+  UnaryDoubleOp: { ...OPERATION, operands: 'value', classes: ['uniform-inputs'], text: ['$operator, %'] },
   HashDoubleOp: plain('value:double'),
   MathUnary: { ...plain('value:double'), text: ["'$kind', %"], identity: ['kind'] },
   // No dump says whether it is min or max, nor which rounding the two after it do.
