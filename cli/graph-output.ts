@@ -2,6 +2,7 @@
 
 import { extname } from 'node:path';
 import type { Options } from 'yargs';
+import { counted } from '../lib/common/counted.js';
 import { writeJson } from '../lib/formats/json/write.js';
 import { writeSexp } from '../lib/formats/sexp/write.js';
 import { writeVmText } from '../lib/formats/vm-text/write.js';
@@ -14,7 +15,6 @@ import type { Layout } from '../lib/sexp/print.js';
 import { type Arguments, UsageError } from './command.js';
 import { LAYOUT_OPTION, OUTPUT_OPTION } from './options.js';
 import type { Session } from './session.js';
-import { counted } from './terminal.js';
 
 interface Form {
   readonly extension: string;

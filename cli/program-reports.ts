@@ -1,5 +1,6 @@
 // The reports of `reach` and `calls`, for people.
 
+import { counted } from '../lib/common/counted.js';
 import { harmlessLine } from '../lib/diagnostics/render.js';
 import type { ClassNames } from '../lib/il/ic-data.js';
 import type { CallSite } from '../lib/program/call-sites.js';
@@ -8,7 +9,7 @@ import type { Retention } from '../lib/program/retained.js';
 import type { ReachSummary } from '../lib/program/summary.js';
 import type { WhyStep } from '../lib/program/why.js';
 import { wholeNumberOption } from './numbers.js';
-import { type Colors, counted } from './terminal.js';
+import type { Colors } from './terminal.js';
 
 const COLUMN = 9;
 

@@ -1,3 +1,4 @@
+import { counted } from '../lib/common/counted.js';
 import { aboutInput, type Diagnostic, type Severity } from '../lib/diagnostics/diagnostic.js';
 import { diagnosticToJson, harmlessLine, renderDiagnostic } from '../lib/diagnostics/render.js';
 import type { FlowGraph } from '../lib/il/graph.js';
@@ -9,7 +10,7 @@ import type { AtomicFile } from '../lib/node/output.js';
 import { type InputGraph, type InputOptions, readPieceBatches } from '../lib/node/read-inputs.js';
 import { announceInputs, trackProgress } from './progress.js';
 import { Results } from './results.js';
-import { type Colors, colorsFor, counted, forTerminal, StatusLine } from './terminal.js';
+import { type Colors, colorsFor, forTerminal, StatusLine } from './terminal.js';
 
 /** 0: all is well. 1: the answer is no. 2: there is no answer. */
 export type ExitCode = 0 | 1 | 2;

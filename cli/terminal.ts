@@ -20,11 +20,7 @@ export function forTerminal(text: string): string {
     .join('');
 }
 
-/** `1 graph`, `1,597 graphs`. */
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  // `toLocaleString` takes 20 ms to load its tables.
-  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
-}
+export { counted } from '../lib/common/counted.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 

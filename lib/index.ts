@@ -106,6 +106,8 @@ export { explain as explainReachability, type WhyStep } from './program/why.js';
 
 // Fuzzing.
 export { type CampaignOptions, type FuzzFinding, type Judge, judgeBy, runCampaign } from './fuzz/campaign.js';
-export type { FuzzCase, Plan as FuzzPlan } from './fuzz/cases.js';
+export type { CaseRecipe, FuzzCase, FuzzPlan } from './fuzz/cases.js';
+export type { FuzzFailure } from './fuzz/failure.js';
 export { type GeneratorOptions, generateGraph } from './fuzz/generate/graph.js';
+export type { ReductionTest } from './fuzz/reduce/chunks.js';
 export { type ReduceOptions, reduceInput, ruleTest } from './fuzz/reduce/reduce.js';

@@ -1,3 +1,4 @@
+import { counted } from '../../lib/common/counted.js';
 import { detailOptions } from '../../lib/compare/details.js';
 import { diffToJson } from '../../lib/compare/json.js';
 import { diffPrograms, type ProgramEntry } from '../../lib/compare/programs.js';
@@ -18,7 +19,6 @@ import { paintDiff } from '../diff-lines.js';
 import { wholeNumberOption } from '../numbers.js';
 import { DETAIL_OPTIONS, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
-import { counted } from '../terminal.js';
 
 /** Finds one side's graphs, and parses none. Undefined when the side cannot be read. */
 async function readSide(

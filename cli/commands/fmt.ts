@@ -1,3 +1,4 @@
+import { counted } from '../../lib/common/counted.js';
 import { NO_GRAPH_RULE } from '../../lib/input/other-files.js';
 import { FileError } from '../../lib/node/errors.js';
 import { displayName, filesUnder, isFolder, isSexpFile, STANDARD_INPUT } from '../../lib/node/files.js';
@@ -7,7 +8,6 @@ import type { Layout } from '../../lib/sexp/print.js';
 import { defineCommand, UsageError } from '../command.js';
 import { LAYOUT_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
-import { counted } from '../terminal.js';
 
 type Mode = 'print' | 'check' | 'write';
 

@@ -1,9 +1,10 @@
 import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { counted } from '../../lib/common/counted.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
 import { type FuzzFinding, runCampaign } from '../../lib/fuzz/campaign.js';
-import { caseOf, MUTATIONS, mutationsOf, type Plan, type Seed } from '../../lib/fuzz/cases.js';
+import { caseOf, MUTATIONS, mutationsOf, type FuzzPlan, type Seed } from '../../lib/fuzz/cases.js';
 import { FORMATS } from '../../lib/fuzz/formats.js';
 import { sourceOfPiece } from '../../lib/input/piece.js';
 import { describeFinding, saveFinding } from '../../lib/node/fuzz/findings.js';
@@ -14,7 +15,6 @@ import { defineCommand, UsageError } from '../command.js';
 import { secondsOption, wholeNumberOption } from '../numbers.js';
 import { inputOptions, JSON_OPTION } from '../options.js';
 import type { Session } from '../session.js';
-import { counted } from '../terminal.js';
 
 const DEFAULT_RUNS = 10_000;
 const DEFAULT_EMITTED = 100;
@@ -48,7 +48,7 @@ interface Extent {
 
 async function emit(
   session: Session,
-  plan: Plan,
+  plan: FuzzPlan,
   extent: Extent,
   folder: string | undefined,
 ): Promise<number> {
@@ -150,7 +150,7 @@ export default defineCommand({
       findings: Array.from(saved, ([finding, file]) => describeFinding(finding, seed, file)),
       seed,
     });
-    const plan: Plan = { ...options, seeds: args.inputs.length > 0 ? await readSeeds(session) : [] };
+    const plan: FuzzPlan = { ...options, seeds: args.inputs.length > 0 ? await readSeeds(session) : [] };
     if (session.exitCode === 2) return;
 
     const stop = new AbortController();

@@ -1,3 +1,4 @@
+import { counted } from '../../lib/common/counted.js';
 import { increment } from '../../lib/common/maps.js';
 import { shortFunctionName } from '../../lib/input/function-name.js';
 import { isDartFile } from '../../lib/node/files.js';
@@ -7,7 +8,6 @@ import { defineCommand, UsageError } from '../command.js';
 import { FORM_NAMES, GRAPH_OUTPUT_OPTIONS, GraphOutput, pictureOfFile } from '../graph-output.js';
 import { inputOptions, JSON_OPTION } from '../options.js';
 import type { Session } from '../session.js';
-import { counted } from '../terminal.js';
 
 /** For Dart source, whose final graphs are past optimizing. By now the VM has run its own CSE and LICM. */
 const PASS_OF_SOURCE = 'LICM';

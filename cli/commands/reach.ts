@@ -1,3 +1,4 @@
+import { counted } from '../../lib/common/counted.js';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { PRECOMPILER_TRACE_RULE } from '../../lib/input/other-files.js';
@@ -24,7 +25,6 @@ import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { announceInputs } from '../progress.js';
 import { printChain, printReachCounts, printReachLists, TOP_OPTION } from '../program-reports.js';
 import type { Session } from '../session.js';
-import { counted } from '../terminal.js';
 
 const PICTURES = new Map([
   ['dot', diagramToDot],

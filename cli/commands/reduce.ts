@@ -1,7 +1,8 @@
 import { extname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { counted } from '../../lib/common/counted.js';
 import { FORMATS } from '../../lib/fuzz/formats.js';
-import type { Test } from '../../lib/fuzz/reduce/chunks.js';
+import type { ReductionTest } from '../../lib/fuzz/reduce/chunks.js';
 import { diagnosticsOf, reduceInput, ruleTest } from '../../lib/fuzz/reduce/reduce.js';
 import { instructionsOf } from '../../lib/il/block.js';
 import { encodeUtf8 } from '../../lib/input/encoding.js';
@@ -17,14 +18,13 @@ import { defineCommand, UsageError } from '../command.js';
 import { secondsOption } from '../numbers.js';
 import { inputOptions, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
-import { counted } from '../terminal.js';
 
 const READER_RULES = ['syntax', 'malformed', 'limit', 'no-graph', 'not-understood'];
 
 /** An input, and what holds of it. */
 interface Subject {
   readonly input: Uint8Array;
-  readonly test: Test<Uint8Array>;
+  readonly test: ReductionTest<Uint8Array>;
 }
 
 function nothingToReduce(path: string, message: string, note: string): FileError {
@@ -93,7 +93,7 @@ function extensionFor(path: string, input: Uint8Array): string {
   return own || FORMATS[splitGraphs(input).pieces[0]?.format ?? 'text'].extension;
 }
 
-function describeSize(input: Uint8Array, mayParse: boolean): string {
+function describeContents(input: Uint8Array, mayParse: boolean): string {
   const blocks =
     !mayParse || input.length > 1e7 ? [] : readGraphs(input).graphs.flatMap((graph) => graph.blocks);
   const bytes = counted(input.length, 'byte');
@@ -147,7 +147,7 @@ export default defineCommand({
     const signal = session.interruption();
     const result = await reduceInput(input, watched, { by, signal });
     session.write(result);
-    const [before, after] = [input, result].map((bytes) => describeSize(bytes, by !== 'tokens'));
+    const [before, after] = [input, result].map((bytes) => describeContents(bytes, by !== 'tokens'));
     const outcome = signal.aborted ? 'interrupted; so far reduced' : 'reduced';
     session.say(`${outcome} ${before} to ${after} in ${counted(tests, 'test')}`);
   },

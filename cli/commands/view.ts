@@ -1,8 +1,8 @@
+import { counted } from '../../lib/common/counted.js';
 import { type Piece, pieceSize } from '../../lib/input/piece.js';
 import { PAGE_LIMIT, writePage } from '../../lib/node/page.js';
 import { defineCommand, UsageError } from '../command.js';
 import { inputOptions, OUTPUT_OPTION } from '../options.js';
-import { counted } from '../terminal.js';
 
 export default defineCommand({
   summary: 'write an interactive page of the graphs, as one file that works offline',

@@ -4,11 +4,11 @@ import {
   type FuzzCase,
   type Mutation,
   makeCase,
-  type Plan,
-  type Recipe,
+  type FuzzPlan,
+  type CaseRecipe,
   randomFor,
 } from './cases.js';
-import { crash, type Failure, NEEDS_EXPECTATION } from './failure.js';
+import { crash, type FuzzFailure, NEEDS_EXPECTATION } from './failure.js';
 import { repeat } from './random.js';
 import { shrinkList } from './reduce/chunks.js';
 import { reduceInput } from './reduce/reduce.js';
@@ -22,13 +22,13 @@ export interface Judge {
   /** How many candidates may be tried to shrink one finding. */
   readonly shrinkBudget: number;
   /** For each recipe, its failure or undefined. */
-  judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]>;
+  judge(recipes: readonly CaseRecipe[]): Promise<(FuzzFailure | undefined)[]>;
 }
 
 /** Judges by a function of your own, in this thread: whatever it throws is a failure. */
-export function judgeBy(plan: Plan, check: (fuzzCase: FuzzCase) => unknown): Judge {
-  async function judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]> {
-    const failures: (Failure | undefined)[] = [];
+export function judgeBy(plan: FuzzPlan, check: (fuzzCase: FuzzCase) => unknown): Judge {
+  async function judge(recipes: readonly CaseRecipe[]): Promise<(FuzzFailure | undefined)[]> {
+    const failures: (FuzzFailure | undefined)[] = [];
     for (const recipe of recipes) {
       try {
         await check(caseOf(plan, recipe));
@@ -43,7 +43,7 @@ export function judgeBy(plan: Plan, check: (fuzzCase: FuzzCase) => unknown): Jud
 }
 
 /** One cause of failure, with the smallest case found for it. */
-export interface FuzzFinding extends Failure {
+export interface FuzzFinding extends FuzzFailure {
   /** The first run that showed it. With the plan, it makes the case again. */
   readonly run: number;
   readonly mutation: Mutation;
@@ -53,6 +53,7 @@ export interface FuzzFinding extends Failure {
   count: number;
 }
 
+/** Which runs of a plan to make, when to stop, and who hears of progress and findings. */
 export interface CampaignOptions {
   readonly firstRun?: number | undefined;
   /** May be Infinity, with a `signal`. */
@@ -64,12 +65,12 @@ export interface CampaignOptions {
 
 /** Judges the plan's cases. Batches are taken in order, so the findings do not depend on the number of jobs. */
 export async function runCampaign(
-  plan: Plan,
+  plan: FuzzPlan,
   judge: Judge,
   { firstRun = 0, runs, signal, onProgress, onFinding }: CampaignOptions,
 ): Promise<{ runs: number; findings: FuzzFinding[] }> {
   const findings = new Map<string, FuzzFinding>();
-  const pending: Promise<(Failure | undefined)[]>[] = [];
+  const pending: Promise<(FuzzFailure | undefined)[]>[] = [];
   let [started, done] = [0, 0];
   while (done < runs && !signal?.aborted) {
     while (started < runs && pending.length < judge.jobs) {
@@ -108,10 +109,10 @@ const RUNAWAY_SHARE = 1 / 16;
 const RUNAWAYS: ReadonlySet<string> = new Set(['hang', 'memory', 'target-hang']);
 
 async function shrinkFailure(
-  plan: Plan,
+  plan: FuzzPlan,
   judge: Judge,
   run: number,
-  first: Failure,
+  first: FuzzFailure,
   signal: AbortSignal | undefined,
 ): Promise<FuzzFinding> {
   const random = randomFor(plan, run);
@@ -126,7 +127,7 @@ async function shrinkFailure(
   let budget = judge.shrinkBudget;
   const stop = new AbortController();
 
-  async function failsAlike(recipe: Recipe): Promise<boolean> {
+  async function failsAlike(recipe: CaseRecipe): Promise<boolean> {
     if (budget <= 0 || signal?.aborted) stop.abort();
     if (stop.signal.aborted) return false;
     const [found] = (await unlessAborted(judge.judge([recipe]), signal)) ?? [];

@@ -27,7 +27,7 @@ export interface Seed {
 }
 
 /** All that decides the cases of a campaign. It is plain data, so it can cross threads. */
-export interface Plan {
+export interface FuzzPlan {
   readonly seed: number;
   readonly seeds?: readonly Seed[] | undefined;
   readonly formats?: readonly InputFormat[] | undefined;
@@ -39,29 +39,30 @@ export interface Plan {
 }
 
 /** What is known of a case from how it was made. */
-export type Expectation =
+export type KnownAnswer =
   /** `graph` is there when the format can say all of it. */
   | { readonly kind: 'valid'; readonly graph: FlowGraph | undefined }
   | { readonly kind: 'not-invalid' }
   | { readonly kind: 'fault'; readonly fault: PlantedFault; readonly graph: FlowGraph };
 
+/** One input for a reader, with how it was made. */
 export interface FuzzCase {
   readonly mutation: Mutation;
   readonly format: InputFormat;
   readonly input: Uint8Array;
   /** Picks one of the slow checks, which take turns. */
   readonly turn: number;
-  readonly expectation?: Expectation | undefined;
+  readonly expectation?: KnownAnswer | undefined;
 }
 
 /** How to get a case: a run of the campaign, the choices that make one, or the case itself. */
-export type Recipe = { readonly run: number } | { readonly choices: readonly number[] } | FuzzCase;
+export type CaseRecipe = { readonly run: number } | { readonly choices: readonly number[] } | FuzzCase;
 
-export function randomFor(plan: Plan, run: number): Random {
+export function randomFor(plan: FuzzPlan, run: number): Random {
   return Random.seeded(plan.seed, run);
 }
 
-export function caseOf(plan: Plan, recipe: Recipe): FuzzCase {
+export function caseOf(plan: FuzzPlan, recipe: CaseRecipe): FuzzCase {
   if ('input' in recipe) return recipe;
   return makeCase('run' in recipe ? randomFor(plan, recipe.run) : Random.replaying(recipe.choices), plan);
 }
@@ -93,11 +94,11 @@ function pickWeighted<Name extends string>(
 const NEEDS_SEXP: ReadonlySet<Mutation> = new Set(['graph', 'tree']);
 
 /** The mutations that the plan asks for and that its formats allow. */
-export function mutationsOf({ mutations = MUTATIONS, formats }: Plan): Mutation[] {
+export function mutationsOf({ mutations = MUTATIONS, formats }: FuzzPlan): Mutation[] {
   return mutations.filter((mutation) => !NEEDS_SEXP.has(mutation) || (formats?.includes('sexp') ?? true));
 }
 
-export function makeCase(random: Random, plan: Plan): FuzzCase {
+export function makeCase(random: Random, plan: FuzzPlan): FuzzCase {
   const mutation = pickWeighted(random, MUTATION_WEIGHTS, mutationsOf(plan));
   const format = NEEDS_SEXP.has(mutation) ? 'sexp' : pickWeighted(random, FORMAT_WEIGHTS, plan.formats);
   const turn = random.below(TURNS);
@@ -113,13 +114,13 @@ export function makeCase(random: Random, plan: Plan): FuzzCase {
 
 interface Made {
   readonly input: string | Uint8Array;
-  readonly expectation?: Expectation;
+  readonly expectation?: KnownAnswer;
 }
 
 class CaseMaker implements Record<Mutation, () => Made> {
   constructor(
     private readonly random: Random,
-    private readonly plan: Plan,
+    private readonly plan: FuzzPlan,
     private readonly format: InputFormat,
   ) {}
 

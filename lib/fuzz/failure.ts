@@ -1,6 +1,6 @@
 import { shapeOf } from './fingerprint.js';
 
-export type Oracle =
+type Oracle =
   | 'crash'
   | 'hang'
   | 'memory'
@@ -16,19 +16,20 @@ export type Oracle =
 /** The oracles that compare with what the generator knows. The others need only the input. */
 export const NEEDS_EXPECTATION: ReadonlySet<Oracle> = new Set(['misread', 'false-alarm', 'missed-fault']);
 
-export interface Failure {
+/** What went wrong with one case, and which oracle saw it. */
+export interface FuzzFailure {
   readonly oracle: Oracle;
   /** The same for two failures of one oracle that likely have one cause. */
   readonly signature: string;
   readonly message: string;
 }
 
-export function failure(oracle: Oracle, message: string, signature = shapeOf(message)): Failure {
+export function failure(oracle: Oracle, message: string, signature = shapeOf(message)): FuzzFailure {
   return { oracle, signature, message };
 }
 
 /** An exception is known by its class and the place that threw it. */
-export function crash(error: unknown): Failure {
+export function crash(error: unknown): FuzzFailure {
   if (!(error instanceof Error)) return failure('crash', `${String(error)} was thrown`);
   const frames = error.stack?.split('\n').filter((line) => /^\s+at .*:\d+/.test(line)) ?? [];
   const place = /[^/\\]+:\d+(?=:\d+\)?$)/.exec(frames[0]?.slice(-200) ?? '')?.[0] ?? '';

@@ -2,7 +2,7 @@ import { runGrammar } from '../../grammar/run.js';
 import { sexpFile } from '../../grammar/sexp.js';
 import { firstDifference } from '../compare/equality.js';
 import { roundTrip } from '../compare/roundtrip.js';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import { renderDiagnostic } from '../diagnostics/render.js';
 import { writeJson } from '../formats/json/write.js';
 import { writeSexp } from '../formats/sexp/write.js';
@@ -15,8 +15,8 @@ import { treeDifference } from '../sexp/difference.js';
 import { scanSexps } from '../sexp/scan.js';
 import { listNode } from '../sexp/tree.js';
 import { verifyGraph } from '../verify/verify.js';
-import { caseOf, type Expectation, type FuzzCase, type Plan, type Recipe } from './cases.js';
-import { crash, type Failure, failure } from './failure.js';
+import { caseOf, type KnownAnswer, type FuzzCase, type FuzzPlan, type CaseRecipe } from './cases.js';
+import { crash, type FuzzFailure, failure } from './failure.js';
 import type { PlantedFault } from './faults/plant.js';
 import { shapeOf } from './fingerprint.js';
 
@@ -35,7 +35,7 @@ const GRAMMAR_TURNS = 4;
 const LONGEST_FOR_GRAMMAR = 20_000;
 
 /** Makes a case and holds dartil to every oracle that applies. It throws nothing. */
-export function judgeRecipe(plan: Plan, recipe: Recipe): Failure | undefined {
+export function judgeRecipe(plan: FuzzPlan, recipe: CaseRecipe): FuzzFailure | undefined {
   try {
     return judgeCase(caseOf(plan, recipe));
   } catch (error) {
@@ -43,7 +43,7 @@ export function judgeRecipe(plan: Plan, recipe: Recipe): Failure | undefined {
   }
 }
 
-function judgeCase({ input, format, expectation, turn }: FuzzCase): Failure | undefined {
+function judgeCase({ input, format, expectation, turn }: FuzzCase): FuzzFailure | undefined {
   const isGrammarsTurn =
     format === 'sexp' && turn % GRAMMAR_TURNS === GRAMMAR_TURNS - 1 && input.length <= LONGEST_FOR_GRAMMAR;
   const disagreement = isGrammarsTurn ? checkScanner(decodeUtf8(input)) : undefined;
@@ -62,14 +62,10 @@ function judgeCase({ input, format, expectation, turn }: FuzzCase): Failure | un
     for (const diagnostic of trip.diagnostics) diagnostics.push(diagnostic);
     WRITERS[turn % WRITER_TURNS]?.(graph);
   }
-  return (
-    checkPlaces(diagnostics, input) ?? (expectation && checkExpectation(expectation, graphs, diagnostics))
-  );
+  return checkPlaces(diagnostics, input) ?? (expectation && checkAnswer(expectation, graphs, diagnostics));
 }
 
-const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
-
-function checkScanner(text: string): Failure | undefined {
+function checkScanner(text: string): FuzzFailure | undefined {
   const scanned = scanSexps(text);
   const defined = runGrammar(sexpFile, text);
   if (!('value' in defined)) {
@@ -85,7 +81,7 @@ function checkScanner(text: string): Failure | undefined {
   return failure('scanner', message, `${difference.a?.kind} ${difference.b?.kind}`);
 }
 
-function checkPlaces(diagnostics: readonly Diagnostic[], input: Uint8Array): Failure | undefined {
+function checkPlaces(diagnostics: readonly Diagnostic[], input: Uint8Array): FuzzFailure | undefined {
   if (diagnostics.length === 0) return undefined;
   let lineCount = 1;
   for (let at = 0; at < input.length; at++) if (input[at] === 0x0a || input[at] === 0x0d) lineCount++;
@@ -96,11 +92,11 @@ function checkPlaces(diagnostics: readonly Diagnostic[], input: Uint8Array): Fai
   return failure('bad-diagnostic', message, stray.rule);
 }
 
-function checkExpectation(
-  expectation: Expectation,
+function checkAnswer(
+  expectation: KnownAnswer,
   graphs: readonly FlowGraph[],
   diagnostics: readonly Diagnostic[],
-): Failure | undefined {
+): FuzzFailure | undefined {
   const [graph] = graphs;
   if (expectation.kind === 'fault') {
     // The reader may refuse a form that makes no sense, so the graph is also verified as it was built.
@@ -131,7 +127,10 @@ function checkExpectation(
   return failure('misread', `${path} was ${a}, and was read as ${b}`, shapeOf(path.split('.').at(-1)!));
 }
 
-function checkFault({ rule, value }: PlantedFault, diagnostics: readonly Diagnostic[]): Failure | undefined {
+function checkFault(
+  { rule, value }: PlantedFault,
+  diagnostics: readonly Diagnostic[],
+): FuzzFailure | undefined {
   if (diagnostics.some((each) => each.rule === rule && (value ?? each.value) === each.value))
     return undefined;
   const others = diagnostics.filter(isError).map((each) => `\ninstead, ${each.rule}: ${each.message}`);

@@ -2,8 +2,8 @@
 
 export { type CompileOptions, dumpDart } from './compile.js';
 export { FileError } from './errors.js';
-export { SandboxJudge } from './fuzz/sandbox.js';
-export { TargetJudge } from './fuzz/target.js';
+export { type JudgeOptions, SandboxJudge } from './fuzz/sandbox.js';
+export { TargetJudge, type TargetOptions } from './fuzz/target.js';
 export { writePage } from './page.js';
 export { loadTrace, traceDart } from './program/load.js';
 export { type InputGraph, type InputOptions, streamGraphs } from './read-inputs.js';

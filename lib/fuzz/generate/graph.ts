@@ -12,6 +12,7 @@ import { type Bone, growSkeleton } from './skeleton.js';
 import { addStackCode } from './stack-code.js';
 import { printedVocabulary, type Style, structuredVocabulary } from './vocabulary.js';
 
+/** The size and the kind of a generated graph. */
 export interface GeneratorOptions {
   /** Roughly the most blocks that the graph may have. The default is 12. */
   readonly blocks?: number;

@@ -15,7 +15,7 @@ export interface Bone {
   readonly regions: readonly number[];
 }
 
-export interface SkeletonOptions {
+interface SkeletonOptions {
   /** No branch is added once there are this many blocks. */
   readonly blocks: number;
   /** Dart 3 has try blocks; before, the graph entry led to each catch block. */

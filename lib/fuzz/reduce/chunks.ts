@@ -1,5 +1,5 @@
 /** Whether a candidate still shows what is being looked for. */
-export type Test<T> = (candidate: T) => boolean | Promise<boolean>;
+export type ReductionTest<T> = (candidate: T) => boolean | Promise<boolean>;
 
 /** Up to this many items, every short run of neighbours is tried, since some only go together. */
 const FEW_ITEMS = 200;
@@ -27,7 +27,10 @@ export async function removeChunks(
 }
 
 /** A sublist that still passes the test. */
-export async function shrinkList<T>(items: readonly T[], test: Test<readonly T[]>): Promise<readonly T[]> {
+export async function shrinkList<T>(
+  items: readonly T[],
+  test: ReductionTest<readonly T[]>,
+): Promise<readonly T[]> {
   let best = items;
   await removeChunks(
     () => best.length,

@@ -6,10 +6,10 @@ import type { Instruction, Node } from '../../il/instruction.js';
 import type { Surgery } from './surgery.js';
 
 /** One way to make the graph smaller. Any run of a pass's edits may be made together. */
-export type Edit = (surgery: Surgery) => void;
+type Edit = (surgery: Surgery) => void;
 
 /** Lists the edits of one kind that a graph offers, without changing it. */
-export type EditPass = (graph: FlowGraph) => Edit[];
+type EditPass = (graph: FlowGraph) => Edit[];
 
 function forBlocks(
   applies: (block: Block) => boolean,

@@ -1,6 +1,6 @@
 import { cloneGraph } from '../../il/clone.js';
 import type { FlowGraph } from '../../il/graph.js';
-import { removeChunks, type Test } from './chunks.js';
+import { removeChunks, type ReductionTest } from './chunks.js';
 import { EDIT_PASSES } from './edits.js';
 import { Surgery } from './surgery.js';
 
@@ -8,7 +8,7 @@ import { Surgery } from './surgery.js';
  * Shrinks a graph by blocks, edges, instructions, operands and attributes until no edit passes the test. The
  * test must refuse a graph that it has seen, since putting a constant in another's place may go round in a circle.
  */
-export async function shrinkGraph(graph: FlowGraph, test: Test<FlowGraph>): Promise<FlowGraph> {
+export async function shrinkGraph(graph: FlowGraph, test: ReductionTest<FlowGraph>): Promise<FlowGraph> {
   let best = graph;
   for (let before: FlowGraph | undefined; best !== before; ) {
     before = best;

@@ -1,4 +1,5 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { increment } from '../../common/maps.js';
+import { type Diagnostic, isError } from '../../diagnostics/diagnostic.js';
 import { decodeUtf8, encodeUtf8, hasBytesAt } from '../../input/encoding.js';
 import { sourceOfPiece } from '../../input/piece.js';
 import { readGraphs, readPiece, splitGraphs } from '../../input/read.js';
@@ -6,10 +7,11 @@ import { RULES } from '../../verify/rules.js';
 import { verifyGraph } from '../../verify/verify.js';
 import { fingerprint, shapeOf } from '../fingerprint.js';
 import { FORMATS } from '../formats.js';
-import { shrinkList, type Test } from './chunks.js';
+import { shrinkList, type ReductionTest } from './chunks.js';
 import { shrinkGraph } from './graph.js';
 import { reduceText } from './text.js';
 
+/** What a reduction may break, and when it must stop. */
 export interface ReduceOptions {
   /**
    * - `graph`, the default: an input that parses stays one, and gains no fault. Any other goes by tokens.
@@ -24,7 +26,7 @@ export interface ReduceOptions {
 /** Shrinks an input for which `test` holds, to a small one for which it still does. */
 export async function reduceInput(
   input: Uint8Array,
-  test: Test<Uint8Array>,
+  test: ReductionTest<Uint8Array>,
   { by = 'graph', signal }: ReduceOptions = {},
 ): Promise<Uint8Array> {
   const search = new Search(input, test, signal);
@@ -53,7 +55,7 @@ export function diagnosticsOf(input: Uint8Array): Diagnostic[] {
  * A test that holds while a rule fires for the cause that it has in `input`: the same value or, for the rules
  * of readers, which have many causes, the same message. Undefined if the rule does not fire there.
  */
-export function ruleTest(input: Uint8Array, rule: string): Test<Uint8Array> | undefined {
+export function ruleTest(input: Uint8Array, rule: string): ReductionTest<Uint8Array> | undefined {
   const causes = (candidate: Uint8Array): string[] =>
     diagnosticsOf(candidate)
       .filter((diagnostic) => diagnostic.rule === rule)
@@ -69,7 +71,7 @@ class Search {
 
   constructor(
     public best: Uint8Array,
-    private readonly test: Test<Uint8Array>,
+    private readonly test: ReductionTest<Uint8Array>,
     private readonly signal: AbortSignal | undefined,
   ) {
     this.#isNew(best);
@@ -106,7 +108,7 @@ function noWorseThan(input: Uint8Array): Guard {
   const faultsOf = (bytes: Uint8Array): Map<string, number> => {
     const counts = new Map<string, number>();
     for (const { rule, severity } of diagnosticsOf(bytes)) {
-      if (severity !== 'note' || rule === 'not-understood') counts.set(rule, (counts.get(rule) ?? 0) + 1);
+      if (severity !== 'note' || rule === 'not-understood') increment(counts, rule);
     }
     return counts;
   };
@@ -139,7 +141,7 @@ async function reduceGraphs(search: Search): Promise<void> {
   }
   if (isStructured) return;
   const { graphs, diagnostics } = readGraphs(search.best);
-  const parses = graphs.length > 0 && !diagnostics.some(({ severity }) => severity === 'error');
+  const parses = graphs.length > 0 && !diagnostics.some(isError);
   await reduceTokens(search, parses ? guard : () => true);
 }
 

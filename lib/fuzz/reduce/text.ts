@@ -1,11 +1,11 @@
 import { bracketedRanges, linesOf, tokensOf } from '../tokens.js';
-import { removeChunks, shrinkList, type Test } from './chunks.js';
+import { removeChunks, shrinkList, type ReductionTest } from './chunks.js';
 
 /** Characters are tried one by one only in a text this short. */
 const SHORT_TEXT = 200;
 
 /** Shrinks a text that need not parse: by lines, bracketed groups, tokens and then characters. */
-export async function reduceText(text: string, test: Test<string>): Promise<string> {
+export async function reduceText(text: string, test: ReductionTest<string>): Promise<string> {
   const shrinkPieces = async (pieces: readonly string[]): Promise<string> =>
     (await shrinkList(pieces, (candidate) => test(candidate.join('')))).join('');
   let best = text;
@@ -23,7 +23,7 @@ export async function reduceText(text: string, test: Test<string>): Promise<stri
 const PUNCTUATION = /^[\s,:]+$/;
 
 /** Removes groups such as `(def …)`, and entries such as `key (…),` and `"key":[…],`. */
-async function removeGroups(text: string, test: Test<string>): Promise<string> {
+async function removeGroups(text: string, test: ReductionTest<string>): Promise<string> {
   let best = text;
   for (const takesKey of [false, true]) {
     let tokens = tokensOf(best);
@@ -54,7 +54,7 @@ async function removeGroups(text: string, test: Test<string>): Promise<string> {
 }
 
 /** Puts a group in the place of the one around it. */
-async function hoistGroups(text: string, test: Test<string>): Promise<string> {
+async function hoistGroups(text: string, test: ReductionTest<string>): Promise<string> {
   let tokens = tokensOf(text);
   let ranges = bracketedRanges(tokens);
   for (let index = ranges.length - 1; index > 0; index = Math.min(index, ranges.length) - 1) {

@@ -1,10 +1,11 @@
 import { Tinypool } from 'tinypool';
 import type { Judge } from '../../fuzz/campaign.js';
-import type { Plan, Recipe } from '../../fuzz/cases.js';
-import { type Failure, failure } from '../../fuzz/failure.js';
+import type { FuzzPlan, CaseRecipe } from '../../fuzz/cases.js';
+import { type FuzzFailure, failure } from '../../fuzz/failure.js';
 import { errorCode } from '../errors.js';
 import type { Batch } from './worker.js';
 
+/** How many cases run at once, and how long each may take. */
 export interface JudgeOptions {
   readonly jobs: number;
   /** For one case. */
@@ -24,7 +25,7 @@ export class SandboxJudge implements Judge {
   readonly #pool: Tinypool;
 
   constructor(
-    plan: Plan,
+    plan: FuzzPlan,
     private readonly options: JudgeOptions,
     worker = new URL('./worker.js', import.meta.url),
   ) {
@@ -38,7 +39,7 @@ export class SandboxJudge implements Judge {
     });
   }
 
-  async judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]> {
+  async judge(recipes: readonly CaseRecipe[]): Promise<(FuzzFailure | undefined)[]> {
     if (recipes.length === 0) return [];
     const batch: Batch = { recipes, begun: new Int32Array(new SharedArrayBuffer(4)) };
     const outcome = await this.#runWatched(batch);
@@ -53,7 +54,7 @@ export class SandboxJudge implements Judge {
     return this.#pool.destroy();
   }
 
-  async #runWatched(batch: Batch): Promise<(Failure | undefined)[] | Failure> {
+  async #runWatched(batch: Batch): Promise<(FuzzFailure | undefined)[] | FuzzFailure> {
     const { timeoutSeconds } = this.options;
     const hang = new AbortController();
     // Counting checks, and not the clock, keeps a suspended process from finding a hang.
@@ -68,7 +69,7 @@ export class SandboxJudge implements Judge {
       (timeoutSeconds * 1000) / CHECKS_PER_TIMEOUT,
     );
     try {
-      return (await this.#pool.run(batch, { signal: hang.signal })) as (Failure | undefined)[];
+      return (await this.#pool.run(batch, { signal: hang.signal })) as (FuzzFailure | undefined)[];
     } catch (error) {
       if (hang.signal.aborted) return failure('hang', `no answer in ${timeoutSeconds} s`);
       if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY' || Atomics.load(batch.begun, 0) === 0) throw error;

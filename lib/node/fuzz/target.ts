@@ -1,12 +1,13 @@
 import { constants } from 'node:os';
 import type { Judge } from '../../fuzz/campaign.js';
-import { caseOf, type Plan, type Recipe } from '../../fuzz/cases.js';
-import { type Failure, failure } from '../../fuzz/failure.js';
+import { caseOf, type FuzzPlan, type CaseRecipe } from '../../fuzz/cases.js';
+import { type FuzzFailure, failure } from '../../fuzz/failure.js';
 import { shapeOf } from '../../fuzz/fingerprint.js';
 import { FORMATS } from '../../fuzz/formats.js';
 import type { JudgeOptions } from './sandbox.js';
 import { type CommandOutcome, UserCommand } from './shell.js';
 
+/** How to run another program, and which of its endings are not crashes. */
 export interface TargetOptions extends JudgeOptions {
   /** The exit codes of a program that has accepted or refused its input in good order. */
   readonly orderlyCodes: readonly number[];
@@ -28,7 +29,7 @@ function signalOf({ signal, status = 0 }: CommandOutcome): string | undefined {
 function failureOf(
   outcome: CommandOutcome,
   { orderlyCodes, timeoutSeconds }: TargetOptions,
-): Failure | undefined {
+): FuzzFailure | undefined {
   const { status, stderr, timedOut } = outcome;
   if (timedOut) return failure('target-hang', `the target did not end in ${timeoutSeconds} s`);
   if (status === 0) return undefined;
@@ -56,7 +57,7 @@ export class TargetJudge implements Judge {
   readonly #command: UserCommand;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: FuzzPlan,
     command: string,
     private readonly options: TargetOptions,
   ) {
@@ -64,7 +65,7 @@ export class TargetJudge implements Judge {
     this.#command = new UserCommand(command, options.timeoutSeconds);
   }
 
-  judge(recipes: readonly Recipe[]): Promise<(Failure | undefined)[]> {
+  judge(recipes: readonly CaseRecipe[]): Promise<(FuzzFailure | undefined)[]> {
     return Promise.all(
       recipes.map(async (recipe) => {
         const { input, format } = caseOf(this.plan, recipe);
