@@ -1,8 +1,8 @@
 /*
  * Measures the fuzzer and the reducer.
  *
- *   npx tsx bench/fuzz.ts           the cost of a run, as a ratio to only reading and verifying its case
- *   npx tsx bench/fuzz.ts DUMP      plants faults in the dump's graphs of 200 to 1,000 instructions, and reduces each
+ *   npm run bench -- fuzz           the cost of a run, as a ratio to only reading and verifying its case
+ *   npm run bench -- fuzz DUMP      plants faults in the dump's graphs of 200 to 1,000 instructions, and reduces each
  */
 import { caseOf } from '../lib/fuzz/cases.js';
 import { canTakeFaults, plantFault } from '../lib/fuzz/faults/plant.js';
@@ -15,6 +15,7 @@ import type { FlowGraph } from '../lib/il/graph.js';
 import { encodeUtf8 } from '../lib/input/encoding.js';
 import { readGraphs } from '../lib/input/read.js';
 import { readText } from '../lib/node/files.js';
+import { startCpuClock } from './timed.js';
 
 const RUNS = 10_000;
 /** Making a case and asking every oracle may cost this many times what reading and verifying it does. */
@@ -22,9 +23,9 @@ const MOST_RATIO = 6;
 const MOST_INSTRUCTIONS_LEFT = 12;
 
 async function cpuSeconds(work: () => unknown): Promise<number> {
-  const start = process.cpuUsage();
+  const clock = startCpuClock();
   await work();
-  return process.cpuUsage(start).user / 1e6;
+  return clock();
 }
 
 async function measureRuns(): Promise<boolean> {

@@ -1,7 +1,7 @@
 /* Inputs that are built to cost more than their size: each has `n` of something that a careless loop would revisit. */
 import { repeat } from '../lib/fuzz/random.js';
 
-export interface HostileInput {
+interface HostileInput {
   readonly make: (n: number) => string;
   /** The errors that it must get, if it must get any. */
   readonly rules?: readonly string[];

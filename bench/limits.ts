@@ -2,25 +2,27 @@
  * Shows that time is linear below the limits: each hostile input is read, verified, round-tripped and written at two
  * sizes, a factor of 4 apart. Linear work gives a ratio near 4, quadratic work one near 16.
  *
- *   npx tsx bench/limits.ts [WORDS OF A NAME]
+ *   npm run bench -- limits [WORDS OF A NAME]
  */
 import { roundTrip } from '../lib/compare/roundtrip.js';
 import { writeJson } from '../lib/formats/json/write.js';
 import { writeVmText } from '../lib/formats/vm-text/write.js';
 import { readGraphs } from '../lib/input/read.js';
 import { HOSTILE_INPUTS } from './hostile-inputs.js';
+import { timed } from './timed.js';
 
 const LARGE = Number(process.env.SIZE ?? 100_000);
 const MOST_RATIO = 9;
 
 function cpuSeconds(input: string): number {
-  const before = process.cpuUsage();
-  for (const graph of readGraphs(input).graphs) {
-    roundTrip(graph);
-    writeVmText(graph);
-    writeJson(graph);
-  }
-  return process.cpuUsage(before).user / 1e6;
+  const [, seconds] = timed(() => {
+    for (const graph of readGraphs(input).graphs) {
+      roundTrip(graph);
+      writeVmText(graph);
+      writeJson(graph);
+    }
+  });
+  return seconds;
 }
 
 for (const [name, { make }] of Object.entries(HOSTILE_INPUTS)) {
