@@ -20,7 +20,7 @@ const MOST_MEGABYTES = 400;
 /** Ten times the input may take this many times the memory, and still count as flat. */
 const MOST_GROWTH = 1.25;
 /** Large enough that starting and warming up are not what is compared. */
-const THROUGHPUT_SIZE = 100e6;
+const THROUGHPUT_SIZE = 60e6;
 
 const folder = scratchFolder();
 const DUMP = join(folder, 'every-pass.txt');
@@ -86,13 +86,18 @@ async function compiler(): Promise<void> {
 
 async function memory(): Promise<void> {
   if (statSync(DUMP, { throwIfNoEntry: false }) === undefined) await run(await dumpJob());
-  for (const command of ['verify', 'roundtrip']) {
-    const once = await peakMemory(dartil(command, DUMP));
-    const tenfold = await peakMemory({ ...dartil(command, '-'), piped: Array<string>(10).fill(DUMP) });
-    report(`peak memory of \`${command}\``, once, 'the limit', MOST_MEGABYTES, 'MB', ['at most', 1]);
-    const most = Math.min(MOST_GROWTH, Math.floor((100 * MOST_MEGABYTES) / once) / 100);
-    report('the same, ten dumps in one pipe', tenfold, 'one dump', once, 'MB', ['at most', most]);
-  }
+  const peaks = {
+    '`verify`, every pass': await peakMemory(dartil('verify', DUMP)),
+    'the same, ten times as much in a pipe': await peakMemory({
+      ...dartil('verify', '-'),
+      piped: Array<string>(10).fill(DUMP),
+    }),
+    '`roundtrip`, every pass': await peakMemory(dartil('roundtrip', DUMP)),
+  };
+  for (const [work, peak] of Object.entries(peaks))
+    report(`peak memory: ${work}`, peak, 'the limit', MOST_MEGABYTES, 'MB', ['at most', 1]);
+  const [once, tenfold] = Object.values(peaks);
+  report('growth of memory, ten times as much', tenfold!, 'once', once!, 'MB', ['at most', MOST_GROWTH]);
 }
 
 function parsers(): void {

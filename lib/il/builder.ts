@@ -10,7 +10,8 @@ import { Value, type ValueKind } from './value.js';
  */
 export class GraphBuilder {
   readonly graph: FlowGraph;
-  readonly #ssaValues = new Map<number, Value>();
+  /** By id. Ids are nearly dense, and an array is faster than a map. */
+  readonly #ssaValues: (Value | undefined)[] = [];
   readonly #otherValues = new Map<string, Value>();
   readonly #blocks = new Map<number, Block>();
   readonly #defined = new Set<Block>();
@@ -22,18 +23,13 @@ export class GraphBuilder {
 
   /** The value with this name, defined or not. */
   value(id: number, kind: ValueKind = 'ssa'): Value {
-    let value = kind === 'ssa' ? this.#ssaValues.get(id) : this.#otherValues.get(kind + id);
+    let value = kind === 'ssa' ? this.#ssaValues[id] : this.#otherValues.get(kind + id);
     if (value === undefined) {
       value = new Value(kind, id);
-      if (kind === 'ssa') this.#ssaValues.set(id, value);
+      if (kind === 'ssa') this.#ssaValues[id] = value;
       else this.#otherValues.set(kind + id, value);
     }
     return value;
-  }
-
-  /** Every SSA value named so far. */
-  ssaValues(): Iterable<Value> {
-    return this.#ssaValues.values();
   }
 
   /** The block with this id, defined or not. */

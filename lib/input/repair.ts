@@ -38,7 +38,12 @@ function isEscapedText(text: string): boolean {
   return ENTITY_BEFORE_CONSTANT.test(text.slice(bodyStart));
 }
 
-const ENTITY_REPAIR: Repair = { hint: ['&'], evidence: { test: isEscapedText }, apply: undoEntities };
+// A bare `&` is in the name of every mixin application.
+const ENTITY_REPAIR: Repair = {
+  hint: ['&n', '&l', '&g', '&a', '&#'],
+  evidence: { test: isEscapedText },
+  apply: undoEntities,
+};
 
 const TEXT_REPAIRS: readonly Repair[] = [
   {

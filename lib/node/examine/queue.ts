@@ -3,7 +3,7 @@
  * finds the repeats, and does a batch itself whenever no worker has room for it.
  */
 import { availableParallelism } from 'node:os';
-import type { Piece, RawPiece } from '../../input/piece.js';
+import { type Piece, pieceSize } from '../../input/piece.js';
 import { type Examination, examine, examineAhead, type Outcome } from './examination.js';
 import { type Original, Repeats } from './repeats.js';
 import type { ExaminationWorker } from './workers.js';
@@ -25,10 +25,6 @@ interface QueueOptions {
   readonly onOutcome: (piece: Piece, outcome: Outcome) => void;
   /** Is waited for after each batch's outcomes, so that a slow consumer slows the reading. */
   readonly afterBatch?: (() => Promise<void>) | undefined;
-}
-
-function sizeOf({ content }: RawPiece): number {
-  return content instanceof Uint8Array ? content.length : content.text.length;
 }
 
 export class ExaminationQueue {
@@ -77,7 +73,7 @@ export class ExaminationQueue {
       });
       await this.options.afterBatch?.();
     });
-    const size = batch.reduce((sum, piece) => sum + sizeOf(piece), 0);
+    const size = batch.reduce((sum, piece) => sum + pieceSize(piece), 0);
     this.#sizeSoFar += size;
     await this.#limitBacklog(Math.max(size, LEAST_BATCH_COST));
   }
