@@ -9,6 +9,9 @@ const VM_ESCAPES: Escapes = /["\\/\p{Cs}]|[^ -\u{10FFFF}]/gu;
 /** Leaves `/` alone, and shows what an editor or a terminal would hide or obey. */
 export const READABLE_ESCAPES: Escapes = /["\\\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\uFEFF]/gu;
 
+/** Far cheaper than either of those, and most strings have none. */
+const MAY_NEED_ESCAPE = /["\\/]|[^ -~]/;
+
 function doubleText(value: number): string {
   if (Object.is(value, -0)) return '-0.0';
   const text = String(value);
@@ -17,7 +20,8 @@ function doubleText(value: number): string {
 
 function atomText(atom: SAtom, escapes: Escapes): string {
   if (atom.kind === 'symbol') return atom.value;
-  if (atom.kind === 'string') return `"${atom.value.replace(escapes, escapeCharacter)}"`;
+  if (atom.kind === 'string')
+    return `"${MAY_NEED_ESCAPE.test(atom.value) ? atom.value.replace(escapes, escapeCharacter) : atom.value}"`;
   return atom.kind === 'double' ? doubleText(atom.value) : String(atom.value);
 }
 
