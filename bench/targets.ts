@@ -20,7 +20,7 @@ const MOST_MEGABYTES = 400;
 /** Ten times the input may take this many times the memory, and still count as flat. */
 const MOST_GROWTH = 1.25;
 /** Large enough that starting and warming up are not what is compared. */
-const THROUGHPUT_SIZE = 60e6;
+const THROUGHPUT_SIZE = 100e6;
 
 const folder = scratchFolder();
 const DUMP = join(folder, 'every-pass.txt');
