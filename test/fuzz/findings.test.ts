@@ -27,6 +27,12 @@ const FINDINGS = [
       (PushArgument v0) (PolymorphicInstanceCall v0 { args_len 1, }) (Return v0)))`,
     'valid',
   ],
+  [
+    'two inputs on a cut line, which a losing template took for a pair',
+    'text',
+    inEntry('  v5 <- LoadThread()\n  v6 <- LoadThread()\n  NativeReturn((v5, v6) (@r').trimEnd(),
+    'not-invalid',
+  ],
   ['a position and 200,000 spaces', 'text', `2:${' '.repeat(200_000)}#`],
   [
     'a catch block whose try block is cut off',

@@ -53,6 +53,8 @@ export class Cursor {
   isCut = false;
   /** How many pairs were read. Reading one marks its value for the whole graph. */
   pairCount = 0;
+  /** Values that this line was the first to show as pairs, perhaps in a reading that was then given up. */
+  readonly newPairs: Value[] = [];
 
   constructor(readonly builder: GraphBuilder) {}
 
@@ -60,6 +62,7 @@ export class Cursor {
     this.line = line;
     this.lineOffset = lineOffset;
     this.isCut = isCut;
+    if (this.newPairs.length > 0) this.newPairs.length = 0;
     this.at = 0;
   }
 
@@ -176,6 +179,7 @@ export class Cursor {
       const id = this.natural();
       if (id !== undefined && this.skip(`, v${id + 1})`)) {
         const pair = this.builder.value(id);
+        if (!pair.isPair) this.newPairs.push(pair);
         pair.isPair = true;
         this.pairCount++;
         return pair;

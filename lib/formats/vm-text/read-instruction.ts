@@ -1,5 +1,5 @@
 import { setAttribute } from '../../il/attributes.js';
-import { Instruction } from '../../il/instruction.js';
+import { eachEnvironmentUse, Instruction, type Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { Value } from '../../il/value.js';
 import { type Cursor, isWordCharacter } from './cursor.js';
@@ -46,6 +46,7 @@ export function readInstruction(cursor: Cursor, position: number | undefined): I
   const start = cursor.at;
   const result = readResult(cursor);
   const instruction = readByName(cursor, cursor.word(), result !== undefined || position !== undefined);
+  if (cursor.newPairs.length > 0) forgetFalsePairs(cursor, instruction, result);
   if (instruction === undefined) return undefined;
   instruction.result = result;
   instruction.position = position;
@@ -53,6 +54,21 @@ export function readInstruction(cursor: Cursor, position: number | undefined): I
   instruction.isCut = cursor.isCut;
   refineConstant(instruction);
   return instruction;
+}
+
+/** `(v5, v6)` may be two inputs. It is a pair only if the reading that won took it for one. */
+function forgetFalsePairs(
+  cursor: Cursor,
+  instruction: Instruction | undefined,
+  result: Value | undefined,
+): void {
+  const pairs = new Set([result, instruction?.comparison?.result]);
+  const note = ({ value, offset }: Use): void => {
+    if (cursor.line[offset - cursor.lineOffset] === '(') pairs.add(value);
+  };
+  instruction?.inputs.forEach(note);
+  if (instruction !== undefined) eachEnvironmentUse(instruction, note);
+  for (const value of cursor.newPairs) value.isPair = pairs.has(value);
 }
 
 function readByName(cursor: Cursor, name: string, isSurelyIl: boolean): Instruction | undefined {

@@ -97,7 +97,7 @@ export const CALL_ROWS: Rows = {
     operands: 'parts',
     runtimeCall: { member: '_interpolate', sends: 'toString' },
   },
-  InitStaticField: { operands: 'field?', text: ['%', '$field'], effects: EVERY_EFFECT },
+  InitStaticField: { operands: 'field?', attributes: ['field'], effects: EVERY_EFFECT },
 
   EnterHandleScope: {
     defines: true,
