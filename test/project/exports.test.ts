@@ -60,7 +60,7 @@ describe('the public exports', () => {
   });
 });
 
-describe('every export outside the benchmarks', () => {
+describe('every export', () => {
   const texts = new Map(
     sourceFiles('lib', 'grammar', 'cli', 'bench', 'scripts', 'test').map((file) => [
       file,
@@ -78,7 +78,7 @@ describe('every export outside the benchmarks', () => {
     }
   }
   const declared = [...texts]
-    .filter(([file]) => !ENTRY_POINTS.includes(file) && !file.startsWith('bench/'))
+    .filter(([file]) => !ENTRY_POINTS.includes(file))
     .flatMap(([file, text]) =>
       [
         ...text.matchAll(/^export (?:async |abstract )?(?:function\*?|const|class|interface|type) (\w+)/gm),
