@@ -59,6 +59,17 @@ class Match {
     return false;
   }
 
+  /** Passes a template's own text. On a cut line that is progress too, even if the line ends inside it. */
+  skip(text: string): boolean {
+    const { cursor } = this;
+    const isThere = cursor.skip(text);
+    if (!cursor.isCut) return isThere;
+    const endsInside = !isThere && text.startsWith(cursor.line.slice(cursor.at, cursor.at + text.length));
+    if (endsInside) cursor.at = cursor.line.length;
+    this.keepIfFurthest();
+    return isThere;
+  }
+
   keepIfFurthest(): void {
     if (!this.cursor.isCut || this.cursor.at <= this.furthest) return;
     this.furthest = this.cursor.at;
@@ -115,7 +126,7 @@ function compilePart(part: TemplatePart, next: Step): Step {
   switch (part.kind) {
     case 'literal': {
       const { text } = part;
-      return { beginnings: [text], run: (match) => match.cursor.skip(text) && next.run(match) };
+      return { beginnings: [text], run: (match) => match.skip(text) && next.run(match) };
     }
     case 'input':
       return compileInput(part.place, next);

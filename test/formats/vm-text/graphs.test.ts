@@ -103,6 +103,14 @@ describe('a graph of a text dump', () => {
     );
   });
 
+  it('does not take two inputs for a pair, wherever their line stops', () => {
+    const line = 'NativeReturn((v5, v6) (@rax int64))';
+    for (let length = 1; length <= line.length; length++) {
+      const text = clean.slice(0, clean.indexOf('DartReturn')) + line.slice(0, length);
+      expect(textGraph(text).blocks[2]!.phis[0]!.result!.isPair, line.slice(0, length)).to.equal(false);
+    }
+  });
+
   it('ignores remarks on lines of their own, and arrows before a line', () => {
     const marked = clean
       .replace(' 18:  ', '// the check\n--> 18:  ')
