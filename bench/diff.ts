@@ -6,7 +6,7 @@
  */
 import { diffLines } from 'diff';
 import { normalizeGraph } from '../lib/compare/normalize.js';
-import { diffPrograms, entryOf } from '../lib/compare/programs.js';
+import { diffPrograms, programEntryOf } from '../lib/compare/programs.js';
 import { unifiedLines } from '../lib/compare/unified.js';
 import { readGraphs } from '../lib/input/read.js';
 import { readText } from '../lib/node/files.js';
@@ -19,7 +19,9 @@ const texts = await Promise.all(files.map(readText));
 const [[before = [], after = []], reading] = timed(() =>
   texts.map((text) => readGraphs(text, { pass: 'last' }).graphs),
 );
-const [results, diffing] = timed(() => [...diffPrograms(before.map(entryOf), after.map(entryOf))]);
+const [results, diffing] = timed(() => [
+  ...diffPrograms(before.map(programEntryOf), after.map(programEntryOf)),
+]);
 const [, normalizing] = timed(() => before.concat(after).map((graph) => normalizeGraph(graph)));
 
 let plainLines = 0;

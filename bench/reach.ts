@@ -12,8 +12,8 @@ import type { Entity, Program } from '../lib/program/program.js';
 import { computeReachability } from '../lib/program/reach.js';
 import { computeRetention } from '../lib/program/retained.js';
 import { spellingKey } from '../lib/program/spelling.js';
-import { summarize } from '../lib/program/summary.js';
-import { explain } from '../lib/program/why.js';
+import { summarizeReachability } from '../lib/program/summary.js';
+import { explainReachability } from '../lib/program/why.js';
 import { timed } from './timed.js';
 
 /** Reachability may cost this many times what reading the graphs does. */
@@ -47,8 +47,8 @@ function measureSpeed(functions: number): void {
     const program = programFromGraphs(graphs);
     const reachability = computeReachability(program);
     computeRetention(reachability);
-    explain(reachability, reachability.live.at(-1)!);
-    return summarize(reachability).counts.functions;
+    explainReachability(reachability, reachability.live.at(-1)!);
+    return summarizeReachability(reachability).counts.functions;
   });
   const ratio = reaching / reading;
   console.log(
@@ -58,7 +58,7 @@ function measureSpeed(functions: number): void {
 }
 
 function liveKeys(program: Program, roots?: readonly Entity[]): Set<string> {
-  return new Set(summarize(computeReachability(program, roots)).reachable.map(spellingKey));
+  return new Set(summarizeReachability(computeReachability(program, roots)).reachable.map(spellingKey));
 }
 
 async function measureAccuracy(dump: string, traceFile: string): Promise<void> {

@@ -20,8 +20,6 @@ export function forTerminal(text: string): string {
     .join('');
 }
 
-export { counted } from '../lib/common/counted.js';
-
 const CLEAR_LINE = '\r\x1b[K';
 
 /** One line at the foot of a terminal that is overwritten in place. It does nothing elsewhere. */

@@ -80,7 +80,7 @@ export { type DiffOptions, diffGraphs, type GraphDiff } from './compare/diff.js'
 export { type Difference, firstDifference } from './compare/equality.js';
 export { normalizeGraph } from './compare/normalize.js';
 export { type InstructionFilter, passHistory, type PassStep } from './compare/pass-history.js';
-export { diffPrograms, entryOf, type FunctionDiff, type ProgramEntry } from './compare/programs.js';
+export { diffPrograms, programEntryOf, type FunctionDiff, type ProgramEntry } from './compare/programs.js';
 export { roundTrip, type RoundTrip, type Serializer } from './compare/roundtrip.js';
 export { type DiffLine, unifiedLines } from './compare/unified.js';
 
@@ -100,9 +100,9 @@ export type { Entity, EntityKind, Program, ProgramEdge, ProgramEdgeKind } from '
 export { type PrunedGraphs, pruneGraphs } from './program/prune.js';
 export { computeReachability, type Reachability } from './program/reach.js';
 export { computeRetention, type Retention } from './program/retained.js';
-export { type ReachSummary, summarize as summarizeReachability } from './program/summary.js';
+export { type ReachSummary, summarizeReachability } from './program/summary.js';
 export { readTrace } from './program/trace.js';
-export { explain as explainReachability, type WhyStep } from './program/why.js';
+export { explainReachability, type WhyStep } from './program/why.js';
 
 // Fuzzing.
 export { type CampaignOptions, type FuzzFinding, type Judge, judgeBy, runCampaign } from './fuzz/campaign.js';

@@ -14,8 +14,8 @@ import { computeReachability, type Reachability } from '../../lib/program/reach.
 import { computeRetention, type Retention } from '../../lib/program/retained.js';
 import { applyCodeSizes } from '../../lib/program/sizes.js';
 import { graphSpelling } from '../../lib/program/spelling.js';
-import { summarize } from '../../lib/program/summary.js';
-import { explain } from '../../lib/program/why.js';
+import { summarizeReachability } from '../../lib/program/summary.js';
+import { explainReachability } from '../../lib/program/why.js';
 import { diagramToDot } from '../../lib/render/dot.js';
 import { diagramToMermaid } from '../../lib/render/mermaid.js';
 import { diagramToSvg } from '../../lib/render/svg.js';
@@ -214,11 +214,14 @@ function report(
   reachability: Reachability,
   { targets, isShown, top }: ReportOptions,
 ): void {
-  const summary = summarize(reachability);
+  const summary = summarizeReachability(reachability);
   const dropped = summary.dropped.filter(isShown);
   const missing = summary.missing.filter(({ callers }) => callers.some(isShown));
   const retained = (): Retention[] => computeRetention(reachability).filter((row) => isShown(row.function));
-  const chains = targets?.map((target) => ({ function: target.name, steps: explain(reachability, target) }));
+  const chains = targets?.map((target) => ({
+    function: target.name,
+    steps: explainReachability(reachability, target),
+  }));
   const why =
     chains && (chains.find(({ steps }) => steps.length > 0)?.steps ?? []).map((step) => step.function);
   if (why?.length === 0) session.raise(1);

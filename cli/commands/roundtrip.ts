@@ -3,7 +3,7 @@ import { ROUND_TRIP } from '../../lib/node/examine/roundtrip.js';
 import { defineCommand } from '../command.js';
 import { examineInputs, JOBS_OPTION } from '../examine.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
-import { counted } from '../terminal.js';
+import { counted } from '../../lib/common/counted.js';
 
 export default defineCommand({
   summary: 'serialize, parse, deserialize, verify and compare each graph',

@@ -9,7 +9,7 @@ import { defineCommand, UsageError } from '../command.js';
 import { examineInputs, JOBS_OPTION } from '../examine.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
-import { counted } from '../terminal.js';
+import { counted } from '../../lib/common/counted.js';
 
 type Totals = Record<'graphs' | Verdict, number>;
 

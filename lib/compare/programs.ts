@@ -42,7 +42,7 @@ const SPELLINGS: readonly ((name: string) => string)[] = [
 ];
 
 /** The entry for a graph that is in memory already. */
-export function entryOf(graph: FlowGraph): ProgramEntry {
+export function programEntryOf(graph: FlowGraph): ProgramEntry {
   return { name: graph.name, load: () => graph };
 }
 

@@ -1,4 +1,4 @@
-import { BEGIN_LINE, END_LINE, looksLikeIl, NAME_MARK } from '../formats/vm-text/lines.js';
+import { CODE_HEADER, BEGIN_LINE, END_LINE, looksLikeIl, NAME_MARK } from '../formats/vm-text/lines.js';
 import type { Heading } from './piece.js';
 
 /** What a line of a text dump or of the text around it is, as far as finding graphs goes. */
@@ -17,7 +17,6 @@ export type LineKind =
   | 'fence'
   | 'other';
 
-const CODE_START = /^Code for (?:optimized |unoptimized )?function '(.*)'(?: \((.*)\))? \{$/;
 const BLOCK = /^(?:\d+:\s*)?B(\d+)\[/;
 const MACHINE_CODE = /^0x[\da-f]+\s+[\da-f]{2,}\s+\S|^;; B\d+$/;
 const ELISION = /^(?:\d+:)?\s*(?:[[(<]\s*)?(?:\.{3}|…|⋮|snip\b)/;
@@ -36,7 +35,7 @@ export function kindOfLine(plain: string): LineKind {
   if (MACHINE_CODE.test(plain) || looksLikeIl(plain.startsWith(';; ') ? plain.slice(3) : plain)) {
     return 'instruction';
   }
-  if (CODE_START.test(plain)) return 'code-start';
+  if (CODE_HEADER.test(plain)) return 'code-start';
   return FENCE.test(plain) ? 'fence' : 'other';
 }
 
@@ -56,6 +55,6 @@ export function looksLikePass(plain: string): boolean {
 }
 
 export function splitCodeStart(plain: string): Omit<Heading, 'pass'> {
-  const match = CODE_START.exec(plain)!;
+  const match = CODE_HEADER.exec(plain)!;
   return { name: match[1]!, functionKind: match[2] };
 }

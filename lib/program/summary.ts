@@ -30,7 +30,7 @@ export interface ReachSummary {
 }
 
 /** Lists and counts what is live and what is dropped. */
-export function summarize(reachability: Reachability): ReachSummary {
+export function summarizeReachability(reachability: Reachability): ReachSummary {
   const { live, program } = reachability;
   const count = (kind: EntityKind): number => live.filter((entity) => entity.kind === kind).length;
   const reachable = live.filter((entity) => entity.kind === 'function');

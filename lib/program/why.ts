@@ -28,7 +28,7 @@ const DIRECT_REASONS: Partial<Record<ProgramEdgeKind, string>> = {
 };
 
 /** The chain from a root to `target` with the fewest guesses, and then the fewest steps. Empty if it is dropped. */
-export function explain(reachability: Reachability, target: Entity): WhyStep[] {
+export function explainReachability(reachability: Reachability, target: Entity): WhyStep[] {
   const steps: WhyStep[] = [];
   for (let at = reachability.isLive(target) ? target : undefined; at !== undefined; ) {
     const path = pathFromFunction(reachability, at);

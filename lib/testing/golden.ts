@@ -1,7 +1,7 @@
 /* Golden files: graphs in normal form, as S-expressions. */
 import { ALL_DETAILS } from '../compare/details.js';
 import { normalizeGraph } from '../compare/normalize.js';
-import { diffPrograms, entryOf } from '../compare/programs.js';
+import { diffPrograms, programEntryOf } from '../compare/programs.js';
 import { addCounts, countsOf, type DiffCounts, functionDiffLines, noCounts } from '../compare/report.js';
 import type { DiffLine } from '../compare/unified.js';
 import { writeSexp } from '../formats/sexp/write.js';
@@ -71,7 +71,11 @@ export function compareWithGolden(
   // Types and ranges follow from the instructions, and would bury the change that caused them.
   for (const details of [{}, ALL_DETAILS]) {
     Object.assign(counts, noCounts());
-    for (const result of diffPrograms(normalGolden.map(entryOf), normalGraphs.map(entryOf), details)) {
+    for (const result of diffPrograms(
+      normalGolden.map(programEntryOf),
+      normalGraphs.map(programEntryOf),
+      details,
+    )) {
       addCounts(counts, countsOf(result));
       for (const line of functionDiffLines(result)) lines.push(line);
     }

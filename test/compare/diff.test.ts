@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { ALL_DETAILS } from '../../lib/compare/details.js';
 import { type DiffOptions, diffGraphs } from '../../lib/compare/diff.js';
 import { countByOpcode, passHistory } from '../../lib/compare/pass-history.js';
-import { diffPrograms, entryOf } from '../../lib/compare/programs.js';
+import { diffPrograms, programEntryOf } from '../../lib/compare/programs.js';
 import { unifiedLines } from '../../lib/compare/unified.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
@@ -26,7 +26,7 @@ const between = (before: string, after: string, options?: DiffOptions) =>
   changesOf(graphWith(before), graphWith(after), options);
 
 function statusesOf(before: FlowGraph[], after: FlowGraph[]) {
-  return [...diffPrograms(before.map(entryOf), after.map(entryOf))].map(({ status }) => status);
+  return [...diffPrograms(before.map(programEntryOf), after.map(programEntryOf))].map(({ status }) => status);
 }
 
 describe('diffGraphs', () => {
@@ -206,7 +206,7 @@ describe('diffPrograms', () => {
       );
     const before = [closure('a', 'b', 'c'), closure('x')];
     const after = [closure('fresh'), closure('x'), closure('a', 'b', 'c', 'd')];
-    const results = [...diffPrograms(before.map(entryOf), after.map(entryOf))];
+    const results = [...diffPrograms(before.map(programEntryOf), after.map(programEntryOf))];
     expect(results.map(({ status }) => status)).to.deep.equal(['same', 'changed', 'added']);
     expect(results[1]).to.have.nested.property('diff.after', after[2]);
   });

@@ -3,14 +3,14 @@ import { findFunctions } from '../../lib/program/find.js';
 import { programFromGraphs } from '../../lib/program/from-graphs.js';
 import { computeReachability } from '../../lib/program/reach.js';
 import { spellingKey } from '../../lib/program/spelling.js';
-import { summarize } from '../../lib/program/summary.js';
-import { explain } from '../../lib/program/why.js';
+import { summarizeReachability } from '../../lib/program/summary.js';
+import { explainReachability } from '../../lib/program/why.js';
 import { corpusText } from '../support/corpus.js';
 import { allocate, call, graphsOf, LIBRARY, reachFrom, send, sexp, text, tourTrace } from './support.js';
 
 const reach = (...graphs: string[]) => computeReachability(programFromGraphs(graphsOf(graphs.join(''))));
 const dropped = (...graphs: string[]) =>
-  summarize(reach(...graphs)).dropped.map((name) => name.slice(LIBRARY.length + 1));
+  summarizeReachability(reach(...graphs)).dropped.map((name) => name.slice(LIBRARY.length + 1));
 
 describe('reachability from S-expressions', () => {
   it('follows static calls by exact name, and lists callees with no graph', () => {
@@ -20,7 +20,7 @@ describe('reachability from S-expressions', () => {
       sexp('B:f'),
       sexp(':gone2'),
     );
-    expect(summarize(result)).to.deep.include({
+    expect(summarizeReachability(result)).to.deep.include({
       dropped: [`${LIBRARY}:B:f`, `${LIBRARY}::gone2`],
       missing: [{ callee: `${LIBRARY}::gone`, callers: [`${LIBRARY}::main`] }],
     });
@@ -38,7 +38,7 @@ describe('reachability from S-expressions', () => {
 
   it('keeps a method that an allocated class may inherit, as a guess', () => {
     const result = reach(sexp(':main', allocate('Sub') + send('run')), sexp('Base:run'));
-    const step = explain(result, findFunctions(result.program, 'Base.run')[0]!).at(-1);
+    const step = explainReachability(result, findFunctions(result.program, 'Base.run')[0]!).at(-1);
     expect(step).to.deep.include({
       isGuess: true,
       allocation: { class: `${LIBRARY}:Sub`, by: `${LIBRARY}::main` },
@@ -110,8 +110,12 @@ describe('reachability from text', () => {
   it('keeps every candidate of a member, and counts the guesses', () => {
     const main = text('::_main', ['StaticCall:4( do_it<0> )', 'StaticCall:6( only<0> )']);
     const result = reach(main, text('My_Class_do_it'), text('::_do_it'), text('A_only'), text('::_undo_it'));
-    expect(summarize(result).dropped).to.deep.equal([`${LIBRARY}_::_undo_it`]);
-    expect(summarize(result).counts).to.include({ edges: 3, guessedEdges: 2, guessedFunctions: 2 });
+    expect(summarizeReachability(result).dropped).to.deep.equal([`${LIBRARY}_::_undo_it`]);
+    expect(summarizeReachability(result).counts).to.include({
+      edges: 3,
+      guessedEdges: 2,
+      guessedFunctions: 2,
+    });
   });
 
   it('tells private names apart by their keys, and getters from methods by their kind', () => {
@@ -163,17 +167,17 @@ describe('reachability from text', () => {
     });
 
     it('drops nothing that the trace reaches from main', () => {
-      const { reachable, dropped: gone } = summarize(computeReachability(program));
+      const { reachable, dropped: gone } = summarizeReachability(computeReachability(program));
       const kept = new Set(reachable.map(spellingKey));
-      const traced = summarize(reachFrom(tourTrace(), 'main')).reachable;
+      const traced = summarizeReachability(reachFrom(tourTrace(), 'main')).reachable;
       expect(traced).to.have.length(571);
       expect(traced.filter((name) => !kept.has(spellingKey(name)))).to.deep.equal([]);
       expect(gone.length).to.be.above(400);
     });
 
     it('starts at other roots', () => {
-      expect(summarize(reachFrom(program, 'tourBoundsCheck')).reachable).to.have.length(1);
-      expect(summarize(reachFrom(program, 'tourTryCatch')).dropped).to.include(
+      expect(summarizeReachability(reachFrom(program, 'tourBoundsCheck')).reachable).to.have.length(1);
+      expect(summarizeReachability(reachFrom(program, 'tourTryCatch')).dropped).to.include(
         'app:///tour.dart_::_tourSwitch',
       );
     });
@@ -181,9 +185,9 @@ describe('reachability from text', () => {
 
   it('reads the callees of a JSON dump', () => {
     const program = programFromGraphs(graphsOf(corpusText('dumps/dart-3.12.1/aot.jsonl')));
-    const live = summarize(computeReachability(program)).reachable.join();
+    const live = summarizeReachability(computeReachability(program)).reachable.join();
     for (const name of ['tourSwitch', 'Circle_get_area', 'tourClosure_<anonymous'])
       expect(live).to.include(name);
-    expect(summarize(reachFrom(program, 'tourBoundsCheck')).reachable).to.have.length(1);
+    expect(summarizeReachability(reachFrom(program, 'tourBoundsCheck')).reachable).to.have.length(1);
   });
 });

@@ -4,7 +4,7 @@ import { calleeOf } from '../../lib/il/calls.js';
 import { programFromGraphs } from '../../lib/program/from-graphs.js';
 import { pruneGraphs } from '../../lib/program/prune.js';
 import { computeReachability } from '../../lib/program/reach.js';
-import { summarize } from '../../lib/program/summary.js';
+import { summarizeReachability } from '../../lib/program/summary.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusText } from '../support/corpus.js';
 import { allocate, call, graphsOf, LIBRARY, send, sexp } from './support.js';
@@ -76,6 +76,6 @@ describe('pruning', () => {
     expect(
       reread.filter((graph) => verifyGraph(graph).verdict !== 'valid').map(({ name }) => name),
     ).to.deep.equal([]);
-    expect(summarize(computeReachability(programFromGraphs(reread))).dropped).to.deep.equal([]);
+    expect(summarizeReachability(computeReachability(programFromGraphs(reread))).dropped).to.deep.equal([]);
   });
 });

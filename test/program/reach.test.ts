@@ -4,7 +4,7 @@ import { callGraphDiagram } from '../../lib/program/call-graph.js';
 import { Program } from '../../lib/program/program.js';
 import { computeReachability } from '../../lib/program/reach.js';
 import { computeRetention } from '../../lib/program/retained.js';
-import { explain } from '../../lib/program/why.js';
+import { explainReachability } from '../../lib/program/why.js';
 
 const SIZE = 12;
 const index = fc.nat(SIZE - 1);
@@ -49,7 +49,9 @@ describe('the fixed point', () => {
       const plain = list.map(([from, to]) => [from, to, null, false]);
       const result = computeReachability(programOf(plain));
       for (const entity of result.program.functions) {
-        expect(explain(result, entity)).to.have.length((roundsOf(plain).get(entity.id) ?? -1) + 1);
+        expect(explainReachability(result, entity)).to.have.length(
+          (roundsOf(plain).get(entity.id) ?? -1) + 1,
+        );
       }
     }));
 
@@ -74,7 +76,7 @@ describe('the fixed point', () => {
       [1, 2],
       [2, 3],
     ]);
-    const chain = explain(computeReachability(program), program.entities[3]);
+    const chain = explainReachability(computeReachability(program), program.entities[3]);
     expect(chain.map((step) => step.function)).to.deep.equal(['f0', 'f1', 'f2', 'f3']);
   });
 
@@ -84,7 +86,7 @@ describe('the fixed point', () => {
       [0, 1],
       [1, 2],
     ]);
-    expect(explain(computeReachability(program), program.entities[2])).to.have.length(3);
+    expect(explainReachability(computeReachability(program), program.entities[2])).to.have.length(3);
   });
 
   it('takes a chain of 100,000 functions', () => {
@@ -94,7 +96,7 @@ describe('the fixed point', () => {
       size,
     );
     const result = computeReachability(program);
-    expect(explain(result, program.entities.at(-1))).to.have.length(size);
+    expect(explainReachability(result, program.entities.at(-1))).to.have.length(size);
     expect(computeRetention(result)[1]).to.include({ function: 'f1', functions: size - 1, keptBy: 'f0' });
   });
 

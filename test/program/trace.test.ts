@@ -5,9 +5,9 @@ import { computeReachability } from '../../lib/program/reach.js';
 import { computeRetention } from '../../lib/program/retained.js';
 import { applyCodeSizes, readCodeSizes } from '../../lib/program/sizes.js';
 import { spellingKey } from '../../lib/program/spelling.js';
-import { summarize } from '../../lib/program/summary.js';
+import { summarizeReachability } from '../../lib/program/summary.js';
 import { readTrace } from '../../lib/program/trace.js';
-import { explain } from '../../lib/program/why.js';
+import { explainReachability } from '../../lib/program/why.js';
 import { corpusText } from '../support/corpus.js';
 import { reachFrom, tourTrace } from './support.js';
 
@@ -20,12 +20,12 @@ describe('the precompiler trace', () => {
   it('gives, from the roots alone, the functions that the VM compiled', () => {
     const { trace } = JSON.parse(corpusText('traces/precompiler-trace.json'));
     expect(trace.filter((event) => event === 'C')).to.have.length(1422);
-    const { reachable, dropped, counts } = summarize(everything);
+    const { reachable, dropped, counts } = summarizeReachability(everything);
     expect([new Set(reachable).size, dropped.length, counts.guessedEdges]).to.deep.equal([1422, 0, 0]);
   });
 
   it('names the sender and the allocation of a dynamic step', () => {
-    const chain = explain(everything, findFunctions(program, 'Circle.area')[0]!);
+    const chain = explainReachability(everything, findFunctions(program, 'Circle.area')[0]!);
     expect(chain.map((step) => step.function)).to.deep.equal(
       [':[tear-off] main', ':main', ':tourPolymorphic', 'Circle:get:area'].map((name) => `${TOUR}:${name}`),
     );
@@ -37,8 +37,10 @@ describe('the precompiler trace', () => {
   });
 
   it('needs both the selector and the class', () => {
-    expect(summarize(reachFrom(program, 'tourPolymorphic')).dropped).to.include(`${TOUR}:Circle:get:area`);
-    expect(summarize(reachFrom(program, 'tourBoundsCheck')).reachable).to.deep.equal([
+    expect(summarizeReachability(reachFrom(program, 'tourPolymorphic')).dropped).to.include(
+      `${TOUR}:Circle:get:area`,
+    );
+    expect(summarizeReachability(reachFrom(program, 'tourBoundsCheck')).reachable).to.deep.equal([
       `${TOUR}::tourBoundsCheck`,
     ]);
   });
@@ -62,7 +64,7 @@ describe('the precompiler trace', () => {
 
   it('explains an initializer by its field', () => {
     const [initializer] = findFunctions(program, 'Platform.isWindows');
-    expect(explain(everything, initializer!).at(-1)!.reason).to.include(
+    expect(explainReachability(everything, initializer!).at(-1)!.reason).to.include(
       'initializes the field dart:io:Platform.isWindows',
     );
   });

@@ -12,7 +12,6 @@ import { printInstruction } from './print.js';
 import { readInstruction } from './read-instruction.js';
 import { firstLineOf } from './values.js';
 
-export const CODE_HEADER = /^\s*Code for (?:optimized )?function '(.*)'(?: \((\w.*)\))? \{\s*$/s;
 const MACHINE_INSTRUCTION = /^\s*(0x[\da-f]+)\s+((?:[\da-f]{2})+)(?:\s+(.*))?$/s;
 const COMMENT = /^\s*;; ?(.*)$/s;
 const BLOCK_COMMENT = /^B(\d{1,15})$/;

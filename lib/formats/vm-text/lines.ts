@@ -2,6 +2,9 @@ import { opcodeNamed } from '../../il/opcodes/table.js';
 
 export const BEGIN_LINE = '*** BEGIN CFG';
 export const END_LINE = '*** END CFG';
+
+/** Begins a disassembly. It captures the function's name and kind. */
+export const CODE_HEADER = /^\s*Code for (?:optimized |unoptimized )?function '(.*)'(?: \((\w.*)\))? \{\s*$/s;
 export const NAME_MARK = '==== ';
 
 /** Follows a line that the VM had cut when the writer prints it again, now shorter than the VM's buffer. */

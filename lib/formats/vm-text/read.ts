@@ -5,8 +5,8 @@ import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph.js';
 import type { Instruction } from '../../il/instruction.js';
 import { inferFacts } from '../vm-facts.js';
-import { attachCode, CODE_HEADER, graphFromCode, isCodeLine, type Line } from './disassembly.js';
-import { BEGIN_LINE, END_LINE, looksLikeIl, NAME_MARK, splitNameLine } from './lines.js';
+import { attachCode, graphFromCode, isCodeLine, type Line } from './disassembly.js';
+import { BEGIN_LINE, CODE_HEADER, END_LINE, looksLikeIl, NAME_MARK, splitNameLine } from './lines.js';
 import { BlockReader, GAP } from './read-blocks.js';
 
 /** Dart 3.11 puts a regular expression's raw pattern in the name, line breaks included. */

@@ -34,7 +34,7 @@ export function* surveyPairings(
   pairings: Map<Compilation, Pairing>,
 ): Generator<void> {
   const owners = new WeakMap<FlowGraph, Compilation>();
-  const entryOf = (compilation: Compilation): ProgramEntry => ({
+  const programEntryOf = (compilation: Compilation): ProgramEntry => ({
     name: compilation.name,
     stage: String(isOwn(compilation)),
     load(): FlowGraph {
@@ -44,7 +44,7 @@ export function* surveyPairings(
     },
   });
   const ours = [...new Set([first, ...dump.compilations])];
-  for (const result of diffPrograms(against.compilations.map(entryOf), ours.map(entryOf))) {
+  for (const result of diffPrograms(against.compilations.map(programEntryOf), ours.map(programEntryOf))) {
     if ('diff' in result) {
       const { before, after } = result.diff;
       pairings.set(owners.get(after)!, { status: result.status, other: owners.get(before) });
