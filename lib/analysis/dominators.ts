@@ -1,3 +1,4 @@
+import { intArray } from '../common/int-arrays.js';
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -17,8 +18,8 @@ export class DominatorTree {
   constructor(readonly order: BlockOrder) {
     const parents = immediateDominators(order);
     const count = parents.length;
-    const starts = new Int32Array(count);
-    const sizes = new Int32Array(count).fill(1);
+    const starts = intArray(count);
+    const sizes = intArray(count, 1);
     // A dominator has a lower number than what it dominates. The first loop places a subtree within its parent's.
     let rootsSize = 0;
     for (let block = count - 1; block >= 0; block--) {
@@ -84,14 +85,17 @@ export function computeDominators(graph: FlowGraph, order: BlockOrder = computeO
 function immediateDominators(order: BlockOrder): Int32Array {
   const { parents, firstEdges, nextEdges, edgeSources, reachableCount } = order;
   const count = parents.length;
-  const dominators = new Int32Array(count);
-  const semi = new Int32Array(count);
-  const labels = new Int32Array(count);
-  const ancestors = parents.slice();
-  const firstInBucket = new Int32Array(count).fill(NONE);
-  const nextInBucket = new Int32Array(count);
+  const dominators = intArray(count);
+  const semi = intArray(count);
+  const labels = intArray(count);
+  const ancestors = intArray(count);
+  const firstInBucket = intArray(count, NONE);
+  const nextInBucket = intArray(count);
   const path: number[] = [];
-  for (let block = 0; block < count; block++) semi[block] = labels[block] = block;
+  for (let block = 0; block < count; block++) {
+    semi[block] = labels[block] = block;
+    ancestors[block] = parents[block]!;
+  }
 
   /** The block of least semidominator on the tree path to `block`, among those numbered above `current`. */
   function evaluate(block: number, current: number): number {

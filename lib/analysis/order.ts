@@ -1,3 +1,4 @@
+import { intArray } from '../common/int-arrays.js';
 import { type Block, successorsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 
@@ -29,10 +30,10 @@ export class BlockOrder {
 
   constructor(graph: FlowGraph, successors: (block: Block) => readonly Block[]) {
     const { blocks, entry } = graph;
-    this.parents = new Int32Array(blocks.length);
-    this.lastDescendants = new Int32Array(blocks.length);
-    this.firstEdges = new Int32Array(blocks.length).fill(NONE);
-    this.#numbers = new Int32Array(blocks.length).fill(NONE);
+    this.parents = intArray(blocks.length);
+    this.lastDescendants = intArray(blocks.length);
+    this.firstEdges = intArray(blocks.length, NONE);
+    this.#numbers = intArray(blocks.length, NONE);
     if (entry.isDefined) this.#search(entry, successors);
     this.reachableCount = this.preorder.length;
     if (this.reachableCount === blocks.length) return;

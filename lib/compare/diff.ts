@@ -90,7 +90,7 @@ function countBlindOperands({ items }: Outline): Pick<GraphDiff, 'unseenOperands
   let opaqueOperands = 0;
   for (const item of items) {
     // An argument counts once, at its call.
-    if (item.partner === undefined || item.instruction?.opcode.classes.has('argument')) continue;
+    if (item.partner === undefined || item.instruction?.opcode.is.argument) continue;
     const opposing = opposite(item, item.partner, item.partner.inputs);
     item.inputs.forEach((input, place) => {
       const other = opposing[place] ?? input;

@@ -2,11 +2,12 @@
  * What the VM's text and JSON printers leave unsaid, worked out from the pass's name and the graph itself.
  * Each excuse has narrow conditions: outside them, the same picture is a fault for the verifier to report.
  */
+import { memoize } from '../common/memoize.js';
 import { type Block, isFunctionEntryKind } from '../il/block.js';
 import { callArguments } from '../il/calls.js';
 import { showsJitCode } from '../il/facts.js';
 import { eachUse, type FlowGraph, isUnoptimized } from '../il/graph.js';
-import type { Instruction, Use } from '../il/instruction.js';
+import type { Environment, Instruction, Use } from '../il/instruction.js';
 import type { Omission, Value } from '../il/value.js';
 
 type Format = 'text' | 'json';
@@ -53,8 +54,8 @@ const STAGE_AFTER = new Map([
 /** The passes that begin a stage in every SDK. */
 const STAGE_OPENERS = new Set(['AllocationSinking_DetachMaterializations', 'AllocateRegisters']);
 
-function stageOfPass(pass: string | undefined): StageRange {
-  const [first = '', second = ''] = pass?.split(' ', 2) ?? [];
+function stageOfPass(pass: string): StageRange {
+  const [first = '', second = ''] = pass.split(' ', 2);
   if (first === 'After') return STAGE_AFTER.get(second) ?? ANY_STAGE;
   // Before a pass, or in the middle of one as in a crash report, the previous stage may still hold.
   const after = STAGE_AFTER.get(first === 'Before' ? second : first);
@@ -71,12 +72,12 @@ export interface PassBearing {
   readonly onExcuses: number;
 }
 
-export function bearingOfPass(pass: string | undefined): PassBearing {
+export const bearingOfPass = memoize((pass): PassBearing => {
   const [least, greatest] = stageOfPass(pass);
   // No fact tells whether materializations are detached.
   const onFacts = least === STAGE.materializationsDetached ? STAGE.representationsFinal : least;
   return { onFacts, onExcuses: greatest };
-}
+});
 
 /** What one walk over the graph shows. */
 class Evidence {
@@ -85,7 +86,6 @@ class Evidence {
   isOldSdk = false;
   statesRepresentations = false;
   hasPositions = false;
-  hasMoves = false;
   hasConstants = false;
   /** Something is there that is gone by the time materializations are detached. */
   isBeforeDetaching = false;
@@ -113,29 +113,25 @@ class Evidence {
     if (block.environment === undefined) return;
     // EliminateEnvironments leaves one only on a catch block.
     if (isFunctionEntryKind(block.kind)) this.isBeforeDetaching = true;
-    this.#noteEnvironment(block);
+    this.#noteFrames(block.environment);
   }
 
   #note(instruction: Instruction): void {
-    const { classes } = instruction.opcode;
-    this.hasMoves ||= instruction.attributes.moves !== undefined;
-    if (classes.size > 0) {
-      this.hasConstants ||= classes.has('constant');
-      this.isAot ||= classes.has('aot-only');
-      this.isOldSdk ||= classes.has('retired');
-      this.isBeforeDetaching ||= classes.has('materialization');
-    }
+    const { is } = instruction.opcode;
+    this.hasConstants ||= is.constant;
+    this.isAot ||= is['aot-only'];
+    this.isOldSdk ||= is.retired;
+    this.isBeforeDetaching ||= is.materialization;
     if (instruction.representation !== undefined && !this.statesRepresentations) {
       // Dart 2 states those of constants, phis and native parameters too.
-      this.statesRepresentations = instruction.inputs.length > 0 || classes.has('parameter');
+      this.statesRepresentations = instruction.inputs.length > 0 || is.parameter;
     }
     this.#noteUses(instruction.inputs);
-    this.#noteEnvironment(instruction);
+    this.#noteFrames(instruction.environment);
   }
 
-  #noteEnvironment(node: Block | Instruction): void {
-    for (let frame = node.environment; frame !== undefined; frame = frame.outer)
-      this.#noteUses(frame.entries);
+  #noteFrames(innermost: Environment | undefined): void {
+    for (let frame = innermost; frame !== undefined; frame = frame.outer) this.#noteUses(frame.entries);
   }
 
   #noteUses(uses: readonly Use[]): void {
@@ -150,12 +146,7 @@ function isUndefined(value: Value): boolean {
 /** Sets `graph.facts`, and `Value.omission` where the printer is known to hide a definition. */
 export function inferFacts(graph: FlowGraph, format: Format): void {
   const evidence = new Evidence(graph);
-  let { onFacts: least, onExcuses: greatest } = bearingOfPass(graph.pass);
-  if (evidence.hasPositions) least = greatest = STAGE.registersAllocated;
-  else if (evidence.isBeforeDetaching) greatest = Math.min(greatest, STAGE.representationsFinal);
-  else if (format === 'text' && least < STAGE.registersAllocated && !evidence.hasMoves)
-    greatest = Math.min(greatest, STAGE.materializationsDetached);
-
+  const least = evidence.hasPositions ? STAGE.registersAllocated : bearingOfPass(graph.pass ?? '').onFacts;
   const { facts } = graph;
   if (evidence.isAot) facts.add('aot');
   else if (evidence.isJit) facts.add('jit');
@@ -169,7 +160,21 @@ export function inferFacts(graph: FlowGraph, format: Format): void {
   if (!evidence.hasConstants && !evidence.isOldSdk && isUnoptimized(graph)) {
     facts.add('hides_stack_constants');
   }
-  if (evidence.hasUndefinedValue) excuseUndefinedValues(graph, format, evidence, greatest);
+  if (evidence.hasUndefinedValue) excuseUndefinedValues(graph, format, evidence);
+}
+
+/** The greatest stage that both the pass and the graph allow. */
+function greatestStage(graph: FlowGraph, format: Format, evidence: Evidence): number {
+  if (evidence.hasPositions) return STAGE.registersAllocated;
+  const { onFacts, onExcuses } = bearingOfPass(graph.pass ?? '');
+  if (evidence.isBeforeDetaching) return Math.min(onExcuses, STAGE.representationsFinal);
+  const mayBeAllocated =
+    format === 'json' || onFacts >= STAGE.registersAllocated || graph.blocks.some(hasMoves);
+  return mayBeAllocated ? onExcuses : Math.min(onExcuses, STAGE.materializationsDetached);
+}
+
+function hasMoves({ initialDefinitions, body }: Block): boolean {
+  return [...initialDefinitions, ...body].some(({ attributes }) => attributes.moves !== undefined);
 }
 
 /** Try blocks, and parameters that say where they arrive. */
@@ -183,7 +188,8 @@ function hasDart3Design(graph: FlowGraph): boolean {
   );
 }
 
-function excuseUndefinedValues(graph: FlowGraph, format: Format, evidence: Evidence, stage: number): void {
+function excuseUndefinedValues(graph: FlowGraph, format: Format, evidence: Evidence): void {
+  const stage = greatestStage(graph, format, evidence);
   const mayHideConstants = stage >= STAGE.registersAllocated && !evidence.isJit && !evidence.isOldSdk;
   const excuseFor = (use: Use, user: Instruction | Block, inEnvironment: boolean): Omission | undefined => {
     if (inEnvironment) {
@@ -207,10 +213,10 @@ function excuseUndefinedValues(graph: FlowGraph, format: Format, evidence: Evide
 }
 
 function isRegisterArgument(use: Use, user: Instruction, format: Format): boolean {
-  const { classes } = user.opcode;
+  const { is } = user.opcode;
   // The text shows only the moves to the stack, and a constant that one of those uses is not hidden.
-  if (classes.has('argument')) return format === 'json';
-  if (!classes.has('register-arguments')) return false;
+  if (is.argument) return format === 'json';
+  if (!is['register-arguments']) return false;
   const passed = callArguments(user)!;
   return passed.includes(use) && (format === 'json' || !areAllMoved(user, passed.length));
 }
@@ -221,7 +227,7 @@ function areAllMoved(call: Instruction, count: number): boolean {
   let moved = 0;
   for (let at = call.index - initialDefinitions.length - phis.length - 1; at >= 0 && moved < count; at--) {
     const { opcode, attributes } = body[at]!;
-    if (opcode.classes.has('argument')) moved++;
+    if (opcode.is.argument) moved++;
     else if (attributes.moves === undefined) break;
   }
   return moved === count;

@@ -100,6 +100,13 @@ export function instructionsOf(block: Block): Instruction[] {
 
 /** Text and JSON dumps spell both function entries alike. The unchecked one is made later, so has the higher id. */
 export function markUncheckedEntry(blocks: readonly Block[]): void {
-  const [first, second] = blocks.filter((block) => block.kind === 'normal');
-  if (first !== undefined && second !== undefined) (first.id > second.id ? first : second).kind = 'unchecked';
+  let first: Block | undefined;
+  for (const block of blocks) {
+    if (block.kind !== 'normal') continue;
+    if (first !== undefined) {
+      (first.id > block.id ? first : block).kind = 'unchecked';
+      return;
+    }
+    first = block;
+  }
 }

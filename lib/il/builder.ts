@@ -1,3 +1,4 @@
+import { IdTable } from '../common/id-table.js';
 import { Block, type BlockKind, isFunctionEntryKind } from './block.js';
 import { FlowGraph } from './graph.js';
 import type { Instruction } from './instruction.js';
@@ -10,11 +11,12 @@ import { Value, type ValueKind } from './value.js';
  */
 export class GraphBuilder {
   readonly graph: FlowGraph;
-  /** By id. Ids are nearly dense, and an array is faster than a map. */
-  readonly #ssaValues: (Value | undefined)[] = [];
-  readonly #otherValues = new Map<string, Value>();
-  readonly #blocks = new Map<number, Block>();
-  readonly #defined = new Set<Block>();
+  readonly #ssaValues = new IdTable<Value>();
+  readonly #otherValues: Partial<Record<ValueKind, IdTable<Value>>> = {};
+  readonly #blocks = new IdTable<Block>();
+  readonly #named: Block[] = [];
+  readonly #defined = new IdTable<Block>();
+  #hasEntry = false;
   #hasUnlistedEdges = false;
 
   constructor() {
@@ -23,40 +25,29 @@ export class GraphBuilder {
 
   /** The value with this name, defined or not. */
   value(id: number, kind: ValueKind = 'ssa'): Value {
-    let value = kind === 'ssa' ? this.#ssaValues[id] : this.#otherValues.get(kind + id);
-    if (value === undefined) {
-      value = new Value(kind, id);
-      if (kind === 'ssa') this.#ssaValues[id] = value;
-      else this.#otherValues.set(kind + id, value);
-    }
-    return value;
+    const values = kind === 'ssa' ? this.#ssaValues : (this.#otherValues[kind] ??= new IdTable());
+    return values.get(id) ?? values.add(id, new Value(kind, id));
   }
 
   /** The block with this id, defined or not. */
   block(id: number): Block {
     let block = this.#blocks.get(id);
-    if (block === undefined) {
-      block = new Block(id);
-      this.#blocks.set(id, block);
-    }
+    if (block === undefined) this.#named.push((block = this.#blocks.add(id, new Block(id))));
     return block;
   }
 
   /** The blocks that were named and have not been defined. */
   pendingBlocks(): Block[] {
-    return [...this.#blocks.values()].filter((block) => !this.#defined.has(block));
+    return this.#named.filter((block) => this.#defined.get(block.id) !== block);
   }
 
   /** Adds a block to the graph. A repeated id gives a second block, which no edge leads to. */
   defineBlock(id: number, kind: BlockKind, offset: number): Block {
-    const named = this.block(id);
-    const block = this.#defined.has(named) ? new Block(id) : named;
+    const block = this.#defined.get(id) === undefined ? this.#defined.add(id, this.block(id)) : new Block(id);
     block.kind = kind;
     block.offset = offset;
-    const isEntry =
-      kind === 'graph' && !(this.#defined.has(this.graph.entry) && this.graph.entry.kind === 'graph');
-    this.#defined.add(block);
-    if (isEntry) {
+    if (kind === 'graph' && !this.#hasEntry) {
+      this.#hasEntry = true;
       this.graph.entry = block;
       this.graph.blocks.unshift(block);
     } else {
@@ -68,20 +59,15 @@ export class GraphBuilder {
   /** Adds an instruction after the block's others. A phi that leads the block goes among its phis. */
   append(block: Block, instruction: Instruction): void {
     const { opcode } = instruction;
-    (opcode.classes.has('phi') && block.body.length === 0 ? block.phis : block.body).push(instruction);
+    (opcode.is.phi && block.body.length === 0 ? block.phis : block.body).push(instruction);
     if (opcode.successorCount === 'any' && instruction.successors.length === 0) this.#hasUnlistedEdges = true;
   }
 
   /** Adds the edges that dumps leave implicit, and binds every use to its definition. */
   finish(): FlowGraph {
     const { graph } = this;
-    if (
-      this.#defined.has(graph.entry) &&
-      graph.entry.kind === 'graph' &&
-      graph.entry.entrySuccessors.length === 0
-    ) {
+    if (this.#hasEntry && graph.entry.kind === 'graph' && graph.entry.entrySuccessors.length === 0)
       graph.entry.entrySuccessors = impliedEntries(graph);
-    }
     const indirect = this.#hasUnlistedEdges ? impliedIndirectEdges(graph) : undefined;
     if (indirect !== undefined) indirect.jump.successors = indirect.targets;
     linkNewGraph(graph);
@@ -94,11 +80,14 @@ export class GraphBuilder {
  * without try blocks, the catch blocks. Until 2018 there was no function entry, and the first target block served.
  */
 export function impliedEntries(graph: FlowGraph): Block[] {
-  const entries = graph.blocks.filter((block) => isFunctionEntryKind(block.kind));
-  if (entries.length === 0) {
-    const first = graph.blocks[1];
-    if (first?.kind === 'target') entries.push(first);
+  const entries: Block[] = [];
+  const catches: Block[] = [];
+  let hasTry = false;
+  for (const block of graph.blocks) {
+    if (isFunctionEntryKind(block.kind)) entries.push(block);
+    else if (block.kind === 'catch') catches.push(block);
+    else hasTry ||= block.kind === 'try';
   }
-  if (graph.blocks.some((block) => block.kind === 'try')) return entries;
-  return entries.concat(graph.blocks.filter((block) => block.kind === 'catch'));
+  if (entries.length === 0 && graph.blocks[1]?.kind === 'target') entries.push(graph.blocks[1]);
+  return hasTry || catches.length === 0 ? entries : entries.concat(catches);
 }

@@ -1,3 +1,4 @@
+import { memoize } from '../common/memoize.js';
 import type { DartValue, WithUnknownKeys } from './dart-value.js';
 
 /** A type as the S-expression and JSON dumps give it. */
@@ -27,7 +28,7 @@ export interface PrintedType {
 export type CompileType = StructuredType | PrintedType;
 
 /** Reads the text between `T{` and `}`. Any text is a type, and `printedTypeText` gives it back. */
-export function parsePrintedType(text: string): PrintedType {
+export const parsePrintedType = memoize((text): PrintedType => {
   const relation = text.startsWith('<:') ? '<:' : text.startsWith('==') ? '==' : '';
   let name = text.slice(relation.length);
   const canBeSentinel = name.endsWith('~');
@@ -35,7 +36,7 @@ export function parsePrintedType(text: string): PrintedType {
   const nullable = name.endsWith('?');
   if (nullable) name = name.slice(0, -1);
   return { kind: 'printed', nullable, canBeSentinel, relation, name };
-}
+});
 
 export function printedTypeText(type: PrintedType): string {
   return type.relation + type.name + (type.nullable ? '?' : '') + (type.canBeSentinel ? '~' : '');

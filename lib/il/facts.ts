@@ -30,7 +30,5 @@ export function showsJitCode(block: Block): boolean {
 }
 
 function isJitInstruction({ opcode, attributes }: Instruction): boolean {
-  return (
-    opcode.classes.has('jit-only') || (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false)
-  );
+  return opcode.is['jit-only'] || (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false);
 }

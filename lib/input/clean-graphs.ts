@@ -1,9 +1,10 @@
 // The fast half of the splitter: it finds the end of a graph that stands just as its printer wrote it, and
 // decodes only the heading. On the least doubt it declines, and the graph is read line by line.
 
+import { ByteCache } from '../common/byte-cache.js';
 import { BEGIN_LINE, END_LINE, NAME_MARK, splitNameLine } from '../formats/vm-text/lines.js';
 import { BracketScanner, NOT_CLOSED } from './brackets.js';
-import { decodeUtf8, encodeUtf8, hasBytesAt } from './encoding.js';
+import { decodeUtf8, encodeUtf8, hasBytesAt, hasRunAt, viewOf } from './encoding.js';
 import { jsonHeading, sexpHeading } from './node-heading.js';
 import type { Heading, InputFormat } from './piece.js';
 import { plainLine } from './repair.js';
@@ -56,25 +57,33 @@ function afterLineBreak(bytes: Uint8Array, at: number): number {
 
 /** Decodes lines, and remembers them: names and passes repeat, and decoding is what a short graph costs. */
 class LineCache<T> {
-  readonly #entries = new Map<number, { bytes: Uint8Array; value: T }>();
+  readonly #known = new ByteCache<T>(11);
 
   constructor(private readonly parse: (plain: string) => T) {}
 
   get(bytes: Uint8Array, from: number, to: number): T {
-    const key = ((to - from) << 16) | (bytes[(from + to) >>> 1]! << 8) | bytes[to - 2]!;
-    const entry = this.#entries.get(key);
-    if (entry?.bytes.length === to - from && hasBytesAt(bytes, from, entry.bytes)) return entry.value;
-    const line = new Uint8Array(bytes.subarray(from, to));
-    const value = this.parse(plainLine(decodeUtf8(line)));
-    if (this.#entries.size > 1000) this.#entries.clear();
-    this.#entries.set(key, { bytes: line, value });
+    let value = this.#known.get(bytes, from, to);
+    if (value === undefined) {
+      value = this.parse(plainLine(decodeUtf8(bytes.subarray(from, to))));
+      this.#known.set(bytes, from, to, value);
+    }
     return value;
   }
+}
+
+/** A graph's text from its name line to the line break after its end. */
+interface Body {
+  readonly bytes: Uint8Array;
+  /** Of the whole graph. */
+  readonly lineCount: number;
+  readonly title: Omit<Heading, 'pass'>;
 }
 
 export class CleanGraphFinder {
   readonly #passes = new LineCache((plain) => plain);
   readonly #names = new LineCache((plain) => splitNameLine(plain.slice(NAME_MARK.length)));
+  /** Most passes leave it as it was, and to compare it is quicker than to count its lines. */
+  #lastBody: Body | undefined = undefined;
 
   /** Looks at the line that starts at `start`. `bytes` holds whole lines only. */
   find(bytes: Uint8Array, start: number, isLast: boolean): SearchResult {
@@ -91,29 +100,43 @@ export class CleanGraphFinder {
     const passStart = afterLineBreak(bytes, start + BEGIN.length);
     if (passStart < 0) return undefined;
     const nameStart = bytes.indexOf(LF, passStart) + 1;
-    const bodyStart = nameStart === 0 ? 0 : bytes.indexOf(LF, nameStart) + 1;
-    if (bodyStart === 0) return 'unfinished';
-    if (!isLetter(bytes[passStart]!) || !hasBytesAt(bytes, nameStart, NAME)) return undefined;
+    if (nameStart === 0 || nameStart === bytes.length) return 'unfinished';
+    if (!isLetter(bytes[passStart]!)) return undefined;
+    const last = this.#lastBody;
+    const body =
+      last !== undefined && hasRunAt(bytes, nameStart, last.bytes) ? last : this.#body(bytes, nameStart);
+    if (body === undefined || body === 'unfinished') return body;
+    this.#lastBody = body;
 
-    let lineCount = 4;
-    let at = bodyStart;
-    for (let first = bytes[at]; first !== STAR; first = bytes[at], lineCount++) {
-      if (first === undefined) return 'unfinished';
-      if (first === EQUALS || first === BACKTICK) return undefined;
-      at = bytes.indexOf(LF, at) + 1;
-    }
-    const end = at + END.length;
-    const next = hasBytesAt(bytes, at, END) ? afterLineBreak(bytes, end) : -1;
-    if (next < 0) return undefined;
-
+    const next = nameStart + body.bytes.length;
     let following = next;
-    while (bytes[following] === LF || bytes[following] === CR) following++;
+    while (following < bytes.length && (bytes[following] === LF || bytes[following] === CR)) following++;
     if (following === bytes.length && !isLast) return 'unfinished';
     if (hasBytesAt(bytes, following, CODE)) return undefined;
 
-    const { name, functionKind } = this.#names.get(bytes, nameStart, bodyStart);
+    const { name, functionKind } = body.title;
     const pass = this.#passes.get(bytes, passStart, nameStart);
-    return { format: 'text', heading: { name, functionKind, pass }, end, next, lineCount };
+    const end = next - (bytes[next - 2] === CR ? 2 : 1);
+    return { format: 'text', heading: { name, functionKind, pass }, end, next, lineCount: body.lineCount };
+  }
+
+  #body(bytes: Uint8Array, nameStart: number): Body | 'unfinished' | undefined {
+    if (!hasBytesAt(bytes, nameStart, NAME)) return undefined;
+    const nameEnd = bytes.indexOf(LF, nameStart) + 1;
+    let lineCount = 4;
+    let at = nameEnd;
+    for (; at < bytes.length && bytes[at] !== STAR; lineCount++) {
+      if (bytes[at] === EQUALS || bytes[at] === BACKTICK) return undefined;
+      at = bytes.indexOf(LF, at) + 1;
+    }
+    if (at === bytes.length) return 'unfinished';
+    const next = hasBytesAt(bytes, at, END) ? afterLineBreak(bytes, at + END.length) : -1;
+    if (next < 0) return undefined;
+    return {
+      bytes: viewOf(bytes, nameStart, next),
+      lineCount,
+      title: this.#names.get(bytes, nameStart, nameEnd),
+    };
   }
 }
 

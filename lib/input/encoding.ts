@@ -24,7 +24,20 @@ export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
   return joined;
 }
 
+/** `subarray`, which is several times as slow on a Buffer. */
+export function viewOf(bytes: Uint8Array, from: number, to: number): Uint8Array {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + from, to - from);
+}
+
+/** `hasBytesAt` for a long run. */
+export function hasRunAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
+  if (typeof Buffer === 'undefined') return hasBytesAt(bytes, at, wanted);
+  const end = at + wanted.length;
+  return end <= bytes.length && Buffer.compare(viewOf(bytes, at, end), wanted) === 0;
+}
+
 export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
+  if (at + wanted.length > bytes.length) return false;
   for (let index = 0; index < wanted.length; index++) if (bytes[at + index] !== wanted[index]) return false;
   return true;
 }

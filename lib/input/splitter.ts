@@ -1,6 +1,6 @@
 import { describeSize, LIMITS } from '../diagnostics/limits.js';
 import { CleanGraphFinder, mayStartCleanGraph } from './clean-graphs.js';
-import { concatBytes, decodeUtf8, NO_BYTES, Transcoder } from './encoding.js';
+import { concatBytes, decodeUtf8, NO_BYTES, Transcoder, viewOf } from './encoding.js';
 import { identifyOtherFile, SNIFF_SIZE } from './other-files.js';
 import { PasteReader } from './paste.js';
 import type { PieceSink } from './piece.js';
@@ -107,7 +107,7 @@ export class Splitter {
         name: heading.name,
         functionKind: heading.functionKind,
         pass: heading.pass,
-        content: new Uint8Array(bytes.buffer, bytes.byteOffset + at, graph.end - at),
+        content: viewOf(bytes, at, graph.end),
       });
       this.#line += graph.lineCount;
       at = graph.next;

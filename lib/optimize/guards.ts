@@ -76,7 +76,7 @@ export class Guards {
   /** Whether an indexed load takes its index from a check against the length of its own array. */
   isInBounds({ inputs: [array, index] }: Instruction): boolean {
     const check = index && beforeConversions(index.value).definition;
-    if (!array || !check?.opcode.classes.has('bounds-check') || !check.inputs[0]) return false;
+    if (!array || !check?.opcode.is['bounds-check'] || !check.inputs[0]) return false;
     const length = beforeConversions(check.inputs[0].value).definition;
     const owner = length && loadsLength(length) ? length.inputs[0] : undefined;
     return owner !== undefined && this.#originalOf(owner.value) === this.#originalOf(array.value);
@@ -88,16 +88,16 @@ export class Guards {
 }
 
 /** One that does not fit, as in the unboxing of null, stands behind a guard that never lets control pass. */
-function isFittingConstant(value: Value, { opcode: { classes } }: Instruction): boolean {
+function isFittingConstant(value: Value, { opcode: { is } }: Instruction): boolean {
   const kind = constantBehind(value)?.kind;
-  if (kind === undefined || classes.has('load')) return false;
-  if (!classes.has('conversion') && !classes.has('integer-operation')) return true;
-  return kind === (classes.has('any-representation') ? 'double' : 'int');
+  if (kind === undefined || is.load) return false;
+  if (!is.conversion && !is['integer-operation']) return true;
+  return kind === (is['any-representation'] ? 'double' : 'int');
 }
 
 function beforeConversions(value: Value): Value {
   let source = value;
-  while (source.definition?.opcode.classes.has('conversion') && source.definition.inputs[0]) {
+  while (source.definition?.opcode.is.conversion && source.definition.inputs[0]) {
     source = source.definition.inputs[0].value;
   }
   return source;
@@ -112,11 +112,9 @@ function findTested(condition: Instruction): { values: Value[]; isFlag: boolean 
     const next = new Set<Instruction>();
     for (const instruction of level) {
       const { opcode, inputs } = instruction;
-      if (opcode.classes.has('phi'))
-        isFlag ||= inputs.some(({ value }) => constantBehind(value)?.kind === 'bool');
+      if (opcode.is.phi) isFlag ||= inputs.some(({ value }) => constantBehind(value)?.kind === 'bool');
       if (testsType(instruction)) for (const { value } of inputs) values.push(value);
-      const passesOn =
-        opcode.spec.redefines !== undefined || (!opcode.effects.pinned && !opcode.classes.has('load'));
+      const passesOn = opcode.spec.redefines !== undefined || (!opcode.effects.pinned && !opcode.is.load);
       if (passesOn) for (const { value } of inputs) if (value.definition) next.add(value.definition);
     }
     level = next;

@@ -61,7 +61,7 @@ class Numbering {
 
   /** Equal constants share a number, but all stay in the pool: other constants and types may name them. */
   #numberPoolConstant(definition: Instruction): void {
-    const identity = definition.opcode.classes.has('constant') && identityOf(definition, this.graph);
+    const identity = definition.opcode.is.constant && identityOf(definition, this.graph);
     const earlier = identity ? this.#findOrAdd(identity, definition) : undefined;
     if (earlier?.result && definition.result) this.#leaders.set(definition.result, earlier.result);
   }
@@ -128,7 +128,7 @@ class Numbering {
 
   /** A load or a store. The table holds the last one of each place. Returns whether it stays. */
   #visitAccess(access: Instruction, place: HeapPlace, effects: Effects): boolean {
-    const isStore = access.opcode.classes.has('store');
+    const isStore = access.opcode.is.store;
     const address = `${place.part} ${place.key}${this.#spellInputs(isStore ? access.inputs.slice(0, -1) : access.inputs)}`;
     const keyFor = (asFinal: boolean): string =>
       `${address}${asFinal} ${this.#heap.spell(cellsOfPlace(place, asFinal))}`;
@@ -147,7 +147,7 @@ class Numbering {
 
   /** Replaces a load by what an earlier access left in its place, if that is sure to be what it would give. */
   #reuse(earlier: Instruction, load: Instruction, { assumption }: HeapPlace): boolean {
-    const isStore = earlier.opcode.classes.has('store');
+    const isStore = earlier.opcode.is.store;
     const value = isStore ? earlier.inputs.at(-1)?.value : earlier.result;
     if (value === undefined || !fitsResultOf(value, load)) return false;
     if (load.attributes.throws_access_error && !earlier.attributes.throws_access_error) return false;

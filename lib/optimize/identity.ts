@@ -20,7 +20,7 @@ export function isFullyDescribed(instruction: Instruction): boolean {
   for (const choice of identity ?? []) {
     if (![choice].flat().some((name) => attributes[name] !== undefined)) return false;
   }
-  if (opcode.classes.has('load') && !opcode.classes.has('unchecked-index')) {
+  if (opcode.is.load && !opcode.is['unchecked-index']) {
     return placeOf(instruction)?.key !== undefined;
   }
   // A constant's value may be opaque and the constant still be movable: it is the same object each time.
@@ -33,9 +33,9 @@ export function identityOf(instruction: Instruction, graph: FlowGraph): string |
   const { opcode, attributes, representation } = instruction;
   const hidesRepresentation =
     representation === undefined &&
-    opcode.classes.has('any-representation') &&
+    opcode.is['any-representation'] &&
     !graph.facts.has('representations_stated');
-  if (opcode.classes.has('constant')) {
+  if (opcode.is.constant) {
     const literal = hidesRepresentation ? undefined : spellLiteral(instruction);
     return literal && `${opcode.name} ${representation} ${literal}`;
   }

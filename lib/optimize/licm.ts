@@ -72,7 +72,7 @@ class Hoisting {
       const move = innermost && this.#plan(instruction, effects, innermost, runsFirst);
       if (move === undefined) runsFirst &&= !mayExit && effects.writes.length === 0;
       else {
-        const keepsOrder = mayExit || instruction.opcode.classes.has('unchecked-index');
+        const keepsOrder = mayExit || instruction.opcode.is['unchecked-index'];
         this.#moves.set(instruction, keepsOrder ? { ...move, follows: lastExit } : move);
         if (mayExit) lastExit = instruction;
       }
@@ -81,13 +81,13 @@ class Hoisting {
   }
 
   #plan(instruction: Instruction, effects: Effects, innermost: Loop, runsFirst: boolean): Hoist | undefined {
-    const isLoad = instruction.opcode.classes.has('load');
+    const isLoad = instruction.opcode.is.load;
     if (effects.pinned && !isLoad) return undefined;
     const needsCertainty =
       effects.throws ||
       effects.deoptimizes ||
       effects.kept ||
-      (instruction.opcode.classes.has('unchecked-index') && !this.#guards.isInBounds(instruction));
+      (instruction.opcode.is['unchecked-index'] && !this.#guards.isInBounds(instruction));
 
     let obstacle = this.#findFixedObstacle(instruction, effects);
     let left: Loop | undefined;
@@ -182,7 +182,7 @@ class Hoisting {
       if (frame) Object.assign(instruction, frame);
       else if (instruction.environment) instruction.environment = frameOfJump(preheader).environment;
       // These may have come from a branch in the loop.
-      if (instruction.range && !instruction.opcode.classes.has('load')) instruction.type = undefined;
+      if (instruction.range && !instruction.opcode.is.load) instruction.type = undefined;
       instruction.range = undefined;
       if (takesAnyObject(instruction)) for (const use of instruction.inputs) use.type = undefined;
       append(arrivals, preheader, instruction);
@@ -203,8 +203,8 @@ function findPreheader(loop: Loop, loops: LoopForest): Block | undefined {
 
 /** A constant, or the sum or difference of an integer and a constant. */
 function isTrivial({ opcode, attributes: { operator }, inputs }: Instruction): boolean {
-  if (opcode.classes.has('constant')) return true;
-  if (!opcode.classes.has('integer-operation') || (operator !== '+' && operator !== '-')) return false;
+  if (opcode.is.constant) return true;
+  if (!opcode.is['integer-operation'] || (operator !== '+' && operator !== '-')) return false;
   return inputs.some(({ value }) => constantBehind(value) !== undefined);
 }
 

@@ -55,7 +55,7 @@ export class CallBinder {
   #onlyTarget(call: Instruction): Entity | undefined {
     const reference = call.isCut ? undefined : referenceOfCall(call);
     if (typeof reference?.name !== 'string' || call.attributes.function !== undefined) return undefined;
-    const target = call.opcode.classes.has('dynamic-call')
+    const target = call.opcode.is['dynamic-call']
       ? this.#onlyAnswer(call, reference, reference.name)
       : this.#onlyCandidate(reference);
     return target !== undefined && this.reachability.isLive(target) ? target : undefined;
@@ -95,7 +95,7 @@ function functionValue(name: string): DartValue {
 }
 
 function bindTo(call: Instruction, target: DartValue): Instruction[] | undefined {
-  if (!call.opcode.classes.has('dynamic-call')) {
+  if (!call.opcode.is['dynamic-call']) {
     if (!call.opcode.attributes.includes('function')) return undefined;
     call.attributes.function = target;
     return [call];
@@ -113,11 +113,11 @@ function bindTo(call: Instruction, target: DartValue): Instruction[] | undefined
   });
 
   // A call through the dispatch table has loaded its receiver's class id, behind any null check that it needs.
-  if (call.opcode.spec.inputsAfterArguments !== 0) return [bound];
+  if (call.opcode.inputsAfterArguments !== 0) return [bound];
   const receiver = receiverOf(call);
   if (receiver === undefined) return undefined;
   const type = typeAtUse(receiver) ?? receiver.value.definition?.type;
-  const isAllocated = receiver.value.definition?.opcode.classes.has('allocation');
+  const isAllocated = receiver.value.definition?.opcode.is.allocation;
   return type?.nullable === false || isAllocated ? [bound] : [nullCheck(call, receiver), bound];
 }
 

@@ -57,7 +57,7 @@ export class CallSiteCollector {
     if (compilation !== undefined) this.#compilations.add(compilation);
     let loops: LoopForest | undefined;
     eachInstruction(graph, (call) => {
-      const feedback = call.opcode.classes.has('call') ? feedbackOf(call) : undefined;
+      const feedback = call.opcode.is.call ? feedbackOf(call) : undefined;
       if (feedback === undefined) return;
       loops ??= computeLoops(graph);
       const site = this.#siteOf(graph, call, feedback, compilation, isLaterPass);

@@ -1,3 +1,4 @@
+import { CodeBuffer } from '../common/codes.js';
 import { LIMITS } from '../diagnostics/limits.js';
 import {
   type Entry,
@@ -77,19 +78,23 @@ const OPEN_MAP = 0x7b;
 const CLOSE_MAP = 0x7d;
 
 function characterSet(characters: string): Uint8Array {
-  const set = new Uint8Array(0x10000);
+  const set = new Uint8Array(0x100);
   for (const character of characters) set[character.charCodeAt(0)] = 1;
   return set;
 }
 
 const WHITESPACE = characterSet(' \t\n\v\f\r');
-const ENDS_WORD = characterSet(' \t\n\v\f\r(){},"');
+// The text is cut at its first NUL, and its codes end with one.
+const ENDS_WORD = characterSet('\0 \t\n\v\f\r(){},"');
 const STARTS_NAMED_ATOM = characterSet('tfNI');
 const ANONYMOUS = '<anonymous';
+const LAST_OF_ANONYMOUS = 0x73;
 const REST_OF_ANONYMOUS = / [a-z]+>/y;
 const REST_OF_LINE = /[^\n\r]*/y;
 const SAFE_DIGITS = 15;
 const KEYS_WORTH_A_SET = 16;
+
+const textCodes = new CodeBuffer();
 
 /** A list being read. One object serves all the lists at its depth. */
 class OpenList {
@@ -109,6 +114,7 @@ class Scanner {
   readonly nodes: SExp[] = [];
   readonly comments: Comment[] = [];
   readonly #text: string;
+  readonly #codes: Uint8Array;
   readonly #afterNul: string;
   // Children wait on shared stacks, so that each list gets arrays of exactly its size.
   readonly #elements: SExp[] = [];
@@ -123,14 +129,16 @@ class Scanner {
   constructor(text: string) {
     const nul = text.indexOf('\0');
     this.#text = nul < 0 ? text : text.slice(0, nul);
+    this.#codes = textCodes.of(this.#text);
     this.#afterNul = nul < 0 ? '' : text.slice(nul);
   }
 
   run(): void {
     const text = this.#text;
-    for (let at = 0; at < text.length; ) {
-      const code = text.charCodeAt(at);
-      if (ENDS_WORD[code] === 0) at = code === SEMICOLON ? this.#comment(at) : this.#word(at, code);
+    const codes = this.#codes;
+    for (let at = 0, code = codes[0]!; code !== 0; code = codes[at]!) {
+      if (code === SPACE) at++;
+      else if (ENDS_WORD[code] === 0) at = code === SEMICOLON ? this.#comment(at) : this.#word(at, code);
       else if (WHITESPACE[code] === 1) at++;
       else if (code === OPEN_LIST) this.#openList(at++);
       else if (code === CLOSE_LIST) this.#closeList(at++);
@@ -249,10 +257,10 @@ class Scanner {
 
   #word(offset: number, first: number): number {
     const text = this.#text;
-    const end = endOfWord(text, offset);
+    const end = endOfWord(text, this.#codes, offset);
     if (end - offset > LIMITS.tokenSize) refuseToken(offset);
     const isNumeric = (first >= ZERO && first <= NINE) || first === MINUS || first === DOT;
-    const small = isNumeric ? smallInteger(text, offset, end) : undefined;
+    const small = isNumeric ? smallInteger(this.#codes, offset, end) : undefined;
     if (small !== undefined) {
       this.#add(integerNode(small, offset));
       return end;
@@ -276,8 +284,9 @@ class Scanner {
     this.#openString = offset;
     let value = '';
     let copied = offset + 1;
-    for (let at = copied; at < text.length; at++) {
-      const code = text.charCodeAt(at);
+    const codes = this.#codes;
+    for (let at = copied; codes[at] !== 0; at++) {
+      const code = codes[at];
       if (code !== QUOTE && code !== BACKSLASH) continue;
       value += text.slice(copied, at);
       if (value.length > LIMITS.tokenSize) refuseToken(offset);
@@ -305,26 +314,25 @@ function isNamedAtom(word: string): boolean {
   return word === 'true' || word === 'false' || word === 'NaN' || word === 'Infinity';
 }
 
-function endOfWord(text: string, start: number): number {
-  let at = start + 1;
-  for (; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (ENDS_WORD[code] === 0) continue;
+function endOfWord(text: string, codes: Uint8Array, start: number): number {
+  for (let at = start + 1; ; at++) {
+    while (ENDS_WORD[codes[at]!] === 0) at++;
     // The VM writes `<anonymous closure>` bare, space and all.
-    if (code !== SPACE || at - start < ANONYMOUS.length || !text.endsWith(ANONYMOUS, at)) break;
+    const mayGoOn =
+      codes[at - 1] === LAST_OF_ANONYMOUS && codes[at] === SPACE && at - start >= ANONYMOUS.length;
+    if (!mayGoOn || !text.endsWith(ANONYMOUS, at)) return at;
     REST_OF_ANONYMOUS.lastIndex = at;
-    if (!REST_OF_ANONYMOUS.test(text)) break;
+    if (!REST_OF_ANONYMOUS.test(text)) return at;
   }
-  return at;
 }
 
 /** The value of a word of a few digits, with no string or BigInt made on the way. */
-function smallInteger(text: string, start: number, end: number): number | undefined {
-  const firstDigit = text.charCodeAt(start) === MINUS ? start + 1 : start;
+function smallInteger(codes: Uint8Array, start: number, end: number): number | undefined {
+  const firstDigit = codes[start] === MINUS ? start + 1 : start;
   if (firstDigit === end || end - firstDigit > SAFE_DIGITS) return undefined;
   let value = 0;
   for (let at = firstDigit; at < end; at++) {
-    const code = text.charCodeAt(at);
+    const code = codes[at]!;
     if (code < ZERO || code > NINE) return undefined;
     value = value * 10 + (code - ZERO);
   }

@@ -39,13 +39,16 @@ export type SExp = SAtom | SList;
 
 export const NO_ENTRIES: readonly Entry[] = [];
 
+const LEAST_SAFE = BigInt(Number.MIN_SAFE_INTEGER);
+const LARGEST_SAFE = BigInt(Number.MAX_SAFE_INTEGER);
+
 export function booleanNode(value: boolean, offset = NO_OFFSET): SBoolean {
   return { kind: 'boolean', value, offset };
 }
 
 export function integerNode(value: number | bigint, offset = NO_OFFSET): SInteger {
-  const isSmall = typeof value === 'number' || Number.isSafeInteger(Number(value));
-  return { kind: 'integer', value: isSmall ? Number(value) : value, offset };
+  const shrinks = typeof value === 'bigint' && value >= LEAST_SAFE && value <= LARGEST_SAFE;
+  return { kind: 'integer', value: shrinks ? Number(value) : value, offset };
 }
 
 export function doubleNode(value: number, offset = NO_OFFSET): SDouble {

@@ -15,7 +15,7 @@ const MOST_LISTED = 20;
 /** Types are searched only on request, or `matching "int"` would hit nearly everything. */
 function containsText(instruction: Instruction, text: string): boolean {
   // Only its type says what some allocations make.
-  const types = text.includes('T{') || instruction.opcode.classes.has('allocation');
+  const types = text.includes('T{') || instruction.opcode.is.allocation;
   const printed = printInstruction(instruction, { ...OPERANDS_ONLY, types });
   return printed.includes(text) || stableName(printed).includes(stableName(text));
 }

@@ -46,7 +46,7 @@ export function reportBadUses(badUses: readonly BadUse[], flow: Flow, reporter: 
 function fitsOmission({ use, user, role }: BadUse): boolean {
   if (role === 'environment') return use.value.omission === 'materialization';
   if (use.value.omission !== 'constant' || !(user instanceof Instruction)) return false;
-  return user.opcode.classes.has('register-arguments') || user.opcode.classes.has('argument');
+  return user.opcode.is['register-arguments'] || user.opcode.is.argument;
 }
 
 /** The blocks where a definition that was lost from a cut header may be used. */
@@ -63,7 +63,7 @@ function blocksBelowCuts(flow: Flow): Set<Block> {
 
 function isBelow(below: Set<Block>, { user, block }: BadUse): boolean {
   if (below.has(block)) return true;
-  const isPhi = user instanceof Instruction && user.opcode.classes.has('phi');
+  const isPhi = user instanceof Instruction && user.opcode.is.phi;
   return (
     isPhi && (block.declaredPredecessors ?? block.predecessors).some((predecessor) => below.has(predecessor))
   );

@@ -1,6 +1,7 @@
 /* Each block is defined once, is reachable, and has the predecessors that it says and that its kind allows. */
 import { unlistedJumps } from '../analysis/jump-tables.js';
 import { counted } from '../common/counted.js';
+import { IdTable } from '../common/id-table.js';
 import { type Block, isJoinKind, terminatorOf } from '../il/block.js';
 import { kindPhrase } from './blocks.js';
 import type { Flow } from './flow.js';
@@ -24,13 +25,13 @@ export function checkEdges(flow: Flow, reporter: Reporter): void {
 /** Returns the later block of each pair, if there is any. */
 function checkUniqueIds(flow: Flow, reporter: Reporter): Set<Block> | undefined {
   let duplicates: Set<Block> | undefined;
-  const byId = new Map<number, Block>();
+  const byId = new IdTable<Block>();
   for (const block of flow.graph.blocks) {
     // The id of a block with no header is made up.
     if (block.kind === 'unknown') continue;
     const first = byId.get(block.id);
     if (first === undefined) {
-      byId.set(block.id, block);
+      byId.add(block.id, block);
       continue;
     }
     (duplicates ??= new Set()).add(block);

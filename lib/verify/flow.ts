@@ -27,7 +27,7 @@ export class Flow {
       // A block with no header may be the rest of any other, just as if it followed a gap.
       let gaps = block.kind === 'unknown' ? 1 : 0;
       eachInstructionOf(block, (instruction) => {
-        if (instruction.opcode.classes.has('gap')) gaps++;
+        if (instruction.opcode.is.gap) gaps++;
         if (gaps > 0) this.#gapsBefore.set(instruction, gaps);
       });
     }
@@ -49,7 +49,7 @@ export class Flow {
   }
 
   isDisputed(block: Block): boolean {
-    return this.#disputed.has(block);
+    return this.#disputed.size > 0 && this.#disputed.has(block);
   }
 
   trustedSuccessors(block: Block): readonly Block[] {

@@ -39,7 +39,7 @@ export function checkOperands(instruction: Instruction, reporter: Reporter): boo
     );
   }
   if (!isUnderstood(instruction)) return true;
-  if (opcode.successorCount === 2 && !comparison?.opcode.classes.has('comparison')) {
+  if (opcode.successorCount === 2 && !comparison?.opcode.is.comparison) {
     const tested =
       comparison === undefined ? 'nothing' : `${comparison.opcode.name}, which is not a comparison`;
     reporter.report('bad-condition', instruction, `${opcode.name} tests ${tested}`);
@@ -61,16 +61,11 @@ function checkInputCount(subject: Instruction, at: Instruction, reporter: Report
     reporter.report('operand-count', at, message, { notes });
     return;
   }
-  const stated = statedArgumentCount(subject);
-  const after = opcode.spec.inputsAfterArguments;
+  const after = opcode.inputsAfterArguments;
   // With none among its inputs, the arguments were pushed, and `unbalanced-arguments` counts them.
-  if (
-    stated === undefined ||
-    after === undefined ||
-    inputs.length === after ||
-    inputs.length === stated + after
-  )
-    return;
+  if (after === undefined || inputs.length === after) return;
+  const stated = statedArgumentCount(subject);
+  if (stated === undefined || inputs.length === stated + after) return;
   const message = `${labelOf(subject)} passes ${counted(inputs.length - after, 'argument')}, but its args_len and type_args_len make ${stated}`;
   reporter.report('operand-count', at, message);
 }

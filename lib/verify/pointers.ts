@@ -47,12 +47,12 @@ function dangerAt(
   collector: Instruction | undefined,
 ): string | undefined {
   const { opcode } = user;
-  if (user.block !== home || opcode.classes.has('phi')) return `is live beyond the end of ${home.name}`;
-  if (opcode.classes.has('return') && !inEnvironment) return 'is returned';
+  if (user.block !== home || opcode.is.phi) return `is live beyond the end of ${home.name}`;
+  if (opcode.is.return && !inEnvironment) return 'is returned';
   if (collector === undefined) return undefined;
   // A native call that takes such a pointer is a leaf call, which dumps do not mark.
   const isAcross =
-    collector.index < user.index || (collector === user && opcode.spec.inputsAfterArguments !== undefined);
+    collector.index < user.index || (collector === user && opcode.inputsAfterArguments !== undefined);
   return isAcross ? `is live across ${labelOf(collector)}, where the garbage collector may run` : undefined;
 }
 

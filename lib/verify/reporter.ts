@@ -83,6 +83,7 @@ export class Reporter {
   /** In the order of the rules' table, and within a rule in the order found. */
   finish(): Diagnostic[] {
     for (const report of this.#deferred) report();
+    if (this.#diagnostics.length < 2) return this.#diagnostics;
     return this.#diagnostics.sort((a, b) => RANKS.get(a.rule)! - RANKS.get(b.rule)!);
   }
 }

@@ -33,10 +33,9 @@ function takenRepresentation(instruction: Instruction, at: number, statesAll: bo
   if (inputs.length < opcode.minInputs || inputs.length > opcode.maxInputs) return undefined;
   const stated = attributes.from ?? opcode.operands[at]?.representation;
   if (stated !== undefined) return stated;
-  if (opcode.classes.has('phi')) return instruction.representation ?? (statesAll ? 'tagged' : undefined);
-  if (!opcode.classes.has('uniform-inputs')) return undefined;
-  if (instruction.representation !== undefined && !opcode.classes.has('comparison'))
-    return instruction.representation;
+  if (opcode.is.phi) return instruction.representation ?? (statesAll ? 'tagged' : undefined);
+  if (!opcode.is['uniform-inputs']) return undefined;
+  if (instruction.representation !== undefined && !opcode.is.comparison) return instruction.representation;
   return at > 0 ? givenRepresentation(inputs[0]!, statesAll) : undefined;
 }
 

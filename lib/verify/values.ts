@@ -2,7 +2,7 @@
 import { counted } from '../common/counted.js';
 import { Block } from '../il/block.js';
 import { eachInstruction, isUnoptimized } from '../il/graph.js';
-import type { Instruction, Node, Use } from '../il/instruction.js';
+import type { Environment, Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import type { Flow } from './flow.js';
 import { hasReliableInputs } from './operands.js';
@@ -27,7 +27,7 @@ export class ValueChecker {
 
   checkHeader(block: Block): void {
     // The environment of a header sees what the header defines.
-    this.#checkEnvironment(block, block, block, block.initialDefinitions.length + block.phis.length);
+    this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
     if (block.phis.length > 0) this.#checkPhis(block);
   }
 
@@ -37,21 +37,22 @@ export class ValueChecker {
       if (result.definition !== instruction) this.#checkRedefinition(result, result.definition!, instruction);
       else if (result.isPair) this.#pairs.set(result.id + 1, instruction);
     }
-    if (inputs.length > 0 && hasReliableInputs(instruction)) {
-      for (const use of inputs) {
-        if (this.#isAvailable(use, instruction, block, index)) continue;
-        const isPhi = instruction.opcode.classes.has('phi');
-        // Where a phi's input must be defined depends on its predecessor: see `#checkPhis`.
-        if (
-          use.value.definition !== undefined &&
-          (isPhi || this.#holdsSibling(instruction, use.value.definition))
-        )
-          continue;
-        this.#badUses.push({ use, user: instruction, role: 'input', block });
-      }
+    for (const use of inputs) {
+      if (this.#isAvailable(use, instruction, block, index)) continue;
+      if (!hasReliableInputs(instruction)) break;
+      const isPhi = instruction.opcode.is.phi;
+      // Where a phi's input must be defined depends on its predecessor: see `#checkPhis`.
+      if (
+        use.value.definition !== undefined &&
+        (isPhi || this.#holdsSibling(instruction, use.value.definition))
+      )
+        continue;
+      this.#badUses.push({ use, user: instruction, role: 'input', block });
     }
-    if (instruction.environment !== undefined) this.#checkEnvironment(instruction, instruction, block, index);
-    if (comparison?.environment !== undefined) this.#checkEnvironment(comparison, instruction, block, index);
+    if (instruction.environment !== undefined)
+      this.#checkFrames(instruction.environment, instruction, block, index);
+    if (comparison?.environment !== undefined)
+      this.#checkFrames(comparison.environment, instruction, block, index);
   }
 
   finish(): void {
@@ -68,8 +69,13 @@ export class ValueChecker {
     reportBadUses(badUses, this.flow, this.reporter);
   }
 
-  #checkEnvironment(holder: Node, user: Instruction | Block, block: Block, index: number): void {
-    for (let frame = holder.environment; frame !== undefined; frame = frame.outer) {
+  #checkFrames(
+    innermost: Environment | undefined,
+    user: Instruction | Block,
+    block: Block,
+    index: number,
+  ): void {
+    for (let frame = innermost; frame !== undefined; frame = frame.outer) {
       for (const use of frame.entries) {
         if (use.value.kind === 'argument' || this.#isAvailable(use, user, block, index)) continue;
         this.#badUses.push({ use, user, role: 'environment', block });
@@ -93,11 +99,11 @@ export class ValueChecker {
   /** Sunk objects may hold one another, even in a cycle, within one run of materializations. */
   #holdsSibling(user: Instruction, definition: Instruction): boolean {
     const block = user.block!;
-    if (definition.block !== block || !user.opcode.classes.has('materialization')) return false;
+    if (definition.block !== block || !user.opcode.is.materialization) return false;
     if (this.#run?.from.block !== block || user.index >= this.#run.end) {
       const headerSize = block.initialDefinitions.length + block.phis.length;
       let end = user.index + 1;
-      while (block.body[end - headerSize]?.opcode.classes.has('materialization')) end++;
+      while (block.body[end - headerSize]?.opcode.is.materialization) end++;
       this.#run = { from: user, end };
     }
     return definition.index < this.#run.end;
@@ -122,7 +128,8 @@ export class ValueChecker {
         continue;
       }
       for (let at = 0; at < inputs.length; at++) {
-        const [use, predecessor] = [inputs[at]!, predecessors[at]!];
+        const use = inputs[at]!;
+        const predecessor = predecessors[at]!;
         const { definition } = use.value;
         if (definition === undefined || flow.stretchOf(definition) > 0 || !flow.ownsItsEdges(predecessor))
           continue;
@@ -169,7 +176,7 @@ function repeatsConstant(first: Instruction, second: Instruction): boolean {
     second.index >= block.initialDefinitions.length
   )
     return false;
-  if (first.opcode !== second.opcode || !first.opcode.classes.has('constant')) return false;
+  if (first.opcode !== second.opcode || !first.opcode.is.constant) return false;
   const isLastOfCutHeader = (constant: Instruction): boolean =>
     constant.block!.isCut && constant === constant.block!.initialDefinitions.at(-1);
   if (first.isCut || second.isCut || isLastOfCutHeader(first) || isLastOfCutHeader(second)) return true;

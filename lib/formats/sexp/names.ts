@@ -5,29 +5,58 @@ import { listNode, type SExp, symbolNode } from '../../sexp/tree.js';
 import { CLASS_ID, type Codec, choice, demanding, NAME, refuseKeys } from './codec.js';
 import { type Reader, reject, unexpected } from './context.js';
 
-const VALUE_NAME = /^[vta](?:0|[1-9]\d{0,14})$/;
-const BLOCK_NAME = /^B(?:0|[1-9]\d{0,14})$/;
-const VALUE_KINDS: Readonly<Record<string, ValueKind>> = { v: 'ssa', t: 'temporary', a: 'argument' };
+const MOST_DIGITS = 15;
+
+/** The number that follows a word's first letter, as in `v12`, or -1. It has no leading zero. */
+function idIn(word: string): number {
+  const { length } = word;
+  if (length < 2 || length > MOST_DIGITS + 1) return -1;
+  let id = 0;
+  for (let at = 1; at < length; at++) {
+    const digit = word.charCodeAt(at) - 0x30;
+    if (digit < 0 || digit > 9 || (at > 1 && id === 0)) return -1;
+    id = id * 10 + digit;
+  }
+  return id;
+}
+
+/** The kind of value that a word with a number names. */
+function kindIn(word: string): ValueKind | undefined {
+  const letter = word[0];
+  return letter === 'v' ? 'ssa' : letter === 't' ? 'temporary' : letter === 'a' ? 'argument' : undefined;
+}
 
 export function isValueName(word: string): boolean {
-  return word === '_' || VALUE_NAME.test(word);
+  return kindIn(word) === undefined ? word === '_' : idIn(word) >= 0;
+}
+
+/** The id of the block that a node names, or -1. */
+function blockIdIn(node: SExp): number {
+  return node.kind === 'symbol' && node.value[0] === 'B' ? idIn(node.value) : -1;
 }
 
 export function isBlockName(node: SExp): boolean {
-  return node.kind === 'symbol' && BLOCK_NAME.test(node.value);
+  return blockIdIn(node) >= 0;
 }
 
 /** The value that a word names, whether or not it is a pair. */
 export function valueNamed(word: string, { builder }: Reader): Value | undefined {
-  if (word === '_') return builder.value(0, 'unnamed');
-  return VALUE_NAME.test(word) ? builder.value(Number(word.slice(1)), VALUE_KINDS[word[0]!]) : undefined;
+  const kind = kindIn(word);
+  if (kind === undefined) return word === '_' ? builder.value(0, 'unnamed') : undefined;
+  const id = idIn(word);
+  return id < 0 ? undefined : builder.value(id, kind);
 }
 
 /** The first half's name, if the node is a pair such as `(v7 v8)`. */
 export function pairName(node: SExp): string | undefined {
   if (node.kind !== 'list' || node.elements.length !== 2) return undefined;
   const [first, second] = node.elements;
-  if (first?.kind !== 'symbol' || second?.kind !== 'symbol' || !VALUE_NAME.test(first.value))
+  if (
+    first?.kind !== 'symbol' ||
+    second?.kind !== 'symbol' ||
+    first.value === '_' ||
+    !isValueName(first.value)
+  )
     return undefined;
   return second.value === secondHalf(first.value) ? first.value : undefined;
 }
@@ -44,13 +73,9 @@ export const VALUE: Codec<Value> = {
     if (word === undefined) unexpected(node, VALUE.expected);
     const isPair = node.kind === 'list';
     if (isPair) refuseKeys(node);
-    let value = reader.valuesByName.get(word);
-    if (value === undefined) {
-      value = valueNamed(word, reader) ?? unexpected(node, VALUE.expected);
-      if (value.kind === 'unnamed' && !reader.isVersioned) unexpected(node, VALUE.expected);
-      value.isPair = isPair;
-      reader.valuesByName.set(word, value);
-    }
+    const value = valueNamed(word, reader) ?? unexpected(node, VALUE.expected);
+    if (value.kind === 'unnamed' && !reader.isVersioned) unexpected(node, VALUE.expected);
+    if (reader.meetsFirst(value)) value.isPair = isPair;
     if (value.isPair !== isPair) reject(node, `${word} is written both alone and as a pair`);
     return value;
   },
@@ -64,10 +89,10 @@ export const VALUE: Codec<Value> = {
 
 export const BLOCK_ID: Codec<number> = {
   expected: 'a block such as B1',
-  read: (node) =>
-    node.kind === 'symbol' && isBlockName(node)
-      ? Number(node.value.slice(1))
-      : unexpected(node, BLOCK_ID.expected),
+  read(node) {
+    const id = blockIdIn(node);
+    return id < 0 ? unexpected(node, BLOCK_ID.expected) : id;
+  },
   write: (id) => symbolNode(`B${id}`),
 };
 

@@ -96,7 +96,7 @@ function rejectAt(offset: number, problem: string): never {
 /** How many inputs the instruction leaves to the stack. */
 function poppedCount(instruction: Instruction): number {
   const { opcode, inputs } = instruction;
-  if (inputs.length !== (opcode.spec.inputsAfterArguments ?? 0)) return 0;
+  if (inputs.length !== (opcode.inputsAfterArguments ?? 0)) return 0;
   return isThrow(opcode) ? opcode.maxInputs : declaredArgumentCount(instruction);
 }
 
@@ -135,7 +135,7 @@ function resolveBlock(block: Block, atStart: Pushed | undefined, reader: Reader)
     nameArguments(instruction, stack, reader);
     nameArguments(instruction.comparison, stack, reader);
     const { opcode, inputs } = instruction;
-    if (opcode.classes.has('push') && inputs[0] !== undefined) stack = push(stack, inputs[0]);
+    if (opcode.is.push && inputs[0] !== undefined) stack = push(stack, inputs[0]);
     const count = reader.hasPushedArguments ? poppedCount(instruction) : 0;
     // Too few are the verifier's to report, like paths that have pushed different numbers.
     if (count > depthOf(stack)) continue;
@@ -153,8 +153,7 @@ function resolveBlock(block: Block, atStart: Pushed | undefined, reader: Reader)
 /** Gives calls their pushed arguments as inputs, and environments the values in place of `arg[N]` and `aN`. */
 export function resolvePushedArguments(graph: FlowGraph, reader: Reader): void {
   const namesArguments =
-    reader.frameArguments.size > 0 ||
-    [...reader.valuesByName.values()].some(({ kind }) => kind === 'argument');
+    reader.frameArguments.size > 0 || [...reader.metOtherValues].some(({ kind }) => kind === 'argument');
   // What dartil writes back keeps the pushes, but nothing is left to take from them.
   const pops =
     reader.hasPushedArguments && graph.blocks.some(({ body }) => body.some((each) => poppedCount(each) > 0));

@@ -14,7 +14,7 @@ import { type Codec, demanding, FLAG, INTEGER, listOf, NAME, Operands, refuseKey
 import { type Reader, reject, unexpected, type Writer } from './context.js';
 import { COMPILE_TYPE } from './dart-values.js';
 import { extensionKey, KeyTable, keepUnknown, key, writeUnknown } from './keys.js';
-import { isValueName, pairName, VALUE } from './names.js';
+import { isValueName, pairName, VALUE, valueNamed } from './names.js';
 
 const VALUE_TAG = symbolNode('value');
 const AT_TAG = symbolNode('at');
@@ -108,7 +108,7 @@ function isOuterFrame(node: SExp, reader: Reader): boolean {
     return false;
   const pair = pairName(node);
   if (pair === undefined || node.entries.length > 0) return true;
-  return reader.hasNoBlockTypes && reader.valuesByName.get(pair)?.isPair !== true;
+  return reader.hasNoBlockTypes && valueNamed(pair, reader)?.isPair !== true;
 }
 
 // Deeper chains are written side by side, so as to stay within the nesting limit.

@@ -35,7 +35,7 @@ export function isThrow(opcode: Opcode): boolean {
 function inputFault(instruction: Instruction): string | undefined {
   const { opcode, inputs, attributes } = instruction;
   const found = `but has ${inputs.length}`;
-  const after = opcode.spec.inputsAfterArguments;
+  const after = opcode.inputsAfterArguments;
   if (after !== undefined) {
     const count = declaredArgumentCount(instruction) + after;
     if (inputs.length !== count)
@@ -67,7 +67,7 @@ export function vmFault(instruction: Instruction): string | undefined {
     return `takes ${counted(opcode.successorCount, 'block')} to go to, but has ${successors.length}`;
   }
   if (opcode.successorCount === 2 && comparison === undefined) return 'lacks its comparison';
-  if (opcode.isKnown && instruction.unknownKeys?.has('ic_data') && !opcode.classes.has('call')) {
+  if (opcode.isKnown && instruction.unknownKeys?.has('ic_data') && !opcode.is.call) {
     return 'is not a call, so it cannot have ic_data';
   }
   return inputFault(instruction);

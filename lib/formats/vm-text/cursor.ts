@@ -1,3 +1,4 @@
+import { CodeBuffer } from '../../common/codes.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { type PrintedType, parsePrintedType } from '../../il/compile-type.js';
 import { Use } from '../../il/instruction.js';
@@ -21,27 +22,7 @@ export function isWordCharacter(code: number): boolean {
   return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code) || code === UNDERSCORE;
 }
 
-/** A copy to keep, because a slice would keep its whole graph's text alive. */
-export function detached(text: string): string {
-  return ` ${text}`.slice(1);
-}
-
-/** Remembers what a short text parsed to. A dump repeats a few types and ranges millions of times. */
-export function memoize<Result>(parse: (text: string) => Result): (text: string) => Result {
-  const known = new Map<string, Result>();
-  return (text) => {
-    let result = known.get(text);
-    if (result === undefined) {
-      if (known.size >= 2048) known.clear();
-      const key = detached(text);
-      result = parse(key);
-      known.set(key, result);
-    }
-    return result;
-  };
-}
-
-const printedTypeOf = memoize(parsePrintedType);
+const lineCodes = new CodeBuffer();
 
 /** A place in one line of a text dump, and the tokens that all its parts share. A failed read does not move. */
 export class Cursor {
@@ -49,6 +30,10 @@ export class Cursor {
   at = 0;
   /** Where `line` begins in the graph's text. */
   lineOffset = 0;
+  /** The line's characters start at `base` in these, and are `length` many. */
+  codes: Uint8Array = new Uint8Array(0);
+  base = 0;
+  length = 0;
   /** The line's end is lost, so a list that is still open there counts as closed. */
   isCut = false;
   /** How many pairs were read. Reading one marks its value for the whole graph. */
@@ -58,8 +43,12 @@ export class Cursor {
 
   constructor(readonly builder: GraphBuilder) {}
 
-  moveTo(line: string, lineOffset: number, isCut: boolean): void {
+  /** `textCodes` are those of the graph's text, if the line stands in it as it is. */
+  moveTo(line: string, lineOffset: number, isCut: boolean, textCodes?: Uint8Array): void {
     this.line = line;
+    this.codes = textCodes ?? lineCodes.of(line);
+    this.base = textCodes === undefined ? 0 : lineOffset;
+    this.length = line.length;
     this.lineOffset = lineOffset;
     this.isCut = isCut;
     if (this.newPairs.length > 0) this.newPairs.length = 0;
@@ -67,21 +56,22 @@ export class Cursor {
   }
 
   get atEnd(): boolean {
-    return this.at >= this.line.length;
+    return this.at >= this.length;
   }
 
   /** The next character's code, or 0 at the end. */
   peek(ahead = 0): number {
     const at = this.at + ahead;
-    return at < this.line.length ? this.line.charCodeAt(at) : 0;
+    return at < this.length ? this.codes[this.base + at]! : 0;
   }
 
   sees(text: string): boolean {
     // Several times faster than startsWith on these short texts.
-    const { line, at } = this;
-    if (at + text.length > line.length) return false;
-    for (let index = 0; index < text.length; index++) {
-      if (line.charCodeAt(at + index) !== text.charCodeAt(index)) return false;
+    const { codes, at } = this;
+    const { length } = text;
+    if (at + length > this.length) return false;
+    for (let index = 0, start = this.base + at; index < length; index++) {
+      if (codes[start + index] !== text.charCodeAt(index)) return false;
     }
     return true;
   }
@@ -138,11 +128,11 @@ export class Cursor {
 
   /** The text up to the `close` that matches an `open` just passed. */
   enclosed(open: string, close: string): string | undefined {
-    const { line, at } = this;
+    const { line, at, codes, base, length } = this;
     const openCode = open.charCodeAt(0);
     const closeCode = close.charCodeAt(0);
-    for (let end = at, depth = 0; end < line.length; end++) {
-      const code = line.charCodeAt(end);
+    for (let end = at, depth = 0; end < length; end++) {
+      const code = codes[base + end];
       if (code === openCode) depth++;
       else if (code === closeCode && depth-- === 0) {
         this.at = end + 1;
@@ -157,7 +147,7 @@ export class Cursor {
     if (!this.skip(prefix)) return undefined;
     const text = this.enclosed('{', '}');
     if (text === undefined) this.at -= prefix.length;
-    return text === undefined ? undefined : printedTypeOf(text);
+    return text === undefined ? undefined : parsePrintedType(text);
   }
 
   /** `v7`, `t0`, `a1`, `_` or `(v7, v8)`. */

@@ -1,35 +1,38 @@
 /* A pass changes few of a graph's lines, and to copy what a line gave before is faster than to read it again. */
+import { ByteCache } from '../../common/byte-cache.js';
+import { detached } from '../../common/memoize.js';
 import { NO_OFFSET } from '../../diagnostics/source.js';
-import { type AttributeName, setAttribute } from '../../il/attributes.js';
-import { Block } from '../../il/block.js';
-import type { GraphBuilder } from '../../il/builder.js';
+import { GraphBuilder } from '../../il/builder.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { Environment, Instruction, Use } from '../../il/instruction.js';
-import { Value } from '../../il/value.js';
-import { type Cursor, detached } from './cursor.js';
+import type { Cursor } from './cursor.js';
 import { readInstruction } from './read-instruction.js';
 
-const MOST_LINES = 8192;
-const LONGEST_LINE = 400;
-
 /** By the text after the position. Their offsets count from there. */
-const models = new Map<string, Instruction>();
+const models = new ByteCache<Instruction>(14);
 
-type Names = Pick<GraphBuilder, 'value' | 'block'>;
+/** The models have values and blocks of their own, so as to keep no graph alive. It is renewed, or it would only grow. */
+let modelNames = new GraphBuilder();
+let modelCount = 0;
+const MODELS_PER_BUILDER = 16384;
 
-/** For a model, which must keep no graph alive. */
-const LOOSE_NAMES: Names = { value: (id, kind) => new Value(kind!, id), block: (id) => new Block(id) };
-
-function copyUses(uses: readonly Use[], names: Names, shift: number): Use[] {
-  return uses.map(({ value, offset, type, location }) => {
+function copyUses(uses: readonly Use[], names: GraphBuilder, shift: number): Use[] {
+  const copies = new Array<Use>(uses.length);
+  for (let at = 0; at < uses.length; at++) {
+    const { value, offset, type, location } = uses[at]!;
     const copy = new Use(names.value(value.id, value.kind), offset === NO_OFFSET ? offset : offset + shift);
     copy.type = type;
     copy.location = location;
-    return copy;
-  });
+    copies[at] = copy;
+  }
+  return copies;
 }
 
-function copyFrames(frame: Environment | undefined, names: Names, shift: number): Environment | undefined {
+function copyFrames(
+  frame: Environment | undefined,
+  names: GraphBuilder,
+  shift: number,
+): Environment | undefined {
   if (frame === undefined) return undefined;
   const copy = new Environment(copyUses(frame.entries, names, shift));
   copy.outer = copyFrames(frame.outer, names, shift);
@@ -37,7 +40,7 @@ function copyFrames(frame: Environment | undefined, names: Names, shift: number)
 }
 
 /** Copies the fields that a line can set. `cloneGraph`, which copies any field, is slower than reading. */
-function copyOf(model: Instruction, names: Names, shift: number): Instruction {
+function copyOf(model: Instruction, names: GraphBuilder, shift: number): Instruction {
   const { opcode, result, comparison, successors, attributes } = model;
   const copy =
     comparison === undefined
@@ -45,8 +48,7 @@ function copyOf(model: Instruction, names: Names, shift: number): Instruction {
       : new Instruction(opcode, undefined, copyOf(comparison, names, shift));
   if (result !== undefined) copy.result = names.value(result.id, result.kind);
   if (successors.length > 0) copy.successors = successors.map(({ id }) => names.block(id));
-  let name: AttributeName;
-  for (name in attributes) setAttribute(copy.attributes, name, attributes[name]);
+  Object.assign(copy.attributes, attributes);
   copy.environment = copyFrames(model.environment, names, shift);
   copy.offset = model.offset + shift;
   copy.deoptId = model.deoptId;
@@ -66,20 +68,22 @@ function dependsOnlyOnText({ opcode, range, comparison }: Instruction): boolean 
 
 /** Gives what `readInstruction` gives, but may leave the cursor anywhere. */
 export function recallInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
-  const { line, at, pairCount } = cursor;
-  if (cursor.isCut || line.length > LONGEST_LINE) return readInstruction(cursor, position);
-  const start = cursor.lineOffset + at;
-  const model = models.get(line.slice(at));
-  if (model !== undefined) {
-    const copy = copyOf(model, cursor.builder, start);
-    copy.position = position;
-    return copy;
-  }
-  cursor.line = detached(line);
+  if (cursor.isCut) return readInstruction(cursor, position);
+  const { codes, base, at, length } = cursor;
+  const model = models.get(codes, base + at, base + length);
+  if (model === undefined) return learnInstruction(cursor, position);
+  const copy = copyOf(model, cursor.builder, cursor.lineOffset + at);
+  copy.position = position;
+  return copy;
+}
+
+function learnInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
+  const { codes, base, at, length, pairCount } = cursor;
+  cursor.line = detached(cursor.line);
   const instruction = readInstruction(cursor, position);
   if (instruction !== undefined && cursor.pairCount === pairCount && dependsOnlyOnText(instruction)) {
-    if (models.size >= MOST_LINES) models.clear();
-    models.set(cursor.line.slice(at), copyOf(instruction, LOOSE_NAMES, -start));
+    if (++modelCount % MODELS_PER_BUILDER === 0) modelNames = new GraphBuilder();
+    models.set(codes, base + at, base + length, copyOf(instruction, modelNames, -cursor.lineOffset - at));
   }
   return instruction;
 }

@@ -211,9 +211,9 @@ function seesAny(cursor: Cursor, texts: readonly string[]): boolean {
 /** Takes the shortest text with balanced parentheses after which the rest fits. */
 function readName(match: Match, allowsComma: boolean, beginnings: readonly string[], endAt: EndAt): boolean {
   const { cursor } = match;
-  const { line, at: start } = cursor;
-  for (let end = start, depth = 0; end < line.length && depth >= 0; end++) {
-    const code = line.charCodeAt(end);
+  const { codes, base, length, at: start } = cursor;
+  for (let end = start, depth = 0; end < length && depth >= 0; end++) {
+    const code = codes[base + end]!;
     // Nothing that follows a name begins with a letter.
     if ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) continue;
     if (depth === 0) {

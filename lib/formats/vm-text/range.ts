@@ -1,5 +1,6 @@
+import { memoize } from '../../common/memoize.js';
 import type { Range, RangeBound } from '../../il/range.js';
-import { type Cursor, memoize } from './cursor.js';
+import type { Cursor } from './cursor.js';
 
 const RANGE = /^\[([^,]+), ([^,]+)\]$/;
 const SYMBOL = /^v(\d{1,15})([+-]\d{1,19})?$/;

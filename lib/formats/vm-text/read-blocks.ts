@@ -1,3 +1,4 @@
+import { isVisibleAscii } from '../../common/codes.js';
 import { type Block, hasInitialDefinitions, markUncheckedEntry } from '../../il/block.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { Instruction, type Node } from '../../il/instruction.js';
@@ -20,6 +21,7 @@ import { PHI, type readInstruction, readPosition } from './read-instruction.js';
 
 export const GAP = opcodeNamed('Gap');
 
+const LAST_OF_CUT_MARK = CUT_MARK.charCodeAt(CUT_MARK.length - 1);
 const ELLIPSIS = /\.\.\.|…|\b(?:snip|omitted|elided|truncated)\b/i;
 const REMARK_LINE = /^\s*(?:\/\/|\/\*|#|;|\^|~{2}|-{2,}\^|<--|↑)/;
 const OPEN_COMMENT = /^\s*\/\*(?!.*\*\/)/;
@@ -59,6 +61,7 @@ export class BlockReader {
   constructor(
     private readonly builder: GraphBuilder,
     private readonly text: string,
+    private readonly codes: Uint8Array,
   ) {
     this.#cursor = new Cursor(builder);
     this.#readInstruction = instructionReaderFor(builder.graph);
@@ -66,7 +69,8 @@ export class BlockReader {
 
   /** Reads `line`, which starts at `offset` in the text and has lost only its line break. */
   read(line: string, offset: number): void {
-    if (line.endsWith(CUT_MARK)) {
+    const last = this.codes[offset + line.length - 1] ?? 0;
+    if (last === LAST_OF_CUT_MARK && line.endsWith(CUT_MARK)) {
       if (!this.#readIl(line.slice(0, -CUT_MARK.length), offset, true)) this.#keepForeign(line, offset);
       return;
     }
@@ -79,11 +83,11 @@ export class BlockReader {
       }
       return;
     }
-    const trimmed = line.trimEnd();
-    if (trimmed === '') return;
+    const trimmed = isVisibleAscii(last) ? line : line.trimEnd();
+    if (trimmed.length === 0) return;
     const broken = this.#broken;
     this.#broken = undefined;
-    this.#isIndented ||= line.charCodeAt(0) === 0x20;
+    this.#isIndented ||= this.codes[offset] === 0x20;
     if (broken !== undefined && this.#isIndented && isRestOf(broken, trimmed))
       this.#keepForeign(trimmed, offset);
     else if (!this.#readIl(trimmed, offset, false)) this.#readDamaged(trimmed, offset);
@@ -114,9 +118,9 @@ export class BlockReader {
     return isFull ? 'line' : undefined;
   }
 
-  #readIl(line: string, offset: number, isCut: boolean): boolean {
+  #readIl(line: string, offset: number, isCut: boolean, isRewritten = false): boolean {
     const cursor = this.#cursor;
-    cursor.moveTo(line, offset, isCut);
+    cursor.moveTo(line, offset, isCut, isRewritten ? undefined : this.codes);
     const position = readPosition(cursor);
     const first = cursor.peek();
     if (first === 0x7d) return this.#closeHeader();
@@ -202,7 +206,7 @@ export class BlockReader {
       if (staysInHeader(instruction, current, followsGap)) return addToHeader(current, instruction);
       if (current.kind !== 'unknown') this.#abandonHeader();
     }
-    const needsHeader = followsGap && instruction.opcode.classes.has('parameter');
+    const needsHeader = followsGap && instruction.opcode.is.parameter;
     const staysInBlock =
       current !== undefined &&
       !(followsGap && (!expectsMore(current) || needsHeader || instruction.opcode === PHI));
@@ -227,7 +231,7 @@ export class BlockReader {
     this.#isInComment = this.#isInComment ? !line.includes('*/') : OPEN_COMMENT.test(line);
     if (isRemark && !ELLIPSIS.test(line)) return;
     // Spaces take the place of the opening mark, so that columns hold.
-    if (EMPHASIS.test(line) && this.#readIl(line.replace(EMPHASIS, '$1  $2$3'), offset, false)) return;
+    if (EMPHASIS.test(line) && this.#readIl(line.replace(EMPHASIS, '$1  $2$3'), offset, false, true)) return;
     const pointer = POINTER.exec(line)?.[0].length;
     if (pointer !== undefined && this.#readIl(line.slice(pointer), offset + pointer, false)) return;
     this.#broken = line;
@@ -269,33 +273,42 @@ export class BlockReader {
 
   /** `sawEnd` tells that the dump marked the graph's end, so what is absent by now was never there. */
   finish(sawEnd: boolean): void {
-    const { builder } = this;
-    const { graph } = builder;
+    const { graph } = this.builder;
     const last = this.#block;
-    const pending = builder.pendingBlocks();
     const hasEntry = graph.blocks[0] === graph.entry && graph.entry.kind === 'graph';
-    const stopsShort =
-      last === undefined ||
-      expectsMore(last) ||
-      last.kind === 'graph' ||
-      pending.some((block) => block !== graph.entry) ||
-      endsInsideGoto(last) ||
-      // Nothing names a catch block of Dart 2, nor an unchecked entry, so only its stub shows that it is lost.
-      this.#foreign.some((gap) => isHeaderStub(gap.attributes.text!));
+    const stopsShort = !sawEnd && this.#stopsShort();
     if (this.#header === 'open') this.#abandonHeader();
     // With no line break after it, the last line may have lost its end too.
-    if (!sawEnd && stopsShort && this.#lastRead && !this.text.endsWith('\n')) {
+    if (stopsShort && this.#lastRead && !this.text.endsWith('\n')) {
       this.#lastRead.isCut = true;
       if (last && endsInsideGoto(last) && /\d$/.test(this.text.slice(-1))) this.#doubtLastLine(last);
     }
     if (sawEnd || stopsShort || this.#foreign.some((gap) => /^(?:\.\.\.|…)$/.test(gap.attributes.text!)))
       this.#flushGaps();
     if (!hasEntry) this.#missing.add('its start is missing');
-    if (!sawEnd && stopsShort) this.#missing.add(hasEntry ? 'its end is missing' : 'it is a fragment');
-    graph.missing = [...this.#missing];
-
-    let nextId = [...graph.blocks, ...pending].reduce((highest, block) => Math.max(highest, block.id), 0) + 1;
-    for (const block of this.#headless) block.id = nextId++;
+    if (stopsShort) this.#missing.add(hasEntry ? 'its end is missing' : 'it is a fragment');
+    if (this.#missing.size > 0) graph.missing = [...this.#missing];
+    if (this.#headless.length > 0) this.#numberHeadlessBlocks();
     markUncheckedEntry(graph.blocks);
+  }
+
+  /** Whether what was read shows that more of the graph must follow. */
+  #stopsShort(): boolean {
+    const last = this.#block;
+    return (
+      last === undefined ||
+      expectsMore(last) ||
+      last.kind === 'graph' ||
+      this.builder.pendingBlocks().some((block) => block !== this.builder.graph.entry) ||
+      endsInsideGoto(last) ||
+      // Nothing names a catch block of Dart 2, nor an unchecked entry, so only its stub shows that it is lost.
+      this.#foreign.some((gap) => isHeaderStub(gap.attributes.text!))
+    );
+  }
+
+  #numberHeadlessBlocks(): void {
+    const named = [...this.builder.graph.blocks, ...this.builder.pendingBlocks()];
+    let nextId = named.reduce((highest, block) => Math.max(highest, block.id), 0) + 1;
+    for (const block of this.#headless) block.id = nextId++;
   }
 }

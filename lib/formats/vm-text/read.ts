@@ -1,3 +1,4 @@
+import { CodeBuffer, isVisibleAscii } from '../../common/codes.js';
 import { type Diagnostic, diagnose, type Severity } from '../../diagnostics/diagnostic.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { Source } from '../../diagnostics/source.js';
@@ -12,13 +13,18 @@ import { BlockReader, GAP } from './read-blocks.js';
 /** Dart 3.11 puts a regular expression's raw pattern in the name, line breaks included. */
 const PATTERN_END = /^(?:(?!B0\[graph\]).){0,20000}? \(IrregexpFunction\)(?=\r?\n)/s;
 
+const textCodes = new CodeBuffer();
+
 /** Hands out a text's lines. Only LF ends one: a constant may hold any other line separator. */
 class LineReader {
   text = '';
   offset = 0;
   next = 0;
+  readonly codes: Uint8Array;
 
-  constructor(private readonly whole: string) {}
+  constructor(private readonly whole: string) {
+    this.codes = textCodes.of(whole);
+  }
 
   advance(): boolean {
     const { whole } = this;
@@ -27,11 +33,15 @@ class LineReader {
     const found = whole.indexOf('\n', this.offset);
     const end = found < 0 ? whole.length : found;
     this.next = end + 1;
-    this.text = whole.slice(
-      this.offset,
-      end > this.offset && whole.charCodeAt(end - 1) === 0x0d ? end - 1 : end,
-    );
+    this.text = whole.slice(this.offset, end > this.offset && this.codes[end - 1] === 0x0d ? end - 1 : end);
     return true;
+  }
+
+  /** The code of the line's first character that is not white space. */
+  get first(): number {
+    let at = this.offset;
+    while (this.codes[at] === 0x20) at++;
+    return isVisibleAscii(this.codes[at]!) ? this.codes[at]! : (this.text.trimStart().codePointAt(0) ?? 0);
   }
 
   /** Makes `advance` give the current line again. */
@@ -90,7 +100,7 @@ export function readVmText(source: Source): ReadResult {
   const lines = new LineReader(source.text);
   readTitle(lines, graph, source.text);
 
-  const blocks = new BlockReader(builder, source.text);
+  const blocks = new BlockReader(builder, source.text, lines.codes);
   let sawEnd = false;
   while (!sawEnd && lines.advance()) {
     const { text, offset } = lines;
@@ -98,7 +108,7 @@ export function readVmText(source: Source): ReadResult {
       const message = `this line has ${text.length} characters; an instruction may have ${LIMITS.tokenSize}`;
       return { graph: undefined, diagnostics: [report(graph, offset, 'error', 'limit', message)] };
     }
-    const first = text.trimStart().charCodeAt(0);
+    const { first } = lines;
     const startsCode =
       first === 0x43 ? CODE_HEADER.test(text) : graph.blocks.length === 0 && isCodeLine(text);
     if (startsCode) {
@@ -143,17 +153,18 @@ function report(
 /** Counts what was kept without being understood. */
 function notesOn(graph: FlowGraph): Diagnostic[] {
   const notes: Diagnostic[] = [];
-  const check = ({ opcode, attributes, trailer, offset }: Instruction): void => {
-    const note = (message: string): number =>
-      notes.push(report(graph, offset, 'note', 'not-understood', message));
-    if (!opcode.isKnown) note(`${opcode.name} is not a known opcode; its inputs and text are kept`);
-    else if (attributes.text !== undefined && opcode !== GAP)
-      note(`the operands of this ${opcode.name} are kept as text`);
-    if (trailer !== undefined) note('the end of this line is kept as text');
+  const note = ({ offset }: Instruction, message: string): void => {
+    notes.push(report(graph, offset, 'note', 'not-understood', message));
   };
-  eachInstruction(graph, (instruction) => {
-    check(instruction);
-    if (instruction.comparison !== undefined) check(instruction.comparison);
-  });
+  const check = (instruction: Instruction): void => {
+    const { opcode, attributes, trailer, comparison } = instruction;
+    if (!opcode.isKnown)
+      note(instruction, `${opcode.name} is not a known opcode; its inputs and text are kept`);
+    else if (attributes.text !== undefined && opcode !== GAP)
+      note(instruction, `the operands of this ${opcode.name} are kept as text`);
+    if (trailer !== undefined) note(instruction, 'the end of this line is kept as text');
+    if (comparison !== undefined) check(comparison);
+  };
+  eachInstruction(graph, check);
   return notes;
 }

@@ -37,8 +37,7 @@ const withAttributes =
 export const INSTRUCTION_FAULTS: Planters = {
   'operand-count': [
     atInstruction(
-      ({ opcode, comparison }) =>
-        (comparison?.opcode ?? opcode).maxInputs < Infinity && !opcode.classes.has('constant'),
+      ({ opcode, comparison }) => (comparison?.opcode ?? opcode).maxInputs < Infinity && !opcode.is.constant,
       ({ opcode, comparison, inputs }, victim) => {
         const { minInputs, maxInputs } = comparison?.opcode ?? opcode;
         if (minInputs > 0 && victim.random.oneIn(2)) inputs.length = minInputs - 1;
@@ -47,7 +46,7 @@ export const INSTRUCTION_FAULTS: Planters = {
     ),
     atInstruction(
       ({ opcode, attributes, inputs }) =>
-        attributes.args_len !== undefined && inputs.length > (opcode.spec.inputsAfterArguments ?? Infinity),
+        attributes.args_len !== undefined && inputs.length > (opcode.inputsAfterArguments ?? Infinity),
       ({ attributes }) => void (attributes.args_len! += 1),
     ),
   ],
@@ -142,7 +141,7 @@ export const INSTRUCTION_FAULTS: Planters = {
   'ic-smi-not-first': [withChecks(check(1, 'Duck'), check(1, '_Smi'))],
   'not-a-constant': [
     atInstruction(
-      ({ result, opcode }) => result?.kind === 'ssa' && !opcode.classes.has('constant'),
+      ({ result, opcode }) => result?.kind === 'ssa' && !opcode.is.constant,
       ({ result }, victim) => {
         addConstant(victim, listOf(result!));
         return result;

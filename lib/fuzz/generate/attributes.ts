@@ -117,7 +117,7 @@ export function addAttributes(random: Random, vocabulary: Vocabulary, instructio
 
 /** Settles the attributes that count or name an instruction's inputs. */
 function agreeWithInputs(random: Random, { opcode, attributes, inputs }: Instruction): void {
-  const after = opcode.spec.inputsAfterArguments;
+  const after = opcode.inputsAfterArguments;
   if (after === undefined) {
     delete attributes.args_len;
   } else {

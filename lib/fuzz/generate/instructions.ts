@@ -16,7 +16,7 @@ const ofClass = (name: OpcodeClass): Opcode[] => OPCODES.filter((opcode) => opco
 
 const PARAMETERS = ofClass('parameter');
 const COMPARISONS = ofClass('comparison');
-const CALLS = OPCODES.filter((opcode) => opcode.spec.inputsAfterArguments !== undefined);
+const CALLS = OPCODES.filter((opcode) => opcode.inputsAfterArguments !== undefined);
 const CONTROL = OPCODES.filter((opcode) => opcode.isControl);
 const NOT_ANYWHERE: readonly OpcodeClass[] = ['phi', 'parameter', 'gap', 'argument'];
 const PLAIN = OPCODES.filter(
@@ -99,7 +99,7 @@ export class InstructionMaker {
 
   #make(block: Block, opcode: Opcode): Instruction {
     const { random } = this;
-    const { minInputs, maxInputs, operands, classes, spec } = opcode;
+    const { minInputs, maxInputs, operands, is, spec } = opcode;
     const fewest = minInputs + (spec.inputsAfterArguments === undefined ? 0 : 1);
     const hasOptionalInputs = this.vocabulary.style === 'vm' || !random.oneIn(4);
     const count =
@@ -108,8 +108,7 @@ export class InstructionMaker {
         : random.between(fewest, Math.min(maxInputs, fewest + 3));
     const inputs: Use[] = [];
     while (inputs.length < count) {
-      const likeFirst =
-        classes.has('uniform-inputs') && inputs[0] ? representationOf(inputs[0].value) : undefined;
+      const likeFirst = is['uniform-inputs'] && inputs[0] ? representationOf(inputs[0].value) : undefined;
       const taken = this.#hasRepresentations
         ? (operands[inputs.length]?.representation ?? likeFirst)
         : undefined;
@@ -120,9 +119,8 @@ export class InstructionMaker {
     return instruction;
   }
 
-  #representationFor({ opcode: { classes }, inputs }: Instruction): string | undefined {
-    if (classes.has('uniform-inputs') && !classes.has('comparison'))
-      return inputs[0]?.value.definition?.representation;
+  #representationFor({ opcode: { is }, inputs }: Instruction): string | undefined {
+    if (is['uniform-inputs'] && !is.comparison) return inputs[0]?.value.definition?.representation;
     return this.random.maybe(2, () => this.random.pick(REPRESENTATIONS));
   }
 
@@ -185,7 +183,7 @@ export class InstructionMaker {
     const { random } = this;
     if (random.oneIn(64)) this.#nextValueId += random.pick([100, 2_000_000]);
     const value = this.builder.value(this.#nextValueId++);
-    value.isPair = !instruction.opcode.classes.has('constant') && random.oneIn(24);
+    value.isPair = !instruction.opcode.is.constant && random.oneIn(24);
     if (value.isPair) this.#nextValueId++;
     value.definition = instruction;
     instruction.result = value;

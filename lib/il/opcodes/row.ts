@@ -29,52 +29,55 @@ export const USER_CLASSES = [
   'type-check',
 ] as const;
 
-export type OpcodeClass =
-  | (typeof USER_CLASSES)[number]
-  | 'constant'
-  | 'parameter'
-  | 'phi'
-  | 'materialization'
-  | 'return'
+export const OPCODE_CLASSES = [
+  ...USER_CLASSES,
+  'constant',
+  'parameter',
+  'phi',
+  'materialization',
+  'return',
   /** May be what a Branch tests. */
-  | 'comparison'
+  'comparison',
   /** A move between registers or stack slots, which normal form leaves out. */
-  | 'move'
+  'move',
   /** Puts an argument in place for the next call. */
-  | 'argument'
+  'argument',
   /** An `argument` that grows the stack until its call pops it. */
-  | 'push'
+  'push',
   /** A Dart call that names no Dart member: it runs a closure, or a native function of the VM's. */
-  | 'anonymous-call'
+  'anonymous-call',
   /** A call that Dart 3 AOT code may pass arguments to in registers. */
-  | 'register-arguments'
+  'register-arguments',
   /** Only one of the two compilers makes it, so it tells which wrote a graph. */
-  | 'jit-only'
-  | 'aot-only'
+  'jit-only',
+  'aot-only',
   /** Today's SDKs do not have it. */
-  | 'retired'
+  'retired',
   /** A call whose environment ends with its arguments. */
-  | 'arguments-in-environment'
+  'arguments-in-environment',
   /** Changes the representation of its input and not its value. */
-  | 'conversion'
+  'conversion',
   /** Whatever representation it works on, all its inputs have that one. */
-  | 'uniform-inputs'
+  'uniform-inputs',
   /** Reads one place, which its inputs and attributes name. */
-  | 'load'
+  'load',
   /** Writes its last input to one place, which the other inputs and its attributes name. */
-  | 'store'
+  'store',
   /** A binary operation on integers, whose operator decides whether it can fail. */
-  | 'integer-operation'
+  'integer-operation',
   /** Its result tells something of its inputs' classes, so a branch on it may guard their other uses. */
-  | 'type-test'
+  'type-test',
   /** Works on any object, unless `non_smi` is set. */
-  | 'any-object'
+  'any-object',
   /** Indexes memory, and trusts that the index is in range. */
-  | 'unchecked-index'
+  'unchecked-index',
   /** Its result has one of several representations, and older dumps do not say which. */
-  | 'any-representation'
+  'any-representation',
   /** Stands for lines that are missing from the dump. */
-  | 'gap';
+  'gap',
+] as const;
+
+export type OpcodeClass = (typeof OPCODE_CLASSES)[number];
 
 /** A row as it is written in the table. */
 export interface RowSpec {
@@ -142,10 +145,14 @@ export interface Opcode {
   readonly defines: boolean;
   readonly isControl: boolean;
   readonly successorCount: number | 'any';
+  /** Only a Dart call has this. */
+  readonly inputsAfterArguments: number | undefined;
   /** Every attribute that it may have, in the order that writers use. */
   readonly attributes: readonly AttributeName[];
   readonly effects: Effects;
   readonly classes: ReadonlySet<OpcodeClass>;
+  /** `classes` as flags, which are quicker to ask: `opcode.is.phi`. */
+  readonly is: Readonly<Record<OpcodeClass, boolean>>;
   /** The row as written, for the columns that only one format or pass reads. */
   readonly spec: RowSpec;
 }

@@ -5,7 +5,15 @@ import { CHECK_ROWS } from './checks.js';
 import { CONDITION_ROWS } from './conditions.js';
 import { CONTROL_ROWS } from './control.js';
 import { MEMORY_ROWS } from './memory.js';
-import { EVERY_EFFECT, NO_EFFECTS, type Opcode, type Operand, type RowSpec } from './row.js';
+import {
+  EVERY_EFFECT,
+  NO_EFFECTS,
+  OPCODE_CLASSES,
+  type OpcodeClass,
+  type Opcode,
+  type Operand,
+  type RowSpec,
+} from './row.js';
 import { attributesOfTemplate, parseTemplate } from './template.js';
 
 function parseOperand(word: string): Operand {
@@ -26,6 +34,10 @@ function attributesOf(spec: RowSpec): AttributeName[] {
   return [...new Set(named)];
 }
 
+function flagsOf(classes: readonly OpcodeClass[] = []): Opcode['is'] {
+  return Object.fromEntries(OPCODE_CLASSES.map((name) => [name, classes.includes(name)])) as Opcode['is'];
+}
+
 function toOpcode(name: string, spec: RowSpec, isKnown: boolean): Opcode {
   const operands = spec.operands ? spec.operands.split(' ').map(parseOperand) : [];
   return {
@@ -37,9 +49,11 @@ function toOpcode(name: string, spec: RowSpec, isKnown: boolean): Opcode {
     defines: spec.defines ?? false,
     isControl: spec.successors !== undefined,
     successorCount: spec.successors ?? 0,
+    inputsAfterArguments: spec.inputsAfterArguments,
     attributes: attributesOf(spec),
     effects: { ...NO_EFFECTS, ...spec.effects },
     classes: new Set(spec.classes),
+    is: flagsOf(spec.classes),
     spec,
   };
 }

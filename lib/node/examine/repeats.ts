@@ -78,8 +78,8 @@ export class Repeats {
     return { ...outcome, readerDiagnostics: readerDiagnostics.map(move), diagnostics: diagnostics.map(move) };
   }
 
-  #learn(pass: string | undefined): void {
-    if (this.#bearings.size < MOST_PASSES && PLAIN_PASS.test(pass ?? ''))
+  #learn(pass = ''): void {
+    if (this.#bearings.size < MOST_PASSES && PLAIN_PASS.test(pass))
       this.#bearings.set(pass, bearingOfPass(pass));
   }
 }

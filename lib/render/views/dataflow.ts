@@ -23,7 +23,7 @@ export function dataflowFigure(graph: FlowGraph, details: readonly PictureDetail
       used.has(instruction) ||
       instruction.inputs.length > 0 ||
       sources.get(instruction)!.size > 0 ||
-      (instruction.result !== undefined && !instruction.opcode.classes.has('constant')),
+      (instruction.result !== undefined && !instruction.opcode.is.constant),
   );
   const indexes = new Map<Source, number>(shown.map((instruction, index) => [instruction, index]));
   const ranks = rankInProgramOrder(shown, sources);
@@ -66,7 +66,7 @@ function findSources(
     const add = (value: Value, kind: EdgeKind): void => {
       if (value.kind === 'unnamed' || value.kind === 'argument') return;
       const source = value.definition ?? latest.get(value) ?? value;
-      if (details.includes('constants') && value.definition?.opcode.classes.has('constant')) return;
+      if (details.includes('constants') && value.definition?.opcode.is.constant) return;
       if (!kinds.has(source)) kinds.set(source, kind);
     };
     for (const { value } of instruction.inputs) add(value, 'plain');
