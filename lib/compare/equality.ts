@@ -7,6 +7,7 @@ import type { FlowGraph } from '../il/graph.js';
 import { Environment, Instruction, Use } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { Value } from '../il/value.js';
+import { areSameBlocks } from './same-blocks.js';
 
 /** A field in which two graphs are not identical. */
 export interface Difference {
@@ -57,34 +58,26 @@ function compareBlockLists(a: readonly Block[], b: readonly Block[]): Outcome {
     const first = a[index];
     const second = b[index];
     if (first === undefined || first.id !== second?.id) return mismatch(first, second, `blocks[${index}]`);
+    if (areSameBlocks(first, second, isSame)) continue;
     const found = compareFields(first, second, BLOCK_SKIPS);
     if (found !== undefined) return under(first.name, found);
   }
   return undefined;
 }
 
-/** Instances of one class have the same fields in the same order, and listing them is faster than looking each up. */
-function compareInstances(a: object, b: object, skips: ReadonlySet<string>): Outcome {
-  const firsts: unknown[] = Object.values(a);
-  const seconds: unknown[] = Object.values(b);
-  const fields = Object.keys(a);
-  for (let index = 0; index < fields.length; index++) {
-    if (Object.is(firsts[index], seconds[index]) || skips.has(fields[index]!)) continue;
-    const found = compare(firsts[index], seconds[index]);
-    if (found !== undefined) return under(`.${fields[index]}`, found);
-  }
-  return undefined;
-}
-
 function compareFields(a: object, b: object, skips: ReadonlySet<string>): Outcome {
-  if (a.constructor !== Object) return compareInstances(a, b, skips);
   const first = a as Record<string, unknown>;
   const second = b as Record<string, unknown>;
+  let surplus = 0;
   for (const field in first) {
-    if (Object.is(first[field], second[field]) || skips.has(field)) continue;
-    const found = compare(first[field], second[field]);
+    const part = first[field];
+    if (part !== undefined) surplus--;
+    if (Object.is(part, second[field]) || (skips.size > 0 && skips.has(field))) continue;
+    const found = compare(part, second[field]);
     if (found !== undefined) return under(`.${field}`, found);
   }
+  for (const field in second) if (second[field] !== undefined) surplus++;
+  if (surplus === 0 && skips.size === 0) return undefined;
   for (const field in second) {
     if (second[field] !== undefined && !(field in first) && !skips.has(field)) {
       return mismatch(undefined, second[field], `.${field}`);
@@ -93,11 +86,19 @@ function compareFields(a: object, b: object, skips: ReadonlySet<string>): Outcom
   return undefined;
 }
 
+function isSame(a: unknown, b: unknown): boolean {
+  return compare(a, b) === undefined;
+}
+
 function compare(a: unknown, b: unknown): Outcome {
   if (Object.is(a, b)) return undefined;
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return mismatch(a, b);
+  if (Array.isArray(a) && Array.isArray(b)) return compareArrays(a, b);
   if (a.constructor !== b.constructor) return mismatch(a, b);
-  if (Array.isArray(a)) return compareArrays(a, b as unknown[]);
+  if (a.constructor === Object) {
+    const { kind } = a as { kind?: unknown };
+    return compareFields(a, b, kind === 'reference' || kind === 'typeRef' ? OFFSET_SKIPS : NO_SKIPS);
+  }
   if (a instanceof Use) return compareFields(a, b, OFFSET_SKIPS);
   if (a instanceof Value) return compareFields(a, b, VALUE_SKIPS);
   if (a instanceof Instruction) {
@@ -108,8 +109,7 @@ function compare(a: unknown, b: unknown): Outcome {
   if (a instanceof Environment) return compareEnvironments(a, b as Environment);
   if (a instanceof Map) return compareMaps(a as Map<string, unknown>, b as Map<string, unknown>);
   if (a instanceof Set) return compareSets(a, b as Set<unknown>);
-  const hasPlace = 'kind' in a && (a.kind === 'reference' || a.kind === 'typeRef');
-  return compareFields(a, b, hasPlace ? OFFSET_SKIPS : NO_SKIPS);
+  return compareFields(a, b, NO_SKIPS);
 }
 
 function compareOpcodes(a: Opcode, b: Opcode): Outcome {

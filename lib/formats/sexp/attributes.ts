@@ -218,7 +218,8 @@ export const STRAY_ATTRIBUTES: Codec<Attributes> = {
 
 export function strayAttributesOf({ opcode, attributes }: Instruction): Attributes | undefined {
   let strays: Attributes | undefined;
-  for (const name of Object.keys(attributes) as AttributeName[]) {
+  let name: AttributeName;
+  for (name in attributes) {
     if (attributes[name] !== undefined && !opcode.attributes.includes(name))
       setAttribute((strays ??= {}), name, attributes[name]);
   }

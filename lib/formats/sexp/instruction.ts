@@ -226,15 +226,17 @@ function writeTag({ name, isKnown }: Opcode, writer: Writer): SExp {
   return isTaken || tag.kind !== 'symbol' ? writer.extension(stringNode(name)) : tag;
 }
 
+function namesNoCallee({ opcode, attributes }: Instruction): boolean {
+  return opcode.attributes.includes('interface_target') && !attributes.interface_target;
+}
+
 function writeBare(instruction: Instruction, successors: readonly Block[], writer: Writer): SList {
   const { opcode, comparison, inputs } = instruction;
   if (!writer.isVersioned && vmFault(instruction) !== undefined) writer.usesExtension = true;
   // In a graph with pushes, a lone input would be read as an older dialect's callee.
-  const namesNoCallee =
-    opcode.attributes.includes('interface_target') && !instruction.attributes.interface_target;
-  if (inputs.length <= 1 && namesNoCallee) writer.usesExtension = true;
+  if (!writer.isVersioned && inputs.length <= 1 && namesNoCallee(instruction)) writer.usesExtension = true;
   const layout = layoutOf(opcode);
-  const elements = [writeTag(opcode, writer)];
+  const elements: SExp[] = [writeTag(opcode, writer)];
   let nextInput = 0;
   for (const positional of layout.positionals) {
     const node =
@@ -246,7 +248,7 @@ function writeBare(instruction: Instruction, successors: readonly Block[], write
   if (comparison !== undefined) elements.push(writeInstruction(comparison, writer));
   else for (; nextInput < inputs.length; nextInput++) elements.push(USE.write(inputs[nextInput]!, writer));
   for (const successor of successors) elements.push(BLOCK.write(successor, writer));
-  while (elements.at(-1) === ABSENT) elements.pop();
+  while (elements[elements.length - 1] === ABSENT) elements.pop();
   const entries: Entry[] = [];
   if (writer.isVersioned) {
     layout.keys.write(instruction.attributes, entries, writer);
@@ -255,7 +257,8 @@ function writeBare(instruction: Instruction, successors: readonly Block[], write
     if (elements.includes(ABSENT)) writer.usesExtension = true;
     writeVmKeys(instruction, entries, writer);
   }
-  STRAY_KEY.write({ strays: strayAttributesOf(instruction) }, entries, writer);
+  const strays = strayAttributesOf(instruction);
+  if (strays !== undefined) STRAY_KEY.write({ strays }, entries, writer);
   writeUnknown(instruction.unknownKeys, entries);
   return writer.list(elements, entries);
 }

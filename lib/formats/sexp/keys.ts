@@ -1,7 +1,8 @@
+import { WordTable } from '../../common/word-table.js';
 import type { UnknownKeys, WithUnknownKeys } from '../../il/dart-value.js';
 import { flatText } from '../../sexp/flat.js';
 import { scanSexps } from '../../sexp/scan.js';
-import { type Entry, entryOf, NO_ENTRIES, type SExp, symbolNode, tagOf } from '../../sexp/tree.js';
+import { type Entry, entryOf, NO_ENTRIES, type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
 import { type Codec, Operands } from './codec.js';
 import { type Reader, reject, unexpected, type Writer } from './context.js';
 
@@ -36,7 +37,7 @@ interface Row extends Required<Key<unknown>> {
 /** Moves fields of an object to and from a list's map. */
 export class KeyTable<T extends object> {
   readonly #rows: readonly Row[];
-  readonly #rowsByName = new Map<string, Row>();
+  readonly #rowsByName: WordTable<Row>;
 
   constructor(keys: Keys<T>) {
     // Every row gets every property, so that all have one shape.
@@ -49,7 +50,11 @@ export class KeyTable<T extends object> {
       isExtension: spec.isExtension ?? false,
       olderName: spec.olderName ?? spec.name,
     }));
-    for (const row of this.#rows) this.#rowsByName.set(row.name, row).set(row.olderName, row);
+    this.#rowsByName = new WordTable(
+      this.#rows.flatMap((row) =>
+        [...new Set([row.name, row.olderName])].map((name) => [name, row] as const),
+      ),
+    );
   }
 
   /** Sets the fields whose keys are present, and returns the other entries. */
@@ -58,10 +63,12 @@ export class KeyTable<T extends object> {
     for (const entry of entries) {
       const row = this.#rowsByName.get(entry.key);
       if (row === undefined) {
-        (others ??= []).push(entry);
+        if (others === undefined) others = [entry];
+        else others.push(entry);
         continue;
       }
-      if (row.isExtension || entry.key !== row.name) reader.leavesLate2020 = true;
+      if (row.isExtension || (row.olderName !== row.name && entry.key !== row.name))
+        reader.leavesLate2020 = true;
       if (row.vmNone !== undefined && !reader.isVersioned && isAtom(entry.value, row.vmNone)) continue;
       const value = row.codec.read(entry.value, reader);
       if (value !== row.default) (target as Record<string, unknown>)[row.field] = value;
@@ -131,8 +138,8 @@ export function form<T extends WithUnknownKeys>(spec: FormSpec<T>): Codec<T> {
     expected,
     read(node, reader) {
       if (node.kind !== 'list' || (tag !== undefined && tagOf(node) !== tag)) unexpected(node, expected);
-      const missing = requiredKeys.find((name) => !node.entries.some(({ key }) => key === name));
-      if (missing !== undefined) reject(node, `the key ${missing} is missing`);
+      for (const name of requiredKeys)
+        if (valueAt(node, name) === undefined) reject(node, `the key ${name} is missing`);
       const operands = new Operands(node, reader, head.length);
       const value = spec.read(operands);
       operands.end();

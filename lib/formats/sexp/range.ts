@@ -64,6 +64,10 @@ export const RANGE = form<Range>({
   write(range, writer) {
     const min = BOUND.write(range.min, writer);
     const max = BOUND.write(range.max, writer);
-    return flatText(min) === flatText(max) ? [min] : [min, max];
+    const isOne =
+      min.kind === 'integer' && max.kind === 'integer'
+        ? min.value === max.value
+        : flatText(min) === flatText(max);
+    return isOne ? [min] : [min, max];
   },
 });

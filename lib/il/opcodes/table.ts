@@ -1,3 +1,4 @@
+import { WordTable } from '../../common/word-table.js';
 import type { AttributeName } from '../attributes.js';
 import { ARITHMETIC_ROWS } from './arithmetic.js';
 import { CALL_ROWS } from './calls.js';
@@ -68,7 +69,7 @@ export const OPCODES: readonly Opcode[] = [
   CALL_ROWS,
 ].flatMap((rows) => Object.entries(rows).map(([name, spec]) => toOpcode(name, spec, true)));
 
-const OPCODES_BY_NAME = new Map(
+const OPCODES_BY_NAME = new WordTable(
   OPCODES.flatMap((opcode) =>
     [opcode.name, ...(opcode.spec.aliases ?? [])].map((name) => [name, opcode] as const),
   ),
