@@ -4,7 +4,7 @@
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 const FOLDER = 'dist/cli';
 
@@ -36,18 +36,36 @@ const lateEntities: Plugin = {
   },
 };
 
-await build({
-  entryPoints: [`${FOLDER}/run.js`],
-  outfile: `${FOLDER}/bundle.cjs`,
+const OPTIONS: BuildOptions = {
   bundle: true,
   // An ES module would load every command's packages at the start.
   format: 'cjs',
   platform: 'node',
   packages: 'external',
   minifySyntax: true,
-  plugins: [keepPlaces, lateEntities],
   logLevel: 'warning',
+};
+
+await build({
+  ...OPTIONS,
+  entryPoints: [`${FOLDER}/run.js`],
+  outfile: `${FOLDER}/bundle.cjs`,
+  plugins: [keepPlaces, lateEntities],
 });
+
+// A worker's one file also runs a twentieth faster than its modules. It takes the place of the entry.
+const worker = 'dist/lib/node/examine/worker.js';
+await build({
+  ...OPTIONS,
+  entryPoints: [worker],
+  outfile: worker.replace(/js$/, 'cjs'),
+  plugins: [lateEntities],
+});
+writeFileSync(
+  worker,
+  "import { createRequire } from 'node:module';\ncreateRequire(import.meta.url)('./worker.cjs');\n",
+);
+
 const main = `${FOLDER}/main.js`;
 const load =
   "import { createRequire } from 'node:module';\nconst { run } = createRequire(import.meta.url)('./bundle.cjs');";

@@ -1,7 +1,6 @@
 import { WIDE_CODE } from './codes.js';
+import { WORD, WordView } from './words.js';
 
-/** Keys are read four bytes at a time. Their last word may overlap the one before. */
-const WORD = 4;
 const LONGEST_KEY = 400;
 const BYTES_PER_SLOT = 32;
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
@@ -17,23 +16,23 @@ export class ByteCache<T> {
   readonly #keys: DataView;
   readonly #shift: number;
   #used = 0;
-  #bytes: Uint8Array | undefined = undefined;
-  #words: DataView;
+  readonly #input = new WordView();
 
   constructor(slotBits: number) {
     this.#values = new Array<T | undefined>(1 << slotBits).fill(undefined);
     this.#bounds = new Int32Array(2 << slotBits);
-    this.#keys = this.#words = new DataView(new ArrayBuffer(LONGEST_KEY + (BYTES_PER_SLOT << slotBits)));
+    this.#keys = new DataView(new ArrayBuffer(LONGEST_KEY + (BYTES_PER_SLOT << slotBits)));
     this.#shift = 32 - slotBits;
   }
 
   get(bytes: Uint8Array, from: number, to: number): T | undefined {
     if (to - from < WORD) return undefined;
-    const words = this.#wordsOf(bytes);
+    const words = this.#input.of(bytes);
     const slot = this.#slotOf(words, from, to);
     const keys = this.#keys;
     const shift = this.#bounds[2 * slot]! - from;
     if (this.#bounds[2 * slot + 1] !== to + shift) return undefined;
+    // The last word may overlap the one before.
     const last = to - WORD;
     for (let at = from; at < last; at += WORD)
       if (words.getInt32(at, true) !== keys.getInt32(at + shift, true)) return undefined;
@@ -53,18 +52,10 @@ export class ByteCache<T> {
       if (bytes[at] === WIDE_CODE) return;
       keys.setUint8(end++, bytes[at]!);
     }
-    const slot = this.#slotOf(this.#wordsOf(bytes), from, to);
+    const slot = this.#slotOf(this.#input.of(bytes), from, to);
     this.#values[slot] = value;
     this.#bounds[2 * slot] = this.#used;
     this.#bounds[2 * slot + 1] = this.#used = end;
-  }
-
-  #wordsOf(bytes: Uint8Array): DataView {
-    if (bytes !== this.#bytes) {
-      this.#bytes = bytes;
-      this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    }
-    return this.#words;
   }
 
   #slotOf(words: DataView, from: number, to: number): number {

@@ -23,8 +23,11 @@ export class IdTable<T> {
 
   #addBeyond(id: number, entry: T): void {
     if (id >= 0 && id < LEAST_REACH + MOST_SPREAD * this.#count) {
-      this.#dense = this.#dense.concat(new Array<undefined>(id + FIRST_SIZE));
-      this.#dense[id] = entry;
+      const before = this.#dense;
+      const dense = new Array<T | undefined>(2 * id);
+      for (let at = 0; at < before.length; at++) dense[at] = before[at];
+      dense[id] = entry;
+      this.#dense = dense;
     } else {
       (this.#outliers ??= new Map()).set(id, entry);
     }

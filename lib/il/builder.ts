@@ -46,13 +46,14 @@ export class GraphBuilder {
     const block = this.#defined.get(id) === undefined ? this.#defined.add(id, this.block(id)) : new Block(id);
     block.kind = kind;
     block.offset = offset;
-    if (kind === 'graph' && !this.#hasEntry) {
+    const { graph } = this;
+    const isEntry = kind === 'graph' && !this.#hasEntry;
+    if (isEntry) {
       this.#hasEntry = true;
-      this.graph.entry = block;
-      this.graph.blocks.unshift(block);
-    } else {
-      this.graph.blocks.push(block);
+      graph.entry = block;
     }
+    if (isEntry && graph.blocks.length > 0) graph.blocks.unshift(block);
+    else graph.blocks.push(block);
     return block;
   }
 

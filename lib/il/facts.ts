@@ -30,5 +30,8 @@ export function showsJitCode(block: Block): boolean {
 }
 
 function isJitInstruction({ opcode, attributes }: Instruction): boolean {
-  return opcode.is['jit-only'] || (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false);
+  return (
+    opcode.is['jit-only'] ||
+    (opcode.is.call && (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false))
+  );
 }

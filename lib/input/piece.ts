@@ -23,6 +23,9 @@ export interface RawPiece extends Heading {
   readonly content: Uint8Array | Source;
 }
 
+/** All of a piece that its reader needs. */
+export type PieceText = Pick<RawPiece, 'format' | 'file' | 'line' | 'content'>;
+
 /** What a compilation is for: a function's own code, a copy that is being inlined, or its intrinsic entry. */
 export type CompilationRole = 'main' | 'inlinee' | 'intrinsic';
 
@@ -47,7 +50,7 @@ export interface PieceSink {
 }
 
 /** Decodes a piece, and undoes what a web page or a terminal did to it. */
-export function sourceOfPiece({ content, file, format, line }: RawPiece): Source {
+export function sourceOfPiece({ content, file, format, line }: PieceText): Source {
   if (!(content instanceof Uint8Array)) return content;
   const text = decodeUtf8(content);
   return {

@@ -30,17 +30,19 @@ const undoOddSpaces = (text: string): string => text.replace(ODD_SPACES, ' ').re
 const undoArrows = (text: string): string => text.replaceAll('←', '<-').replaceAll('→', '->');
 const undoMarkdown = (text: string): string => text.replace(MARKDOWN_ESCAPE, '$1');
 
+const ENTITY_STARTS = ['&n', '&l', '&g', '&a', '&#'];
 const ENTITY_BEFORE_CONSTANT = /(?:^|\n)[^\n#&]*&(?:nbsp|lt|gt|amp|#\d{2,3}|#x[\da-fA-F]{2});/;
 
 /** A name may hold an entity too, as a regular expression's does. It is evidence only if no arrow is left raw. */
 function isEscapedText(text: string): boolean {
+  // A bare `&` is in the name of every mixin application.
+  if (!ENTITY_STARTS.some((start) => text.includes(start))) return false;
   const bodyStart = text.includes(' <- ') ? Math.max(0, text.indexOf('B0[graph]')) : 0;
   return ENTITY_BEFORE_CONSTANT.test(text.slice(bodyStart));
 }
 
-// A bare `&` is in the name of every mixin application.
 const ENTITY_REPAIR: Repair = {
-  hint: ['&n', '&l', '&g', '&a', '&#'],
+  hint: ['&'],
   evidence: { test: isEscapedText },
   apply: undoEntities,
 };

@@ -173,6 +173,32 @@ describe('firstDifference', () => {
     ]);
   });
 
+  it('sees a change to any field of a block, an instruction, a use or a value', () => {
+    const text = 'B1[join]:2 pred(B1)\n    Branch if v3 <- StrictCompare:4(===, v1, v2) goto (2, 3)\n';
+    const read = () => readGraphs(text).graphs[0]!;
+    const branchOf = (graph: FlowGraph) => graph.blocks[0]!.body[0]!;
+    const parts = [
+      (graph: FlowGraph) => graph.blocks[0]!,
+      branchOf,
+      (graph: FlowGraph) => branchOf(graph).comparison!,
+      (graph: FlowGraph) => branchOf(graph).comparison!.result!,
+      (graph: FlowGraph) => branchOf(graph).inputs[1]!,
+      (graph: FlowGraph) => branchOf(graph).inputs[1]!.value,
+    ];
+    const unseen = parts.flatMap((partOf) =>
+      Object.entries(partOf(read())).flatMap(([field, value]) => {
+        const changed = read();
+        Object.assign(partOf(changed), {
+          [field]: Array.isArray(value) ? [...value, { id: -1 }] : { name: '?' },
+        });
+        return firstDifference(read(), changed) === undefined ? field : [];
+      }),
+    );
+    expect(new Set(unseen)).to.deep.equal(
+      new Set(['offset', 'index', 'predecessors', 'block', 'definition']),
+    );
+  });
+
   it('tells 0.0 from -0.0', () => {
     const path = 'B0.initialDefinitions[1].attributes.value.value';
     expect(firstDifference(withConstant('0.0'), withConstant('-0.0'))).to.deep.equal({

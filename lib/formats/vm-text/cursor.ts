@@ -14,7 +14,11 @@ const LOWER_V = 0x76;
 /** Fifteen digits always fit a double exactly. */
 const MAX_DIGITS = 15;
 
-function isDigit(code: number): boolean {
+function isSpace(code: number): boolean {
+  return code === SPACE || code === 0x09 || code === 0xa0;
+}
+
+export function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
 }
 
@@ -22,6 +26,7 @@ export function isWordCharacter(code: number): boolean {
   return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code) || code === UNDERSCORE;
 }
 
+const NO_CODES = new Uint8Array(0);
 const lineCodes = new CodeBuffer();
 
 /** A place in one line of a text dump, and the tokens that all its parts share. A failed read does not move. */
@@ -31,7 +36,7 @@ export class Cursor {
   /** Where `line` begins in the graph's text. */
   lineOffset = 0;
   /** The line's characters start at `base` in these, and are `length` many. */
-  codes: Uint8Array = new Uint8Array(0);
+  codes: Uint8Array = NO_CODES;
   base = 0;
   length = 0;
   /** The line's end is lost, so a list that is still open there counts as closed. */
@@ -83,8 +88,11 @@ export class Cursor {
   }
 
   skipSpaces(): void {
-    for (let code = this.peek(); code === SPACE || code === 0x09 || code === 0xa0; code = this.peek())
-      this.at++;
+    const { codes, base } = this;
+    const end = base + this.length;
+    let at = base + this.at;
+    while (at < end && isSpace(codes[at]!)) at++;
+    this.at = at - base;
   }
 
   /** `pattern` must be sticky. */
@@ -103,10 +111,13 @@ export class Cursor {
   }
 
   natural(): number | undefined {
-    let length = 0;
+    const { codes } = this;
+    const start = this.base + this.at;
+    const end = this.base + this.length;
+    let at = start;
     let value = 0;
-    for (let code = this.peek(); isDigit(code); code = this.peek(++length))
-      value = value * 10 + (code - 0x30);
+    for (; at < end && isDigit(codes[at]!); at++) value = value * 10 + (codes[at]! - 0x30);
+    const length = at - start;
     if (length === 0 || length > MAX_DIGITS) return undefined;
     this.at += length;
     return value;

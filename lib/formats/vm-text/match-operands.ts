@@ -10,7 +10,7 @@ import {
 } from '../../il/attributes.js';
 import type { Instruction, Use } from '../../il/instruction.js';
 import type { SpecialField, Template, TemplatePart } from '../../il/opcodes/template.js';
-import type { Cursor } from './cursor.js';
+import { type Cursor, isDigit } from './cursor.js';
 import { type Field, fieldOf, isEquality, UNKNOWN } from './fields.js';
 import type { Tolerance } from './line-end.js';
 import { perOpcode } from './templates.js';
@@ -214,8 +214,8 @@ function readName(match: Match, allowsComma: boolean, beginnings: readonly strin
   const { codes, base, length, at: start } = cursor;
   for (let end = start, depth = 0; end < length && depth >= 0; end++) {
     const code = codes[base + end]!;
-    // Nothing that follows a name begins with a letter.
-    if ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) continue;
+    // Nothing that follows a name begins with a letter or a digit.
+    if (((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code)) continue;
     if (depth === 0) {
       cursor.at = end;
       if (seesAny(cursor, beginnings) && endAt(match, start, end)) return true;

@@ -12,12 +12,12 @@ import {
   withoutLastToken,
 } from './cuts.js';
 import { readHeaderStart } from './header.js';
-import { instructionReaderFor } from './known-lines.js';
+import { recallInstruction } from './known-lines.js';
 import { readLineEnd } from './line-end.js';
 import { CUT_MARK, isHeaderStub } from './lines.js';
 import { readMoves } from './moves.js';
 import { addToHeader, endsInsideGoto, expectsMore, isRestOf, staysInHeader } from './placement.js';
-import { PHI, type readInstruction, readPosition } from './read-instruction.js';
+import { PHI, readPosition } from './read-instruction.js';
 
 export const GAP = opcodeNamed('Gap');
 
@@ -42,7 +42,6 @@ type HeaderState = 'closed' | 'started' | 'open';
 /** Reads the lines between a graph's name and its end, one at a time. */
 export class BlockReader {
   readonly #cursor: Cursor;
-  readonly #readInstruction: typeof readInstruction;
   #block: Block | undefined;
   #header: HeaderState = 'closed';
   /** Where the open header's first line begins, and where its text does, after the position. */
@@ -64,7 +63,6 @@ export class BlockReader {
     private readonly codes: Uint8Array,
   ) {
     this.#cursor = new Cursor(builder);
-    this.#readInstruction = instructionReaderFor(builder.graph);
   }
 
   /** Reads `line`, which starts at `offset` in the text and has lost only its line break. */
@@ -131,7 +129,7 @@ export class BlockReader {
       return true;
     }
     if (this.#header === 'started' && this.#readEntryMoves(position)) return true;
-    const instruction = this.#readInstruction(cursor, position);
+    const instruction = recallInstruction(cursor, position);
     if (instruction !== undefined) this.#add(instruction);
     return instruction !== undefined;
   }

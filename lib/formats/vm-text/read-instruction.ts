@@ -2,7 +2,7 @@ import { setAttribute } from '../../il/attributes.js';
 import { eachEnvironmentUse, Instruction, type Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { Value } from '../../il/value.js';
-import { type Cursor, isWordCharacter } from './cursor.js';
+import { type Cursor, isDigit, isWordCharacter } from './cursor.js';
 import { fieldOf } from './fields.js';
 import { readLineEnd, readResultFacts } from './line-end.js';
 import { matchOperands, type ReadRest } from './match-operands.js';
@@ -23,6 +23,7 @@ const OPCODE_NAME = /^[A-Z][A-Za-z\d]*$/;
 /** Reads the indentation and the lifetime position that begin a line. */
 export function readPosition(cursor: Cursor): number | undefined {
   cursor.skipSpaces();
+  if (!isDigit(cursor.peek())) return undefined;
   const start = cursor.at;
   const position = cursor.natural();
   if (position === undefined || !cursor.skip(':')) {

@@ -1,4 +1,5 @@
 import { CodeBuffer, isVisibleAscii } from '../../common/codes.js';
+import { memoize } from '../../common/memoize.js';
 import { type Diagnostic, diagnose, type Severity } from '../../diagnostics/diagnostic.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { Source } from '../../diagnostics/source.js';
@@ -50,6 +51,10 @@ class LineReader {
   }
 }
 
+const endsTitle = memoize(
+  (line) => line === END_LINE || CODE_HEADER.test(line) || isCodeLine(line) || looksLikeIl(line),
+);
+
 /** Reads the lines above the first block: the pass and the name. */
 function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
   let above: string | undefined;
@@ -67,7 +72,7 @@ function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
       graph.pass = above;
       return;
     }
-    if (line === END_LINE || CODE_HEADER.test(line) || isCodeLine(line) || looksLikeIl(line)) {
+    if (line !== BEGIN_LINE && endsTitle(line)) {
       lines.back();
       if (above !== undefined && /^(?:After|Before) /.test(above)) graph.pass = above;
       return;
@@ -110,7 +115,9 @@ export function readVmText(source: Source): ReadResult {
     }
     const { first } = lines;
     const startsCode =
-      first === 0x43 ? CODE_HEADER.test(text) : graph.blocks.length === 0 && isCodeLine(text);
+      first === 0x43
+        ? CODE_HEADER.test(text)
+        : graph.blocks.length === 0 && first !== 0x42 && isCodeLine(text);
     if (startsCode) {
       lines.back();
       break;

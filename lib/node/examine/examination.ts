@@ -1,15 +1,16 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { FlowGraph } from '../../il/graph.js';
-import type { RawPiece } from '../../input/piece.js';
+import { inferFacts } from '../../formats/vm-facts.js';
+import type { FlowGraph, ReadResult } from '../../il/graph.js';
 import { readPiece } from '../../input/read.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
+import { bodyOf, isSameBody, PLAIN_PASS, type Task } from './body.js';
 
 interface Findings {
   /** Absent when no graph could be built. */
   readonly verdict: Verdict | undefined;
   readonly diagnostics: readonly Diagnostic[];
   /** Whether the round trip changed the graph. */
-  readonly isDifferent?: boolean;
+  readonly isDifferent?: boolean | undefined;
   /** How often the round trip met each opcode that has no row. */
   readonly unknownOpcodes?: ReadonlyMap<string, number> | undefined;
 }
@@ -28,18 +29,57 @@ export interface Examination {
 
 const NO_GRAPH: Findings = { verdict: undefined, diagnostics: [] };
 
-export function examine({ judge }: Examination, piece: RawPiece): Outcome {
-  const { graph, diagnostics } = readPiece(piece);
-  return { readerDiagnostics: diagnostics, ...(graph === undefined ? NO_GRAPH : judge(graph)) };
+export function isClean({ readerDiagnostics, diagnostics }: Outcome): boolean {
+  return readerDiagnostics.length + diagnostics.length === 0;
+}
+
+function outcomeOf({ judge }: Examination, read: ReadResult): Outcome {
+  const { verdict, diagnostics, isDifferent, unknownOpcodes } =
+    read.graph === undefined ? NO_GRAPH : judge(read.graph);
+  return { readerDiagnostics: read.diagnostics, verdict, diagnostics, isDifferent, unknownOpcodes };
+}
+
+export function examine(examination: Examination, task: Task): Outcome {
+  return outcomeOf(examination, readPiece(task));
 }
 
 export const VERIFICATION: Examination = { name: 'verify', judge: verifyGraph };
 
+/** A graph in which nothing was found, so that its pass gave it facts and no excuses. */
+interface CleanGraph {
+  readonly task: Task;
+  readonly graph: FlowGraph;
+}
+
+/** Judges the graph before again if only its pass differs. Its offsets are then wrong, so any finding is void. */
+function judgeAgain(
+  examination: Examination,
+  { task: last, graph }: CleanGraph,
+  task: Task,
+): Outcome | undefined {
+  if (
+    !isSameBody(bodyOf(last), bodyOf(task)) ||
+    ![last, task].every(({ pass = '' }) => PLAIN_PASS.test(pass))
+  )
+    return undefined;
+  graph.pass = task.pass;
+  graph.facts.clear();
+  inferFacts(graph, 'text');
+  const outcome = outcomeOf(examination, { graph, diagnostics: [] });
+  return isClean(outcome) ? outcome : undefined;
+}
+
 /** Works ahead of the output. A piece that hits a bug gets no outcome, and fails again when its turn comes. */
-export function examineAhead(examination: Examination, pieces: readonly RawPiece[]): (Outcome | undefined)[] {
-  return pieces.map((piece) => {
+export function examineAhead(examination: Examination, tasks: readonly Task[]): (Outcome | undefined)[] {
+  let last: CleanGraph | undefined;
+  return tasks.map((task) => {
     try {
-      return examine(examination, piece);
+      const again = last && judgeAgain(examination, last, task);
+      if (again !== undefined) return again;
+      const read = readPiece(task);
+      const outcome = outcomeOf(examination, read);
+      last = read.graph && isClean(outcome) ? { task, graph: read.graph } : undefined;
+      return outcome;
     } catch {
       return undefined;
     }

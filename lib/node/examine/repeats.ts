@@ -4,28 +4,16 @@
  */
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { bearingOfPass, type PassBearing } from '../../formats/vm-facts.js';
-import { BEGIN_LINE } from '../../formats/vm-text/lines.js';
 import type { RawPiece } from '../../input/piece.js';
-import type { Outcome } from './examination.js';
+import { bodyOf, isSameBody, PLAIN_PASS } from './body.js';
+import { isClean, type Outcome } from './examination.js';
 
-const LF = 0x0a;
-/** Such a line is read as a pass and as nothing else, and no repair can take it for evidence. */
-const PLAIN_PASS = /^(?:After|Before) \w+(?: \(round \d+\))?$/;
 const MOST_PASSES = 1000;
 
 /** A graph that is examined in full, and may stand for later ones. */
 export interface Original {
   readonly piece: RawPiece;
   outcome: Outcome | undefined;
-}
-
-/** The bytes after the pass line, if that line is the pass and no more. */
-function bodyOf({ format, content, pass = '' }: RawPiece): Uint8Array | undefined {
-  if (format !== 'text' || !(content instanceof Uint8Array)) return undefined;
-  const passStart = content.indexOf(LF) + 1;
-  const lineBreakSize = passStart - BEGIN_LINE.length;
-  const bodyStart = content.indexOf(LF, passStart) + 1;
-  return bodyStart === passStart + pass.length + lineBreakSize ? content.subarray(bodyStart) : undefined;
 }
 
 /** An explanation may name a line or quote the pass, so a diagnostic that has one is made afresh. */
@@ -38,7 +26,7 @@ export class Repeats {
   readonly #bearings = new Map<string | undefined, PassBearing>();
   #body: Uint8Array | undefined;
   /** The graphs with that text, by the bearing of their pass on the facts. */
-  readonly #originals = new Map<number, Original>();
+  #originals: (Original | undefined)[] = [];
 
   /** The original that stands for a piece. It is the piece itself unless that is a repeat. */
   originalOf(piece: RawPiece): Original {
@@ -47,16 +35,11 @@ export class Repeats {
     if (bearing === undefined) this.#learn(piece.pass);
     const body = bearing === undefined ? undefined : bodyOf(piece);
     if (bearing === undefined || body === undefined) return { piece, outcome: undefined };
-    if (body.length !== this.#body?.length || Buffer.compare(body, this.#body) !== 0) {
+    if (!isSameBody(body, this.#body)) {
       this.#body = body;
-      this.#originals.clear();
+      this.#originals = [];
     }
-    let original = this.#originals.get(bearing.onFacts);
-    if (original === undefined) {
-      original = { piece, outcome: undefined };
-      this.#originals.set(bearing.onFacts, original);
-    }
-    return original;
+    return (this.#originals[bearing.onFacts] ??= { piece, outcome: undefined });
   }
 
   /** What examining `piece` would give, if its original's outcome tells. */
@@ -64,7 +47,7 @@ export class Repeats {
     if (outcome === undefined || piece === first) return outcome;
     const { readerDiagnostics, diagnostics } = outcome;
     // An undefined value always has a diagnostic, so here no excuse was needed.
-    if (readerDiagnostics.length + diagnostics.length === 0) return outcome;
+    if (isClean(outcome)) return outcome;
     if (!readerDiagnostics.every(isMovable) || !diagnostics.every(isMovable)) return undefined;
     if (this.#bearings.get(piece.pass)!.onExcuses !== this.#bearings.get(first.pass)!.onExcuses)
       return undefined;

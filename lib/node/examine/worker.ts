@@ -1,7 +1,9 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import type { RawPiece } from '../../input/piece.js';
 import { examineAhead, VERIFICATION } from './examination.js';
+import { type Parcel, packOutcomes, unpack } from './parcel.js';
+import { ROUND_TRIP } from './roundtrip.js';
 
-const examination =
-  workerData === VERIFICATION.name ? VERIFICATION : (await import('./roundtrip.js')).ROUND_TRIP;
-parentPort!.on('message', (pieces: RawPiece[]) => parentPort!.postMessage(examineAhead(examination, pieces)));
+const examination = workerData === VERIFICATION.name ? VERIFICATION : ROUND_TRIP;
+parentPort!.on('message', (parcel: Parcel) => {
+  parentPort!.postMessage(packOutcomes(examineAhead(examination, unpack(parcel))));
+});

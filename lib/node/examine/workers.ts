@@ -1,27 +1,12 @@
 import { Worker } from 'node:worker_threads';
-import type { RawPiece } from '../../input/piece.js';
+import type { Task } from './body.js';
 import type { Examination, Outcome } from './examination.js';
+import { pack } from './parcel.js';
 
 type Outcomes = (Outcome | undefined)[];
 
 /** Enough for a worker to stay busy while the main thread does a batch of its own. */
 const MOST_TASKS = 4;
-
-/** Copies the pieces' bytes into one buffer. As they are, each would take its whole chunk to the other thread. */
-function packed(pieces: readonly RawPiece[]): { copies: RawPiece[]; buffer: ArrayBuffer } {
-  const size = pieces.reduce(
-    (sum, { content }) => sum + (content instanceof Uint8Array ? content.length : 0),
-    0,
-  );
-  const bytes = new Uint8Array(size);
-  let at = 0;
-  const copies = pieces.map(({ format, file, line, name, functionKind, pass, content }) => {
-    if (content instanceof Uint8Array) bytes.set(content, at);
-    const copy = content instanceof Uint8Array ? bytes.subarray(at, (at += content.length)) : content;
-    return { format, file, line, name, functionKind, pass, content: copy };
-  });
-  return { copies, buffer: bytes.buffer };
-}
 
 /** A thread that examines batches in the order given. */
 export class ExaminationWorker {
@@ -47,9 +32,9 @@ export class ExaminationWorker {
     return this.#capacity - this.#tasks.length;
   }
 
-  examine(pieces: readonly RawPiece[]): Promise<Outcomes> {
-    const { copies, buffer } = packed(pieces);
-    this.#thread.postMessage(copies, [buffer]);
+  examine(tasks: readonly Task[]): Promise<Outcomes> {
+    const parcel = pack(tasks);
+    this.#thread.postMessage(parcel, [parcel.bytes.buffer]);
     return new Promise((resolve, reject) => this.#tasks.push({ resolve, reject }));
   }
 

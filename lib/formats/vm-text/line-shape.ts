@@ -1,0 +1,107 @@
+/*
+ * A line's shape is its text without the numbers that a pass renumbers: those of values and blocks, and deopt ids.
+ * `v7 <- LoadField(v2 . x)` and `v31 <- LoadField(v5 . x)` have one shape, with two blanks.
+ */
+import { WORD, WordView, wordsOf } from '../../common/words.js';
+import { type Cursor, isDigit, isWordCharacter } from './cursor.js';
+
+const LONGEST_LINE = 400;
+/** More would not be a small integer. */
+const MOST_DIGITS = 9;
+
+/** A digit cannot be mistaken for the line's own, since that would have been taken for a blank too. */
+const BLANK = 0x30;
+/** The `8` of `(v7, v8)`. It is the one case where a number's size decides how a line is read. */
+const SECOND_HALF = 0x31;
+
+const SPACE = 0x20;
+const OPEN_PAREN = 0x28;
+const CLOSE_PAREN = 0x29;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+const UPPER_B = 0x42;
+const LOWER_A = 0x61;
+const LOWER_O = 0x6f;
+const LOWER_T = 0x74;
+const LOWER_V = 0x76;
+
+/** Holds the shape of the line that was scanned last. */
+export class LineShape {
+  readonly codes = new Uint8Array(LONGEST_LINE + WORD);
+  readonly #words = wordsOf(this.codes);
+  readonly #input = new WordView();
+  length = 0;
+  blankCount = 0;
+  /** What stands in each blank, and its offset in the graph's text. */
+  readonly numbers = new Int32Array(LONGEST_LINE);
+  readonly offsets = new Int32Array(LONGEST_LINE);
+
+  /** Takes the rest of the cursor's line, and does not move. False if that has no shape. */
+  scan({ codes, base, at: start, length: lineLength, lineOffset }: Cursor): boolean {
+    if (lineLength - start > LONGEST_LINE) return false;
+    const shape = this.codes;
+    const input = this.#input.of(codes);
+    const output = this.#words;
+    const end = base + lineLength;
+    let length = 0;
+    let count = 0;
+    for (let at = base + start; at < end; ) {
+      // All four bytes are copied, but only those before a digit count.
+      const word = input.getInt32(at, true);
+      output.setInt32(length, word, true);
+      const plain = bytesBeforeDigit(word);
+      if (at + plain >= end) {
+        length += end - at;
+        break;
+      }
+      at += plain;
+      length += plain;
+      if (plain === WORD) continue;
+
+      const first = at;
+      let number = 0;
+      for (let code = codes[at]!; at < end && isDigit(code); code = codes[++at]!) {
+        shape[length + at - first] = code;
+        number = (Math.imul(number, 10) + code - 0x30) | 0;
+      }
+      const next = at < end ? codes[at]! : SPACE;
+      if (at - first <= MOST_DIGITS && isBlank(shape, length, next)) {
+        const isSecondHalf = next === CLOSE_PAREN && count > 0 && number === this.numbers[count - 1]! + 1;
+        shape[length++] = isSecondHalf ? SECOND_HALF : BLANK;
+        this.offsets[count] = lineOffset + first - base;
+        this.numbers[count++] = number;
+      } else {
+        length += at - first;
+      }
+    }
+    this.length = length;
+    this.blankCount = count;
+    return true;
+  }
+}
+
+/** How many of a word's four bytes, lowest first, come before the first that is a digit. */
+function bytesBeforeDigit(word: number): number {
+  // The digits become 0 to 9, and taking 10 from just those sets a top bit that was clear.
+  const values = word ^ 0x30303030;
+  const tops = ((values - 0x0a0a0a0a) | 0) & ~values & 0x80808080;
+  return tops === 0 ? WORD : (31 - Math.clz32(tops & (-tops | 0))) >> 3;
+}
+
+/** Whether a number that follows this much of a shape, and comes before `next`, looks like one that is renumbered. */
+function isBlank(shape: Uint8Array, length: number, next: number): boolean {
+  if (length === 0) return false;
+  const last = shape[length - 1]!;
+  const second = length > 1 ? shape[length - 2]! : SPACE;
+  // `v7`, `t0`, `a1`, `B3`
+  if (last === LOWER_V || last === LOWER_T || last === LOWER_A || last === UPPER_B)
+    return !isWordCharacter(second) && !isWordCharacter(next);
+  // `StaticCall:12(`, `goto:30`
+  if (last === COLON) return next === OPEN_PAREN || second === LOWER_O;
+  // `goto (2, 3)`
+  const isAfterComma = last === SPACE && second === COMMA;
+  const paren = length - (isAfterComma ? '(0, '.length : 1);
+  return (
+    paren > 1 && shape[paren] === OPEN_PAREN && shape[paren - 1] === SPACE && shape[paren - 2] === LOWER_O
+  );
+}
