@@ -4,7 +4,7 @@
 import { ByteCache } from '../common/byte-cache.js';
 import { BEGIN_LINE, END_LINE, NAME_MARK, splitNameLine } from '../formats/vm-text/lines.js';
 import { BracketScanner, NOT_CLOSED } from './brackets.js';
-import { decodeUtf8, encodeUtf8, hasBytesAt, hasRunAt, viewOf } from './encoding.js';
+import { decodeUtf8, encodeUtf8, hasBytesAt, isSameRun } from './encoding.js';
 import { jsonHeading, sexpHeading } from './node-heading.js';
 import type { Heading, InputFormat } from './piece.js';
 import { plainLine } from './repair.js';
@@ -74,9 +74,17 @@ class LineCache<T> {
 /** A graph's text from its name line to the line break after its end. */
 interface Body {
   readonly bytes: Uint8Array;
+  readonly start: number;
+  readonly length: number;
   /** Of the whole graph. */
   readonly lineCount: number;
   readonly title: Omit<Heading, 'pass'>;
+}
+
+function standsAt(body: Body, bytes: Uint8Array, at: number): boolean {
+  const end = at + body.length;
+  if (end > bytes.length || bytes[end - 1] !== LF) return false;
+  return isSameRun(bytes, at, body.bytes, body.start, body.length);
 }
 
 export class CleanGraphFinder {
@@ -103,12 +111,11 @@ export class CleanGraphFinder {
     if (nameStart === 0 || nameStart === bytes.length) return 'unfinished';
     if (!isLetter(bytes[passStart]!)) return undefined;
     const last = this.#lastBody;
-    const body =
-      last !== undefined && hasRunAt(bytes, nameStart, last.bytes) ? last : this.#body(bytes, nameStart);
+    const body = last !== undefined && standsAt(last, bytes, nameStart) ? last : this.#body(bytes, nameStart);
     if (body === undefined || body === 'unfinished') return body;
     this.#lastBody = body;
 
-    const next = nameStart + body.bytes.length;
+    const next = nameStart + body.length;
     let following = next;
     while (following < bytes.length && (bytes[following] === LF || bytes[following] === CR)) following++;
     if (following === bytes.length && !isLast) return 'unfinished';
@@ -133,7 +140,9 @@ export class CleanGraphFinder {
     const next = hasBytesAt(bytes, at, END) ? afterLineBreak(bytes, at + END.length) : -1;
     if (next < 0) return undefined;
     return {
-      bytes: viewOf(bytes, nameStart, next),
+      bytes,
+      start: nameStart,
+      length: next - nameStart,
       lineCount,
       title: this.#names.get(bytes, nameStart, nameEnd),
     };

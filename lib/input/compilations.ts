@@ -38,7 +38,9 @@ const MAX_OPEN = 16;
 interface Step extends PassName {
   readonly key: string;
   readonly isFirst: boolean;
+  readonly isLast: boolean;
   readonly repeats: boolean;
+  readonly isPastInlining: boolean;
   readonly runsOnInlinees: boolean;
   readonly isIntrinsic: boolean;
 }
@@ -50,6 +52,8 @@ function stepOf(pass: string): Step {
     name,
     key: `${when} ${name}`,
     isFirst: FIRST_PASSES.has(name),
+    isLast: when === 'after' && name === LAST_PASS,
+    isPastInlining: !INLINEE_PASSES.has(name) && !(when === 'before' && name === 'inlining'),
     repeats: REPEATING_PASSES.has(name),
     runsOnInlinees: INLINEE_PASSES.has(name),
     isIntrinsic: name.includes('intrinsic'),
@@ -86,8 +90,8 @@ export class Compilations {
     const occurrence = increment(run.counts, step.key);
     run.last = step;
     if (run.role === 'inlinee' && !step.runsOnInlinees) run.role = 'main';
-    run.isPastInlining ||= !step.runsOnInlinees && step.key !== 'before inlining';
-    if (raw.pass === undefined || step.key === `after ${LAST_PASS}`) this.#isOver = run;
+    run.isPastInlining ||= step.isPastInlining;
+    if (raw.pass === undefined || step.isLast) this.#isOver = run;
     const { format, file, line, name, functionKind, pass, content } = raw;
     const { number: compilation, role } = run;
     const index = ++this.#pieceCount;

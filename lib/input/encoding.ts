@@ -29,11 +29,18 @@ export function viewOf(bytes: Uint8Array, from: number, to: number): Uint8Array 
   return new Uint8Array(bytes.buffer, bytes.byteOffset + from, to - from);
 }
 
-/** `hasBytesAt` for a long run. */
-export function hasRunAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
-  if (typeof Buffer === 'undefined') return hasBytesAt(bytes, at, wanted);
-  const end = at + wanted.length;
-  return end <= bytes.length && Buffer.compare(viewOf(bytes, at, end), wanted) === 0;
+/** Whether two runs of `length` bytes are equal. Both must lie within their arrays. */
+export function isSameRun(
+  a: Uint8Array,
+  aStart: number,
+  b: Uint8Array,
+  bStart: number,
+  length: number,
+): boolean {
+  if (typeof Buffer === 'undefined') return hasBytesAt(a, aStart, b.subarray(bStart, bStart + length));
+  return (
+    (Buffer.prototype as Buffer).compare.call(a, b, bStart, bStart + length, aStart, aStart + length) === 0
+  );
 }
 
 export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {

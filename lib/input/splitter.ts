@@ -7,6 +7,7 @@ import type { PieceSink } from './piece.js';
 
 const LF = 0x0a;
 const CR = 0x0d;
+const SEAM_SIZE = 32 * 1024;
 const LINE_BREAK = Uint8Array.of(LF);
 
 /** Cuts a stream of bytes into graphs. How the bytes are chunked makes no difference to the result. */
@@ -39,7 +40,16 @@ export class Splitter {
 
   /** The chunk must not be changed afterwards: pieces point into it. */
   push(chunk: Uint8Array): void {
-    this.#add(this.#transcoder.push(chunk, false));
+    const bytes = this.#transcoder.push(chunk, false);
+    if (this.#heldSize === 0 || bytes.length < 2 * SEAM_SIZE) return this.#add(bytes);
+    // Only the seam is copied, if what is held ends there, as it mostly does. The rest is split where it lies.
+    this.#add(bytes.subarray(0, SEAM_SIZE));
+    const taken = this.#heldSize > SEAM_SIZE ? SEAM_SIZE : SEAM_SIZE - this.#heldSize;
+    if (taken < SEAM_SIZE) {
+      this.#held = [];
+      this.#heldSize = this.#openLineSize = this.#retrySize = 0;
+    }
+    this.#add(bytes.subarray(taken));
   }
 
   end(): void {

@@ -1,5 +1,5 @@
 import { BEGIN_LINE } from '../../formats/vm-text/lines.js';
-import { viewOf } from '../../input/encoding.js';
+import { isSameRun } from '../../input/encoding.js';
 import type { PieceText } from '../../input/piece.js';
 
 const LF = 0x0a;
@@ -13,14 +13,19 @@ export interface Task extends PieceText {
   readonly pass: string | undefined;
 }
 
-/** The bytes of VM text after the pass line, if that line is the pass and no more. */
-export function bodyOf({ format, content, pass = '' }: Task): Uint8Array | undefined {
-  if (format !== 'text' || !(content instanceof Uint8Array)) return undefined;
+/** Where VM text goes on after its pass line. It is -1 unless that line is the pass and no more. */
+function bodyStartOf({ format, pass = '' }: Task, content: Uint8Array): number {
   const lineBreakSize = content[BEGIN_LINE.length] === CR ? 2 : 1;
-  const bodyStart = BEGIN_LINE.length + pass.length + 2 * lineBreakSize;
-  return content[bodyStart - 1] === LF ? viewOf(content, bodyStart, content.length) : undefined;
+  const start = BEGIN_LINE.length + pass.length + 2 * lineBreakSize;
+  return format === 'text' && start <= content.length && content[start - 1] === LF ? start : -1;
 }
 
-export function isSameBody(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a !== undefined && a.length === b?.length && Buffer.compare(a, b) === 0;
+/** Whether two graphs are clean VM text, and differ at most in their pass lines. */
+export function haveSameBody(a: Task, b: Task): boolean {
+  if (!(a.content instanceof Uint8Array && b.content instanceof Uint8Array)) return false;
+  const aStart = bodyStartOf(a, a.content);
+  const bStart = bodyStartOf(b, b.content);
+  const length = a.content.length - aStart;
+  if (aStart < 0 || bStart < 0 || b.content.length - bStart !== length) return false;
+  return isSameRun(a.content, aStart, b.content, bStart, length);
 }

@@ -3,7 +3,7 @@ import { inferFacts } from '../../formats/vm-facts.js';
 import type { FlowGraph, ReadResult } from '../../il/graph.js';
 import { readPiece } from '../../input/read.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
-import { bodyOf, isSameBody, PLAIN_PASS, type Task } from './body.js';
+import { haveSameBody, PLAIN_PASS, type Task } from './body.js';
 
 interface Findings {
   /** Absent when no graph could be built. */
@@ -57,10 +57,7 @@ function judgeAgain(
   { task: last, graph }: CleanGraph,
   task: Task,
 ): Outcome | undefined {
-  if (
-    !isSameBody(bodyOf(last), bodyOf(task)) ||
-    ![last, task].every(({ pass = '' }) => PLAIN_PASS.test(pass))
-  )
+  if (!haveSameBody(last, task) || ![last, task].every(({ pass = '' }) => PLAIN_PASS.test(pass)))
     return undefined;
   graph.pass = task.pass;
   graph.facts.clear();

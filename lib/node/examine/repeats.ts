@@ -5,7 +5,7 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { bearingOfPass, type PassBearing } from '../../formats/vm-facts.js';
 import type { RawPiece } from '../../input/piece.js';
-import { bodyOf, isSameBody, PLAIN_PASS } from './body.js';
+import { haveSameBody, PLAIN_PASS } from './body.js';
 import { isClean, type Outcome } from './examination.js';
 
 const MOST_PASSES = 1000;
@@ -24,7 +24,8 @@ function isMovable({ severity, notes }: Diagnostic): boolean {
 /** Finds the graphs that repeat the one before. It remembers one text, so its memory is flat. */
 export class Repeats {
   readonly #bearings = new Map<string | undefined, PassBearing>();
-  #body: Uint8Array | undefined;
+  /** The first graph that had the latest text. */
+  #first: RawPiece | undefined = undefined;
   /** The graphs with that text, by the bearing of their pass on the facts. */
   #originals: (Original | undefined)[] = [];
 
@@ -32,11 +33,12 @@ export class Repeats {
   originalOf(piece: RawPiece): Original {
     const bearing = this.#bearings.get(piece.pass);
     // The first graph of each pass is examined in full, so that the pass's name makes the round trip too.
-    if (bearing === undefined) this.#learn(piece.pass);
-    const body = bearing === undefined ? undefined : bodyOf(piece);
-    if (bearing === undefined || body === undefined) return { piece, outcome: undefined };
-    if (!isSameBody(body, this.#body)) {
-      this.#body = body;
+    if (bearing === undefined) {
+      this.#learn(piece.pass);
+      return { piece, outcome: undefined };
+    }
+    if (this.#first === undefined || !haveSameBody(piece, this.#first)) {
+      this.#first = piece;
       this.#originals = [];
     }
     return (this.#originals[bearing.onFacts] ??= { piece, outcome: undefined });
