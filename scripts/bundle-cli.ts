@@ -1,24 +1,47 @@
 /*
- * Joins the command line's compiled modules into one file, and points dist/cli/main.js at it. Loading some 150
+ * Joins the command line's compiled modules into a few files, and points dist/cli/main.js at them. Loading some 150
  * modules one by one takes Node several times as long as checking a small graph. The library stays as tsc wrote it.
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 
 const FOLDER = 'dist/cli';
+const WORKER = 'dist/lib/node/examine/worker';
+/** These get a file each, with nothing loaded late: V8 then knows its constants, and runs it a tenth faster. */
+const FAST_COMMANDS = ['verify', 'roundtrip'];
 
 /** Modules find workers, the page and package.json from their own place, so each is told where that was. */
-const keepPlaces: Plugin = {
-  name: 'keep-places',
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.js$/ }, ({ path }) => {
-      const place = JSON.stringify(relative(FOLDER, path).replaceAll(sep, '/'));
-      const url = `new URL(${place}, require('node:url').pathToFileURL(__filename))`;
-      return { contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', url) };
+function withPlace(code: string, path: string): string {
+  const place = JSON.stringify(relative(FOLDER, path).replaceAll(sep, '/'));
+  return code.replaceAll(
+    'import.meta.url',
+    `new URL(${place}, require('node:url').pathToFileURL(__filename))`,
+  );
+}
+
+/** Imports at the start what the code would import when it is needed, and `command` alone of the commands. */
+function withEarlyImports(code: string, command: string): string {
+  const imports: string[] = [];
+  const body = code
+    .replace('import(`./commands/${name}.js`)', `import('./commands/${command}.js')`)
+    .replace(/\bimport\(('\.(?!\/help\.js)[^']+')\)/g, (_, path: string) => {
+      imports.push(`import * as early${imports.length} from ${path};`);
+      return `early${imports.length - 1}`;
     });
-  },
-};
+  return imports.join('') + body;
+}
+
+function rewriting(rewrite: (code: string, path: string) => string): Plugin {
+  return {
+    name: 'rewrite',
+    setup(bundler) {
+      bundler.onLoad({ filter: /\.js$/ }, ({ path }) => ({
+        contents: rewrite(readFileSync(path, 'utf8'), path),
+      }));
+    },
+  };
+}
 
 /** Only a paste from a web page needs the table of HTML entities, and unpacking it is a tenth of the start-up. */
 const lateEntities: Plugin = {
@@ -36,37 +59,42 @@ const lateEntities: Plugin = {
   },
 };
 
-const OPTIONS: BuildOptions = {
-  bundle: true,
-  // An ES module would load every command's packages at the start.
-  format: 'cjs',
-  platform: 'node',
-  packages: 'external',
-  minifySyntax: true,
-  logLevel: 'warning',
-};
+async function bundle(
+  entry: string,
+  outfile: string,
+  plugins: Plugin[],
+  external: string[] = [],
+): Promise<void> {
+  await build({
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    // An ES module would load every command's packages at the start.
+    format: 'cjs',
+    platform: 'node',
+    packages: 'external',
+    external,
+    minifySyntax: true,
+    plugins: [lateEntities, ...plugins],
+    logLevel: 'warning',
+  });
+}
 
-await build({
-  ...OPTIONS,
-  entryPoints: [`${FOLDER}/run.js`],
-  outfile: `${FOLDER}/bundle.cjs`,
-  plugins: [keepPlaces, lateEntities],
-});
+const REQUIRE =
+  "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);\n";
 
-// A worker's one file also runs a twentieth faster than its modules. It takes the place of the entry.
-const worker = 'dist/lib/node/examine/worker.js';
-await build({
-  ...OPTIONS,
-  entryPoints: [worker],
-  outfile: worker.replace(/js$/, 'cjs'),
-  plugins: [lateEntities],
-});
+await bundle(`${FOLDER}/run.js`, `${FOLDER}/bundle.cjs`, [rewriting(withPlace)]);
+for (const command of FAST_COMMANDS) {
+  const plugin = rewriting((code, path) => withEarlyImports(withPlace(code, path), command));
+  await bundle(`${FOLDER}/run.js`, `${FOLDER}/${command}.cjs`, [plugin], ['./help.js']);
+}
+const main = `${FOLDER}/main.js`;
+const name = `${JSON.stringify(FAST_COMMANDS)}.find((name) => name === process.argv[2]) ?? 'bundle'`;
+const load = `${REQUIRE}const { run } = require(\`./\${${name}}.cjs\`);`;
 writeFileSync(
-  worker,
-  "import { createRequire } from 'node:module';\ncreateRequire(import.meta.url)('./worker.cjs');\n",
+  main,
+  readFileSync(main, 'utf8').replace("import { run } from './run.js';", () => load),
 );
 
-const main = `${FOLDER}/main.js`;
-const load =
-  "import { createRequire } from 'node:module';\nconst { run } = createRequire(import.meta.url)('./bundle.cjs');";
-writeFileSync(main, readFileSync(main, 'utf8').replace("import { run } from './run.js';", load));
+await bundle(`${WORKER}.js`, `${WORKER}.cjs`, []);
+writeFileSync(`${WORKER}.js`, `${REQUIRE}require('./worker.cjs');\n`);

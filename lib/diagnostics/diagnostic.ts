@@ -53,7 +53,8 @@ export function diagnose(
     start: before.length + offsetInLine - from,
     length: Math.max(1, Math.min(length, EXCERPT_RADIUS, lineText.length - offsetInLine)),
   };
-  return { ...finding, file: source.file, line, column, excerpt };
+  // A spread followed by more fields takes microseconds.
+  return Object.assign({}, finding, { file: source.file, line, column, excerpt });
 }
 
 /** Places a finding that is about a whole input, or about all that begins at `line`. */

@@ -1,6 +1,7 @@
 import { type Block, type BlockKind, terminatorOf } from '../../il/block.js';
 import type { GraphFact } from '../../il/facts.js';
 import type { FlowGraph } from '../../il/graph.js';
+import type { Instruction } from '../../il/instruction.js';
 import { linkGraph } from '../../il/link.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { Omission, Value } from '../../il/value.js';
@@ -108,7 +109,7 @@ class GraphDeserializer {
     const { root, reader } = this;
     const keys: RootKeys = {};
     const others = GRAPH_KEYS.read(ROOT_KEYS.read(root.entries, keys, reader), graph, reader);
-    graph.facts = new Set(keys.facts);
+    for (const fact of keys.facts ?? []) graph.facts.add(fact);
     graph.missing = keys.missing ?? [];
     for (const [value, omission] of keys.omitted ?? []) value.omission = omission;
     if (this.#entry !== undefined) this.#readBlockKeys(others, this.#entry);
@@ -169,7 +170,7 @@ class GraphDeserializer {
     const { builder } = reader;
     if (tagOf(node) === 'block') reader.leavesLate2020 = true;
     const id = new Operands(node, reader).take(BLOCK_ID);
-    const listed = this.#unmatched.delete(id) ? this.#listed.get(id) : undefined;
+    const listed = this.#unmatched.size > 0 && this.#unmatched.delete(id) ? this.#listed.get(id) : undefined;
     const entries = mergeKeys(node, listed?.form.entries ?? NO_ENTRIES);
     const stated = entries.find(({ key }) => key === 'block_type');
     const kind = stated === undefined ? (listed?.kind ?? 'target') : BLOCK_KIND.read(stated.value, reader);
@@ -230,12 +231,13 @@ class GraphDeserializer {
 
   /** Lets the builder add the implied edges, but not where the text states its own. */
   #link(graph: FlowGraph): void {
-    const jumps = graph.blocks.flatMap((block) => {
+    const jumps: { jump: Instruction; successors: readonly Block[] }[] = [];
+    for (const block of graph.blocks) {
       const jump = terminatorOf(block);
-      if (jump?.opcode.successorCount !== 'any') return [];
+      if (jump?.opcode.successorCount !== 'any') continue;
       const isStated = jump.successors.length > 0 || this.#statedEdges.get(block)?.impliesEdges === false;
-      return isStated ? [{ jump, successors: jump.successors }] : [];
-    });
+      if (isStated) jumps.push({ jump, successors: jump.successors });
+    }
     this.reader.builder.finish();
     const hasNoEntries = this.#statedEdges.get(graph.entry)?.successors?.length === 0;
     if (!hasNoEntries && jumps.length === 0) return;

@@ -107,7 +107,7 @@ function readBare(node: SExp, reader: Reader): Instruction {
   if (tag.kind !== 'symbol' && !(tag.kind === 'string' && reader.isVersioned))
     unexpected(node, AN_INSTRUCTION);
   const opcode = opcodeNamed(tag.value);
-  if (opcode.name !== tag.value) reader.leavesLate2020 = true;
+  if (!reader.isVersioned && opcode.name !== tag.value) reader.leavesLate2020 = true;
   const operands = new Operands(node, reader);
   const first = operands.peek();
   let comparison: Instruction | undefined;
@@ -130,11 +130,8 @@ function readBare(node: SExp, reader: Reader): Instruction {
   }
   if (operands.peek() !== undefined) instruction.successors = operands.takeRest(BLOCK);
   if (node.entries.length > 0) {
-    let others = layout.keys.read(
-      NODE_KEYS.read(node.entries, instruction, reader),
-      instruction.attributes,
-      reader,
-    );
+    let others = NODE_KEYS.read(node.entries, instruction, reader);
+    if (others.length > 0) others = layout.keys.read(others, instruction.attributes, reader);
     if (others.length > 0 && statesRepresentation(opcode))
       others = readRepresentation(others, instruction, reader);
     if (others.length > 0) {

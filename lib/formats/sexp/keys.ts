@@ -5,6 +5,7 @@ import { scanSexps } from '../../sexp/scan.js';
 import { type Entry, entryOf, NO_ENTRIES, type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
 import { type Codec, Operands } from './codec.js';
 import { type Reader, reject, unexpected, type Writer } from './context.js';
+import { type Fields, getField, setField } from './fields.js';
 
 /** How one field of the model is written as a key. */
 export interface Key<T> {
@@ -30,7 +31,7 @@ export function extensionKey<T>(name: string, codec: Codec<T>, options: Partial<
 /** The key for each field of `T` that has one, in the order that the VM inserts them. */
 export type Keys<T> = { readonly [Field in keyof T]?: Key<Exclude<T[Field], undefined>> };
 
-interface Row extends Required<Key<unknown>> {
+interface Row extends Required<Omit<Key<unknown>, 'olderName'>> {
   readonly field: string;
 }
 
@@ -48,37 +49,36 @@ export class KeyTable<T extends object> {
       default: spec.default,
       vmNone: spec.vmNone,
       isExtension: spec.isExtension ?? false,
-      olderName: spec.olderName ?? spec.name,
     }));
-    this.#rowsByName = new WordTable(
-      this.#rows.flatMap((row) =>
-        [...new Set([row.name, row.olderName])].map((name) => [name, row] as const),
-      ),
+    // An older name leaves the late-2020 dialect just as an extension does.
+    const olderRows = Object.values(keys as Record<string, Key<unknown>>).flatMap(({ olderName }, at) =>
+      olderName === undefined ? [] : { ...this.#rows[at]!, name: olderName, isExtension: true },
     );
+    this.#rowsByName = new WordTable([...this.#rows, ...olderRows].map((row) => [row.name, row]));
   }
 
   /** Sets the fields whose keys are present, and returns the other entries. */
   read(entries: readonly Entry[], target: Partial<T>, reader: Reader): readonly Entry[] {
     let others: Entry[] | undefined;
-    for (const entry of entries) {
+    for (let at = 0; at < entries.length; at++) {
+      const entry = entries[at]!;
       const row = this.#rowsByName.get(entry.key);
       if (row === undefined) {
         if (others === undefined) others = [entry];
         else others.push(entry);
         continue;
       }
-      if (row.isExtension || (row.olderName !== row.name && entry.key !== row.name))
-        reader.leavesLate2020 = true;
+      if (row.isExtension) reader.leavesLate2020 = true;
       if (row.vmNone !== undefined && !reader.isVersioned && isAtom(entry.value, row.vmNone)) continue;
       const value = row.codec.read(entry.value, reader);
-      if (value !== row.default) (target as Record<string, unknown>)[row.field] = value;
+      if (value !== row.default) setField(target, row.field, value);
     }
     return others ?? NO_ENTRIES;
   }
 
   write(source: T, entries: Entry[], writer: Writer): void {
     for (const row of this.#rows) {
-      const value = (source as Record<string, unknown>)[row.field];
+      const value = getField(source as Fields, row.field);
       if (value === undefined || value === row.default) continue;
       if (row.isExtension || value === row.vmNone) writer.usesExtension = true;
       entries.push(entryOf(row.name, row.codec.write(value, writer)));
@@ -143,6 +143,7 @@ export function form<T extends WithUnknownKeys>(spec: FormSpec<T>): Codec<T> {
       const operands = new Operands(node, reader, head.length);
       const value = spec.read(operands);
       operands.end();
+      if (node.entries.length === 0) return value as T;
       const unknownKeys = keepUnknown(table.read(node.entries, value, reader), undefined);
       return (unknownKeys === undefined ? value : { ...value, unknownKeys }) as T;
     },
