@@ -1,3 +1,5 @@
+import { WordView } from '../common/words.js';
+
 const LF = 0x0a;
 const SPACE = 0x20;
 const QUOTE = 0x22;
@@ -18,22 +20,32 @@ function endsWord(byte: number): boolean {
   return byte <= SPACE || [QUOTE, OPEN_PAREN, CLOSE_PAREN, COMMA, OPEN_BRACE, CLOSE_BRACE].includes(byte);
 }
 
-/** What a byte outside a string adds to the depth, or `NOTABLE` if it needs a closer look. */
-type Steps = Int8Array;
-const NOTABLE = 2;
+const NOTABLE = 9;
 
-function stepsOf(open: number, close: number): Steps {
-  const steps = new Int8Array(0x100);
-  steps[QUOTE] = steps[SEMICOLON] = NOTABLE;
-  steps[open] = 1;
-  steps[close] = -1;
-  return steps;
+/** What bytes outside a string add to the depth, or `NOTABLE` if they need a closer look. */
+interface Steps {
+  readonly ofByte: Int8Array;
+  /** By two bytes as a little-endian word, which halves the turns of the loop. */
+  readonly ofPair: Int8Array;
 }
 
-const STEPS: Readonly<Record<NodeFormat, Steps>> = {
-  sexp: stepsOf(OPEN_PAREN, CLOSE_PAREN),
-  json: stepsOf(OPEN_BRACE, CLOSE_BRACE),
-};
+function stepsOf(open: number, close: number): Steps {
+  const ofByte = new Int8Array(0x100);
+  ofByte[QUOTE] = ofByte[SEMICOLON] = NOTABLE;
+  ofByte[open] = 1;
+  ofByte[close] = -1;
+  const ofPair = new Int8Array(0x10000);
+  ofByte.forEach((second, byte) => {
+    const add = (first: number): number =>
+      // After `)(` the depth does not show that it has been lower.
+      first === NOTABLE || second === NOTABLE || (first < 0 && second > 0) ? NOTABLE : first + second;
+    ofPair.set(second === 0 ? ofByte : ofByte.map(add), byte << 8);
+  });
+  return { ofByte, ofPair };
+}
+
+const steps: Partial<Record<NodeFormat, Steps>> = {};
+const input = new WordView();
 
 /** Finds where an S-expression or a JSON object ends, fed whole lines. It judges no other syntax. */
 export class BracketScanner {
@@ -45,24 +57,30 @@ export class BracketScanner {
   rootMap: { start: number; end: number } | undefined = undefined;
 
   constructor(format: NodeFormat) {
-    this.#steps = STEPS[format];
+    this.#steps = steps[format] ??=
+      format === 'sexp' ? stepsOf(OPEN_PAREN, CLOSE_PAREN) : stepsOf(OPEN_BRACE, CLOSE_BRACE);
   }
 
   /** The offset just past the root's closing bracket, or `NOT_CLOSED`. */
   scan(bytes: Uint8Array, from: number, to: number): number {
-    const steps = this.#steps;
+    const { ofByte, ofPair } = this.#steps;
+    const pairs = input.of(bytes);
     let depth = this.#depth;
     for (let at = this.#inString ? this.#endOfString(bytes, from, to) + 1 : from; at < to; at++) {
+      // Brackets come in no order that a processor can foresee, so deep inside they are added up without a branch.
+      for (; depth > 1 && at + 2 < to; at += 2) {
+        const sum = ofPair[pairs.getUint16(at, true)]!;
+        if (sum === NOTABLE || depth + sum <= 1) break;
+        depth += sum;
+      }
       const byte = bytes[at]!;
-      const step = steps[byte]!;
+      const step = ofByte[byte]!;
       if (step === NOTABLE) {
         if (byte === QUOTE) at = this.#endOfString(bytes, at + 1, to);
         else if (at === from || endsWord(bytes[at - 1]!)) while (at + 1 < to && bytes[at + 1] !== LF) at++;
         continue;
       }
-      // Brackets come in no order that a processor can foresee, so they are added up without a branch.
       depth += step;
-      if (depth > 1) continue;
       if (step < 0 && depth <= 0) return at + 1;
       if (step === 0 && depth === 1 && byte >= OPEN_BRACE) this.#noteBrace(byte, this.#scanned + at - from);
     }

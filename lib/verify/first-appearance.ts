@@ -57,7 +57,10 @@ export class FirstAppearances {
     if (compilation === undefined) {
       compilation = { lastPass: undefined, counts: undefined };
       compilations.set(number, compilation);
-      if (compilations.size > MOST_COMPILATIONS) compilations.delete(compilations.keys().next().value!);
+      // Half go at once, since finding a map's first key passes over all that were deleted before it.
+      if (compilations.size > 2 * MOST_COMPILATIONS)
+        for (const oldest of [...compilations.keys()].slice(0, MOST_COMPILATIONS))
+          compilations.delete(oldest);
     }
     return compilation;
   }
