@@ -2,6 +2,7 @@ import type { Piece } from '../lib/input/piece.js';
 import type { Examination, Outcome } from '../lib/node/examine/examination.js';
 import { ExaminationQueue, MOST_DEFAULT_JOBS } from '../lib/node/examine/queue.js';
 import { wholeNumberOption } from './numbers.js';
+import { totalSize } from './progress.js';
 import type { Session } from './session.js';
 
 export const JOBS_OPTION = {
@@ -21,8 +22,11 @@ export async function examineInputs(
   jobs: number | undefined,
   take: (piece: Piece, outcome: Outcome) => void,
 ): Promise<void> {
+  const { inputs, reading } = session.settings;
+  const selectsAll = reading.function === undefined && (reading.pass ?? reading.defaultPass) === 'all';
   const queue = new ExaminationQueue(examination, {
     jobs,
+    expectedSize: selectsAll ? totalSize(inputs) || undefined : undefined,
     onOutcome(piece, outcome) {
       const { verdict, readerDiagnostics } = outcome;
       session.report(readerDiagnostics, verdict === undefined ? 2 : 1);

@@ -3,7 +3,7 @@
  * modules one by one takes Node several times as long as checking a small graph. The library stays as tsc wrote it.
  */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 
 const FOLDER = 'dist/cli';
@@ -11,13 +11,13 @@ const WORKER = 'dist/lib/node/examine/worker';
 /** These get a file each, with nothing loaded late: V8 then knows its constants, and runs it a tenth faster. */
 const FAST_COMMANDS = ['verify', 'roundtrip'];
 
-/** Modules find workers, the page and package.json from their own place, so each is told where that was. */
+/** Modules find workers, the page and package.json from their own place, so each is told where that was.
+ * The examining worker is bundled too. */
 function withPlace(code: string, path: string): string {
   const place = JSON.stringify(relative(FOLDER, path).replaceAll(sep, '/'));
-  return code.replaceAll(
-    'import.meta.url',
-    `new URL(${place}, require('node:url').pathToFileURL(__filename))`,
-  );
+  return code
+    .replace("'./worker.js'", path.startsWith(resolve(dirname(WORKER))) ? "'./worker.cjs'" : '$&')
+    .replaceAll('import.meta.url', `new URL(${place}, require('node:url').pathToFileURL(__filename))`);
 }
 
 /** Imports at the start what the code would import when it is needed, and `command` alone of the commands. */
@@ -43,21 +43,27 @@ function rewriting(rewrite: (code: string, path: string) => string): Plugin {
   };
 }
 
-/** Only a paste from a web page needs the table of HTML entities, and unpacking it is a tenth of the start-up. */
-const lateEntities: Plugin = {
-  name: 'late-entities',
-  setup(bundler) {
-    const namespace = 'late';
-    bundler.onResolve({ filter: /^entities\/decode$/, namespace: 'file' }, ({ path }) => ({
-      path,
-      namespace,
-    }));
-    bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
-      resolveDir: '.',
-      contents: `export const decodeHTMLStrict = (text) => require('${path}').decodeHTMLStrict(text);`,
-    }));
-  },
-};
+/**
+ * Loads a package when the one function taken from it is first called. Only a paste from a web page needs the table
+ * of HTML entities, and only a failure needs a diff, but each is a tenth of the start-up.
+ */
+function late(path: string, name: string): Plugin {
+  return {
+    name: `late-${name}`,
+    setup(bundler) {
+      bundler.onResolve({ filter: new RegExp(`^${path}$`), namespace: 'file' }, () => ({
+        path,
+        namespace: name,
+      }));
+      bundler.onLoad({ filter: /./, namespace: name }, () => ({
+        resolveDir: '.',
+        contents: `export const ${name} = (...args) => require('${path}').${name}(...args);`,
+      }));
+    },
+  };
+}
+
+const LATE_DIFF = late('diff', 'createTwoFilesPatch');
 
 async function bundle(
   entry: string,
@@ -75,7 +81,7 @@ async function bundle(
     packages: 'external',
     external,
     minifySyntax: true,
-    plugins: [lateEntities, ...plugins],
+    plugins: [late('entities/decode', 'decodeHTMLStrict'), ...plugins],
     logLevel: 'warning',
   });
 }
@@ -86,7 +92,7 @@ const REQUIRE =
 await bundle(`${FOLDER}/run.js`, `${FOLDER}/bundle.cjs`, [rewriting(withPlace)]);
 for (const command of FAST_COMMANDS) {
   const plugin = rewriting((code, path) => withEarlyImports(withPlace(code, path), command));
-  await bundle(`${FOLDER}/run.js`, `${FOLDER}/${command}.cjs`, [plugin], ['./help.js']);
+  await bundle(`${FOLDER}/run.js`, `${FOLDER}/${command}.cjs`, [plugin, LATE_DIFF], ['./help.js']);
 }
 const main = `${FOLDER}/main.js`;
 const name = `${JSON.stringify(FAST_COMMANDS)}.find((name) => name === process.argv[2]) ?? 'bundle'`;
@@ -96,5 +102,4 @@ writeFileSync(
   readFileSync(main, 'utf8').replace("import { run } from './run.js';", () => load),
 );
 
-await bundle(`${WORKER}.js`, `${WORKER}.cjs`, []);
-writeFileSync(`${WORKER}.js`, `${REQUIRE}require('./worker.cjs');\n`);
+await bundle(`${WORKER}.js`, `${WORKER}.cjs`, [LATE_DIFF]);

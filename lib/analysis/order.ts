@@ -83,7 +83,8 @@ export class BlockOrder {
       this.parents[number] = current;
       current = number;
       work.push(undefined);
-      for (const successor of successors(block)) if (successor.index >= 0) work.push(successor);
+      const next = successors(block);
+      for (let at = 0; at < next.length; at++) if (next[at]!.index >= 0) work.push(next[at]);
     }
     for (let at = postorder.length - 1; at >= 0; at--) this.reversePostorder.push(postorder[at]!);
   }

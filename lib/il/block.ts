@@ -88,9 +88,10 @@ export function successorsOf(block: Block): readonly Block[] {
 
 /** Visits initial definitions, then phis, then the body. */
 export function eachInstructionOf(block: Block, visit: (instruction: Instruction) => void): void {
-  for (const instruction of block.initialDefinitions) visit(instruction);
-  for (const instruction of block.phis) visit(instruction);
-  for (const instruction of block.body) visit(instruction);
+  const { initialDefinitions, phis, body } = block;
+  for (let at = 0; at < initialDefinitions.length; at++) visit(initialDefinitions[at]!);
+  for (let at = 0; at < phis.length; at++) visit(phis[at]!);
+  for (let at = 0; at < body.length; at++) visit(body[at]!);
 }
 
 /** Initial definitions, then phis, then the body, in a new array. */

@@ -33,7 +33,9 @@ export function linkNewGraph(graph: FlowGraph): void {
   let blockIndex = 0;
   for (const block of graph.blocks) {
     block.index = blockIndex++;
-    for (const successor of successorsOf(block)) {
+    const successors = successorsOf(block);
+    for (let at = 0; at < successors.length; at++) {
+      const successor = successors[at]!;
       // The first push makes room for seventeen.
       if (successor.predecessors.length === 0) successor.predecessors = [block];
       else successor.predecessors.push(block);

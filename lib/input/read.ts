@@ -1,7 +1,7 @@
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { readSexp } from '../formats/sexp/read.js';
 import { readVmJson } from '../formats/vm-json/read.js';
-import { readVmText } from '../formats/vm-text/read.js';
+import { peekAtVmText, readVmText } from '../formats/vm-text/read.js';
 import type { FlowGraph, ReadResult } from '../il/graph.js';
 import { encodeUtf8 } from './encoding.js';
 import { type Piece, type PieceText, sourceOfPiece } from './piece.js';
@@ -19,6 +19,11 @@ const READERS = { text: readVmText, json: readVmJson, sexp: readSexp };
 /** Parses one piece with the reader of its format. */
 export function readPiece(piece: PieceText): ReadResult {
   return READERS[piece.format](sourceOfPiece(piece));
+}
+
+/** `readPiece`, a little faster, for a caller that changes no instruction. */
+export function peekAtPiece(piece: PieceText): ReadResult {
+  return piece.format === 'text' ? peekAtVmText(sourceOfPiece(piece)) : readPiece(piece);
 }
 
 /** Finds the selected graphs of a dump, a paste or a log, and parses none of them. */

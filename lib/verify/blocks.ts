@@ -130,7 +130,8 @@ function checkSuccessors(jump: Instruction, block: Block, flow: Flow, reporter: 
     }
   }
   const needsJoin = expected === 1;
-  for (const successor of successors) {
+  for (let at = 0; at < successors.length; at++) {
+    const successor = successors[at]!;
     if (!successor.isDefined) {
       if (!flow.isWhole) continue;
       flow.openBlocks.add(block);

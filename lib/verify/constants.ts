@@ -18,9 +18,12 @@ export class ConstantChecker {
 
   /** `subject` is `at` or its comparison. Its attributes must be of the right kinds. */
   check(subject: Instruction, at: Instruction): void {
-    const { attributes } = subject;
+    const { attributes, inputs } = subject;
     this.#visitType(subject.type, at);
-    for (const { type } of subject.inputs) if (type !== 'inherited') this.#visitType(type, at);
+    for (let index = 0; index < inputs.length; index++) {
+      const { type } = inputs[index]!;
+      if (type !== 'inherited') this.#visitType(type, at);
+    }
     let name: AttributeName;
     for (name in attributes) {
       const value = attributes[name];

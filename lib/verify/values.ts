@@ -27,7 +27,8 @@ export class ValueChecker {
 
   checkHeader(block: Block): void {
     // The environment of a header sees what the header defines.
-    this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
+    if (block.environment !== undefined)
+      this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
     if (block.phis.length > 0) this.#checkPhis(block);
   }
 
@@ -37,7 +38,8 @@ export class ValueChecker {
       if (result.definition !== instruction) this.#checkRedefinition(result, result.definition!, instruction);
       else if (result.isPair) this.#pairs.set(result.id + 1, instruction);
     }
-    for (const use of inputs) {
+    for (let at = 0; at < inputs.length; at++) {
+      const use = inputs[at]!;
       if (this.#isAvailable(use, instruction, block, index)) continue;
       if (!hasReliableInputs(instruction)) break;
       const isPhi = instruction.opcode.is.phi;

@@ -109,10 +109,14 @@ class InstructionWalk {
     if (block.isCut) this.reporter.report('cut-line', block, `the VM cut the header of ${block.name} short`);
     this.#values.checkHeader(block);
     this.#blockHasMoves = false;
-    for (const instruction of block.initialDefinitions) this.#checkInstruction(instruction, block);
-    for (const instruction of block.phis) this.#checkInstruction(instruction, block);
-    for (const instruction of block.body) this.#checkInstruction(instruction, block);
+    this.#checkAll(block.initialDefinitions, block);
+    this.#checkAll(block.phis, block);
+    this.#checkAll(block.body, block);
     if (this.#blockHasMoves) checkMovedArguments(block, this.flow, this.reporter);
+  }
+
+  #checkAll(instructions: readonly Instruction[], block: Block): void {
+    for (let at = 0; at < instructions.length; at++) this.#checkInstruction(instructions[at]!, block);
   }
 
   #checkInstruction(instruction: Instruction, block: Block): void {

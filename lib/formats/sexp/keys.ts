@@ -77,7 +77,8 @@ export class KeyTable<T extends object> {
   }
 
   write(source: T, entries: Entry[], writer: Writer): void {
-    for (const row of this.#rows) {
+    for (let at = 0; at < this.#rows.length; at++) {
+      const row = this.#rows[at]!;
       const value = getField(source as Fields, row.field);
       if (value === undefined || value === row.default) continue;
       if (row.isExtension || value === row.vmNone) writer.usesExtension = true;

@@ -42,22 +42,31 @@ const shape = new LineShape();
 const recipes = new ByteCache<Recipe>(15);
 
 /** Gives what `readInstruction` gives, but may leave the cursor anywhere. */
-export function recallInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
+export function recallInstruction(
+  cursor: Cursor,
+  position: number | undefined,
+  isReadOnly = false,
+): Instruction | undefined {
   if (cursor.isCut || !shape.scan(cursor)) return readInstruction(cursor, position);
   const recipe = recipes.get(shape.codes, 0, shape.length);
   if (recipe === undefined) return learnInstruction(cursor, position);
-  const instruction = instructionOf(recipe, cursor.builder, cursor.lineOffset + cursor.at);
+  const instruction = instructionOf(recipe, cursor.builder, cursor.lineOffset + cursor.at, isReadOnly);
   instruction.position = position;
   return instruction;
 }
 
-function instructionOf(recipe: Recipe, builder: GraphBuilder, start: number): Instruction {
+function instructionOf(
+  recipe: Recipe,
+  builder: GraphBuilder,
+  start: number,
+  isReadOnly: boolean,
+): Instruction {
   const { opcode, result, comparison, deoptId, range, bounds, successors, frames } = recipe;
   const { numbers } = shape;
   const instruction = new Instruction(
     opcode,
     usesOf(recipe.inputs, builder),
-    comparison && instructionOf(comparison, builder, start),
+    comparison && instructionOf(comparison, builder, start, isReadOnly),
   );
   if (result !== undefined) instruction.result = builder.value(numbers[result.blank]!, result.kind);
   if (deoptId !== undefined) instruction.deoptId = numbers[deoptId]!;
@@ -68,7 +77,8 @@ function instructionOf(recipe: Recipe, builder: GraphBuilder, start: number): In
     frame.outer = instruction.environment;
     instruction.environment = frame;
   }
-  Object.assign(instruction.attributes, recipe.attributes);
+  if (isReadOnly) instruction.attributes = recipe.attributes;
+  else Object.assign(instruction.attributes, recipe.attributes);
   instruction.offset = start + recipe.offset;
   instruction.type = recipe.type;
   instruction.range = bounds && range ? rangeOf(range, bounds, builder) : range;

@@ -61,6 +61,7 @@ export class BlockReader {
     private readonly builder: GraphBuilder,
     private readonly text: string,
     private readonly codes: Uint8Array,
+    private readonly isReadOnly: boolean,
   ) {
     this.#cursor = new Cursor(builder);
   }
@@ -129,7 +130,7 @@ export class BlockReader {
       return true;
     }
     if (this.#header === 'started' && this.#readEntryMoves(position)) return true;
-    const instruction = recallInstruction(cursor, position);
+    const instruction = recallInstruction(cursor, position, this.isReadOnly);
     if (instruction !== undefined) this.#add(instruction);
     return instruction !== undefined;
   }

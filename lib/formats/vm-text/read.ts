@@ -99,13 +99,22 @@ function readCodeLines(lines: LineReader, graph: FlowGraph): Line[] {
 
 /** Reads one graph of the VM's text dump, whole or in part, with the machine code that follows it. */
 export function readVmText(source: Source): ReadResult {
+  return readGraph(source, false);
+}
+
+/** `readVmText` for a caller that changes no instruction: those of one shape share their attributes. */
+export function peekAtVmText(source: Source): ReadResult {
+  return readGraph(source, true);
+}
+
+function readGraph(source: Source, isReadOnly: boolean): ReadResult {
   const builder = new GraphBuilder();
   const { graph } = builder;
   graph.source = source;
   const lines = new LineReader(source.text);
   readTitle(lines, graph, source.text);
 
-  const blocks = new BlockReader(builder, source.text, lines.codes);
+  const blocks = new BlockReader(builder, source.text, lines.codes, isReadOnly);
   let sawEnd = false;
   while (!sawEnd && lines.advance()) {
     const { text, offset } = lines;

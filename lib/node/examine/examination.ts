@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { inferFacts } from '../../formats/vm-facts.js';
 import type { FlowGraph, ReadResult } from '../../il/graph.js';
-import { readPiece } from '../../input/read.js';
+import { peekAtPiece, readPiece } from '../../input/read.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
 import { haveSameBody, PLAIN_PASS, type Task } from './body.js';
 
@@ -24,6 +24,9 @@ export interface Outcome extends Findings {
 export interface Examination {
   /** What a worker knows it by. */
   readonly name: string;
+  /** How many bytes of graphs take so long that one more thread does more than its warming up costs. */
+  readonly sizeWorthAThread: number;
+  /** It must not change the graph. */
   readonly judge: (graph: FlowGraph) => Findings;
 }
 
@@ -43,7 +46,7 @@ export function examine(examination: Examination, task: Task): Outcome {
   return outcomeOf(examination, readPiece(task));
 }
 
-export const VERIFICATION: Examination = { name: 'verify', judge: verifyGraph };
+export const VERIFICATION: Examination = { name: 'verify', sizeWorthAThread: 80e6, judge: verifyGraph };
 
 /** A graph in which nothing was found, so that its pass gave it facts and no excuses. */
 interface CleanGraph {
@@ -73,7 +76,7 @@ export function examineAhead(examination: Examination, tasks: readonly Task[]): 
     try {
       const again = last && judgeAgain(examination, last, task);
       if (again !== undefined) return again;
-      const read = readPiece(task);
+      const read = peekAtPiece(task);
       const outcome = outcomeOf(examination, read);
       last = read.graph && isClean(outcome) ? { task, graph: read.graph } : undefined;
       return outcome;

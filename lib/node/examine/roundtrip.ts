@@ -3,6 +3,7 @@ import type { Examination } from './examination.js';
 
 export const ROUND_TRIP: Examination = {
   name: 'roundtrip',
+  sizeWorthAThread: 25e6,
   judge(graph) {
     const { verdict, diagnostics, mismatch } = roundTrip(graph);
     const counts = new Map<string, number>();
