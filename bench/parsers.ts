@@ -5,15 +5,26 @@ import { readPiece, splitGraphs } from '../lib/input/read.js';
 import { printSexp } from '../lib/sexp/print.js';
 import { scanSexps } from '../lib/sexp/scan.js';
 import { listNode, type SExp, symbolNode } from '../lib/sexp/tree.js';
-import { bestOf } from './timed.js';
+import { timed } from './timed.js';
 
 const parseWithPackage = createRequire(import.meta.url)('s-expression') as (text: string) => unknown;
-const ROUNDS = 7;
+const ROUNDS = 15;
 
-/** MB/s by CPU time, in the best round. Results are dropped at once, as when streaming. */
-export function speed(texts: readonly string[], work: (text: string) => unknown): number {
+/** Our MB/s, then the other parser's. */
+type Speeds = readonly [ours: number, theirs: number];
+
+type Work = readonly [texts: readonly string[], parse: (text: string) => unknown];
+
+/** MB/s by CPU time. Results are dropped at once, as when streaming. */
+function speedOf([texts, parse]: Work): number {
   const size = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
-  return size / 1e6 / bestOf(ROUNDS, () => texts.forEach((text) => work(text)));
+  return size / 1e6 / timed(() => texts.forEach((text) => parse(text)))[1];
+}
+
+/** The round with the median ratio. The two take turns, so that a change in the machine's speed falls on both. */
+function speeds(ours: Work, theirs: Work): Speeds {
+  const rounds = Array.from({ length: ROUNDS }, (): Speeds => [speedOf(ours), speedOf(theirs)]);
+  return rounds.sort(([a, b], [c, d]) => a / b - c / d)[ROUNDS >> 1]!;
 }
 
 /** A list is an array, with its map as an object at the end. */
@@ -43,18 +54,15 @@ export function sexpTexts(dump: string): string[] {
   });
 }
 
-/** Our MB/s, then the other parser's. */
-type Speeds = readonly [ours: number, theirs: number];
-
 const treeOf = (text: string): SExp => scanSexps(text).nodes[0]!;
 
-export function besideJsonParse(texts: readonly string[]): Speeds {
+export function besideJsonParse(texts: readonly string[], work: Work[1] = scanSexps): Speeds {
   const json = texts.map((text) => flat(JSON.stringify(asJson(treeOf(text)))));
-  return [speed(texts, scanSexps), speed(json, JSON.parse)];
+  return speeds([texts, work], [json, JSON.parse]);
 }
 
 /** The `s-expression` package knows no maps, so both read text without them. */
 export function besideNpmParser(texts: readonly string[]): Speeds {
   const mapless = texts.map((text) => flat(printSexp(withoutMaps(treeOf(text)), 'compact')));
-  return [speed(mapless, scanSexps), speed(mapless, parseWithPackage)];
+  return speeds([mapless, scanSexps], [mapless, parseWithPackage]);
 }

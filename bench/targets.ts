@@ -14,7 +14,7 @@ import { onPath } from '../test/support/programs.js';
 import { besideJsonParse, besideNpmParser, sexpTexts } from './parsers.js';
 import { dartil, type Job, peakMemory, race, run } from './processes.js';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const WHOLE = 'dumps/dart-3.12.1/whole.txt.gz';
 const MOST_MEGABYTES = 400;
 /** Ten times the input may take this many times the memory, and still count as flat. */

@@ -11,13 +11,16 @@ const WORKER = 'dist/lib/node/examine/worker';
 /** These get a file each, with nothing loaded late: V8 then knows its constants, and runs it a tenth faster. */
 const FAST_COMMANDS = ['verify', 'roundtrip'];
 
-/** Modules find workers, the page and package.json from their own place, so each is told where that was.
- * The examining worker is bundled too. */
+/** Modules find workers, the page and package.json from their own place, so each is told where that was. */
 function withPlace(code: string, path: string): string {
   const place = JSON.stringify(relative(FOLDER, path).replaceAll(sep, '/'));
-  return code
-    .replace("'./worker.js'", path.startsWith(resolve(dirname(WORKER))) ? "'./worker.cjs'" : '$&')
-    .replaceAll('import.meta.url', `new URL(${place}, require('node:url').pathToFileURL(__filename))`);
+  const placed = code.replaceAll(
+    'import.meta.url',
+    `new URL(${place}, require('node:url').pathToFileURL(__filename))`,
+  );
+  return dirname(path) === resolve(dirname(WORKER))
+    ? placed.replace("'./worker.js'", "'./worker.cjs'")
+    : placed;
 }
 
 /** Imports at the start what the code would import when it is needed, and `command` alone of the commands. */

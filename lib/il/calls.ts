@@ -2,11 +2,17 @@ import { parseCanonicalName } from './canonical-name.js';
 import { type DartValue, resolveConstant } from './dart-value.js';
 import type { ClassReference } from './feedback.js';
 import type { Instruction, Use } from './instruction.js';
+import type { Opcode } from './opcodes/row.js';
 
 /** The inputs that a call passes, its type-argument vector first. Undefined unless it is a Dart call. */
 export function callArguments(call: Instruction): readonly Use[] | undefined {
   const after = call.opcode.inputsAfterArguments;
   return after === undefined ? undefined : call.inputs.slice(0, Math.max(0, call.inputs.length - after));
+}
+
+/** Attributes come in so many shapes that to ask this is quicker than to look among them. */
+export function mayHaveInlineCache(opcode: Opcode): boolean {
+  return opcode.is.call || !opcode.isKnown;
 }
 
 /** The first argument after any type-argument vector. */

@@ -1,4 +1,5 @@
 import type { Block } from './block.js';
+import { mayHaveInlineCache } from './calls.js';
 import type { Instruction } from './instruction.js';
 
 /** What a reader could tell about a graph from the VM's printer. Rules read these, never the pass's name. */
@@ -32,6 +33,6 @@ export function showsJitCode(block: Block): boolean {
 function isJitInstruction({ opcode, attributes }: Instruction): boolean {
   return (
     opcode.is['jit-only'] ||
-    (opcode.is.call && (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false))
+    (mayHaveInlineCache(opcode) && (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false))
   );
 }

@@ -7,6 +7,7 @@
  */
 import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import { type Block, instructionsOf } from '../il/block.js';
+import { mayHaveInlineCache } from '../il/calls.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { checkDeoptIds, checkInliningIds, checkRange, checkSmiConstant } from './annotations.js';
@@ -141,6 +142,7 @@ class InstructionWalk {
       if (this.#checksRepresentations) checkRepresentations(instruction, reporter);
       this.#hasInnerPointers ||= loadsInnerPointer(instruction);
     }
-    if (attributes.ic_data !== undefined) checkInlineCache(instruction, attributes.ic_data, reporter);
+    if (mayHaveInlineCache(opcode) && attributes.ic_data !== undefined)
+      checkInlineCache(instruction, attributes.ic_data, reporter);
   }
 }
