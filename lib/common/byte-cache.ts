@@ -19,7 +19,7 @@ export class ByteCache<T> {
   readonly #input = new WordView();
 
   constructor(slotBits: number) {
-    this.#values = new Array<T | undefined>(1 << slotBits).fill(undefined);
+    this.#values = Array<T | undefined>(1 << slotBits).fill(undefined);
     this.#bounds = new Int32Array(2 << slotBits);
     this.#keys = new DataView(new ArrayBuffer(LONGEST_KEY + (BYTES_PER_SLOT << slotBits)));
     this.#shift = 32 - slotBits;

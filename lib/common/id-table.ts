@@ -5,7 +5,7 @@ const LEAST_REACH = 2048;
 
 /** A map from integers. Ids are nearly dense, so most are in an array, which is several times as fast as a Map. */
 export class IdTable<T> {
-  #dense = new Array<T | undefined>(FIRST_SIZE);
+  #dense = Array<T | undefined>(FIRST_SIZE);
   #outliers: Map<number, T> | undefined = undefined;
   #count = 0;
 
@@ -24,7 +24,7 @@ export class IdTable<T> {
   #addBeyond(id: number, entry: T): void {
     if (id >= 0 && id < LEAST_REACH + MOST_SPREAD * this.#count) {
       const before = this.#dense;
-      const dense = new Array<T | undefined>(2 * id);
+      const dense = Array<T | undefined>(2 * id);
       for (let at = 0; at < before.length; at++) dense[at] = before[at];
       dense[id] = entry;
       this.#dense = dense;

@@ -95,7 +95,7 @@ function rangeOf({ min, max }: Range, blanks: readonly [number, number], builder
 }
 
 function usesOf(values: readonly ValueRecipe[], builder: GraphBuilder): Use[] {
-  const uses = new Array<Use>(values.length);
+  const uses = Array<Use>(values.length);
   for (let at = 0; at < values.length; at++) {
     const { kind, blank, type, location } = values[at]!;
     const use = new Use(builder.value(shape.numbers[blank]!, kind), shape.offsets[blank]! - 1);
