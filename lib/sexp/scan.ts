@@ -257,10 +257,14 @@ class Scanner {
 
   #word(offset: number, first: number): number {
     const text = this.#text;
-    const end = endOfWord(text, this.#codes, offset);
+    const codes = this.#codes;
+    let end = offset + 1;
+    while (ENDS_WORD[codes[end]!] === 0) end++;
+    if (codes[end - 1] === LAST_OF_ANONYMOUS && end - offset >= ANONYMOUS.length)
+      end = endOfSpacedWord(text, codes, end);
     if (end - offset > LIMITS.tokenSize) refuseToken(offset);
     const isNumeric = (first >= ZERO && first <= NINE) || first === MINUS || first === DOT;
-    const small = isNumeric ? smallInteger(this.#codes, offset, end) : undefined;
+    const small = isNumeric ? smallInteger(codes, offset, end) : undefined;
     if (small !== undefined) {
       this.#add(integerNode(small, offset));
       return end;
@@ -314,16 +318,16 @@ function isNamedAtom(word: string): boolean {
   return word === 'true' || word === 'false' || word === 'NaN' || word === 'Infinity';
 }
 
-function endOfWord(text: string, codes: Uint8Array, start: number): number {
-  for (let at = start + 1; ; at++) {
-    while (ENDS_WORD[codes[at]!] === 0) at++;
-    // The VM writes `<anonymous closure>` bare, space and all.
-    const mayGoOn =
-      codes[at - 1] === LAST_OF_ANONYMOUS && codes[at] === SPACE && at - start >= ANONYMOUS.length;
-    if (!mayGoOn || !text.endsWith(ANONYMOUS, at)) return at;
+/** The VM writes `<anonymous closure>` bare, space and all. `stop` is where the word would else end. */
+function endOfSpacedWord(text: string, codes: Uint8Array, stop: number): number {
+  let at = stop;
+  while (text.endsWith(ANONYMOUS, at)) {
     REST_OF_ANONYMOUS.lastIndex = at;
-    if (!REST_OF_ANONYMOUS.test(text)) return at;
+    if (!REST_OF_ANONYMOUS.test(text)) break;
+    at++;
+    while (ENDS_WORD[codes[at]!] === 0) at++;
   }
+  return at;
 }
 
 /** The value of a word of a few digits, with no string or BigInt made on the way. */

@@ -5,7 +5,13 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import type { Piece } from '../../lib/input/piece.js';
 import { splitGraphs } from '../../lib/input/read.js';
-import { type Examination, examine, type Outcome, VERIFICATION } from '../../lib/node/examine/examination.js';
+import {
+  type Examination,
+  examine,
+  examineAhead,
+  type Outcome,
+  VERIFICATION,
+} from '../../lib/node/examine/examination.js';
 import { ExaminationQueue } from '../../lib/node/examine/queue.js';
 import { Repeats } from '../../lib/node/examine/repeats.js';
 import { ROUND_TRIP } from '../../lib/node/examine/roundtrip.js';
@@ -111,6 +117,19 @@ describe('examining repeated graphs', () => {
     expect(spared.some(({ diagnostics }) => diagnostics.length > 0)).to.equal(true);
   });
 
+  it('reads a text once, though two passes give it different facts', () => {
+    const graphs = new Set<unknown>();
+    const facts: boolean[] = [];
+    const judge: Examination['judge'] = (graph) => {
+      graphs.add(graph);
+      facts.push(graph.facts.has('representations_final'));
+      return VERIFICATION.judge(graph);
+    };
+    const { pieces } = splitGraphs(underEveryPass(framed('    DartReturn:10(v0)')));
+    examineAhead({ ...VERIFICATION, judge }, pieces.slice(2, 5));
+    expect([graphs.size, facts]).to.deep.equal([1, [false, true, false]]);
+  });
+
   it('hands over what came before a failure, and then throws it', async () => {
     const [first, second, third] = splitGraphs(PLANTED).pieces;
     const broken = { ...second!, format: 'none' } as unknown as Piece;
@@ -157,6 +176,17 @@ describe('examining on several threads', () => {
     expect(workers('second.txt', '--jobs', '8')).to.equal(0);
     expect(workers('first.txt', '--jobs', '1')).to.equal(0);
     expect(workers('first.txt', '--jobs', '2')).to.equal(1);
+  });
+
+  it('prints the same when the input is so large that workers have it from the start', () => {
+    writeFileSync(join(folder, 'large.txt'), PLANTED + REAL.repeat(Math.ceil(34e6 / REAL.length)) + PLANTED);
+    for (const command of ['verify', 'roundtrip']) {
+      const [one, two] = ['1', '2'].map((jobs) =>
+        dartil([command, 'large.txt', '--jobs', jobs], { cwd: folder }),
+      );
+      expect(two).to.deep.equal(one);
+      expect(one!.status).to.equal(1);
+    }
   });
 
   it('reports a fault while the pipe is still open', async () => {

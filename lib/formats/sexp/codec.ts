@@ -119,8 +119,7 @@ export function listOf<T>(item: Codec<T>, expected: string): Codec<T[]> {
 
 /** For a list whose keys the model would have nowhere to keep. */
 export function refuseKeys(list: SList): void {
-  const [entry] = list.entries;
-  if (entry !== undefined) reject(list, `this list takes no keys, but has ${entry.key}`);
+  if (list.entries.length > 0) reject(list, `this list takes no keys, but has ${list.entries[0]!.key}`);
 }
 
 /** What was expected of a value that the VM would never write there, perhaps with the reason. */
@@ -187,8 +186,8 @@ export class Operands {
   }
 
   takeRest<T>(codec: Codec<T>): T[] {
-    const values: T[] = [];
-    while (this.peek() !== undefined) values.push(this.take(codec));
+    const values = Array<T>(Math.max(0, this.list.elements.length - this.index));
+    for (let at = 0; at < values.length; at++) values[at] = this.take(codec);
     return values;
   }
 

@@ -18,6 +18,7 @@ const SPACE = 0x20;
 const OPEN_PAREN = 0x28;
 const CLOSE_PAREN = 0x29;
 const COMMA = 0x2c;
+const ZERO = 0x30;
 const COLON = 0x3a;
 const UPPER_B = 0x42;
 const LOWER_A = 0x61;
@@ -65,7 +66,8 @@ export class LineShape {
         number = (Math.imul(number, 10) + code - 0x30) | 0;
       }
       const next = at < end ? codes[at]! : SPACE;
-      if (at - first <= MOST_DIGITS && isBlank(shape, length, next)) {
+      const isPlain = at - first <= MOST_DIGITS && (codes[first] !== ZERO || at - first === 1);
+      if (isPlain && isBlank(shape, length, next)) {
         const isSecondHalf = next === CLOSE_PAREN && count > 0 && number === this.numbers[count - 1]! + 1;
         shape[length++] = isSecondHalf ? SECOND_HALF : BLANK;
         this.offsets[count] = lineOffset + first - base;

@@ -1,7 +1,7 @@
 /* Where a line belongs when the text around it is missing or damaged. */
 import { type Block, hasInitialDefinitions, isJoinKind, terminatorOf } from '../../il/block.js';
 import type { Instruction } from '../../il/instruction.js';
-import { PHI } from './read-instruction.js';
+import { PHI } from './opcodes.js';
 
 /** Whether an instruction that is met inside a header's braces is taken to be part of that header. */
 export function staysInHeader(

@@ -5,8 +5,7 @@ import { printHeaderStart } from './header.js';
 import { printMoves } from './moves.js';
 import { printOperands } from './print-operands.js';
 import { printRange } from './range.js';
-import { GAP } from './read-blocks.js';
-import { BRANCH, GOTO, INDIRECT_GOTO, PARALLEL_MOVE, PHI } from './read-instruction.js';
+import { BRANCH, GAP, GOTO, INDIRECT_GOTO, PARALLEL_MOVE, PHI } from './opcodes.js';
 import { firstLineOf, printType, printUse, printValue } from './values.js';
 
 /** What to show. Each is shown unless it is `false`. */

@@ -2,7 +2,6 @@ import { isVisibleAscii } from '../../common/codes.js';
 import { type Block, hasInitialDefinitions, markUncheckedEntry } from '../../il/block.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { Instruction, type Node } from '../../il/instruction.js';
-import { opcodeNamed } from '../../il/opcodes/table.js';
 import { Cursor } from './cursor.js';
 import {
   BUFFER_BYTES,
@@ -16,10 +15,9 @@ import { recallInstruction } from './known-lines.js';
 import { readLineEnd } from './line-end.js';
 import { CUT_MARK, isHeaderStub } from './lines.js';
 import { readMoves } from './moves.js';
+import { GAP, PHI } from './opcodes.js';
 import { addToHeader, endsInsideGoto, expectsMore, isRestOf, staysInHeader } from './placement.js';
-import { PHI, readPosition } from './read-instruction.js';
-
-export const GAP = opcodeNamed('Gap');
+import { readPosition } from './read-instruction.js';
 
 const LAST_OF_CUT_MARK = CUT_MARK.charCodeAt(CUT_MARK.length - 1);
 const ELLIPSIS = /\.\.\.|…|\b(?:snip|omitted|elided|truncated)\b/i;

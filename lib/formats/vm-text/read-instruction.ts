@@ -7,14 +7,8 @@ import { fieldOf } from './fields.js';
 import { readLineEnd, readResultFacts } from './line-end.js';
 import { matchOperands, type ReadRest } from './match-operands.js';
 import { readMoves } from './moves.js';
+import { BRANCH, GOTO, INDIRECT_GOTO, PARALLEL_MOVE, PHI } from './opcodes.js';
 import { refineConstant } from './values.js';
-
-// The instructions whose lines have a syntax of their own.
-export const PHI = opcodeNamed('Phi');
-export const GOTO = opcodeNamed('Goto');
-export const INDIRECT_GOTO = opcodeNamed('IndirectGoto');
-export const BRANCH = opcodeNamed('Branch');
-export const PARALLEL_MOVE = opcodeNamed('ParallelMove');
 
 const BRANCH_TARGETS = / goto \((\d{1,15}(?:, \d{1,15}){0,99})\)/y;
 const BRACKETED = / \[([^\s\]]+)\]/y;

@@ -9,7 +9,8 @@ import type { Instruction } from '../../il/instruction.js';
 import { inferFacts } from '../vm-facts.js';
 import { attachCode, graphFromCode, isCodeLine, type Line } from './disassembly.js';
 import { BEGIN_LINE, CODE_HEADER, END_LINE, looksLikeIl, NAME_MARK, splitNameLine } from './lines.js';
-import { BlockReader, GAP } from './read-blocks.js';
+import { GAP } from './opcodes.js';
+import { BlockReader } from './read-blocks.js';
 
 /** Dart 3.11 puts a regular expression's raw pattern in the name, line breaks included. */
 const PATTERN_END = /^(?:(?!B0\[graph\]).){0,20000}? \(IrregexpFunction\)(?=\r?\n)/s;

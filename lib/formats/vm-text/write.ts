@@ -5,7 +5,7 @@ import { printCode } from './disassembly.js';
 import { BEGIN_LINE, CUT_MARK, END_LINE, NAME_MARK } from './lines.js';
 import { printMoves } from './moves.js';
 import { printBlockHeader, printInstruction, printLineEnd } from './print.js';
-import { GAP } from './read-blocks.js';
+import { GAP } from './opcodes.js';
 import { firstLineOf } from './values.js';
 
 /** Writes a graph in the text syntax of today's VM, from the model alone. */

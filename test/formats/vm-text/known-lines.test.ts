@@ -23,6 +23,8 @@ const ODD_LINES = [
   'v5 <- StaticCall:-1( f<0> (v1, v2), v3)',
   'v5 <- StaticCall:4( f<0> (v1, v3), v3)',
   'v5 <- CheckNull:4(nonsense (v1, v3) (v6, v7))',
+  'v5 <- CheckNull:4(nonsense (v1, v02))',
+  'v5 <- CheckNull:4(nonsense (v1, v2))',
   'v5 <- phi(v1, v2) alive',
   'Branch if StrictCompare:8(===, v1, v2) goto (2, 3, 4)',
   'ParallelMove v1 <- v2 goto:1 B2',

@@ -1,0 +1,110 @@
+/* How to make the instruction of any line of one shape, learned from what one such line gave. */
+import { type Instruction, Use } from '../../il/instruction.js';
+import type { Range, RangeBound } from '../../il/range.js';
+import { Value, type ValueKind } from '../../il/value.js';
+import type { LineShape } from './line-shape.js';
+
+export interface ValueRecipe extends Pick<Use, 'type' | 'location'> {
+  readonly kind: ValueKind;
+  readonly blank: number;
+}
+
+/** The fields that a line can set. Those that differ between lines of one shape are given by their blanks. */
+export interface Recipe
+  extends Pick<Instruction, 'opcode' | 'attributes' | 'type' | 'representation' | 'inliningId' | 'trailer'> {
+  /** Counted from the start of the shape. */
+  readonly offset: number;
+  readonly result: ValueRecipe | undefined;
+  readonly inputs: readonly ValueRecipe[];
+  readonly comparison: Recipe | undefined;
+  /** Innermost first. */
+  readonly frames: readonly (readonly ValueRecipe[])[];
+  deoptId: number | undefined;
+  range: Range | undefined;
+  /** Those of the range's least and greatest bound, if either names a value. */
+  bounds: readonly [number, number] | undefined;
+  successors: readonly number[];
+}
+
+const NONE: readonly never[] = [];
+
+/** Undefined unless each blank became one number of the instruction, and each such number came from a blank. */
+export function recipeFor(instruction: Instruction, shape: LineShape): Recipe | undefined {
+  return new Learner(instruction, shape).recipe();
+}
+
+/** Finds the blank that each of an instruction's numbers was read from. */
+class Learner {
+  readonly #unclaimed: number[] = [];
+  #fits = true;
+
+  constructor(
+    private readonly instruction: Instruction,
+    private readonly shape: LineShape,
+  ) {
+    for (let blank = 0; blank < shape.blankCount; blank++) this.#unclaimed.push(blank);
+  }
+
+  recipe(): Recipe | undefined {
+    const { instruction } = this;
+    const recipe = this.#recipeOf(instruction);
+    // The other blanks come in this order: the deopt id, the range's bounds, the successors.
+    const { deoptId, range } = instruction.comparison ?? instruction;
+    const operation = recipe.comparison ?? recipe;
+    if (deoptId !== undefined) operation.deoptId = this.#claimNext(deoptId);
+    if (range?.min.kind === 'symbol' || range?.max.kind === 'symbol') {
+      operation.bounds = [this.#claimBound(range.min), this.#claimBound(range.max)];
+      operation.range = { min: withoutGraph(range.min), max: withoutGraph(range.max) };
+    }
+    if (instruction.successors.length > 0)
+      recipe.successors = instruction.successors.map(({ id }) => this.#claimNext(id));
+    return this.#fits && this.#unclaimed.length === 0 ? recipe : undefined;
+  }
+
+  #recipeOf(instruction: Instruction): Recipe {
+    const { opcode, result, offset, comparison, range } = instruction;
+    // Whether an unknown opcode is IL depends on what stands before it.
+    if (!opcode.isKnown) this.#fits = false;
+    const frames: ValueRecipe[][] = [];
+    for (let frame = instruction.environment; frame !== undefined; frame = frame.outer)
+      frames.push(frame.entries.map((use) => this.#claimValue(use)));
+    return {
+      opcode,
+      offset: offset - this.instruction.offset,
+      result: result && this.#claimValue(new Use(result, offset)),
+      inputs: comparison === undefined ? instruction.inputs.map((use) => this.#claimValue(use)) : NONE,
+      comparison: comparison && this.#recipeOf(comparison),
+      frames: frames.length === 0 ? NONE : frames,
+      deoptId: undefined,
+      bounds: undefined,
+      successors: NONE,
+      attributes: { ...instruction.attributes },
+      type: instruction.type,
+      range,
+      representation: instruction.representation,
+      inliningId: instruction.inliningId,
+      trailer: instruction.trailer,
+    };
+  }
+
+  #claimValue({ value, offset, type, location }: Use): ValueRecipe {
+    const place = this.#unclaimed.findIndex((blank) => this.shape.offsets[blank] === offset + 1);
+    if (place < 0) this.#fits = false;
+    return { kind: value.kind, blank: this.#unclaimed.splice(place, 1)[0] ?? 0, type, location };
+  }
+
+  #claimBound(bound: RangeBound): number {
+    return bound.kind === 'symbol' ? this.#claimNext(bound.value.id) : 0;
+  }
+
+  #claimNext(number: number): number {
+    const blank = this.#unclaimed.shift();
+    if (blank === undefined || this.shape.numbers[blank] !== number) this.#fits = false;
+    return blank ?? 0;
+  }
+}
+
+/** A recipe must keep no graph alive. */
+function withoutGraph(bound: RangeBound): RangeBound {
+  return bound.kind === 'symbol' ? { ...bound, value: new Value('ssa', 0) } : bound;
+}
