@@ -59,7 +59,7 @@ export {
 export { Environment, Instruction, typeAtUse, Use } from './il/instruction.js';
 export { linkGraph } from './il/link.js';
 export { type CodeLine, codeSize } from './il/machine-code.js';
-export type { Effects, Opcode } from './il/opcodes/row.js';
+export type { Effects, Opcode, PreparedOpcode } from './il/opcodes/row.js';
 export { OPCODES, opcodeNamed } from './il/opcodes/table.js';
 export type { Range, RangeBound } from './il/range.js';
 export { Value, type ValueKind } from './il/value.js';

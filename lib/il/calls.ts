@@ -2,7 +2,7 @@ import { parseCanonicalName } from './canonical-name.js';
 import { type DartValue, resolveConstant } from './dart-value.js';
 import type { ClassReference } from './feedback.js';
 import type { Instruction, Use } from './instruction.js';
-import type { Opcode } from './opcodes/row.js';
+import type { PreparedOpcode } from './opcodes/row.js';
 
 /** The inputs that a call passes, its type-argument vector first. Undefined unless it is a Dart call. */
 export function callArguments(call: Instruction): readonly Use[] | undefined {
@@ -11,7 +11,7 @@ export function callArguments(call: Instruction): readonly Use[] | undefined {
 }
 
 /** Attributes come in so many shapes that to ask this is quicker than to look among them. */
-export function mayHaveInlineCache(opcode: Opcode): boolean {
+export function mayHaveInlineCache(opcode: PreparedOpcode): boolean {
   return opcode.is.call || !opcode.isKnown;
 }
 

@@ -4,7 +4,7 @@ import type { Block } from './block.js';
 import type { CompileType } from './compile-type.js';
 import type { UnknownKeys } from './dart-value.js';
 import type { CodeLine } from './machine-code.js';
-import type { Opcode } from './opcodes/row.js';
+import { type Opcode, type PreparedOpcode, prepared } from './opcodes/row.js';
 import type { Range } from './range.js';
 import type { Value } from './value.js';
 
@@ -53,6 +53,7 @@ export abstract class Node {
 
 /** The one shape of every instruction. What differs between opcodes is in `opcode` and `attributes`. */
 export class Instruction extends Node {
+  readonly opcode: PreparedOpcode;
   result: Value | undefined = undefined;
   /** In the VM's operand order. A Branch and its comparison share one array. */
   readonly inputs: Use[];
@@ -69,12 +70,13 @@ export class Instruction extends Node {
   index = -1;
 
   constructor(
-    readonly opcode: Opcode,
+    opcode: Opcode,
     inputs: Use[] = [],
     /** What a Branch tests. Its inputs replace `inputs`. */
     readonly comparison?: Instruction,
   ) {
     super();
+    this.opcode = prepared(opcode);
     this.inputs = comparison?.inputs ?? inputs;
   }
 }

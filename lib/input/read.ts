@@ -4,7 +4,7 @@ import { readVmJson } from '../formats/vm-json/read.js';
 import { peekAtVmText, readVmText } from '../formats/vm-text/read.js';
 import type { FlowGraph, ReadResult } from '../il/graph.js';
 import { encodeUtf8 } from './encoding.js';
-import { type Piece, type PieceText, sourceOfPiece } from './piece.js';
+import { type Piece, type PieceText, type RawPiece, sourceOfPiece } from './piece.js';
 import { type InputListener, PieceReader } from './piece-reader.js';
 import { Selection, type SelectionOptions } from './selection.js';
 
@@ -17,13 +17,13 @@ export interface ReadOptions extends SelectionOptions, Pick<InputListener, 'onOt
 const READERS = { text: readVmText, json: readVmJson, sexp: readSexp };
 
 /** Parses one piece with the reader of its format. */
-export function readPiece(piece: PieceText): ReadResult {
+export function readPiece(piece: RawPiece): ReadResult {
   return READERS[piece.format](sourceOfPiece(piece));
 }
 
 /** `readPiece`, a little faster, for a caller that changes no instruction. */
 export function peekAtPiece(piece: PieceText): ReadResult {
-  return piece.format === 'text' ? peekAtVmText(sourceOfPiece(piece)) : readPiece(piece);
+  return (piece.format === 'text' ? peekAtVmText : READERS[piece.format])(sourceOfPiece(piece));
 }
 
 /** Finds the selected graphs of a dump, a paste or a log, and parses none of them. */

@@ -2,7 +2,10 @@ import { expect } from 'chai';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { cloneGraph } from '../../lib/il/clone.js';
 import { eachInstruction, eachUse, isUnoptimized } from '../../lib/il/graph.js';
+import { Instruction } from '../../lib/il/instruction.js';
 import { linkGraph } from '../../lib/il/link.js';
+import { opcodeNamed } from '../../lib/il/opcodes/table.js';
+import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusText } from '../support/corpus.js';
 import { textGraph } from '../support/text.js';
 
@@ -22,6 +25,17 @@ describe('the model', () => {
     });
     expect(writeVmText(graph)).to.equal(clean);
     expect(writeVmText(copy)).to.contain('v112 <- BinaryInt64Op(+, v106, v124) [1, v119]');
+  });
+
+  it('takes an opcode that a program made itself', () => {
+    const own = { ...opcodeNamed('Redefinition'), name: 'Merge', classes: new Set(['phi'] as const) };
+    const graph = textGraph(clean);
+    const { body } = graph.blocks[1]!;
+    body.splice(1, 0, new Instruction(Object.freeze({ ...own })), new Instruction(own));
+    linkGraph(graph);
+    expect(body[2]!.opcode).to.equal(own);
+    expect(body.slice(1, 3).map(({ opcode }) => opcode.is.phi)).to.deep.equal([true, true]);
+    expect(verifyGraph(graph).verdict).to.equal('invalid');
   });
 
   it('relinks after a change', () => {

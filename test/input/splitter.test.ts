@@ -74,6 +74,27 @@ describe('the splitter', () => {
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
+  it('gives the same pieces from large chunks, whatever lies across their seams', () => {
+    const line = '    CheckStackOverflow:8(stack=0, loop=0)\n';
+    const large = clean.replace('*** END', `${line.repeat(2000)}*** END`);
+    const parts = [
+      clean.repeat(20),
+      large,
+      sexp.repeat(9),
+      json,
+      `${'é'.repeat(25_000)}\n`,
+      clean.slice(0, 400),
+    ];
+    const inputs = fc.array(fc.constantFrom(...parts), { minLength: 8, maxLength: 14 });
+    const property = fc.property(inputs, fc.integer({ min: 65_536, max: 90_000 }), (texts, size) => {
+      const bytes = Buffer.from(texts.join(''));
+      const chunks = [];
+      for (let at = 0; at < bytes.length; at += size) chunks.push(bytes.subarray(at, at + size));
+      expect(splitChunks(chunks)).to.deep.equal(splitChunks([bytes]));
+    });
+    fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
   it('leaves clean graphs undecoded, as plain data', () => {
     const { pieces } = splitGraphs(clean + sexp + json);
     expect(pieces.map(({ format }) => format)).to.deep.equal(['text', 'sexp', 'sexp', 'json']);

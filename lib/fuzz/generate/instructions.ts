@@ -99,7 +99,7 @@ export class InstructionMaker {
 
   #make(block: Block, opcode: Opcode): Instruction {
     const { random } = this;
-    const { minInputs, maxInputs, operands, is, spec } = opcode;
+    const { minInputs, maxInputs, operands, classes, spec } = opcode;
     const fewest = minInputs + (spec.inputsAfterArguments === undefined ? 0 : 1);
     const hasOptionalInputs = this.vocabulary.style === 'vm' || !random.oneIn(4);
     const count =
@@ -108,7 +108,8 @@ export class InstructionMaker {
         : random.between(fewest, Math.min(maxInputs, fewest + 3));
     const inputs: Use[] = [];
     while (inputs.length < count) {
-      const likeFirst = is['uniform-inputs'] && inputs[0] ? representationOf(inputs[0].value) : undefined;
+      const likeFirst =
+        classes.has('uniform-inputs') && inputs[0] ? representationOf(inputs[0].value) : undefined;
       const taken = this.#hasRepresentations
         ? (operands[inputs.length]?.representation ?? likeFirst)
         : undefined;

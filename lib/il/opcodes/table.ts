@@ -9,10 +9,10 @@ import { MEMORY_ROWS } from './memory.js';
 import {
   EVERY_EFFECT,
   NO_EFFECTS,
-  OPCODE_CLASSES,
-  type OpcodeClass,
   type Opcode,
   type Operand,
+  type PreparedOpcode,
+  prepared,
   type RowSpec,
 } from './row.js';
 import { attributesOfTemplate, parseTemplate } from './template.js';
@@ -35,13 +35,9 @@ function attributesOf(spec: RowSpec): AttributeName[] {
   return [...new Set(named)];
 }
 
-function flagsOf(classes: readonly OpcodeClass[] = []): Opcode['is'] {
-  return Object.fromEntries(OPCODE_CLASSES.map((name) => [name, classes.includes(name)])) as Opcode['is'];
-}
-
-function toOpcode(name: string, spec: RowSpec, isKnown: boolean): Opcode {
+function toOpcode(name: string, spec: RowSpec, isKnown: boolean): PreparedOpcode {
   const operands = spec.operands ? spec.operands.split(' ').map(parseOperand) : [];
-  return {
+  return prepared({
     name,
     isKnown,
     operands,
@@ -50,17 +46,15 @@ function toOpcode(name: string, spec: RowSpec, isKnown: boolean): Opcode {
     defines: spec.defines ?? false,
     isControl: spec.successors !== undefined,
     successorCount: spec.successors ?? 0,
-    inputsAfterArguments: spec.inputsAfterArguments,
     attributes: attributesOf(spec),
     effects: { ...NO_EFFECTS, ...spec.effects },
     classes: new Set(spec.classes),
-    is: flagsOf(spec.classes),
     spec,
-  };
+  });
 }
 
 /** Every opcode that has a row. */
-export const OPCODES: readonly Opcode[] = [
+export const OPCODES: readonly PreparedOpcode[] = [
   CONTROL_ROWS,
   CONDITION_ROWS,
   ARITHMETIC_ROWS,
@@ -78,7 +72,7 @@ const OPCODES_BY_NAME = new WordTable(
 const UNKNOWN_ROW: RowSpec = { operands: 'inputs*', defines: true, effects: EVERY_EFFECT };
 
 /** The row for a name. A name with no row gets a fresh one, so compare unknown opcodes by name. */
-export function opcodeNamed(name: string): Opcode {
+export function opcodeNamed(name: string): PreparedOpcode {
   return OPCODES_BY_NAME.get(name) ?? toOpcode(name, UNKNOWN_ROW, false);
 }
 

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { inferFacts } from '../../formats/vm-facts.js';
 import type { FlowGraph, ReadResult } from '../../il/graph.js';
+import type { RawPiece } from '../../input/piece.js';
 import { peekAtPiece, readPiece } from '../../input/read.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
 import { haveSameBody, PLAIN_PASS, type Task } from './body.js';
@@ -42,8 +43,8 @@ function outcomeOf({ judge }: Examination, read: ReadResult): Outcome {
   return { readerDiagnostics: read.diagnostics, verdict, diagnostics, isDifferent, unknownOpcodes };
 }
 
-export function examine(examination: Examination, task: Task): Outcome {
-  return outcomeOf(examination, readPiece(task));
+export function examine(examination: Examination, piece: RawPiece): Outcome {
+  return outcomeOf(examination, readPiece(piece));
 }
 
 export const VERIFICATION: Examination = { name: 'verify', sizeWorthAThread: 80e6, judge: verifyGraph };
