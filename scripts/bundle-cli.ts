@@ -3,13 +3,20 @@
  * modules one by one takes Node several times as long as checking a small graph. The library stays as tsc wrote it.
  */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 
 const FOLDER = 'dist/cli';
 const WORKER = 'dist/lib/node/examine/worker';
+const WORKER_STARTER = 'dist/lib/node/examine/workers.js';
 /** These get a file each, with nothing loaded late: V8 then knows its constants, and runs it a tenth faster. */
 const FAST_COMMANDS = ['verify', 'roundtrip'];
+
+/** A rewrite that no longer applies must stop the build, not leave it quietly slower or broken. */
+function replaced(code: string, before: string, after: string): string {
+  if (!code.includes(before)) throw new Error(`${before} is no longer in the code that is bundled`);
+  return code.replace(before, () => after);
+}
 
 /** Modules find workers, the page and package.json from their own place, so each is told where that was. */
 function withPlace(code: string, path: string): string {
@@ -18,20 +25,19 @@ function withPlace(code: string, path: string): string {
     'import.meta.url',
     `new URL(${place}, require('node:url').pathToFileURL(__filename))`,
   );
-  return dirname(path) === resolve(dirname(WORKER))
-    ? placed.replace("'./worker.js'", "'./worker.cjs'")
-    : placed;
+  return path === resolve(WORKER_STARTER) ? replaced(placed, "'./worker.js'", "'./worker.cjs'") : placed;
 }
 
 /** Imports at the start what the code would import when it is needed, and `command` alone of the commands. */
-function withEarlyImports(code: string, command: string): string {
+function withEarlyImports(code: string, path: string, command: string): string {
   const imports: string[] = [];
-  const body = code
-    .replace('import(`./commands/${name}.js`)', `import('./commands/${command}.js')`)
-    .replace(/\bimport\(('\.(?!\/help\.js)[^']+')\)/g, (_, path: string) => {
-      imports.push(`import * as early${imports.length} from ${path};`);
-      return `early${imports.length - 1}`;
-    });
+  const isCatalog = path === resolve(FOLDER, 'catalog.js');
+  const body = (
+    isCatalog ? replaced(code, '`./commands/${name}.js`', `'./commands/${command}.js'`) : code
+  ).replace(/\bimport\(('\.(?!\/help\.js)[^']+')\)/g, (_, module: string) => {
+    imports.push(`import * as early${imports.length} from ${module};`);
+    return `early${imports.length - 1}`;
+  });
   return imports.join('') + body;
 }
 
@@ -94,15 +100,12 @@ const REQUIRE =
 
 await bundle(`${FOLDER}/run.js`, `${FOLDER}/bundle.cjs`, [rewriting(withPlace)]);
 for (const command of FAST_COMMANDS) {
-  const plugin = rewriting((code, path) => withEarlyImports(withPlace(code, path), command));
+  const plugin = rewriting((code, path) => withEarlyImports(withPlace(code, path), path, command));
   await bundle(`${FOLDER}/run.js`, `${FOLDER}/${command}.cjs`, [plugin, LATE_DIFF], ['./help.js']);
 }
 const main = `${FOLDER}/main.js`;
 const name = `${JSON.stringify(FAST_COMMANDS)}.find((name) => name === process.argv[2]) ?? 'bundle'`;
 const load = `${REQUIRE}const { run } = require(\`./\${${name}}.cjs\`);`;
-writeFileSync(
-  main,
-  readFileSync(main, 'utf8').replace("import { run } from './run.js';", () => load),
-);
+writeFileSync(main, replaced(readFileSync(main, 'utf8'), "import { run } from './run.js';", load));
 
 await bundle(`${WORKER}.js`, `${WORKER}.cjs`, [LATE_DIFF]);

@@ -39,7 +39,7 @@ export class ByteCache<T> {
     return words.getInt32(last, true) === keys.getInt32(last + shift, true) ? this.#values[slot] : undefined;
   }
 
-  /** A very short or long key is not kept, nor one that may stand for several texts. */
+  /** A very short or long key is not kept, nor one with `WIDE_CODE`, which stands for many characters. */
   set(bytes: Uint8Array, from: number, to: number, value: T): void {
     if (to - from < WORD || to - from > LONGEST_KEY) return;
     const keys = this.#keys;

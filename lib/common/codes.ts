@@ -1,6 +1,6 @@
 const encoder = new TextEncoder();
 
-/** Stands for every character beyond Latin-1. */
+/** Stands for `ÿ` and for every character after it. */
 export const WIDE_CODE = 0xff;
 const KEPT_SIZE = 1024 * 1024;
 /** Zeros that follow the text, so that a loop may look a little ahead without testing for the end. */

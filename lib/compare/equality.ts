@@ -68,6 +68,7 @@ function compareBlockLists(a: readonly Block[], b: readonly Block[]): Outcome {
 function compareFields(a: object, b: object, skips: ReadonlySet<string>): Outcome {
   const first = a as Record<string, unknown>;
   const second = b as Record<string, unknown>;
+  // How many more fields the second has. Counting them is quicker than looking for each in the first.
   let surplus = 0;
   for (const field in first) {
     const part = first[field];

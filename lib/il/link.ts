@@ -36,7 +36,7 @@ export function linkNewGraph(graph: FlowGraph): void {
     const successors = successorsOf(block);
     for (let at = 0; at < successors.length; at++) {
       const successor = successors[at]!;
-      // The first push makes room for seventeen.
+      // In V8 the first push makes room for seventeen.
       if (successor.predecessors.length === 0) successor.predecessors = [block];
       else successor.predecessors.push(block);
     }

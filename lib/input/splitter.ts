@@ -42,14 +42,14 @@ export class Splitter {
   push(chunk: Uint8Array): void {
     const bytes = this.#transcoder.push(chunk, false);
     if (this.#heldSize === 0 || bytes.length < 2 * SEAM_SIZE) return this.#add(bytes);
-    // Only the seam is copied, if what is held ends there, as it mostly does. The rest is split where it lies.
+    // Joining a chunk to what is held copies it, so only its start is joined. Mostly the held graph ends there.
     this.#add(bytes.subarray(0, SEAM_SIZE));
-    const taken = this.#heldSize > SEAM_SIZE ? SEAM_SIZE : SEAM_SIZE - this.#heldSize;
-    if (taken < SEAM_SIZE) {
-      this.#held = [];
-      this.#heldSize = this.#openLineSize = this.#retrySize = 0;
-    }
-    this.#add(bytes.subarray(taken));
+    if (this.#heldSize > SEAM_SIZE) return this.#add(bytes.subarray(SEAM_SIZE));
+    // All that is held now is part of the chunk: it is let go, and added again in one piece with the rest.
+    const done = SEAM_SIZE - this.#heldSize;
+    this.#held = [];
+    this.#heldSize = this.#openLineSize = this.#retrySize = 0;
+    this.#add(bytes.subarray(done));
   }
 
   end(): void {

@@ -1,6 +1,6 @@
 /* Dart values: each pool name is a constant, no constant contains itself, and each TypeRef has its type. */
 import { append } from '../common/maps.js';
-import { type AttributeName, type AttributeTypes, attributeSpec } from '../il/attributes.js';
+import { type AttributeName, type Attributes, attributeSpec } from '../il/attributes.js';
 import type { CompileType } from '../il/compile-type.js';
 import { type DartValue, type PoolReference, partsOf } from '../il/dart-value.js';
 import type { Instruction } from '../il/instruction.js';
@@ -24,25 +24,27 @@ export class ConstantChecker {
       const { type } = inputs[index]!;
       if (type !== 'inherited') this.#visitType(type, at);
     }
+    let hasOtherParts = false;
     let name: AttributeName;
     for (name in attributes) {
       const value = attributes[name];
-      if (typeof value === 'object') this.#visitAttribute(name, value, at);
+      if (typeof value !== 'object') continue;
+      const { kind } = attributeSpec(name);
+      if (kind === 'compileType') this.#visitType(value as CompileType, at);
+      else if (kind === 'dartValue')
+        this.#visit(value as DartValue, at, name === 'value' ? at.result : undefined);
+      else hasOtherParts ||= kind === 'slot' || kind === 'targets' || kind === 'icData';
     }
+    if (hasOtherParts) this.#visitSlotAndFeedback(attributes, at);
   }
 
-  #visitAttribute(name: AttributeName, value: object, at: Instruction): void {
-    const { kind } = attributeSpec(name);
-    if (kind === 'dartValue') this.#visit(value as DartValue, at, name === 'value' ? at.result : undefined);
-    else if (kind === 'compileType') this.#visitType(value as CompileType, at);
-    else if (kind === 'slot') this.#visit((value as AttributeTypes['slot']).field, at);
-    else if (kind === 'targets')
-      for (const { target } of value as AttributeTypes['targets']) this.#visit(target, at);
-    else if (kind === 'icData') {
-      const { checks, receiversStaticType, owner, argumentsDescriptor } = value as AttributeTypes['icData'];
-      for (const { target } of checks) this.#visit(target, at);
-      for (const part of [receiversStaticType, owner, argumentsDescriptor]) this.#visit(part, at);
-    }
+  #visitSlotAndFeedback({ slot, targets, ic_data: cache }: Attributes, at: Instruction): void {
+    this.#visit(slot?.field, at);
+    if (targets !== undefined) for (const { target } of targets) this.#visit(target, at);
+    if (cache === undefined) return;
+    for (const { target } of cache.checks) this.#visit(target, at);
+    for (const part of [cache.receiversStaticType, cache.owner, cache.argumentsDescriptor])
+      this.#visit(part, at);
   }
 
   /** Looks for cycles, by a depth-first search that reports each strand of them once. */

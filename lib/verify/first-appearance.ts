@@ -17,7 +17,7 @@ interface Compilation {
 }
 
 // Callees are optimized in the middle of their caller, so many compilations may pass before it goes on.
-const MOST_COMPILATIONS = 4096;
+const LEAST_REMEMBERED = 4096;
 
 /** Keeps each fault only for the first pass that has it. Give it every graph in order, sound ones too. */
 export class FirstAppearances {
@@ -58,9 +58,8 @@ export class FirstAppearances {
       compilation = { lastPass: undefined, counts: undefined };
       compilations.set(number, compilation);
       // Half go at once, since finding a map's first key passes over all that were deleted before it.
-      if (compilations.size > 2 * MOST_COMPILATIONS)
-        for (const oldest of [...compilations.keys()].slice(0, MOST_COMPILATIONS))
-          compilations.delete(oldest);
+      if (compilations.size > 2 * LEAST_REMEMBERED)
+        for (const oldest of [...compilations.keys()].slice(0, LEAST_REMEMBERED)) compilations.delete(oldest);
     }
     return compilation;
   }

@@ -199,6 +199,13 @@ describe('firstDifference', () => {
     );
   });
 
+  it('names an input before an attribute', () => {
+    const [a, b] = ['v1 . x', 'v5 . y'].map(
+      (load) => readGraphs(`B1[target]\n    v2 <- LoadField(${load})\n`).graphs[0]!,
+    );
+    expect(firstDifference(a!, b!)?.path).to.equal('B1.body[0].inputs[0].value.id');
+  });
+
   it('tells 0.0 from -0.0', () => {
     const path = 'B0.initialDefinitions[1].attributes.value.value';
     expect(firstDifference(withConstant('0.0'), withConstant('-0.0'))).to.deep.equal({

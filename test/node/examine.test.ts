@@ -189,6 +189,17 @@ describe('examining on several threads', () => {
     }
   });
 
+  it('reports a worker that fails before it has a task', () => {
+    writeFileSync(join(folder, 'late.txt'), `${'no graph yet\n'.repeat(2.6e6)}${PLANTED}`);
+    writeFileSync(
+      join(folder, 'fail.cjs'),
+      "if (!require('worker_threads').isMainThread) throw Error('no start');",
+    );
+    const env = { NODE_OPTIONS: '--require ./fail.cjs' };
+    const { status, stderr } = dartil(['verify', 'late.txt', '--jobs', '2'], { cwd: folder, env });
+    expect([status, stderr.includes('no start')]).to.deep.equal([2, true]);
+  });
+
   it('reports a fault while the pipe is still open', async () => {
     const child = spawn(process.execPath, [CLI, 'verify', '-', '--jobs', '2'], {
       stdio: ['pipe', 'pipe', 'ignore'],

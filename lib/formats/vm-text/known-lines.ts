@@ -9,9 +9,6 @@ import { LineShape } from './line-shape.js';
 import { readInstruction } from './read-instruction.js';
 import { type Recipe, recipeFor, type ValueRecipe } from './recipe.js';
 
-/** Its target is no blank, so a number elsewhere on the line could be taken for it. */
-const GOTO_OF_2014 = /goto(?::-?\d*)? \d/;
-
 const shape = new LineShape();
 const recipes = new ByteCache<Recipe>(15);
 
@@ -38,7 +35,7 @@ function instructionOf(
   start: number,
   isReadOnly: boolean,
 ): Instruction {
-  const { opcode, result, comparison, deoptId, range, bounds, successors, frames } = recipe;
+  const { opcode, result, comparison, range, deoptIdBlank, boundBlanks, successorBlanks, frames } = recipe;
   const { numbers } = shape;
   const instruction = new Instruction(
     opcode,
@@ -46,9 +43,9 @@ function instructionOf(
     comparison && instructionOf(comparison, builder, start, isReadOnly),
   );
   if (result !== undefined) instruction.result = builder.value(numbers[result.blank]!, result.kind);
-  if (deoptId !== undefined) instruction.deoptId = numbers[deoptId]!;
-  if (successors.length > 0)
-    instruction.successors = successors.map((blank) => builder.block(numbers[blank]!));
+  if (deoptIdBlank !== undefined) instruction.deoptId = numbers[deoptIdBlank]!;
+  if (successorBlanks.length > 0)
+    instruction.successors = successorBlanks.map((blank) => builder.block(numbers[blank]!));
   for (let depth = frames.length - 1; depth >= 0; depth--) {
     const frame = new Environment(usesOf(frames[depth]!, builder));
     frame.outer = instruction.environment;
@@ -58,7 +55,7 @@ function instructionOf(
   else Object.assign(instruction.attributes, recipe.attributes);
   instruction.offset = start + recipe.offset;
   instruction.type = recipe.type;
-  instruction.range = bounds && range ? rangeOf(range, bounds, builder) : range;
+  instruction.range = boundBlanks && range ? rangeOf(range, boundBlanks, builder) : range;
   instruction.representation = recipe.representation;
   instruction.inliningId = recipe.inliningId;
   instruction.trailer = recipe.trailer;
@@ -89,7 +86,6 @@ function learnInstruction(cursor: Cursor, position: number | undefined): Instruc
   const instruction = readInstruction(cursor, position);
   // Reading a pair marks its value for the whole graph.
   if (instruction === undefined || cursor.pairCount !== pairCount) return instruction;
-  if (instruction.successors.length === 1 && GOTO_OF_2014.test(cursor.line)) return instruction;
   const recipe = recipeFor(instruction, shape);
   if (recipe !== undefined) recipes.set(shape.codes, 0, shape.length, recipe);
   return instruction;

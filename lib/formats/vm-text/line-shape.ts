@@ -9,16 +9,16 @@ const LONGEST_LINE = 400;
 /** More would not be a small integer. */
 const MOST_DIGITS = 9;
 
-/** A digit cannot be mistaken for the line's own, since that would have been taken for a blank too. */
-const BLANK = 0x30;
-/** The `8` of `(v7, v8)`. It is the one case where a number's size decides how a line is read. */
-const SECOND_HALF = 0x31;
+const ZERO = 0x30;
+/** A blank is written as one digit. No digit that a shape keeps stands alone in such a place: it would be a blank. */
+const BLANK = ZERO;
+/** A blank that closes a parenthesis and is one more than the blank before, since `(v7, v8)` may be read as a pair. */
+const SECOND_HALF = ZERO + 1;
 
 const SPACE = 0x20;
 const OPEN_PAREN = 0x28;
 const CLOSE_PAREN = 0x29;
 const COMMA = 0x2c;
-const ZERO = 0x30;
 const COLON = 0x3a;
 const UPPER_B = 0x42;
 const LOWER_A = 0x61;
@@ -36,6 +36,9 @@ export class LineShape {
   /** What stands in each blank, and its offset in the graph's text. */
   readonly numbers = new Int32Array(LONGEST_LINE);
   readonly offsets = new Int32Array(LONGEST_LINE);
+  /** The numbers that are no blanks. A long one wraps around. */
+  readonly #kept = new Int32Array(LONGEST_LINE);
+  #keptCount = 0;
 
   /** Takes the rest of the cursor's line, and does not move. False if that has no shape. */
   scan({ codes, base, at: start, length: lineLength, lineOffset }: Cursor): boolean {
@@ -46,6 +49,7 @@ export class LineShape {
     const end = base + lineLength;
     let length = 0;
     let count = 0;
+    this.#keptCount = 0;
     for (let at = base + start; at < end; ) {
       // All four bytes are copied, but only those before a digit count.
       const word = input.getInt32(at, true);
@@ -63,7 +67,7 @@ export class LineShape {
       let number = 0;
       for (let code = codes[at]!; at < end && isDigit(code); code = codes[++at]!) {
         shape[length + at - first] = code;
-        number = (Math.imul(number, 10) + code - 0x30) | 0;
+        number = (Math.imul(number, 10) + code - ZERO) | 0;
       }
       const next = at < end ? codes[at]! : SPACE;
       const isPlain = at - first <= MOST_DIGITS && (codes[first] !== ZERO || at - first === 1);
@@ -74,11 +78,18 @@ export class LineShape {
         this.numbers[count++] = number;
       } else {
         length += at - first;
+        this.#kept[this.#keptCount++] = number;
       }
     }
     this.length = length;
     this.blankCount = count;
     return true;
+  }
+
+  /** Whether the number may stand on the line outside the blanks. */
+  keeps(number: number): boolean {
+    for (let at = 0; at < this.#keptCount; at++) if (this.#kept[at] === number) return true;
+    return false;
   }
 }
 

@@ -19,11 +19,11 @@ export interface Recipe
   readonly comparison: Recipe | undefined;
   /** Innermost first. */
   readonly frames: readonly (readonly ValueRecipe[])[];
-  deoptId: number | undefined;
   range: Range | undefined;
-  /** Those of the range's least and greatest bound, if either names a value. */
-  bounds: readonly [number, number] | undefined;
-  successors: readonly number[];
+  deoptIdBlank: number | undefined;
+  /** For the range's least and greatest bound, if either names a value. */
+  boundBlanks: readonly [number, number] | undefined;
+  successorBlanks: readonly number[];
 }
 
 const NONE: readonly never[] = [];
@@ -51,13 +51,13 @@ class Learner {
     // The other blanks come in this order: the deopt id, the range's bounds, the successors.
     const { deoptId, range } = instruction.comparison ?? instruction;
     const operation = recipe.comparison ?? recipe;
-    if (deoptId !== undefined) operation.deoptId = this.#claimNext(deoptId);
+    if (deoptId !== undefined) operation.deoptIdBlank = this.#claimNext(deoptId);
     if (range?.min.kind === 'symbol' || range?.max.kind === 'symbol') {
-      operation.bounds = [this.#claimBound(range.min), this.#claimBound(range.max)];
+      operation.boundBlanks = [this.#claimBound(range.min), this.#claimBound(range.max)];
       operation.range = { min: withoutGraph(range.min), max: withoutGraph(range.max) };
     }
     if (instruction.successors.length > 0)
-      recipe.successors = instruction.successors.map(({ id }) => this.#claimNext(id));
+      recipe.successorBlanks = instruction.successors.map(({ id }) => this.#claimNext(id));
     return this.#fits && this.#unclaimed.length === 0 ? recipe : undefined;
   }
 
@@ -75,9 +75,9 @@ class Learner {
       inputs: comparison === undefined ? instruction.inputs.map((use) => this.#claimValue(use)) : NONE,
       comparison: comparison && this.#recipeOf(comparison),
       frames: frames.length === 0 ? NONE : frames,
-      deoptId: undefined,
-      bounds: undefined,
-      successors: NONE,
+      deoptIdBlank: undefined,
+      boundBlanks: undefined,
+      successorBlanks: NONE,
       attributes: { ...instruction.attributes },
       type: instruction.type,
       range,
@@ -90,16 +90,19 @@ class Learner {
   #claimValue({ value, offset, type, location }: Use): ValueRecipe {
     const place = this.#unclaimed.findIndex((blank) => this.shape.offsets[blank] === offset + 1);
     if (place < 0) this.#fits = false;
-    return { kind: value.kind, blank: this.#unclaimed.splice(place, 1)[0] ?? 0, type, location };
+    const blank = place < 0 ? 0 : this.#unclaimed.splice(place, 1)[0]!;
+    return { kind: value.kind, blank, type, location };
   }
 
   #claimBound(bound: RangeBound): number {
     return bound.kind === 'symbol' ? this.#claimNext(bound.value.id) : 0;
   }
 
+  /** For a number whose place the instruction does not tell. If it also stands outside the blanks, it may be from there. */
   #claimNext(number: number): number {
     const blank = this.#unclaimed.shift();
-    if (blank === undefined || this.shape.numbers[blank] !== number) this.#fits = false;
+    if (blank === undefined || this.shape.numbers[blank] !== number || this.shape.keeps(number))
+      this.#fits = false;
     return blank ?? 0;
   }
 }

@@ -13,7 +13,7 @@ export interface Task extends PieceText {
   readonly pass: string | undefined;
 }
 
-/** Where VM text goes on after its pass line. It is -1 unless that line is the pass and no more. */
+/** Where VM text goes on after its pass line. It is -1 if that line is longer than the pass, as after a repair. */
 function bodyStartOf({ format, pass = '' }: Task, content: Uint8Array): number {
   const lineBreakSize = content[BEGIN_LINE.length] === CR ? 2 : 1;
   const start = BEGIN_LINE.length + pass.length + 2 * lineBreakSize;

@@ -51,7 +51,7 @@ export function unpack({ formats, files, lines, passes, contents, bytes }: Parce
   }));
 }
 
-/** Lets one object stand for all the outcomes that have nothing to say, so that it is sent once. */
+/** Lets one object stand for all the outcomes that have nothing to say, so that it is sent once. A difference has a diagnostic. */
 export function packOutcomes(outcomes: readonly (Outcome | undefined)[]): (Outcome | undefined)[] {
   let plain: Outcome | undefined;
   return outcomes.map((outcome) => {

@@ -14,6 +14,8 @@ export class ExaminationWorker {
   readonly #tasks: { resolve(outcomes: Outcomes): void; reject(error: unknown): void }[] = [];
   /** One task until it has answered: starting takes long, and the input may end meanwhile. */
   #capacity = 1;
+  /** It may fail before it has a task. */
+  #failure: { readonly error: unknown } | undefined = undefined;
 
   constructor(examination: Examination) {
     this.#thread = new Worker(new URL('./worker.js', import.meta.url), { workerData: examination.name });
@@ -23,6 +25,7 @@ export class ExaminationWorker {
     });
     this.#thread.on('error', (error) => {
       this.#capacity = 0;
+      this.#failure = { error };
       for (const task of this.#tasks.splice(0)) task.reject(error);
     });
   }
@@ -33,6 +36,7 @@ export class ExaminationWorker {
   }
 
   examine(tasks: readonly Task[]): Promise<Outcomes> {
+    if (this.#failure !== undefined) return Promise.reject(this.#failure.error);
     const parcel = pack(tasks);
     this.#thread.postMessage(parcel, [parcel.bytes.buffer]);
     return new Promise((resolve, reject) => this.#tasks.push({ resolve, reject }));

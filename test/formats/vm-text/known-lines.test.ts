@@ -31,6 +31,10 @@ const ODD_LINES = [
   'goto:5 3 // B3',
   'goto 3 env={ v1 [B3] }',
   'goto: B3',
+  'v2 <- StaticCall:07( a7<0> v1)',
+  'v2 <- LoadField(v1 . a3) [0, v03]',
+  'goto:4 B03 // B3',
+  'Branch if StrictCompare(===, v1, v2) goto (2, 3, 4) // B4',
 ];
 
 function read(reader: typeof readInstruction, line: string, offset: number) {
