@@ -123,6 +123,8 @@ function visitConstant({ attributes }: Instruction, seen: Set<DartValue>, visit:
 }
 
 function visitValue(root: DartValue, seen: Set<DartValue>, visit: Visitor): void {
+  // Lines that print alike may share one object, and each is still a mention of its own.
+  if (root.kind === 'printed') seen.delete(root);
   const work = [root];
   while (work.length > 0) {
     const value = resolveConstant(work.pop());
