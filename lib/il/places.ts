@@ -13,8 +13,8 @@ export interface HeapPlace {
   readonly key: string | undefined;
   /** A load gives back just what a store put there, with no truncation. */
   readonly keepsValue: boolean;
-  /** What must be taken on trust for equal keys to be one place. */
-  readonly assumption?: string | undefined;
+  /** What the dump leaves out, so that equal keys may yet be two places. */
+  readonly hides?: 'field' | 'static' | 'index-scale' | undefined;
 }
 
 /** The kinds of array whose elements never overlap. Any typed data may be a view of any other. */
@@ -82,16 +82,15 @@ function slotPlace(slot: Slot, offset: number | undefined): HeapPlace | undefine
   // Some of the VM's slots have two names.
   const group = isNative ? name.replace(/^Immutable/, '').replace(/^\w+\.(?=type_arguments$)/, ':') : name;
   if (offset !== undefined) return { part, group, key: `${name} at ${offset}`, keepsValue: true };
-  const assumption = isNative ? undefined : `the object has only one field named ${name}`;
-  return { part, group, key: name, keepsValue: true, assumption };
+  return { part, group, key: name, keepsValue: true, hides: isNative ? undefined : 'field' };
 }
 
 function staticPlace(field: DartValue): HeapPlace | undefined {
   if (field.kind !== 'field') return undefined;
   const { name } = field;
   // A canonical name starts with its library and a colon.
-  const assumption = name.includes(':') ? undefined : `only one static field is named ${name}`;
-  return { part: 'static', group: name, key: name, keepsValue: true, assumption };
+  const hides = name.includes(':') ? undefined : 'static';
+  return { part: 'static', group: name, key: name, keepsValue: true, hides };
 }
 
 function elementPlace(key: string): HeapPlace | undefined {
@@ -100,8 +99,8 @@ function elementPlace(key: string): HeapPlace | undefined {
   const bits = TYPED_DATA.exec(key)?.[1];
   if (bits === undefined) return undefined;
   // The text leaves out the scale, and ByteData's accessors count in bytes.
-  const assumption = bits === '8' ? undefined : 'both indexes count in the same unit';
-  return { part: 'element', group: 'typed data', key, keepsValue: bits === '64', assumption };
+  const hides = bits === '8' ? undefined : 'index-scale';
+  return { part: 'element', group: 'typed data', key, keepsValue: bits === '64', hides };
 }
 
 export function loadsLength(instruction: Instruction): boolean {

@@ -123,7 +123,7 @@ class Numbering {
   #trustedPlaceOf(instruction: Instruction): HeapPlace | undefined {
     const place = placeOf(instruction);
     if (place?.key === undefined) return undefined;
-    return place.assumption !== undefined && this.context.options.assumeNothing ? undefined : place;
+    return place.hides !== undefined && this.context.options.assumeNothing ? undefined : place;
   }
 
   /** A load or a store. The table holds the last one of each place. Returns whether it stays. */
@@ -146,7 +146,8 @@ class Numbering {
   }
 
   /** Replaces a load by what an earlier access left in its place, if that is sure to be what it would give. */
-  #reuse(earlier: Instruction, load: Instruction, { assumption }: HeapPlace): boolean {
+  #reuse(earlier: Instruction, load: Instruction, place: HeapPlace): boolean {
+    const assumption = assumptionAbout(place);
     const isStore = earlier.opcode.is.store;
     const value = isStore ? earlier.inputs.at(-1)?.value : earlier.result;
     if (value === undefined || !fitsResultOf(value, load)) return false;
@@ -210,4 +211,10 @@ function mayBeSentinel(value: Value): boolean {
   const constant = constantBehind(value);
   if (constant !== undefined && constant.kind !== 'printed') return constant.kind === 'sentinel';
   return value.definition?.representation === undefined && (value.definition?.type?.canBeSentinel ?? true);
+}
+
+function assumptionAbout({ hides, group }: HeapPlace): string | undefined {
+  if (hides === 'field') return `the object has only one field named ${group}`;
+  if (hides === 'static') return `only one static field is named ${group}`;
+  return hides && 'both indexes count in the same unit';
 }
