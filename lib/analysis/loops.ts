@@ -2,9 +2,10 @@ import { append } from '../common/maps.js';
 import { countLeading } from '../common/search.js';
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
+import { allSuccessorsIn } from './implicit-edges.js';
 import { type BlockOrder, computeOrder, NONE } from './order.js';
 
-/** Blocks that all reach one another. A throw path or an exit block never comes back, so it is outside. */
+/** Blocks that all reach one another. A block that throws is inside only if its catch leads back. */
 export class Loop {
   parent: Loop | undefined = undefined;
   /** In reverse postorder of their headers. */
@@ -81,9 +82,12 @@ export class LoopForest {
   }
 }
 
-/** The loops of a linked graph, irreducible ones included. Compute them again after changing an edge. */
-export function computeLoops(graph: FlowGraph, order: BlockOrder = computeOrder(graph)): LoopForest {
-  return new LoopForest(order);
+/**
+ * The loops of a linked graph, with those that are irreducible or go round through a catch, a jump table or an
+ * `await`. Compute them again after changing an edge.
+ */
+export function computeLoops(graph: FlowGraph): LoopForest {
+  return new LoopForest(computeOrder(graph, allSuccessorsIn(graph)));
 }
 
 /**

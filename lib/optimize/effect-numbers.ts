@@ -27,6 +27,8 @@ export class EffectNumbers {
 
   enter(block: Block): void {
     const incoming = new Set<Numbers>();
+    // In an irreducible loop, the walk may enter at another block than the header.
+    const hasUnseenWayIn = block.predecessors.some((from) => !this.#atExit.has(from));
     for (const from of block.predecessors) {
       const exit = this.#atExit.get(from);
       if (exit === undefined) continue;
@@ -38,7 +40,7 @@ export class EffectNumbers {
     this.#isShared = true;
     for (const other of others) this.renew(disagreements(first, other));
     const loop = this.loops.isHeader(block) ? this.loops.loopOf(block) : undefined;
-    if (loop === undefined && block.kind !== 'catch') return;
+    if (loop === undefined && !hasUnseenWayIn && block.kind !== 'catch') return;
     this.#sideEffects ??= new SideEffects(this.graph, this.loops);
     // Whatever runs before a loop's side entrance reaches its header too.
     const isContained = loop !== undefined && !loop.isIrreducible;

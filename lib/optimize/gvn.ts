@@ -38,7 +38,7 @@ class Numbering {
     private readonly context: PassContext,
   ) {
     this.#dominators = computeDominators(graph);
-    this.#heap = new EffectNumbers(graph, computeLoops(graph, this.#dominators.order));
+    this.#heap = new EffectNumbers(graph, computeLoops(graph));
   }
 
   run(): void {

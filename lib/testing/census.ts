@@ -2,7 +2,7 @@
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { USER_CLASSES } from '../il/opcodes/row.js';
-import { loopsOf } from '../analysis/jump-tables.js';
+import { computeLoops } from '../analysis/loops.js';
 
 export type UserClass = (typeof USER_CLASSES)[number];
 
@@ -24,7 +24,7 @@ export function isInClass({ opcode, attributes }: Instruction, name: UserClass):
 
 /** Counts a graph's blocks, instructions and loops, and the checks, boxing, allocations and calls in the loops. */
 export function takeCensus(graph: FlowGraph): Census {
-  const forest = loopsOf(graph);
+  const forest = computeLoops(graph);
   const inLoops = Object.fromEntries(USER_CLASSES.map((name) => [name, 0])) as Record<UserClass, number>;
   let instructions = 0;
   eachInstruction(graph, (instruction) => {

@@ -7,7 +7,7 @@ import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
 import { printInstruction } from '../formats/vm-text/print.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { loopsOf } from '../analysis/jump-tables.js';
+import { computeLoops } from '../analysis/loops.js';
 import { isNamed } from './names.js';
 
 const MOST_LISTED = 20;
@@ -48,7 +48,7 @@ function describeOffenders(found: readonly Instruction[], forest: LoopForest): s
 /** Undefined when the graph meets the expectation. Otherwise it names the instructions and their loops. */
 export function checkExpectation(graph: FlowGraph, expectation: Expectation): Diagnostic | undefined {
   const { text, min, max, names, matching, place } = expectation;
-  const forest = loopsOf(graph);
+  const forest = computeLoops(graph);
   const found: Instruction[] = [];
   eachInstruction(graph, (instruction) => {
     if (!names.some((name) => isNamed(instruction, name))) return;

@@ -1,5 +1,5 @@
 /* Each block is defined once, is reachable, and has the predecessors that it says and that its kind allows. */
-import { unlistedJumps } from '../analysis/jump-tables.js';
+import { unlistedJumps } from '../analysis/implicit-edges.js';
 import { counted } from '../common/counted.js';
 import { IdTable } from '../common/id-table.js';
 import { type Block, isJoinKind, terminatorOf } from '../il/block.js';

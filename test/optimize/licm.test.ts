@@ -158,7 +158,7 @@ B7[catch catch_try_index 0] {
 }
     goto:38 B9
 B9[join]:40 pred(B7)`;
-    expect(run(licm, loop({ body })).why('v20')).to.include('before the catch at B7');
+    expect(run(licm, loop({ body })).why('v20')).to.include('held in the loop at B2, since the StoreField');
   });
 
   describe('gives what can deoptimize', () => {

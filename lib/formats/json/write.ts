@@ -12,7 +12,7 @@ import { printBound } from '../vm-text/range.js';
 /** One line of JSON for scripts to read. It has no places in the source, so one graph always gives one text. */
 export function writeJson(graph: FlowGraph): string {
   const dominators = computeDominators(graph);
-  const loops = computeLoops(graph, dominators.order);
+  const loops = computeLoops(graph);
   const document = {
     function: graph.name,
     pass: graph.pass ?? null,

@@ -1,4 +1,4 @@
-import { loopsOf } from '../../analysis/jump-tables.js';
+import { computeLoops } from '../../analysis/loops.js';
 import { computeUses } from '../../analysis/uses.js';
 import { Block, instructionsOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
@@ -45,7 +45,7 @@ export function highlightsOf(
 }
 
 function costsInLoops(graph: FlowGraph): Map<Subject, string> {
-  const forest = loopsOf(graph);
+  const forest = computeLoops(graph);
   const costs = new Map<Subject, string>();
   for (const instruction of graph.blocks
     .filter((block) => forest.depthOf(block) > 0)

@@ -10,7 +10,7 @@ const COLUMNS = 44;
 /** The dominator tree. A block shows its header, its loop and how it ends. */
 export function dominatorsFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
   const tree = computeDominators(graph);
-  const forest = computeLoops(graph, tree.order);
+  const forest = computeLoops(graph);
   const nodeOf = (block: Block): DiagramNode => {
     const loop = forest.loopOf(block);
     const last = terminatorOf(block);
