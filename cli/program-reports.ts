@@ -6,6 +6,7 @@ import type { ClassNames } from '../lib/il/ic-data.js';
 import type { CallSite } from '../lib/program/call-sites.js';
 import type { FunctionDeopts } from '../lib/program/deopt-log.js';
 import type { Retention } from '../lib/program/retained.js';
+import { SITE_KINDS } from '../lib/program/site-feedback.js';
 import type { ReachSummary } from '../lib/program/summary.js';
 import type { WhyStep } from '../lib/program/why.js';
 import { wholeNumberOption } from './numbers.js';
@@ -31,31 +32,51 @@ function columns(...cells: readonly (string | number | undefined)[]): string {
 
 export function printReachLists(
   colors: Colors,
-  { dropped, missing }: Pick<ReachSummary, 'dropped' | 'missing'>,
+  { dropped, undecided, missing }: Pick<ReachSummary, 'dropped' | 'undecided' | 'missing'>,
   retained: readonly Retention[],
   top: number,
 ): string {
   const bytes = retained[0]?.bytes === undefined ? undefined : 'bytes';
-  const heading = `Reachable, and what each alone keeps alive\n  ${columns(bytes, 'functions')}`.trimEnd();
+  const scope = undecided.length === 0 ? '' : ', unless a function that may run needs it too';
+  const heading =
+    `Reachable, and what each alone keeps alive${scope}\n  ${columns(bytes, 'functions')}`.trimEnd();
   const rows = retained.map((row) => columns(row.bytes, row.functions) + row.function);
   const callees = missing.map(({ callee, callers: [first, ...others] }) => {
     return `${callee}, called by ${first}${others.length === 0 ? '' : ` and ${counted(others.length, 'other')}`}`;
   });
+  const mayRun = new Set(undecided);
   return (
     section(colors, heading, rows, top) +
-    section(colors, 'Dropped', dropped, top) +
+    section(
+      colors,
+      'Dropped',
+      dropped.filter((name) => !mayRun.has(name)),
+      top,
+    ) +
+    section(colors, 'Not reached, but may run', undecided, top) +
     section(colors, 'Callees that have no graph', callees, top)
   );
 }
 
-export function printReachCounts({ counts, dropped, missing }: ReachSummary): string {
+export function printReachCounts({
+  counts,
+  dropped,
+  undecided,
+  undecidedBecause,
+  missing,
+}: ReachSummary): string {
   const size = (bytes: number | undefined): string =>
     bytes === undefined ? '' : ` (${counted(bytes, 'byte')})`;
   const lines = [
     `${counted(counts.functions, 'function')} reachable${size(counts.bytes)}, ` +
-      `${counted(dropped.length, 'function')} dropped${size(counts.droppedBytes)}; ` +
+      `${counted(dropped.length - undecided.length, 'function')} dropped${size(counts.droppedBytes)}; ` +
       `${counted(counts.classes, 'class', 'classes')} allocated, ${counted(counts.selectors, 'selector')} sent`,
   ];
+  if (undecidedBecause !== undefined) {
+    lines.push(
+      `cannot tell whether ${counted(undecided.length, 'other function')} can run: ${harmlessLine(undecidedBecause)}`,
+    );
+  }
   if (missing.length > 0) lines.push(`${counted(missing.length, 'callee')} without a graph`);
   if (counts.guessedEdges > 0) {
     lines.push(
@@ -66,9 +87,14 @@ export function printReachCounts({ counts, dropped, missing }: ReachSummary): st
   return `${lines.join('\n')}\n`;
 }
 
-export function printChain(colors: Colors, name: string, steps: readonly WhyStep[]): string {
-  if (steps.length === 0)
-    return `${colors.bold(harmlessLine(name))} is dropped: no chain leads to it from a root\n`;
+/** `doubt` is why a function that no chain reaches may run all the same. */
+export function printChain(colors: Colors, name: string, steps: readonly WhyStep[], doubt?: string): string {
+  if (steps.length === 0) {
+    const subject = colors.bold(harmlessLine(name));
+    return doubt === undefined
+      ? `${subject} is dropped: no chain leads to it from a root\n`
+      : `cannot tell whether ${subject} can run: no chain leads to it from a root, but ${harmlessLine(doubt)}\n`;
+  }
   return steps
     .map(({ function: step, reason, isGuess }) => {
       const guess = isGuess ? colors.yellow(' (a guess)') : '';
@@ -77,9 +103,15 @@ export function printChain(colors: Colors, name: string, steps: readonly WhyStep
     .join('');
 }
 
+function kindOf({ kind, isKindLowerBound }: CallSite): string {
+  if (!isKindLowerBound) return kind === 'never run' ? 'never run during warm-up' : kind;
+  return kind === 'never run' ? 'receivers not shown' : `at least ${kind}`;
+}
+
 export function printCallSite(colors: Colors, site: CallSite, classNames: ClassNames): string {
   const traits = [
-    site.kind === 'megamorphic' ? colors.red(site.kind) : site.kind,
+    site.kind === 'megamorphic' ? colors.red(site.kind) : kindOf(site),
+    site.countKind === 'estimate' && 'counts estimated by the compiler',
     site.inLoop && 'in a loop',
     site.isInlined && 'inlined',
     site.isCut && 'line cut by the VM',
@@ -107,8 +139,13 @@ export function printDeopts(colors: Colors, deopts: readonly FunctionDeopts[], t
 }
 
 export function printSiteCounts(sites: readonly CallSite[]): string {
-  const kinds = (['megamorphic', 'polymorphic', 'monomorphic', 'never run'] as const).map(
-    (kind) => `${sites.filter((site) => site.kind === kind).length} ${kind}`,
+  const known = sites.filter((site) => !site.isKindLowerBound);
+  const kinds = SITE_KINDS.toReversed().map(
+    (kind) => `${known.filter((site) => site.kind === kind).length} ${kind}`,
   );
-  return `${counted(sites.length, 'call site')}: ${kinds.join(', ')}\n`;
+  if (known.length < sites.length)
+    kinds.push(`${sites.length - known.length} that the dump shows only in part`);
+  const meaning =
+    'These are warm-up counts, not how hot a site is: a cache counts only until its function is optimized.\n';
+  return `${counted(sites.length, 'call site')}: ${kinds.join(', ')}\n${sites.length > 0 ? meaning : ''}`;
 }

@@ -9,7 +9,7 @@ import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { printCallSite, printDeopts, printSiteCounts, TOP_OPTION } from '../program-reports.js';
 
 export default defineCommand({
-  summary: 'list call sites by their type feedback, hottest first',
+  summary: 'list call sites with the classes and counts that they saw during warm-up',
   operands: 'INPUT…',
   options: {
     ...inputOptions('all'),
@@ -19,7 +19,10 @@ export default defineCommand({
     ...JSON_OPTION,
   },
   examples: [
-    ['dartil calls jit.txt --top 20', 'the twenty hottest sites'],
+    [
+      'dartil calls jit.txt --top 20',
+      'the twenty highest warm-up counts, which need not be the hottest sites',
+    ],
     ['dartil calls app.dart --jit -f parse', 'run a program, and show what the calls in parse saw'],
     ['dartil calls jit.txt --deopts', 'why each function was deoptimized'],
   ],

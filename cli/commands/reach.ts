@@ -3,8 +3,16 @@ import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { PRECOMPILER_TRACE_RULE } from '../../lib/input/other-files.js';
 import { missingFunction, NO_MATCH_RULE } from '../../lib/input/selection.js';
+import { FileError } from '../../lib/node/errors.js';
 import { displayName, isDartFile } from '../../lib/node/files.js';
-import { holdsTrace, loadCodeSizes, loadTrace, traceDart } from '../../lib/node/program/load.js';
+import {
+  holdsTrace,
+  loadCodeSizes,
+  loadTrace,
+  loadTraceOf,
+  traceCompilation,
+  traceDart,
+} from '../../lib/node/program/load.js';
 import { callGraphDiagram } from '../../lib/program/call-graph.js';
 import { findFunctions } from '../../lib/program/find.js';
 import { ProgramBuilder } from '../../lib/program/from-graphs.js';
@@ -41,7 +49,14 @@ const OPTIONS = {
   },
   why: { type: 'string', describe: 'Show a shortest chain from a root to this function' },
   sizes: { type: 'string', describe: 'The file of --print-instructions-sizes-to, for sizes in bytes' },
-  prune: { type: 'boolean', describe: 'Write only the live graphs, with calls bound to their only target' },
+  trace: {
+    type: 'string',
+    describe: 'With --prune, the file of --trace-precompiler-to that was written with the dump',
+  },
+  prune: {
+    type: 'boolean',
+    describe: 'Write the graphs that may run, with calls bound where one target is proved',
+  },
   to: {
     choices: FORM_NAMES,
     describe: 'Draw the call graph as dot, svg or mermaid; with --prune, write sexp, text or json',
@@ -66,15 +81,15 @@ export default defineCommand({
     ['dartil reach app.dart --why Circle.area', 'why a function is in the binary'],
     ['dartil reach trace.json --sizes sizes.json --top 20', 'the functions that keep the most code alive'],
     ['dartil reach dump.txt --root parse --to svg -o calls.svg', 'draw what parse can call'],
-    ['dartil reach dump.txt --prune -o live.sexp', 'keep only the live graphs'],
+    ['dartil reach app.dart --prune -o live.sexp', 'keep only the graphs that may run'],
   ],
   async run(session, args) {
     const { top = Infinity } = args;
     const format = formatOf(args);
-    session.document = () => ({ reachable: [], dropped: [] });
+    session.document = () => ({ reachable: [], dropped: [], undecided: [] });
     const graphs: FlowGraph[] = [];
     const program = await readProgram(session, args, graphs);
-    if (program.source === 'graphs' && program.functions.length === 0) return;
+    if (program === undefined) return;
     if (args.sizes !== undefined && applyCodeSizes(program, await loadCodeSizes(args.sizes)) === 0) {
       session.say(`${args.sizes} names none of these functions; was it written by the same compilation?`);
     }
@@ -115,34 +130,66 @@ function formatOf({ to, prune, output, json }: ReachArguments): FormName | undef
   return format;
 }
 
-/** With `--prune`, the graphs are kept in `kept`. */
-async function readProgram(session: Session, args: ReachArguments, kept: FlowGraph[]): Promise<Program> {
+/** With `--prune`, the graphs are kept in `kept`. Undefined when the input gave none, which has been reported. */
+async function readProgram(
+  session: Session,
+  args: ReachArguments,
+  kept: FlowGraph[],
+): Promise<Program | undefined> {
   const only = args.inputs.length === 1 ? args.inputs[0] : undefined;
-  if (only !== undefined && isDartFile(only)) {
-    if (!args.prune && !args.jit && args.pass === undefined) {
+  const keep = (graph: FlowGraph): void => void kept.push(graph);
+  if (args.trace !== undefined) {
+    if (!args.prune || args.inputs.some(isDartFile))
+      throw new UsageError('--trace goes with --prune and a dump');
+    await readGraphs(session, keep);
+    return kept.length === 0 ? undefined : loadTraceOf(kept, args.trace);
+  }
+  if (only !== undefined && isDartFile(only) && !args.jit) {
+    if (args.prune) {
+      try {
+        return await traceCompilation((flags) => readGraphs(session, keep, flags));
+      } catch (error) {
+        // A compilation that failed has been reported, and wrote no trace.
+        if (error instanceof FileError && session.exitCode === 2) return undefined;
+        throw error;
+      }
+    }
+    if (args.pass === undefined) {
       announceInputs(session.status, [only]);
       return traceDart(only, session.settings.reading);
     }
   } else if (only !== undefined && (await holdsTrace(only))) {
-    if (args.prune) throw new UsageError('--prune needs graphs, and a precompiler trace holds none');
+    if (args.prune)
+      throw new UsageError('--prune needs graphs; give the dump as input, and the trace with --trace');
     return loadTrace(only);
   }
   const builder = new ProgramBuilder();
+  await readGraphs(session, (graph) => {
+    builder.add(graph);
+    if (args.prune) keep(graph);
+  });
+  const program = builder.finish();
+  return program.functions.length === 0 ? undefined : program;
+}
+
+async function readGraphs(
+  session: Session,
+  take: (graph: FlowGraph) => void,
+  vmFlags: readonly string[] = [],
+): Promise<void> {
   const graphs = session.graphsToShow({
     function: undefined,
+    vmFlags: [...(session.settings.reading.vmFlags ?? []), ...vmFlags],
     onDiagnostic(diagnostic) {
-      const message = 'a precompiler trace must be the only input, and a file or standard input';
+      const message =
+        'a precompiler trace must be the only input, and a file or standard input; or give it with --trace';
       session.report(
         [diagnostic.rule === PRECOMPILER_TRACE_RULE ? { ...diagnostic, message } : diagnostic],
         2,
       );
     },
   });
-  for await (const { graph } of graphs) {
-    builder.add(graph);
-    if (args.prune) kept.push(graph);
-  }
-  return builder.finish();
+  for await (const { graph } of graphs) take(graph);
 }
 
 function inputNames(session: Session): string {
@@ -180,12 +227,19 @@ function* writePruned(
   reachability: Reachability,
   format: FormName,
 ): Generator<string> {
-  const { graphs, duplicates, boundCalls } = pruneGraphs(all, reachability);
+  const { graphs, duplicates, boundCalls, undecided } = pruneGraphs(all, reachability);
   for (const graph of graphs) yield `${FORMS[format].write(graph, {}).trimEnd()}\n`;
   session.say(
     `kept ${graphs.length} of ${counted(all.length, 'graph')}, left out ${counted(duplicates, 'duplicate')}, ` +
       `bound ${counted(boundCalls, 'call')}`,
   );
+  if (undecided > 0)
+    session.say(`kept ${counted(undecided, 'graph')} that no chain reaches and that may still run`);
+  if (reachability.program.source === 'graphs') {
+    session.say(
+      'graphs alone do not show the whole program; give the .dart file without --jit, or the AOT dump with --trace',
+    );
+  }
 }
 
 /** Writes to the file of `-o`, or else to standard output. Returns whether that is still free for the report. */
@@ -216,6 +270,8 @@ function report(
 ): void {
   const summary = summarizeReachability(reachability);
   const dropped = summary.dropped.filter(isShown);
+  const undecided = summary.undecided.filter(isShown);
+  const { undecidedBecause } = summary;
   const missing = summary.missing.filter(({ callers }) => callers.some(isShown));
   const retained = (): Retention[] => computeRetention(reachability).filter((row) => isShown(row.function));
   const chains = targets?.map((target) => ({
@@ -230,6 +286,8 @@ function report(
   session.document = () => ({
     reachable,
     dropped,
+    undecided,
+    undecidedBecause,
     why,
     chains,
     source,
@@ -239,10 +297,15 @@ function report(
   });
 
   if (chains !== undefined) {
-    session.write(chains.map((chain) => printChain(session.colors, chain.function, chain.steps)).join('\n'));
+    const doubtAbout = (name: string): string | undefined =>
+      summary.undecided.includes(name) ? undecidedBecause : undefined;
+    const printed = chains.map(({ function: name, steps }) =>
+      printChain(session.colors, name, steps, doubtAbout(name)),
+    );
+    session.write(printed.join('\n'));
     return;
   }
   if (top !== undefined)
-    session.write(printReachLists(session.colors, { dropped, missing }, retained(), top));
+    session.write(printReachLists(session.colors, { dropped, undecided, missing }, retained(), top));
   session.write(printReachCounts(summary));
 }

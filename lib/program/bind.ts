@@ -1,93 +1,78 @@
+/*
+ * Binds calls to their only possible target. Graphs alone never prove that: a dump may be filtered, the JIT prints
+ * only what it compiles, and some functions have code but no graph. A precompiler trace does, for it lists every
+ * function in the binary with the callees and selectors of its machine code.
+ */
 import { type Attributes, type AttributeName, setAttribute } from '../il/attributes.js';
-import { callArguments, receiverOf, selectorOf, targetNameOf } from '../il/calls.js';
+import { callArguments, receiverOf, selectorOf } from '../il/calls.js';
 import { copyEnvironment } from '../il/clone.js';
 import type { DartValue } from '../il/dart-value.js';
-import { type FlowGraph, isUnoptimized } from '../il/graph.js';
+import type { FlowGraph } from '../il/graph.js';
 import { Instruction, typeAtUse, Use } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
 import { opcodeNamed } from '../il/opcodes/table.js';
-import { selectorKeyOf } from './dispatch.js';
-import { groupKeyOf } from './link.js';
-import { canonicalMember, isSdkLibrary, visibleName } from './members.js';
-import type { Entity } from './program.js';
-import type { Reachability } from './reach.js';
-import { type Reference, referenceOfCall } from './references.js';
-import { isDynamicName } from './selectors.js';
+import { withoutPrivateKeys } from '../il/private-keys.js';
+import { canonicalMember, visibleName } from './members.js';
+import type { Entity, ProgramEdge } from './program.js';
+import { referenceOfCall } from './references.js';
+import { isDynamicName, OBJECT_MEMBERS } from './selectors.js';
+import { graphSpelling } from './spelling.js';
+import { UNNAMED_SELECTOR } from './trace.js';
+import type { TracedGraphs } from './traced-graphs.js';
 
 const STATIC_CALL = opcodeNamed('StaticCall');
 const CHECK_NULL = opcodeNamed('CheckNull');
 
-/** Every object answers these, `null` too, often with code that has no graph. */
-const OBJECT_MEMBERS = new Set(['toString', 'hashCode', '==', 'runtimeType', 'noSuchMethod']);
-
-/** Binds calls to their only possible target. One in the input is not enough if the input may lack another. */
-export class CallBinder {
-  /** No live function calls one that has no graph, so the input is taken to be the whole program. */
-  readonly #isClosed: boolean;
-  readonly #libraries: ReadonlySet<string | undefined>;
-  readonly #soleAnswers = new Map<Entity, Entity | undefined>();
-
-  constructor(private readonly reachability: Reachability) {
-    const certain = reachability.live.filter((entity) => !reachability.restsOnGuess(entity));
-    this.#isClosed = certain.every((entity) => entity.missingCallees === undefined);
-    this.#libraries = new Set(
-      reachability.program.functions.map(({ name }) => canonicalMember(name)?.library),
-    );
+/** Changes the graph in place, and returns how many calls it bound. */
+export function bindCalls(graph: FlowGraph, traced: TracedGraphs): number {
+  if (!traced.isShipped(graph)) return 0;
+  const uses = traced.functionsOf(graph).flatMap(({ edges }) => edges);
+  let bound = 0;
+  for (const block of graph.blocks) {
+    block.body = block.body.flatMap((call) => {
+      const [target, ...others] = new Set(possibleTargets(call, uses));
+      const name = target !== undefined && others.length === 0 ? traced.graphNameOf(target) : undefined;
+      const replacement = name === undefined ? undefined : bindTo(call, functionValue(name));
+      if (replacement !== undefined) bound++;
+      return replacement ?? [call];
+    });
   }
+  if (bound > 0) linkGraph(graph);
+  return bound;
+}
 
-  /** Changes the graph in place, and returns how many calls it bound. */
-  bind(graph: FlowGraph): number {
-    // Stack code has no name for the receiver that a null check could use.
-    if (isUnoptimized(graph)) return 0;
-    let bound = 0;
-    for (const block of graph.blocks) {
-      block.body = block.body.flatMap((call) => {
-        const target = this.#onlyTarget(call);
-        const replacement = target && bindTo(call, functionValue(target.name));
-        if (replacement !== undefined) bound++;
-        return replacement ?? [call];
-      });
-    }
-    if (bound > 0) linkGraph(graph);
-    return bound;
-  }
+/** All that a call may run, given what the trace says that its function uses. Empty where that is not known. */
+function possibleTargets(call: Instruction, uses: readonly ProgramEdge[]): Entity[] {
+  const reference = call.isCut ? undefined : referenceOfCall(call);
+  if (typeof reference?.name !== 'string' || call.attributes.function !== undefined) return [];
+  if (call.opcode.is['dynamic-call']) return possibleAnswers(call, reference.name, uses);
+  // JSON gives the name that a user sees, which for the SDK's classes need not be the one in the trace.
+  if (reference.kind !== 'call') return [];
+  const member = withoutPrivateKeys(reference.name);
+  return uses.map(({ to }) => to).filter((to) => to.kind === 'function' && isNamed(to, member));
+}
 
-  #onlyTarget(call: Instruction): Entity | undefined {
-    const reference = call.isCut ? undefined : referenceOfCall(call);
-    if (typeof reference?.name !== 'string' || call.attributes.function !== undefined) return undefined;
-    const target = call.opcode.is['dynamic-call']
-      ? this.#onlyAnswer(call, reference, reference.name)
-      : this.#onlyCandidate(reference);
-    return target !== undefined && this.reachability.isLive(target) ? target : undefined;
-  }
+function isNamed({ name }: Entity, member: string): boolean {
+  const spelled = withoutPrivateKeys(graphSpelling(name));
+  const own = canonicalMember(spelled)?.name;
+  return own === undefined ? spelled.endsWith(`:${member}`) : own === member;
+}
 
-  #onlyCandidate(reference: Reference): Entity | undefined {
-    const edges = this.reachability.program.find('group', groupKeyOf(reference))?.edges;
-    return this.#isClosed && edges?.length === 1 ? edges[0]!.to : undefined;
-  }
-
-  #onlyAnswer(call: Instruction, reference: Reference, name: string): Entity | undefined {
-    // A `dyn:` call may meet any object, and must then throw.
-    if (isDynamicName(name) || OBJECT_MEMBERS.has(visibleName(name))) return undefined;
-    const declaredIn = canonicalMember(targetNameOf(call.attributes.interface_target) ?? '')?.library;
-    const isOwnInterface =
-      declaredIn !== undefined && !isSdkLibrary(declaredIn) && this.#libraries.has(declaredIn);
-    const selector = this.reachability.program.find('selector', selectorKeyOf(reference));
-    if (selector === undefined || !(this.#isClosed || isOwnInterface)) return undefined;
-    if (!this.#soleAnswers.has(selector)) this.#soleAnswers.set(selector, this.#soleAnswer(selector));
-    const target = this.#soleAnswers.get(selector);
-    const seen = [...(call.attributes.ic_data?.checks ?? []), ...(call.attributes.targets ?? [])];
-    const agrees = seen.every(
-      (entry) => entry.target.kind === 'printed' || targetNameOf(entry.target) === target?.name,
-    );
-    return agrees ? target : undefined;
-  }
-
-  #soleAnswer(selector: Entity): Entity | undefined {
-    const edges = this.reachability.edgesOf(selector);
-    const target = edges[0]?.to;
-    return edges.every(({ to, kind }) => to === target && kind === 'answer') ? target : undefined;
-  }
+/** The methods of every class count, reached or not: other roots may be handed any object. */
+function possibleAnswers(call: Instruction, selector: string, uses: readonly ProgramEdge[]): Entity[] {
+  const name = visibleName(selector);
+  // A `dyn:` call may meet any object, and must then throw. Closures answer `call` with no method of that name.
+  if (isDynamicName(selector) || OBJECT_MEMBERS.has(name) || name === 'call') return [];
+  // A call that lists targets may go straight to them, and the trace then has them as callees.
+  if ((call.attributes.targets?.length ?? 0) > 0) return [];
+  const sent = uses.map(({ to }) => to).filter(({ kind }) => kind === 'selector');
+  // A selector that nothing answers has no name in the trace, so it may be this call's.
+  if (sent.some((each) => each.name.startsWith(UNNAMED_SELECTOR))) return [];
+  const candidates = sent.filter((each) => visibleName(each.name) === name);
+  const answers = candidates.flatMap(({ edges }) => edges);
+  const isPlain =
+    candidates.every(({ edges }) => edges.length > 0) && answers.every(({ kind }) => kind === 'answer');
+  return isPlain ? answers.map(({ to }) => to) : [];
 }
 
 function functionValue(name: string): DartValue {

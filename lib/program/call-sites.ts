@@ -3,7 +3,7 @@ import { append } from '../common/maps.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { learnClassNames } from './class-names.js';
-import { feedbackOf, type SiteFeedback } from './site-feedback.js';
+import { feedbackOf, SITE_KINDS, type SiteFeedback } from './site-feedback.js';
 
 /** One call in a function, with the type feedback that the JIT gathered for it. */
 export interface CallSite extends SiteFeedback {
@@ -70,7 +70,7 @@ export class CallSiteCollector {
     return this.#aotFiles.size > 0;
   }
 
-  /** Hottest first. */
+  /** The highest warm-up count first. */
   sites(): CallSite[] {
     return this.#sites
       .filter(({ file }) => !this.#aotFiles.has(file) || this.#jitFiles.has(file))
@@ -122,7 +122,7 @@ export class CallSiteCollector {
   }
 }
 
-/** The sites of some graphs, hottest first. */
+/** The sites of some graphs, the highest warm-up count first. */
 export function callSitesOf(graphs: Iterable<FlowGraph>): CallSite[] {
   const collector = new CallSiteCollector();
   for (const graph of graphs) collector.add(graph);
@@ -148,11 +148,18 @@ function hasClasses({ checks }: SiteFeedback): boolean {
 function merge(known: SiteFeedback, next: SiteFeedback): SiteFeedback {
   const isFuller =
     next.source === 'cache' && (known.source !== 'cache' || next.checks.length > known.checks.length);
-  const best =
-    next.count > known.count || (next.count === known.count && isFuller && hasClasses(next)) ? next : known;
+  const isLater = next.count > known.count || (next.count === known.count && isFuller && hasClasses(next));
+  // The digest of a megamorphic cache mixes in the classes of other sites, so the cache itself is the better source.
+  const areBothMegamorphic = known.kind === 'megamorphic' && next.kind === 'megamorphic';
+  const prefersNext = areBothMegamorphic && known.source !== next.source ? next.source === 'cache' : isLater;
+  const best = prefersNext ? next : known;
+  const other = best === next ? known : next;
+  const highest =
+    SITE_KINDS.indexOf(other.kind) > SITE_KINDS.indexOf(best.kind) && hasClasses(other) ? other : best;
   return {
     ...best,
-    kind: known.kind === 'megamorphic' || next.kind === 'megamorphic' ? 'megamorphic' : best.kind,
+    kind: highest.kind,
+    isKindLowerBound: highest.isKindLowerBound && highest.kind !== 'megamorphic',
     deoptReasons: [...new Set([...known.deoptReasons, ...next.deoptReasons])],
   };
 }

@@ -17,7 +17,7 @@ const MAX_LISTED_HEIRS = 8;
 const ANY_SELECTOR_KEY = 'any selector';
 
 /** The key of the selector that a send reference names. Private keys go: not every format has them. */
-export function selectorKeyOf({ kind, name }: Reference): string {
+function selectorKeyOf({ kind, name }: Reference): string {
   if (typeof name !== 'string') return ANY_SELECTOR_KEY;
   return kind === 'visible-send' ? visibleKey(name) : withoutPrivateKeys(name);
 }

@@ -19,24 +19,27 @@ export interface FunctionFacts {
 }
 
 /** The key under which a program holds what a static call of this spelling leads to, when that is a group. */
-export function groupKeyOf({ kind, name }: Reference): string {
+function groupKeyOf({ kind, name }: Reference): string {
   return `${kind} ${name}`;
 }
 
 /** Turns names into edges. Where a name has several candidates, or the dump has no name, all of them get one. */
 export class Linker {
-  readonly #program = new Program('graphs');
+  readonly #program: Program;
   readonly #index = new FunctionIndex();
   readonly #facts = new Map<Entity, FunctionFacts>();
   readonly #namedClosures = new Set<Entity>();
+  /** The input is seen to lack functions, so the only graph of a name may be a namesake of the real callee. */
+  readonly #isPartial: boolean;
   /** Work that needs every reference to have been seen. */
   readonly #deferred: (() => void)[] = [];
 
   constructor(
     functions: readonly FunctionFacts[],
     private readonly classNames: ClassNames,
-    private readonly isJit: boolean,
+    isJit: boolean,
   ) {
+    this.#program = new Program('graphs', isJit);
     for (const facts of functions) {
       const entity = this.#program.intern('function', facts.name);
       entity.functionKind = facts.functionKind;
@@ -44,6 +47,22 @@ export class Linker {
       this.#facts.set(entity, facts);
       this.#index.add(entity, facts.readings);
     }
+    // The VM compiles each constructor once on trial, and never compiles what only that code calls.
+    const shipped = functions.filter(({ functionKind }) => !functionKind?.startsWith('Constructor'));
+    this.#isPartial =
+      isJit ||
+      shipped.some(({ references }) =>
+        [...references.values()].some(({ reference }) => this.#lacks(reference)),
+      );
+  }
+
+  #lacks({ kind, name }: Reference): boolean {
+    if (kind === 'visible-call') return this.#index.withVisibleName(name).length === 0;
+    return (
+      kind === 'call' &&
+      this.#index.withFullName(name) === undefined &&
+      this.#index.withMember(name).length === 0
+    );
   }
 
   link(): Program {
@@ -144,15 +163,17 @@ export class Linker {
   ): void {
     const { name } = reference;
     let target = this.#index.withFullName(name);
+    let isGuess = false;
     if (target === undefined && canonicalMember(name) === undefined) {
       const group = this.#group(reference, `one of the functions named ${name}`, findCandidates);
       target = group.edges.length > 1 ? group : group.edges[0]?.to;
+      isGuess = this.#isPartial && target !== group;
     }
     if (target === undefined) {
       (caller.missingCallees ??= []).push(name);
       return;
     }
-    this.#program.connect(caller, kind, target);
+    this.#program.connect(caller, kind, target, { isGuess });
     if (kind !== 'call') this.#namedClosures.add(target);
   }
 
@@ -165,7 +186,7 @@ export class Linker {
     const own = this.#index.withFullName(`${caller.name}_${reference.name.replaceAll(':', '_')}`);
     if (own !== undefined) {
       this.#program.connect(caller, 'closure', own);
-      if (!this.isJit && mentions <= this.#facts.get(own)!.graphCount) return;
+      if (!this.#program.isJit && mentions <= this.#facts.get(own)!.graphCount) return;
     }
     this.#connectNamed(caller, 'closure', reference, () => {
       const closures = this.#index.closuresNamed(reference.name);

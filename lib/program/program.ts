@@ -63,7 +63,11 @@ export class Program {
   readonly runtimeClasses: Entity[] = [];
   readonly #named = new Map<EntityKind, Map<string, Entity>>();
 
-  constructor(readonly source: 'graphs' | 'trace') {}
+  constructor(
+    readonly source: 'graphs' | 'trace',
+    /** The graphs are the JIT's, so they are only those of the functions that one run compiled. */
+    readonly isJit = false,
+  ) {}
 
   get functions(): Entity[] {
     return this.entities.filter((entity) => entity.kind === 'function');

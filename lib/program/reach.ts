@@ -16,6 +16,8 @@ export class Reachability {
     readonly live: readonly Entity[],
     causes: readonly (ProgramEdge | 'root' | undefined)[],
     costs: Float64Array,
+    /** The roots are the program's own, and not a caller's choice. */
+    readonly hasDefaultRoots: boolean,
   ) {
     this.#causes = causes;
     this.#costs = costs;
@@ -78,7 +80,7 @@ export function computeReachability(
     for (const edge of entity.edges) follow(edge, costs[entity.id]!);
     for (const edge of entity.neededBy) follow(edge, costs[entity.id]!);
   }
-  return new Reachability(program, allRoots, live, causes, costs);
+  return new Reachability(program, allRoots, live, causes, costs, roots === program.roots);
 }
 
 /** Cheapest first, and first come among equals, so that chains follow the order of the input. */

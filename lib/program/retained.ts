@@ -3,6 +3,7 @@ import { GraphBuilder } from '../il/builder.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Entity } from './program.js';
 import type { Reachability } from './reach.js';
+import { isTracedTearOff } from './spelling.js';
 
 /** What would go if one function did: itself and all that it dominates. */
 export interface Retention {
@@ -56,7 +57,9 @@ function asFlowGraph(reachability: Reachability): FlowGraph {
   const blocks = new Map(
     reachability.live.map((entity, index) => [entity, builder.defineBlock(index + 1, 'join', 0)]),
   );
-  entry.entrySuccessors = reachability.roots.map((root) => blocks.get(root)!);
+  // A trace shows what a constant holds only for its first user, so no one function is known to keep a tear-off.
+  const shared = reachability.live.filter(({ kind, name }) => kind === 'function' && isTracedTearOff(name));
+  entry.entrySuccessors = [...new Set([...reachability.roots, ...shared])].map((root) => blocks.get(root)!);
   for (const [entity, block] of blocks) {
     block.entrySuccessors = reachability.edgesOf(entity).map((edge) => blocks.get(edge.to)!);
   }

@@ -3,6 +3,15 @@ import type { ProgramEdgeKind, Entity, Program } from './program.js';
 const DYNAMIC = 'dyn:';
 const GETTER = 'get:';
 
+/** Every object answers these, `null` too, and the runtime sends them itself. */
+export const OBJECT_MEMBERS: ReadonlySet<string> = new Set([
+  'toString',
+  'hashCode',
+  '==',
+  'runtimeType',
+  'noSuchMethod',
+]);
+
 export function isDynamicName(name: string): boolean {
   return name.startsWith(DYNAMIC);
 }

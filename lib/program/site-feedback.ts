@@ -1,9 +1,13 @@
+import { increment } from '../common/maps.js';
 import { selectorOf, targetNameOf } from '../il/calls.js';
 import type { CallTarget, ClassReference, ICCheck } from '../il/feedback.js';
 import { hasOneTarget, totalCount } from '../il/ic-data.js';
 import type { Instruction } from '../il/instruction.js';
 
-type SiteKind = 'never run' | 'monomorphic' | 'polymorphic' | 'megamorphic';
+/** By the number of receiver classes, fewest first. */
+export const SITE_KINDS = ['never run', 'monomorphic', 'polymorphic', 'megamorphic'] as const;
+
+type SiteKind = (typeof SITE_KINDS)[number];
 
 interface SiteCheck {
   /** One for each tested argument, the receiver first. A range of class ids is `cid 54-57`. */
@@ -16,7 +20,15 @@ interface SiteCheck {
 export interface SiteFeedback {
   readonly selector: string;
   readonly kind: SiteKind;
+  /** The input shows only some of the receivers, so the site may be of a higher kind. */
+  readonly isKindLowerBound: boolean;
+  /** Not how hot the site is: see `countKind`. */
   readonly count: number;
+  /**
+   * A cache counts only while its function runs unoptimized, which is the `warm-up`. A megamorphic one stops even
+   * sooner, and the compiler's digest then holds an `estimate`, from all the sites that send the selector.
+   */
+  readonly countKind: 'warm-up' | 'estimate';
   /** The most frequent first. */
   readonly checks: readonly SiteCheck[];
   /** Several receiver classes share one target, so a check of their range would do. */
@@ -28,7 +40,7 @@ export interface SiteFeedback {
   readonly source: 'cache' | 'targets';
 }
 
-/** The VM's `--max-polymorphic-checks`. Its text does not print the megamorphic flag, which this decides. */
+/** The VM's `--max-polymorphic-checks`. A cache with more receiver classes is megamorphic, which text does not print. */
 const MAX_POLYMORPHIC_CHECKS = 4;
 
 /** Undefined for an instruction that has no place for feedback, or whose format leaves it out. */
@@ -48,14 +60,18 @@ export function feedbackOf(call: Instruction): SiteFeedback | undefined {
       : (cache?.checks ?? staticCheck(call));
   // A cache may hold a check of Smis that was never hit. S-expressions give targets no counts.
   const used = source === 'targets' ? checks : checks.filter(({ count }) => count > 0);
-  const ranges = source === 'targets' ? targets.filter((entry) => entry.firstCid < entry.lastCid).length : 0;
-  const receivers = new Set(used.map(({ classes }) => classes[0])).size + ranges;
-  const isFlagPrinted = checks.some(({ target }) => target.kind !== 'printed');
-  const isMegamorphic = cache?.isMegamorphic || (!isFlagPrinted && checks.length > MAX_POLYMORPHIC_CHECKS);
+  // The VM counts the unused checks too, but only in a cache that tests the receiver alone.
+  const testsReceiverOnly = checks.every(({ classes }) => classes.length === 1);
+  const receivers = countReceivers(used);
+  const isMegamorphic =
+    cache?.isMegamorphic === true || (testsReceiverOnly ? checks.length : receivers) > MAX_POLYMORPHIC_CHECKS;
   return {
     selector: selectorOf(call) ?? '',
     kind: isMegamorphic ? 'megamorphic' : kindFor(receivers),
+    // The digest lacks the targets that were inlined, and one of its ranges may stand for one class or for many.
+    isKindLowerBound: !isMegamorphic && (source === 'targets' || call.isCut),
     count: totalCount({ checks }),
+    countKind: isMegamorphic && source === 'targets' ? 'estimate' : 'warm-up',
     checks: checks
       .map(({ classes, target, count }) => ({ classes, target: targetNameOf(target) ?? '', count }))
       .sort((a, b) => b.count - a.count),
@@ -64,6 +80,17 @@ export function feedbackOf(call: Instruction): SiteFeedback | undefined {
     isCut: call.isCut,
     source,
   };
+}
+
+/** Text names a class without its library. No check is in a cache twice, so two that read alike are of namesakes. */
+function countReceivers(checks: readonly ICCheck[]): number {
+  const repeats = new Map<string, number>();
+  const namesakes = new Map<ClassReference | undefined, number>();
+  for (const { classes } of checks) {
+    increment(repeats, classes.join());
+    namesakes.set(classes[0], Math.max(namesakes.get(classes[0]) ?? 0, repeats.get(classes.join())!));
+  }
+  return [...namesakes.values()].reduce((sum, count) => sum + count, 0);
 }
 
 function kindFor(receivers: number): SiteKind {

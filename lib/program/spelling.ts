@@ -9,6 +9,11 @@ export function graphSpelling(name: string): string {
     .replace(/\(\d[^(]*\)$/, '');
 }
 
+/** Whether a trace's name is that of a tear-off, the only kind of function that a constant can hold. */
+export function isTracedTearOff(name: string): boolean {
+  return name.includes(':[tear-off] ');
+}
+
 /** The same for one function whether a trace, a text dump or an S-expression spells it. */
 export function spellingKey(name: string): string {
   // Dart 2 makes the body of an async function or a generator one closure or two.

@@ -1,6 +1,7 @@
 import { append } from '../common/maps.js';
 import type { EntityKind } from './program.js';
 import type { Reachability } from './reach.js';
+import { findUndecided } from './undecided.js';
 
 interface MissingCallee {
   readonly callee: string;
@@ -11,8 +12,12 @@ interface MissingCallee {
 export interface ReachSummary {
   /** Nearest to a root first. */
   readonly reachable: readonly string[];
-  /** In the order of the input. */
+  /** The functions that no chain reaches, in the order of the input. Those in `undecided` may still run. */
   readonly dropped: readonly string[];
+  /** Those of `dropped` that the input does not prove dead. */
+  readonly undecided: readonly string[];
+  /** What the input does not show, when any function is undecided. */
+  readonly undecidedBecause?: string | undefined;
   readonly counts: {
     readonly functions: number;
     readonly classes: number;
@@ -23,6 +28,7 @@ export interface ReachSummary {
     /** The functions that no chain reaches without a guess. */
     readonly guessedFunctions: number;
     readonly bytes?: number | undefined;
+    /** Of the functions that are proved dead. */
     readonly droppedBytes?: number | undefined;
   };
   /** What live functions call and the input does not hold. */
@@ -36,7 +42,9 @@ export function summarizeReachability(reachability: Reachability): ReachSummary 
   const reachable = live.filter((entity) => entity.kind === 'function');
   const dropped = program.functions.filter((entity) => !reachability.isLive(entity));
   const hasBytes = program.entities.some((entity) => entity.bytes !== undefined);
-  const [bytes, droppedBytes] = [reachable, dropped].map((functions) =>
+  const undecided = findUndecided(reachability);
+  const dead = dropped.filter((entity) => !undecided.functions.has(entity));
+  const [bytes, droppedBytes] = [reachable, dead].map((functions) =>
     hasBytes ? functions.reduce((sum, entity) => sum + (entity.bytes ?? 0), 0) : undefined,
   );
 
@@ -56,6 +64,8 @@ export function summarizeReachability(reachability: Reachability): ReachSummary 
   return {
     reachable: reachable.map((entity) => entity.name),
     dropped: dropped.map((entity) => entity.name),
+    undecided: Array.from(undecided.functions, (entity) => entity.name),
+    undecidedBecause: undecided.reason,
     counts: {
       functions: reachable.length,
       classes: count('class'),

@@ -6,6 +6,8 @@ import { internSelector, isDynamicName, selectorsRunning } from './selectors.js'
 const CELLS = 4;
 const ROOT_CLASS = 'dart:core:Object';
 const EXTRACTOR = '[tear-off-extractor] ';
+/** Begins the name of a dispatch-table selector that no function in the trace answers. */
+export const UNNAMED_SELECTOR = 'table selector ';
 
 /** A function or a field of the entity table. */
 interface TraceMember {
@@ -134,7 +136,7 @@ class TraceReader {
       return name === undefined ? undefined : internSelector(this.#program, name);
     }
     if (typeof operand !== 'number') return undefined;
-    const name = this.#tableSelectorNames.get(operand) ?? `table selector ${operand}`;
+    const name = this.#tableSelectorNames.get(operand) ?? `${UNNAMED_SELECTOR}${operand}`;
     return this.#program.intern('selector', name, tableKey(operand));
   }
 

@@ -51,6 +51,29 @@ describe('call sites', () => {
     ).to.deep.equal(['never run', 'never run', 'monomorphic', 'polymorphic', 'polymorphic!', 'megamorphic']);
   });
 
+  it('counts receiver classes: not pairs of arguments, and namesakes apart', () => {
+    const kindOf = (...classes: string[]) =>
+      sitesOf(text('::_f', [cached(...classes.map((each): [string, number, string] => [each, 1, 'V']))]))[0]!
+        .kind;
+    expect(kindOf('V, A', 'V, B', 'V, C', 'V, D', 'V, E')).to.equal('monomorphic');
+    expect(kindOf('A, V', 'B, V', 'C, V', 'D, V', 'E, V')).to.equal('megamorphic');
+    expect(kindOf('Node', 'Node')).to.equal('polymorphic');
+  });
+
+  it('takes the compiler’s digest for a lower bound, and its megamorphic counts for estimates', () => {
+    const digest = (...ranges: string[]) => {
+      const entries = ranges.map((range) => `${range} cnt:9 trgt:'A.f'`).join(' | ');
+      const line = `PolymorphicInstanceCall:12( f<0>, v0 Targets[${ranges.length}: ${entries}])`;
+      return sitesOf(text('::_f', [line]))[0];
+    };
+    expect(digest('cid 54-60 A')).to.include({ kind: 'monomorphic', isKindLowerBound: true });
+    expect(digest(...[1, 2, 3, 4, 5].map((id) => `C${id} cid ${id}`))).to.include({
+      kind: 'megamorphic',
+      isKindLowerBound: false,
+      countKind: 'estimate',
+    });
+  });
+
   it('takes the latest counts of a function that was compiled again, not their sum', () => {
     const sites = sitesOf(text('::_f', [cached(['A', 3])]), text('::_f', [cached(['A', 5], ['B', 1])]));
     expect(sites.map(({ count, kind }) => [count, kind])).to.deep.equal([[6, 'polymorphic']]);

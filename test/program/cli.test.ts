@@ -2,10 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
+import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusBytes } from '../support/corpus.js';
 import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
-import { allocate, call, send, sexp } from './support.js';
+import { allocate, call, graphsOf, send, sexp } from './support.js';
 
 const TRACE = 'corpus/traces/precompiler-trace.json';
 const DEOPTS = 'corpus/dumps/corners/jit-deopt-3.12.1.txt';
@@ -31,13 +32,22 @@ describe('dartil reach', () => {
 
   it('lists and counts', () => {
     const { stdout } = dartil(['reach', '-'], { input });
-    expect(stdout).to.match(/Dropped\n {2}package:a\/a.dart::dead\n/);
+    expect(stdout)
+      .to.match(/Not reached, but may run\n {2}package:a\/a.dart::dead\n/)
+      .and.not.to.include('Dropped');
     expect(stdout).to.include(
-      '3 functions reachable, 1 function dropped; 1 class allocated, 1 selector sent',
+      '3 functions reachable, 0 functions dropped; 1 class allocated, 1 selector sent\ncannot tell whether 1 other',
     );
   });
 
-  it('answers no for a dropped function, and gives no answer for an unknown one or without a root', () => {
+  it('calls a function dropped only when that is proved', () => {
+    const why = (...args: string[]) =>
+      dartil(['reach', '-', '--why', 'dead', ...args], { input: sexp(':main') + sexp(':dead') }).stdout;
+    expect(why()).to.match(/^cannot tell whether .*dead can run/);
+    expect(why('--root', 'main')).to.include('dead is dropped');
+  });
+
+  it('exits with 1 when no chain is found, and gives no answer for an unknown one or without a root', () => {
     expect(dartil(['reach', '-', '--why', 'dead'], { input })).to.include({ status: 1 });
     const unknown = dartil(['reach', '-', '--root', 'deed', '--json'], { input });
     expect([unknown.status, JSON.parse(unknown.stdout).reachable]).to.deep.equal([2, []]);
@@ -49,9 +59,15 @@ describe('dartil reach', () => {
   it('prunes into a file, and still reports', () => {
     const file = join(scratchFolder(), 'live.sexp');
     const { stdout } = dartil(['reach', '-', '--prune', '-o', file, '--json'], { input });
-    expect(JSON.parse(stdout).dropped).to.have.length(1);
-    expect(readFileSync(file, 'utf8').match(/\(FlowGraph /g)).to.have.length(3);
-    expect(readFileSync(file, 'utf8')).not.to.include('InstanceCall');
+    expect(JSON.parse(stdout).undecided).to.have.length(1);
+    expect(readFileSync(file, 'utf8').match(/\(FlowGraph /g)).to.have.length(4);
+    expect(readFileSync(file, 'utf8')).to.include('InstanceCall');
+  });
+
+  it('refuses to prune with the trace of another compilation', () => {
+    const { status, stdout, stderr } = dartil(['reach', '-', '--prune', '--trace', TRACE], { input });
+    expect([status, stdout]).to.deep.equal([2, '']);
+    expect(stderr).to.include('not the trace of the compilation');
   });
 
   it('prunes nothing when a graph cannot be read', () => {
@@ -94,8 +110,59 @@ for (const [describeWith, version] of [
       expect(why.at(-2)).to.match(/tourPolymorphic$/);
       expect(retained.find((row) => row.function === why.at(-1)).bytes).to.be.within(8, 100);
     });
+
+    it('prunes nothing that the runtime calls or a constant holds, and binds by the trace', () => {
+      const file = join(scratchFolder(), 'live.sexp');
+      const roots = ['secondUser', 'measure', 'usesOwnParse'].flatMap((root) => ['--root', root]);
+      const program = 'corpus/cases/rewrites/entry-points.dart';
+      const { stdout } = dartil(['reach', program, '--sdk', sdk, ...roots, '--prune', '-o', file, '--json']);
+      const graphs = graphsOf(readFileSync(file, 'utf8'));
+      const graphOf = (name: string) => graphs.find((graph) => graph.name.endsWith(name));
+      for (const name of ['_fromEmbedder', '_behindEntryPoint', '_insideConstant', 'Ghost_noSuchMethod'])
+        expect(graphOf(name), name).not.to.equal(undefined);
+      expect(graphOf('_onlyFromMain')).to.equal(undefined);
+      expect(JSON.parse(stdout).undecided.join())
+        .to.include('fromEmbedder')
+        .and.not.to.include('onlyFromMain');
+      expect(writeSexp(graphOf('_measure')!)).to.include('DispatchTableCall');
+      expect(writeSexp(graphOf('_usesOwnParse')!)).to.include('entry-points.dart_Own_parse');
+    });
   });
 }
+
+describeWithSdk('dartil reach and calls under the JIT', (sdk) => {
+  it('leaves a call that never ran unbound', () => {
+    const program = 'corpus/cases/rewrites/cold-call.dart';
+    const { status, stdout, stderr } = dartil([
+      'reach',
+      program,
+      '--sdk',
+      sdk,
+      '--jit',
+      '--prune',
+      '--to',
+      'text',
+    ]);
+    expect(status).to.equal(0);
+    expect(stdout).to.match(/InstanceCall:\d+\( area</);
+    expect(stderr).to.include('bound 0 calls');
+  });
+
+  it('classifies sites by their receiver classes', () => {
+    const functions = ['four', 'five', 'oneReceiver'].flatMap((name) => ['-f', name]);
+    const program = 'corpus/cases/explain/receivers.dart';
+    const sites = JSON.parse(
+      dartil(['calls', program, '--sdk', sdk, '--jit', '--json', ...functions]).stdout,
+    );
+    expect(
+      sites.map((site) => `${site.function.split('_').at(-1)} ${site.kind} ${site.countKind}`),
+    ).to.have.members([
+      'four polymorphic warm-up',
+      'five megamorphic warm-up',
+      'oneReceiver monomorphic warm-up',
+    ]);
+  });
+});
 
 describe('dartil calls', () => {
   it('shows the receivers of a site', () => {
@@ -106,6 +173,7 @@ describe('dartil calls', () => {
       'tourDynamic',
     ]);
     expect(status).to.equal(0);
+    expect(stdout).to.include('warm-up counts, not how hot');
     expect(stdout).to.match(
       /100 {2}dyn:speak in .*tourDynamic.*: polymorphic\n +50 {2}Duck -> Duck.speak\n +50 {2}Robot/,
     );

@@ -118,6 +118,17 @@ describe('reachability from text', () => {
     });
   });
 
+  it('takes the only function of a name for a guess when the dump lacks other callees', () => {
+    const guesses = (...calls: string[]) => {
+      const main = text(
+        '::_main',
+        calls.map((name) => `StaticCall:4( ${name}<0> )`),
+      );
+      return summarizeReachability(reach(main, text('::_parse'))).counts.guessedFunctions;
+    };
+    expect([guesses('parse'), guesses('parse', 'print')]).to.deep.equal([0, 1]);
+  });
+
   it('tells private names apart by their keys, and getters from methods by their kind', () => {
     const main = text('::_main', ['StaticCall:4( _f@1<0> )', 'StaticCall:6( x<0> )']);
     const getter = text('A_get_x', [], [], 'GetterFunction');

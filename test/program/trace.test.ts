@@ -125,3 +125,12 @@ describe('the precompiler trace', () => {
     });
   }
 });
+
+describe('what a function of a trace alone keeps alive', () => {
+  it('has no tear-off, which may lie in a constant that others use too', () => {
+    const retention = computeRetention(computeReachability(tourTrace()));
+    const tearOffs = retention.filter((row) => row.function.includes('[tear-off] '));
+    expect(tearOffs.length).to.be.above(10);
+    expect(tearOffs.filter((row) => row.keptBy !== undefined)).to.deep.equal([]);
+  });
+});

@@ -5,12 +5,14 @@ import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { type Source, sourceOf } from '../../diagnostics/source.js';
+import type { FlowGraph } from '../../il/graph.js';
 import { decodeFile } from '../../input/encoding.js';
-import { isGzip, isPrecompilerTrace } from '../../input/other-files.js';
+import { isGzip, isPrecompilerTrace, PRECOMPILER_TRACE_RULE } from '../../input/other-files.js';
 import type { JsonReport } from '../../program/json-input.js';
 import type { Program } from '../../program/program.js';
 import { applyCodeSizes, type CodeSizes, readCodeSizes } from '../../program/sizes.js';
 import { readTrace } from '../../program/trace.js';
+import { TracedGraphs } from '../../program/traced-graphs.js';
 import { makeTemporaryFolder } from '../cleanup.js';
 import { type CompileOptions, dumpDart } from '../compile.js';
 import { FileError } from '../errors.js';
@@ -65,20 +67,40 @@ export function loadCodeSizes(path: string): Promise<CodeSizes> {
 }
 
 /** Has the SDK compile a Dart file, and returns the program of its trace, with sizes. Throws `FileError`. */
-export async function traceDart(
+export function traceDart(
   file: string,
   { sdk, vmFlags = [] }: Pick<CompileOptions, 'sdk' | 'vmFlags'> = {},
+): Promise<Program> {
+  return traceCompilation(async (flags) => {
+    // With no graphs asked for, the VM prints nothing that is needed.
+    const dump = dumpDart(file, { sdk, printGraphs: false, vmFlags: [...vmFlags, ...flags] });
+    await finished(Readable.from(dump).resume());
+  });
+}
+
+/** The program, with sizes, of an AOT compilation that `compile` runs with the given VM flags. Throws `FileError`. */
+export async function traceCompilation(
+  compile: (vmFlags: readonly string[]) => Promise<void>,
 ): Promise<Program> {
   const folder = makeTemporaryFolder();
   try {
     const [trace, sizes] = [join(folder.path, 'trace.json'), join(folder.path, 'sizes.json')];
-    const flags = [...vmFlags, `--trace-precompiler-to=${trace}`, `--print-instructions-sizes-to=${sizes}`];
-    // With no graphs asked for, the VM prints nothing that is needed.
-    await finished(Readable.from(dumpDart(file, { sdk, printGraphs: false, vmFlags: flags })).resume());
+    await compile([`--trace-precompiler-to=${trace}`, `--print-instructions-sizes-to=${sizes}`]);
     const program = await loadTrace(trace);
     applyCodeSizes(program, await loadCodeSizes(sizes));
     return program;
   } finally {
     folder.remove();
   }
+}
+
+/** Reads the trace of the compilation that printed these graphs. Throws `FileError`, also if it is another's. */
+export async function loadTraceOf(graphs: readonly FlowGraph[], path: string): Promise<Program> {
+  const program = await loadTrace(path);
+  const stranger = new TracedGraphs(program, graphs).findStranger();
+  if (stranger === undefined) return program;
+  const message = `this is not the trace of the compilation that printed ${stranger.name}`;
+  throw new FileError(displayName(path), PRECOMPILER_TRACE_RULE, message, [
+    'give --print-flow-graph-optimized and --trace-precompiler-to to one run of gen_snapshot',
+  ]);
 }

@@ -1,0 +1,66 @@
+/* Joins the graphs of one AOT compilation to its precompiler trace. The two spell a function's name differently. */
+import { append } from '../common/maps.js';
+import type { FlowGraph } from '../il/graph.js';
+import { isConstructorName, readingsOf } from './members.js';
+import type { Entity, Program } from './program.js';
+import { spellingKey } from './spelling.js';
+
+export class TracedGraphs {
+  readonly #functions = new Map<string, Entity[]>();
+  readonly #graphNames = new Map<string, Set<string>>();
+  readonly #lastGraphs = new Map<string, FlowGraph>();
+  /** If so, a constructor's graph that matches nothing in the trace is not merely spelled another way there. */
+  readonly #findsEveryConstructor: boolean;
+
+  constructor(
+    trace: Program,
+    private readonly graphs: readonly FlowGraph[],
+  ) {
+    for (const entity of trace.functions) append(this.#functions, spellingKey(entity.name), entity);
+    for (const graph of graphs) {
+      const key = spellingKey(graph.name);
+      this.#graphNames.set(key, (this.#graphNames.get(key) ?? new Set<string>()).add(graph.name));
+      this.#lastGraphs.set(graph.name, graph);
+    }
+    this.#findsEveryConstructor = trace.functions.every(
+      ({ name }) => !name.includes(':new ') || this.#graphNames.has(spellingKey(name)),
+    );
+  }
+
+  /** The functions that the graph may be of. Sibling closures have one name in a dump. */
+  functionsOf(graph: FlowGraph): readonly Entity[] {
+    return this.#functions.get(spellingKey(graph.name)) ?? [];
+  }
+
+  /** The name of the function's graphs, unless it has none or they may be another function's. */
+  graphNameOf({ name }: Entity): string | undefined {
+    const key = spellingKey(name);
+    const [only, ...others] = this.#graphNames.get(key) ?? [];
+    return others.length === 0 && this.#functions.get(key)?.length === 1 ? only : undefined;
+  }
+
+  /** The VM first compiles every constructor on trial, and throws that code away. The trace lists the ones it needs. */
+  isUnusedConstructor(graph: FlowGraph): boolean {
+    return this.#findsEveryConstructor && isConstructor(graph) && this.functionsOf(graph).length === 0;
+  }
+
+  /** Whether the trace describes this very graph, and not what later passes or a second compilation made of it. */
+  isShipped(graph: FlowGraph): boolean {
+    const isTrial = isConstructor(graph) && this.#lastGraphs.get(graph.name) !== graph;
+    return graph.facts.has('registers_allocated') && graph.missing.length === 0 && !isTrial;
+  }
+
+  /** A graph that shows the trace to be of another compilation. */
+  findStranger(): FlowGraph | undefined {
+    return this.graphs.find(
+      (graph) => graph.facts.has('jit') || (!isConstructor(graph) && this.functionsOf(graph).length === 0),
+    );
+  }
+}
+
+function isConstructor({ name, functionKind }: FlowGraph): boolean {
+  if (functionKind !== undefined) return functionKind.startsWith('Constructor');
+  return readingsOf(name, undefined).every(
+    (member) => member.role === 'member' && isConstructorName(member.name),
+  );
+}
