@@ -1,9 +1,9 @@
 /*
  * Compares gvn and licm with the VM's own CSE and LICM, on a dump made with --compiler-passes='*CSE,*LICM'.
  *
- *   npm run bench -- optimize [DUMP] [--list]
+ *   npm run bench -- optimize [DUMP] [--list] [--trust-names]
  *
- * --list prints each definition that only one side removed or moved.
+ * --list prints each definition that only one side removed or moved. --trust-names is as for `dartil opt`.
  */
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -24,7 +24,10 @@ type Changed = (before: Instruction, after: Instruction | undefined) => boolean;
 const {
   values: flags,
   positionals: [file = fileURLToPath(new URL('../corpus/passes/whole-cse-licm.txt.gz', import.meta.url))],
-} = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true });
+} = parseArgs({
+  options: { list: { type: 'boolean' }, 'trust-names': { type: 'boolean' } },
+  allowPositionals: true,
+});
 
 function definitionsOf(graph: FlowGraph): Map<string, Instruction> {
   const definitions = new Map<string, Instruction>();
@@ -54,7 +57,7 @@ function compare(
   graphs.forEach((before, index) => {
     const after = graphs[index + 1];
     if (before.pass !== `Before ${vmPass}` || after?.pass !== `After ${vmPass}`) return;
-    const { graph, outcome, remarks } = optimizeGraph(before, [pass]);
+    const { graph, outcome, remarks } = optimizeGraph(before, [pass], { trustNames: flags['trust-names'] });
     count++;
     if (outcome === 'optimized') optimized++;
     const [theirs, ours] = [definitionsOf(after), definitionsOf(graph)];

@@ -30,10 +30,11 @@ export default defineCommand({
       defaultDescription: BUILT_IN_PASSES.map(({ name }) => name).join(),
     },
     explain: { type: 'boolean', describe: 'Say what each pass did, and what kept a load in its loop' },
-    'assume-nothing': {
+    'trust-names': {
       type: 'boolean',
-      describe: "Do not merge loads on the strength of a field's bare name",
+      describe: 'Take fields that print alike for one field; wrong where two share a name',
     },
+    'assume-nothing': { type: 'boolean', describe: 'Do not trust names, which is the default' },
     to: {
       choices: FORM_NAMES,
       describe: 'The form to write',
@@ -50,6 +51,8 @@ export default defineCommand({
     ['dartil opt passes.txt --pass LICM --json', 'only the remarks, as data'],
   ],
   async run(session, args) {
+    if (args['trust-names'] && args['assume-nothing'])
+      throw new UsageError('--trust-names and --assume-nothing contradict each other');
     const output = new GraphOutput(session, args.to ?? pictureOfFile(args.output) ?? 'sexp', args);
     const passes = args.run
       ? passesNamed(args.run.flatMap((list) => list.match(/[^,\s]+/g) ?? []))
@@ -63,7 +66,7 @@ export default defineCommand({
     if (pass !== args.pass) session.say(`taking the graphs after ${pass}; --pass chooses another`);
     for await (const { graph: input, piece } of session.graphs({ pass })) {
       const { outcome, graph, remarks, diagnostics } = optimizeGraph(input, passes, {
-        assumeNothing: args['assume-nothing'],
+        trustNames: args['trust-names'],
       });
       // A dump holds thousands of graphs that are skipped for one reason.
       const reason = outcome === 'skipped' && !args.json ? diagnostics[0]?.message : undefined;

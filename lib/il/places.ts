@@ -23,7 +23,13 @@ export const ELEMENT_GROUPS = ['objects', 'characters', 'typed data'] as const;
 /** The VM gives one of these names to the slot at every index. */
 const INDEXED_SLOTS = new Set([':record_field', ':array_element', ':argument']);
 const OBJECT_ARRAYS = new Set(['_List', '_ImmutableList', '_Record', 'TypeArguments']);
-const STRING_TYPES = new Set(['String', '_StringBase', '_OneByteString', '_TwoByteString']);
+/** For each of the VM's classes, the types whose every instance is of that class. No program can implement them. */
+const TYPES_OF_OWNER = new Map([
+  ['String', /^(?:String|_StringBase|_(?:One|Two)ByteString)$/],
+  ['Array', /^_(?:Immutable)?List$/],
+  ['GrowableObjectArray', /^_GrowableList$/],
+  ['TypedDataBase', /^_?(?:(?:Int|Uint|Float)[\dx]+(?:Clamped)?(?:List|ArrayView)|ByteData(?:View)?)$/],
+]);
 const TYPED_DATA = /^_\w*(?:Int|Uint|Float)(\d+)\w*(?:List|Array|View)$/;
 const NATIVE_SLOT = /^(?::type_arguments$|[A-Z]\w*\.\w+$)/;
 const IMMUTABLE_LENGTH = /^(?:Array|String|TypedDataBase|TypeArguments)\.length$/;
@@ -54,10 +60,21 @@ export function isUnstableSlot(slot: Slot): boolean {
   return isNativeSlot(slot) && UNSTABLE_SLOT.test(slotName(slot));
 }
 
-/** Whether every object of the type has the slot. The dump names the owner only of the VM's own slots. */
-export function alwaysHasSlot(type: CompileType | undefined, slot: Slot | undefined): boolean {
-  if (type?.kind !== 'printed' || type.nullable || type.canBeSentinel) return false;
-  return slot?.name === 'String.length' && STRING_TYPES.has(type.name);
+/** Whether every object of the type has what the load reads. The dump names the owner only of the VM's own slots. */
+export function alwaysHasPlace(type: CompileType | undefined, { attributes }: Instruction): boolean {
+  const name = nameOfNonNullType(type)?.replace(/<.*/, '');
+  if (name === undefined) return false;
+  const { slot, array_class } = attributes;
+  if (slot === undefined)
+    return array_class === name || (array_class === `_${name}` && TYPED_DATA.test(array_class));
+  const owner = isNativeSlot(slot) ? slotName(slot).split('.')[0]! : '';
+  return TYPES_OF_OWNER.get(owner)?.test(name) ?? false;
+}
+
+/** Undefined if a value of the type may be null or the sentinel. */
+export function nameOfNonNullType(type: CompileType | undefined): string | undefined {
+  if (type === undefined || type.nullable || type.canBeSentinel) return undefined;
+  return type.kind === 'printed' ? type.name : (type.className ?? type.typeName);
 }
 
 /** Whether the load's place is written only while its object is built. Only text dumps have the flag. */

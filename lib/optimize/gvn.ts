@@ -123,7 +123,7 @@ class Numbering {
   #trustedPlaceOf(instruction: Instruction): HeapPlace | undefined {
     const place = placeOf(instruction);
     if (place?.key === undefined) return undefined;
-    return place.hides !== undefined && this.context.options.assumeNothing ? undefined : place;
+    return place.hides === undefined || this.context.options.trustNames ? place : undefined;
   }
 
   /** A load or a store. The table holds the last one of each place. Returns whether it stays. */

@@ -2,6 +2,7 @@
  * Loop-invariant code motion. A walk in reverse postorder plans how far out each instruction can go; a walk back
  * takes each trivial one only as far as something that uses it; then all are moved.
  */
+import { computeDominators } from '../analysis/dominators.js';
 import { computeLoops, type Loop, type LoopForest } from '../analysis/loops.js';
 import { append } from '../common/maps.js';
 import { Block } from '../il/block.js';
@@ -37,7 +38,7 @@ interface Hoist {
 
 class Hoisting {
   readonly #loops: LoopForest;
-  readonly #guards = new Guards();
+  readonly #guards: Guards;
   readonly #sideEffects: SideEffects;
   readonly #isInTry: (block: Block) => boolean;
   readonly #preheaders: Map<Loop, Block | undefined>;
@@ -50,6 +51,7 @@ class Hoisting {
     private readonly context: PassContext,
   ) {
     this.#loops = loops;
+    this.#guards = new Guards(computeDominators(graph));
     this.#sideEffects = new SideEffects(graph, this.#loops);
     this.#isInTry = tryMembership(graph);
     this.#preheaders = new Map(this.#loops.loops.map((loop) => [loop, findPreheader(loop, this.#loops)]));
@@ -66,6 +68,7 @@ class Hoisting {
     // So far the block is sure to run whenever its loop is entered, and has done nothing that can be seen.
     let runsFirst = innermost?.header === block;
     let lastExit: Instruction | undefined;
+    this.#guards.enter(block, innermost);
     for (const instruction of block.body) {
       const effects = effectsOf(instruction, this.graph);
       const mayExit = effects.throws || effects.deoptimizes;
@@ -137,6 +140,7 @@ class Hoisting {
       if (writer) return `${describe(writer)} may write what it reads`;
     }
     const guard = this.#guards.find(instruction, loop);
+    if (guard instanceof Block) return `the catch at ${guard.name} may be what makes it safe`;
     if (guard) return `${describe(guard)} may be what makes it safe`;
     return this.#preheaders.get(loop) ? undefined : 'the loop is not entered by a single jump';
   }

@@ -6,8 +6,11 @@ export type RemarkAction = 'merged' | 'forwarded' | 'hoisted' | 'removed' | 'kep
 
 /** Settings that every pass is given. */
 export interface OptimizeOptions {
-  /** Do not merge loads on the strength of a field's bare name, or of an index whose unit the dump leaves out. */
-  readonly assumeNothing?: boolean | undefined;
+  /**
+   * Take two accesses that print alike for one place, though the dump hides the field's owner or the index's unit.
+   * Where they are two places, the rewritten graph is wrong.
+   */
+  readonly trustNames?: boolean | undefined;
 }
 
 /** What the pipeline gives a pass besides the graph. */

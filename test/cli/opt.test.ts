@@ -23,6 +23,7 @@ describe('dartil opt', () => {
       '--run',
       'gvn',
       '--explain',
+      '--trust-names',
       '--to',
       'text',
     ]);
@@ -33,9 +34,7 @@ describe('dartil opt', () => {
   });
 
   it('gives the remarks as JSON', () => {
-    const { graphs, diagnostics } = JSON.parse(
-      dartil([...select('tourRedundant'), '--json', '--assume-nothing']).stdout,
-    );
+    const { graphs, diagnostics } = JSON.parse(dartil([...select('tourRedundant'), '--json']).stdout);
     expect(diagnostics).to.deep.equal([]);
     expect(graphs[0].outcome).to.equal('optimized');
     expect(graphs[0].remarks).to.deep.equal([
@@ -48,6 +47,14 @@ describe('dartil opt', () => {
         message: 'the same as v5',
       },
     ]);
+  });
+
+  it('takes --assume-nothing for the default, and not with --trust-names', () => {
+    const stated = [...select('tourRedundant'), '--assume-nothing'];
+    expect(dartil(stated)).to.deep.equal(dartil(select('tourRedundant')));
+    const { status, stderr } = dartil([...stated, '--trust-names']);
+    expect(status).to.equal(2);
+    expect(stderr).to.include('--trust-names and --assume-nothing contradict each other');
   });
 
   it('says once why graphs are not rewritten, and writes them as they are', () => {

@@ -3,14 +3,17 @@ import { normalizeGraph } from '../../lib/compare/normalize.js';
 import { effectsOf } from '../../lib/il/effects.js';
 import { readGraphs } from '../../lib/input/read.js';
 import { gvn } from '../../lib/optimize/gvn.js';
+import type { OptimizeOptions } from '../../lib/optimize/pass.js';
 import { optimizeGraph } from '../../lib/optimize/pipeline.js';
 import { behind, loop, run, sketch } from './support/sketch.js';
 
+/** Most cases are about what lies between two loads, which matters only if they are taken for one place. */
+const TRUSTING = { trustNames: true };
 const CALL = 'StaticCall:30( g<0> )';
 const X = 'LoadField(v10 . x) int64';
 
 /** Whether the second of two like instructions goes, with `between` between them. */
-function merges(first: string, between = '', second = first, options = {}): boolean {
+function merges(first: string, between = '', second = first, options: OptimizeOptions = TRUSTING): boolean {
   const body = `v20 <- ${first}\n${between}\nv21 <- ${second}\nStaticCall:40( use<0> v20, v21)\nDartReturn(v0)`;
   return run(gvn, body, options).changed.includes('v21');
 }
@@ -119,8 +122,8 @@ describe('gvn', () => {
       expect(merges(first, between, second)).to.equal(merged));
   }
 
-  it('trusts no bare name when told to assume nothing', () => {
-    const strictly = (load: string) => merges(load, '', load, { assumeNothing: true });
+  it('trusts no bare name by default', () => {
+    const strictly = (load: string) => merges(load, '', load, {});
     expect(strictly(X)).to.equal(false);
     expect(strictly('LoadStaticField(count)')).to.equal(false);
     expect(strictly('LoadIndexed([_Int32List] v14, v2) int32')).to.equal(false);
@@ -128,7 +131,11 @@ describe('gvn', () => {
   });
 
   it('forwards a store, and says what it assumed', () => {
-    const { line, why } = run(gvn, `StoreField(v10 . x = v17 <int64>)\nv20 <- ${X}\nDartReturn(v20)`);
+    const { line, why } = run(
+      gvn,
+      `StoreField(v10 . x = v17 <int64>)\nv20 <- ${X}\nDartReturn(v20)`,
+      TRUSTING,
+    );
     expect(line('DartReturn')).to.equal('DartReturn(v17)');
     expect(why('v20')).to.equal(
       'the StoreField in B1 stored v17 there (if the object has only one field named x)',
@@ -141,7 +148,9 @@ describe('gvn', () => {
       ['StoreField(v10 . x = v19 <int64>)', X],
       ['StoreField(v10 . lazy = v7)', 'LoadField:4(v10 . lazy, CallsInitializer) T{<:int}'],
     ]) {
-      expect(run(gvn, `${store}\nv20 <- ${load}\nDartReturn(v20)`).changed, store).to.deep.equal([]);
+      expect(run(gvn, `${store}\nv20 <- ${load}\nDartReturn(v20)`, TRUSTING).changed, store).to.deep.equal(
+        [],
+      );
     }
   });
 
@@ -153,7 +162,7 @@ describe('gvn', () => {
   it('renews at a join what one arm writes, and at a header what the loop writes', () => {
     const loads = (first: number) => `v${first} <- ${X}\nv${first + 1} <- LoadField(v10 . y) int64`;
     const body = `${loads(22)}\n${behind('RelationalOp(<, v90, v18)', 'StoreField(v11 . x = v90 <int64>)')}\n${loads(24)}`;
-    expect(run(gvn, loop({ before: loads(20), body })).changed).to.deep.equal(['v23', 'v25']);
+    expect(run(gvn, loop({ before: loads(20), body }), TRUSTING).changed).to.deep.equal(['v23', 'v25']);
   });
 
   it('assumes in a catch that its try has run', () => {
@@ -171,6 +180,7 @@ B4[catch catch_try_index 0] {
     v22 <- ${X}
     v23 <- LoadField(v10 . y) int64
     DartReturn(v22)`,
+      TRUSTING,
     );
     expect(changed).to.deep.equal(['v23']);
   });

@@ -7,6 +7,12 @@ const DIVISION = 'v20 <- BinaryInt64Op:30(~/ [tr], v17, v18) int64';
 const CALL = 'StaticCall:40( g<0> )';
 const IS_DISC = 'EqualityCompare(v21 == v2)';
 const CLASS_ID = 'v21 <- LoadClassId(v13) int64';
+const DIAMETER = 'v20 <- LoadField(v13 . diameter {final}) int64';
+const LENGTH = 'v20 <- LoadField(v8 . String.length {final}) T{_Smi}';
+const IS_SET = 'StrictCompare(===, v9, v3)';
+const CAST = "AssertAssignable:30(v8, v3, '', instantiator_type_args(v0), function_type_args(v0))";
+const checkedIndex = (array: string, check = '') =>
+  `v21 <- LoadField(${array} . TypedDataBase.length {final}) T{_Smi}\nv22 <- UnboxInt64(v21) int64\nv23 <- GenericCheckBound:30(v22, v18${check}) int64`;
 
 describe('licm', () => {
   const cases: [title: string, parts: Parameters<typeof loop>[0], hoisted: string[], reason?: string][] = [
@@ -78,6 +84,74 @@ describe('licm', () => {
       { body: `${CLASS_ID}\n${behind(IS_DISC, 'v20 <- LoadField(v13 . diameter) int64')}` },
       ['v21'],
       'the Branch in B3',
+    ],
+    ['a load behind a flag', { body: behind(IS_SET, DIAMETER) }, [], 'the Branch in B3'],
+    [
+      'a load behind a test of another object',
+      { body: behind('StrictCompare(!==, v12, v0)', DIAMETER) },
+      [],
+      'the Branch in B3',
+    ],
+    [
+      'a load after a check of another object',
+      { body: `CheckNull:30(v12, CastError)\n${DIAMETER}` },
+      [],
+      'the CheckNull in B3',
+    ],
+    ['a load after a call that may throw', { header: `${CALL}\n${DIAMETER}` }, [], 'the StaticCall in B2'],
+    [
+      'a load behind a range of class ids',
+      { before: 'v21 <- LoadClassId(v11) int64', body: behind('RelationalOp(<, v21, v18)', DIAMETER) },
+      [],
+      'the Branch in B3',
+    ],
+    ['a load behind a test of the counter', { body: behind('EqualityCompare(v90 == v18)', X) }, ['v20']],
+    [
+      'a load that its object is sure to allow',
+      { body: behind(IS_SET, 'v20 <- LoadField(v14 . TypedDataBase.length {final}) T{_Smi}') },
+      ['v20'],
+    ],
+    [
+      'a load after casts on both paths',
+      {
+        body: `Branch if RelationalOp(<, v90, v18) goto (5, 6)\nB5[target]:14\n${CAST}\ngoto:16 B9\nB6[target]:18\n${CAST}\ngoto:20 B9\nB9[join]:22 pred(B5, B6)\n${LENGTH}`,
+      },
+      [],
+      'the AssertAssignable',
+    ],
+    [
+      'a load after a cast on one path',
+      { body: `${behind('RelationalOp(<, v90, v18)', CAST)}\n${LENGTH}` },
+      [],
+      'the AssertAssignable',
+    ],
+    ['a load that was cast before the loop', { before: CAST, body: LENGTH }, ['v20']],
+    [
+      'an unboxing of any object behind a flag',
+      { before: CAST, body: behind(IS_SET, 'v20 <- Unbox(v8) double') },
+      [],
+    ],
+    [
+      'an unboxing of an integer behind a flag',
+      { body: behind(IS_SET, 'v20 <- UnboxInt64(v19) int64') },
+      ['v20'],
+    ],
+    [
+      'typed data that was checked before the loop',
+      { before: checkedIndex('v14'), body: 'v20 <- LoadIndexed([_Int32List] v14, v23) int32' },
+      ['v20'],
+    ],
+    [
+      'an element wider than what was checked',
+      { before: checkedIndex('v15'), body: 'v20 <- LoadIndexed([_Int64List] v15, v23) int64' },
+      [],
+      'it can fail',
+    ],
+    [
+      'an element whose check is a phantom',
+      { before: checkedIndex('v14', ', phantom'), body: 'v20 <- LoadIndexed([_Int32List] v14, v23) int32' },
+      [],
+      'it can fail',
     ],
     [
       'an element whose check was optimized away',

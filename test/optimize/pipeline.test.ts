@@ -75,7 +75,7 @@ describe('optimizeGraph', () => {
       return `goto: B${id}\nB${id}[join]:2 pred(B${at === 0 ? 3 : id - 1})\nv${id} <- LoadField(v10 . x) int64`;
     });
     const body = `${chain.join('\n')}\nStoreField(v11 . y = v20099 <int64>)\ngoto: B9\nB9[join]:2 pred(B20099)`;
-    const { remarks } = optimizeGraph(sketch(loop({ body })), BUILT_IN_PASSES);
+    const { remarks } = optimizeGraph(sketch(loop({ body })), BUILT_IN_PASSES, { trustNames: true });
     expect(remarks).to.have.length(20_000);
     expect(remarks.at(-1)).to.include({ action: 'hoisted', value: 'v100' });
   });

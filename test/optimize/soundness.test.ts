@@ -9,12 +9,14 @@ import { optimizeGraph } from '../../lib/optimize/pipeline.js';
 import { corpusGraphs } from '../support/corpus.js';
 import { textGraph } from '../support/text.js';
 import { tryPasses } from './support/equivalence.js';
+import { credulousGvn, recklessLicm } from './support/faulty-passes.js';
 import { generateProgram } from './support/programs.js';
+import { loop, sketch } from './support/sketch.js';
 
 const PROGRAMS = Number(process.env.OPTIMIZE_PROGRAMS ?? 400);
 
 describe('the passes keep results, exceptions and effects', () => {
-  it('of generated programs, in either order', () => {
+  it('of generated programs, in either order, with names trusted or not', () => {
     const actions = new Map<string, number>();
     for (let seed = 0; seed < PROGRAMS; seed++) {
       const text = generateProgram(seed);
@@ -22,6 +24,7 @@ describe('the passes keep results, exceptions and effects', () => {
         textGraph(text),
         seed % 2 ? [gvn, licm, gvn, dce] : [licm, dce, gvn],
         6,
+        { trustNames: seed % 4 < 2 },
       );
       expect(problem, `program ${seed}\n${text}\n${problem}`).to.equal(undefined);
       for (const { action } of remarks) actions.set(action, (actions.get(action) ?? 0) + 1);
@@ -36,9 +39,11 @@ describe('the passes keep results, exceptions and effects', () => {
       let wholeRuns = 0;
       for (const pass of ['Inlining', 'SelectRepresentations', 'CSE', 'OptimizeBranches']) {
         for (const graph of corpusGraphs(`dumps/dart-3.12.1/${file}`, { pass })) {
-          const trial = tryPasses(graph, BUILT_IN_PASSES, 6);
-          expect(trial.problem, trial.problem).to.equal(undefined);
-          wholeRuns += trial.wholeRuns;
+          for (const trustNames of [false, true]) {
+            const trial = tryPasses(graph, BUILT_IN_PASSES, 6, { trustNames });
+            expect(trial.problem, trial.problem).to.equal(undefined);
+            wholeRuns += trial.wholeRuns;
+          }
         }
       }
       expect(wholeRuns).to.be.above(100);
@@ -57,6 +62,24 @@ describe('the passes keep results, exceptions and effects', () => {
     expect(optimized).to.be.above(PROGRAMS / 2);
   });
 
+  for (const load of [
+    'LoadField(v10 . x) int64',
+    'LoadStaticField(count) T{<:int}',
+    'LoadIndexed([_Int32List] v14, v2) int32',
+  ]) {
+    it(`which a pass that trusts the name in ${load} is caught not doing`, () => {
+      const graph = sketch(`v20 <- ${load}\nv21 <- ${load}\nStaticCall:4( use<0> v20, v21)\nDartReturn(v0)`);
+      expect(tryPasses(graph, [credulousGvn], 16).problem).to.include('became');
+      expect(tryPasses(graph, [gvn], 16).problem).to.equal(undefined);
+    });
+  }
+
+  it('which a pass that loads from an object before its cast is caught not doing', () => {
+    const body = `AssertAssignable:30(v8, v3, '', instantiator_type_args(v0), function_type_args(v0))
+      v20 <- LoadField(v8 . String.length {final}) T{_Smi}`;
+    expect(tryPasses(sketch(loop({ body })), [recklessLicm], 16).problem).to.include('has no String.length');
+  });
+
   it('which a pass that forgets stores is caught not doing', () => {
     const forgetful: Pass = {
       name: 'forgetful',
@@ -72,7 +95,7 @@ describe('the passes keep results, exceptions and effects', () => {
     };
     const problems = Array.from(
       { length: 60 },
-      (_, seed) => tryPasses(textGraph(generateProgram(seed)), [forgetful], 6).problem,
+      (_, seed) => tryPasses(textGraph(generateProgram(seed)), [forgetful], 6, { trustNames: true }).problem,
     );
     expect(problems.some((problem) => problem?.includes('became'))).to.equal(true);
   });

@@ -1,5 +1,5 @@
 import type { FlowGraph } from '../../../lib/il/graph.js';
-import type { Pass } from '../../../lib/optimize/pass.js';
+import type { OptimizeOptions, Pass } from '../../../lib/optimize/pass.js';
 import { optimizeGraph, type Remark } from '../../../lib/optimize/pipeline.js';
 import { evaluate, type Run } from './evaluator.js';
 import { World } from './world.js';
@@ -24,15 +24,22 @@ function behavesAs(original: Run, optimized: Run): boolean {
   return isSame || optimized.end !== 'faults' || original.end === 'faults';
 }
 
-/** Runs the graph in several worlds before the passes and after each. */
-export function tryPasses(original: FlowGraph, passes: readonly Pass[], worlds: number): Trial {
+/** Runs the graph in several worlds before the passes and after each. Passes that trust names meet no namesakes. */
+export function tryPasses(
+  original: FlowGraph,
+  passes: readonly Pass[],
+  worlds: number,
+  options: OptimizeOptions = {},
+): Trial {
   const trial: Trial = { problem: undefined, wholeRuns: 0, remarks: [] };
   const runAll = (graph: FlowGraph) =>
-    Array.from({ length: worlds }, (_, seed) => evaluate(graph, new World(seed, original)));
+    Array.from({ length: worlds }, (_, seed) =>
+      evaluate(graph, new World(seed, original, !options.trustNames && seed % 2 === 1)),
+    );
   let expected: Run[] | undefined;
   let graph = original;
   for (const pass of passes) {
-    const result = optimizeGraph(graph, [pass]);
+    const result = optimizeGraph(graph, [pass], options);
     if (result.outcome === 'skipped') break;
     if (result.outcome === 'failed')
       return { ...trial, problem: result.diagnostics.map(({ message }) => message).join('\n') };

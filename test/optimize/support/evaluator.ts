@@ -16,7 +16,17 @@ import {
   Thrown,
   wrap,
 } from './arithmetic.js';
-import { DartObject, type Datum, Fault, FIGURES, SENTINEL, show, slotOf, type World } from './world.js';
+import {
+  DartObject,
+  type Datum,
+  Fault,
+  FIGURES,
+  SENTINEL,
+  show,
+  slotOf,
+  STRANGER,
+  type World,
+} from './world.js';
 
 export interface Run {
   /** Stores, calls and exceptions in order, with their values. */
@@ -26,6 +36,9 @@ export interface Run {
 }
 
 class Deoptimized extends Error {}
+
+/** Above every range of class ids that a test asks for. */
+const STRANGER_CID = 999_999n;
 
 const NO_OPERATION =
   /^(Goto|CheckStackOverflow|ParallelMove|RecordCoverage|ReachabilityFence|DebugStepCheck)$/;
@@ -125,6 +138,7 @@ class Machine {
     const [a = null, b = null] = data;
     if (NO_OPERATION.test(name)) return null;
     if (SAME_VALUE.test(name)) return a;
+    if (classOf(a) === STRANGER && /instanceOf/i.test(`${name} ${attributes.function_name}`)) return false;
     if (UNINTERPRETED.test(name) || UNDESCRIBED.test(name)) {
       const own = UNDESCRIBED.test(name) ? instruction.offset : spell(attributes);
       const key = `${name} ${own} ${data.map(show).join()}`;
@@ -169,6 +183,7 @@ class Machine {
       case 'IfThenElse':
         return comparison(attributes.operator ?? '==', a, b) ? attributes.if_true! : attributes.if_false!;
       case 'LoadClassId':
+        if (classOf(a) === STRANGER) return STRANGER_CID;
         return FIGURES.get(classOf(a))?.cid ?? BigInt(94 + this.world.choose(2, classOf(a)));
       case 'Throw':
       case 'ReThrow':
@@ -206,10 +221,18 @@ class Machine {
     if (isStore) this.events.push(`${opcode.name} ${slot} ${data.map(show).join()}`);
     if (opcode.name.endsWith('Indexed')) {
       if (!isStore) return world.loadElement(object(data[0]), integer(data[1]), instruction);
-      world.storeElement(object(data[0]), integer(data[1]), attributes.array_class ?? '', data[2]!);
+      world.storeElement(
+        object(data[0]),
+        integer(data[1]),
+        attributes.array_class ?? '',
+        data[2]!,
+        instruction,
+      );
       return null;
     }
-    let place = opcode.name.includes('Static') ? `static ${slot}` : world.fieldPlace(object(data[0]), slot);
+    let place = opcode.name.includes('Static')
+      ? world.staticPlace(instruction)
+      : world.fieldPlace(object(data[0]), instruction);
     // The dump gives every field of a record one name.
     if (slot === ':record_field') place += instruction.offset;
     if (isStore) {
@@ -237,14 +260,16 @@ class Machine {
         if (integer(b) >= 0n && integer(b) < integer(a)) return b;
         throw name === 'CheckArrayBound' ? new Deoptimized() : new Thrown('RangeError');
       case 'AssertAssignable':
-        if (this.world.choose(12, data.map(show).join()) === 0) throw new Thrown('TypeError');
+        if (classOf(a) === STRANGER || this.world.choose(12, data.map(show).join()) === 0)
+          throw new Thrown('TypeError');
         return a;
       case 'CheckSmi':
         if (typeof a !== 'bigint') throw new Deoptimized();
         return null;
       case 'CheckClass': {
         const isNamed = spell(instruction.attributes.cids).includes(classOf(a));
-        if (a === null || (FIGURES.has(classOf(a)) && !isNamed)) throw new Deoptimized();
+        if (a === null || classOf(a) === STRANGER || (FIGURES.has(classOf(a)) && !isNamed))
+          throw new Deoptimized();
         return null;
       }
       case 'CheckCondition':

@@ -24,6 +24,8 @@ B0[graph]:0 {
 B1[function entry]:2 {
 ${PARAMETERS}
       v19 <- Parameter(9) T{<:int}
+      v8 <- Parameter(10) T{<:*}
+      v9 <- Parameter(11) T{bool}
 }
 ${body}
 `);
@@ -62,7 +64,7 @@ export function run(pass: Pass, body: string, options?: OptimizeOptions) {
   const input = sketch(body);
   const { outcome, graph, remarks, diagnostics } = optimizeGraph(input, [pass], options);
   expect(outcome, diagnostics.map(({ message }) => message).join('\n')).to.equal('optimized');
-  expect(tryPasses(input, [pass], 8).problem).to.equal(undefined);
+  expect(tryPasses(input, [pass], 16, options).problem).to.equal(undefined);
   const instructions = graph.blocks.flatMap(instructionsOf);
   return {
     /** The values, or else opcodes, that the pass acted on. */

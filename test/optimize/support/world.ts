@@ -1,6 +1,9 @@
 /*
  * The heap that a graph runs in. Whatever has not been stored is made up from the seed and the place alone, so two
  * runs agree however their loads are ordered. A call starts a new epoch, in which all that is mutable is made up anew.
+ *
+ * A dump can be read in several ways, and a pass must be right in all. So in every other world, each name that lacks an
+ * owner stands for two places, and each access is dealt one of them. Likewise an index may count bytes or elements.
  */
 import { eachInstruction, type FlowGraph } from '../../../lib/il/graph.js';
 import type { Instruction } from '../../../lib/il/instruction.js';
@@ -25,6 +28,12 @@ export const FIGURES = new Map([
   ['Tile', { cid: 702n, field: 'width' }],
 ]);
 
+/** The class of an object that no code expects. It has no fields, and fails every test of its type. */
+export const STRANGER = 'Stranger';
+
+/** The VM's own slots are printed with their owner. */
+const OWNED_SLOT = /^:type_arguments$|\./;
+
 const INTEGERS = [0n, 0n, 1n, 1n, 2n, 2n, 3n, 4n, 7n, -1n];
 
 export function show(datum: Datum): string {
@@ -45,6 +54,7 @@ export class World {
   constructor(
     private readonly seed: number,
     original: FlowGraph,
+    private readonly hasNamesakes = false,
   ) {
     eachInstruction(original, (instruction) => {
       const kind = slotOf(instruction) || instruction.attributes.array_class;
@@ -68,6 +78,8 @@ export class World {
     if (/int/.test(representation ?? '') || /^(_Smi|int)$/.test(name))
       return INTEGERS[this.choose(INTEGERS.length, key)]!;
     if (name === 'bool') return this.choose(2, key) === 0;
+    if (type && /^(\*|Object|dynamic)$/.test(name) && this.choose(3, `${key} stranger`) === 0)
+      return new DartObject(STRANGER, STRANGER);
     const className = name === 'Figure' ? [...FIGURES.keys()][this.choose(2, `${key} class`)]! : name;
     return new DartObject(`${className}#${this.choose(2, key)}`, className);
   }
@@ -91,10 +103,21 @@ export class World {
     return this.#load(`${id}.length`, true, (key) => BigInt(3 + this.choose(4, key))) as bigint;
   }
 
-  fieldPlace(object: DartObject, slot: string): string {
+  /** Whether the access means the second of two things that print alike. Its offset outlasts every pass. */
+  #meansNamesake({ offset }: Instruction): boolean {
+    return this.hasNamesakes && this.choose(2, `namesake at ${offset}`) === 0;
+  }
+
+  staticPlace(access: Instruction): string {
+    return `static ${slotOf(access)}${this.#meansNamesake(access) ? "'" : ''}`;
+  }
+
+  fieldPlace(object: DartObject, access: Instruction): string {
+    const slot = slotOf(access);
     const isFigureField = [...FIGURES.values()].some(({ field }) => field === slot);
-    if (isFigureField && FIGURES.get(object.className)?.field !== slot)
+    if (object.className === STRANGER || (isFigureField && FIGURES.get(object.className)?.field !== slot))
       throw new Fault(`${object.id} has no ${slot}`);
+    if (!OWNED_SLOT.test(slot) && this.#meansNamesake(access)) return `${object.id}.${slot}'`;
     return `${object.id}.${slot.replace(/^(Array|String|TypedDataBase)\.(?=length)/, '')}`;
   }
 
@@ -109,7 +132,7 @@ export class World {
 
   loadElement(array: DartObject, index: bigint, load: Instruction): Datum {
     const arrayClass = load.attributes.array_class ?? '';
-    const layout = this.#layout(array, index, arrayClass);
+    const layout = this.#layout(array, index, arrayClass, load);
     if (layout === undefined) {
       return this.#load(`${array.id}[${index}]`, false, (key) =>
         this.invent(this.#samples.get(arrayClass) ?? load, key),
@@ -125,8 +148,14 @@ export class World {
     return /Uint(?!64)/.test(arrayClass) ? bits : BigInt.asIntN(8 * layout.length, bits);
   }
 
-  storeElement(array: DartObject, index: bigint, arrayClass: string, datum: Datum): void {
-    const layout = this.#layout(array, index, arrayClass);
+  storeElement(
+    array: DartObject,
+    index: bigint,
+    arrayClass: string,
+    datum: Datum,
+    store?: Instruction,
+  ): void {
+    const layout = this.#layout(array, index, arrayClass, store);
     if (layout === undefined) return this.store(`${array.id}[${index}]`, datum);
     const view = new DataView(new ArrayBuffer(8));
     if (typeof datum === 'bigint') view.setBigInt64(0, datum, true);
@@ -137,11 +166,13 @@ export class World {
   }
 
   /** The bytes of an element of typed data. All typed data are views of one buffer. */
-  #layout(array: DartObject, index: bigint, arrayClass: string): string[] | undefined {
-    if (index < 0n || index >= this.lengthOf(array)) throw new Fault(`${array.id} has no element ${index}`);
+  #layout(array: DartObject, index: bigint, arrayClass: string, access?: Instruction): string[] | undefined {
+    if (array.className === STRANGER || index < 0n || index >= this.lengthOf(array))
+      throw new Fault(`${array.id} has no element ${index}`);
     const bits = /(?:Int|Uint|Float)(\d+)(?![\dx])/.exec(arrayClass)?.[1];
     if (bits === undefined) return undefined;
     const size = Number(bits) / 8;
-    return Array.from({ length: size }, (_, at) => `byte ${Number(index) * size + at}`);
+    const scale = access && this.#meansNamesake(access) ? 1 : size;
+    return Array.from({ length: size }, (_, at) => `byte ${Number(index) * scale + at}`);
   }
 }

@@ -1,0 +1,104 @@
+/* The passes on programs that tempt an optimizer, at every step of each SDK's pipeline. */
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { expect } from 'chai';
+import type { FlowGraph } from '../../lib/il/graph.js';
+import { readGraphs } from '../../lib/input/read.js';
+import { dumpDart } from '../../lib/node/compile.js';
+import { gvn } from '../../lib/optimize/gvn.js';
+import { licm } from '../../lib/optimize/licm.js';
+import { BUILT_IN_PASSES } from '../../lib/optimize/passes.js';
+import { optimizeGraph } from '../../lib/optimize/pipeline.js';
+import { scratchFolder } from '../support/cli.js';
+import { corpusPath } from '../support/corpus.js';
+import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { tryPasses } from './support/equivalence.js';
+import { credulousGvn, recklessLicm } from './support/faulty-passes.js';
+
+/** A program, its function, and the opcodes that must stay in that function's loop. */
+const LOOPS: [file: string, name: string, held: RegExp][] = [
+  ['miscompiled/load-above-cast.dart', 'vowelScore', /LoadField/],
+  ['miscompiled/load-above-bounds-check.dart', 'fill', /LoadIndexed/],
+  ['miscompiled/load-past-store.dart', 'lastPenalty', /LoadStaticField/],
+  ['miscompiled/throw-hoisted.dart', 'lastTried', /CheckBound/],
+  ['rewrites/hidden-guards.dart', 'byFlag', /LoadField/],
+];
+const NAMESAKES = ['zStatics', 'zStaticStore', 'zShadow', 'zLocals'];
+const WORLDS = 16;
+
+/** One program that runs them all, so that one compilation serves. */
+function writeProgram(hasRecords: boolean): string {
+  const folder = scratchFolder();
+  const sameNames = readFileSync(corpusPath('cases/rewrites/same-names.dart'), 'utf8');
+  const withoutRecords = sameNames.replace(/^.*\(int,int,int\).*$|zRec\(r\), /gm, '');
+  writeFileSync(join(folder, 'same-names.dart'), hasRecords ? sameNames : withoutRecords);
+  for (const [file] of LOOPS) copyFileSync(corpusPath(`cases/${file}`), join(folder, basename(file)));
+  const files = ['same-names.dart', ...LOOPS.map(([file]) => basename(file))];
+  const imports = files.map((file, at) => `import '${file}' as p${at};\n`).join('');
+  const calls = files.map((_, at) => `if (args.length != ${at + 10}) p${at}.main(args);\n`).join('');
+  writeFileSync(join(folder, 'all.dart'), `${imports}void main(List<String> args) {\n${calls}}\n`);
+  return join(folder, 'all.dart');
+}
+
+function suite(sdk: string, isDart3: boolean): void {
+  let graphs: FlowGraph[];
+  const stepsOf = (name: string): FlowGraph[] => {
+    const steps = graphs.filter((graph) => graph.name.endsWith(`_${name}`));
+    expect(steps.length, name).to.be.above(30);
+    return steps;
+  };
+
+  before(async function () {
+    this.timeout(180_000);
+    const dump = await buffer(
+      dumpDart(writeProgram(isDart3), {
+        sdk,
+        allPasses: true,
+        function: ['z*', 'by*', ...LOOPS.map(([, name]) => name)],
+      }),
+    );
+    graphs = readGraphs(dump).graphs.filter(({ name }) => name.startsWith('file:'));
+  });
+
+  it('keep what every graph does', function () {
+    this.timeout(120_000);
+    let wholeRuns = 0;
+    for (const graph of graphs) {
+      const trial = tryPasses(graph, BUILT_IN_PASSES, WORLDS);
+      expect(trial.problem, trial.problem).to.equal(undefined);
+      wholeRuns += trial.wholeRuns;
+    }
+    expect(wholeRuns).to.be.above(1000);
+  });
+
+  for (const name of NAMESAKES) {
+    it(`keep apart the two places of ${name}, and the evaluator sees it when they do not`, () => {
+      const steps = stepsOf(name);
+      const remarks = steps.flatMap((graph) => optimizeGraph(graph, [gvn]).remarks);
+      expect(remarks.filter(({ op }) => /^Load(Static)?Field$/.test(op))).to.deep.equal([]);
+      expect(
+        steps.some((graph) => tryPasses(graph, [credulousGvn], WORLDS).problem?.includes('became')),
+      ).to.equal(true);
+    });
+  }
+
+  for (const [, name, held] of LOOPS) {
+    it(`leave in the loop of ${name} what is safe only there`, () => {
+      for (const graph of stepsOf(name)) {
+        const { remarks } = optimizeGraph(graph, [gvn, licm], { trustNames: true });
+        const hoisted = remarks.filter(({ action, op }) => action === 'hoisted' && held.test(op));
+        expect(hoisted, graph.pass).to.deep.equal([]);
+      }
+    });
+  }
+
+  if (!isDart3) return;
+  it('would be caught loading the length of what is no string', () => {
+    const graph = stepsOf('vowelScore').find(({ pass }) => pass === 'After CSE')!;
+    expect(tryPasses(graph, [recklessLicm], WORLDS).problem).to.include('has no String.length');
+  });
+}
+
+describeWithSdk('the passes, on Dart 3,', (sdk) => suite(sdk, true));
+describeWithOldSdk('the passes, on Dart 2,', (sdk) => suite(sdk, false));
