@@ -1,4 +1,5 @@
 /* The frame that an instruction needs if it is to throw or deoptimize before its loop instead of in it. */
+import { hidesTryRegions } from '../analysis/implicit-edges.js';
 import type { Block } from '../il/block.js';
 import { copyEnvironment } from '../il/clone.js';
 import type { FlowGraph } from '../il/graph.js';
@@ -8,9 +9,8 @@ import type { Value } from '../il/value.js';
 export type Frame = Pick<Instruction, 'environment' | 'deoptId'>;
 
 /** Tells whether a throw in a block may reach a catch. JSON does not say which blocks a try covers. */
-export function tryMembership({ blocks }: FlowGraph): (block: Block) => boolean {
-  const isUnstated =
-    blocks.some(({ kind }) => kind === 'catch') && blocks.every(({ tryIndex }) => tryIndex === undefined);
+export function tryMembership(graph: FlowGraph): (block: Block) => boolean {
+  const isUnstated = hidesTryRegions(graph);
   return (block) => isUnstated || block.tryIndex !== undefined;
 }
 

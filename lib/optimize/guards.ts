@@ -121,7 +121,8 @@ export class Guards {
 
   /** A test on only some of the paths to the loop does not count. */
   #isTestedBefore(value: Value, { header }: Loop): boolean {
-    const isOnEveryPath = (block: Block) => block !== header && this.dominators.dominates(block, header);
+    const isOnEveryPath = (block: Block): boolean =>
+      block !== header && this.dominators.dominates(block, header);
     return this.#testedIn.get(value)?.some(isOnEveryPath) ?? false;
   }
 

@@ -70,7 +70,7 @@ export class SideEffects {
         }
       }
     }
-    // A path that ends in a throw is outside the loop, yet a catch in the loop brings it back.
+    // A dump need not say which blocks throw to a catch, so any write may have come before one.
     for (const block of graph.blocks) {
       if (block.kind === 'catch')
         for (const cell of this.#anywhere.keys()) this.#addToLoops(block, cell, block);

@@ -3,27 +3,27 @@ import type { AttributeName } from '../il/attributes.js';
 import { resolveConstant } from '../il/dart-value.js';
 import { isOpaque } from '../il/effects.js';
 import type { FlowGraph } from '../il/graph.js';
+import { hiddenPartsOf } from '../il/hidden.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
 import { Value } from '../il/value.js';
 
-/** Whether the dump says all that the instruction computes. One that it does not is never merged or moved. */
+/**
+ * Whether enough is known of the instruction to merge or move it. A name with no owner is enough: the load reads the
+ * same place wherever it stands, and `gvn` asks `HeapPlace.hides` before it takes two loads for one.
+ */
 export function isFullyDescribed(instruction: Instruction): boolean {
   const { opcode, attributes, inputs } = instruction;
   if (isOpaque(instruction)) return false;
-  const { identity } = opcode.spec;
-  if (identity === undefined) {
-    // An operand that is an input today was once an attribute, which the dump may lack.
-    const lacksInput = inputs.length < opcode.maxInputs && opcode.maxInputs !== Infinity;
-    if (lacksInput && attributes.type === undefined) return false;
-  }
-  for (const choice of identity ?? []) {
-    if (![choice].flat().some((name) => attributes[name] !== undefined)) return false;
-  }
-  if (opcode.is.load && !opcode.is['unchecked-index']) {
-    return placeOf(instruction)?.key !== undefined;
-  }
-  // A constant's value may be opaque and the constant still be movable: it is the same object each time.
+  // Whatever a constant holds, it is the same object each time.
+  if (opcode.is.constant) return true;
+  const place = placeOf(instruction);
+  if (hiddenPartsOf(instruction).some((part) => part !== place?.hides)) return false;
+  // Without a place, there is no telling which stores change what it reads.
+  if (opcode.is.load && !opcode.is['unchecked-index']) return place !== undefined;
+  // Older dumps give a type as an attribute, if at all. As with constants, two that print alike may be two types.
+  const lacksInput = inputs.length < opcode.maxInputs && opcode.maxInputs !== Infinity;
+  if (lacksInput && opcode.spec.identity === undefined && attributes.type === undefined) return false;
   return attributes.type?.kind !== 'printed';
 }
 
