@@ -22,6 +22,8 @@ export interface Command<Table extends OptionTable = OptionTable> {
   readonly options: Table;
   /** Each is a whole command line and what it does. */
   readonly examples: readonly (readonly [string, string])[];
+  /** Whether the run compiles Dart source, for a command whose operands do not tell. */
+  compiles?(args: Arguments<Table>): Promise<boolean> | boolean;
   /** Throw `UsageError` or `FileError` to stop with a message and exit code 2. */
   run(session: Session, args: Arguments<Table>): Promise<void> | void;
 }

@@ -80,7 +80,8 @@ export class GraphOutput {
       throw new UsageError(`--${view === undefined ? 'show' : 'view'} needs --to svg, dot or mermaid`);
     }
     const wantsFolder = output !== '-' && !session.settings.json && namesFolder(output, isPicture);
-    this.#folder = wantsFolder ? new GraphFolder(output, extension) : undefined;
+    this.#folder = wantsFolder ? new GraphFolder(output, extension, session.outputs) : undefined;
+    if (wantsFolder) session.forgoOutputFile();
   }
 
   add(graph: FlowGraph, heading: Heading): void {
@@ -100,8 +101,7 @@ export class GraphOutput {
   finish(): void {
     if (this.#single !== undefined) this.session.write(this.#single);
     if (this.#folder === undefined) return;
-    this.session.discardOutput();
     const { fileCount, path } = this.#folder;
-    if (fileCount > 0) this.session.say(`wrote ${counted(fileCount, 'file')} to ${path}`);
+    if (fileCount > 0) this.session.sayOnceWritten(`wrote ${counted(fileCount, 'file')} to ${path}`);
   }
 }

@@ -14,7 +14,7 @@ export const FUNCTION_OPTION = {
 } as const satisfies Record<string, Options>;
 
 /** How a `.dart` input is compiled. */
-const DART_OPTIONS = {
+export const DART_OPTIONS = {
   sdk: {
     type: 'string',
     describe: 'The Dart or Flutter SDK for .dart files',

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { AtomicFile } from '../lib/node/output.js';
+import type { Draft } from '../lib/node/run-outputs.js';
 import { forTerminal, type StatusLine } from './terminal.js';
 
 const BUFFER_SIZE = 256 * 1024;
@@ -7,28 +7,27 @@ const BUFFER_SIZE = 256 * 1024;
 /** Where a command's results go: standard output, or the file of `-o`. */
 export class Results {
   #buffer = '';
-  #isDiscarded = false;
-  #file: AtomicFile | undefined;
+  #isEmpty = true;
 
-  /** `openFile` is called at the first write, so that a run with no result leaves an older file alone. */
+  /** `draft` is not called before the first write, so that a run with no result touches no folder. */
   constructor(
     private readonly status: StatusLine,
-    private openFile: (() => AtomicFile) | undefined,
+    private draft: (() => Draft) | undefined,
   ) {}
 
   get goesToFile(): boolean {
-    return this.openFile !== undefined;
+    return this.draft !== undefined;
   }
 
   get isTerminal(): boolean {
     return !this.goesToFile && process.stdout.isTTY;
   }
 
-  /** Opens the file and gives it away. What is written from now on goes to standard output. */
-  takeFile(): AtomicFile | undefined {
-    const file = this.openFile?.();
-    this.openFile = undefined;
-    return file;
+  /** Gives away the way to the file. What is written from now on goes to standard output. */
+  release(): (() => Draft) | undefined {
+    const { draft } = this;
+    this.draft = undefined;
+    return draft;
   }
 
   write(data: string | Uint8Array): void {
@@ -55,29 +54,19 @@ export class Results {
     }
   }
 
-  /** `evenIfEmpty` says that no output is a result too, so that the file is made all the same. */
-  async commit(evenIfEmpty: boolean): Promise<void> {
-    await this.drain();
-    if (evenIfEmpty && !this.#isDiscarded && this.#file === undefined && this.openFile !== undefined)
-      this.#send('');
-    this.#file?.commit();
+  /** No output is a result too, so the file is made even if nothing was written. */
+  makeFile(): void {
+    if (this.#isEmpty) this.draft?.().write('');
   }
 
-  /** Forgets what has not been shown yet. */
-  discard(): void {
-    if (this.openFile === undefined) return this.flush();
-    this.#buffer = '';
-    this.#isDiscarded = true;
-    this.#file?.discard();
-    this.#file = undefined;
+  /** Sends nothing more to the file, which may be the very thing that failed. */
+  abandonFile(): void {
+    if (this.draft !== undefined) this.draft = () => ({ write() {} });
   }
 
   #send(data: string | Uint8Array): void {
-    if (this.openFile !== undefined) {
-      this.#file ??= this.openFile();
-      this.#file.write(data);
-      return;
-    }
+    this.#isEmpty = false;
+    if (this.draft !== undefined) return this.draft().write(data);
     // A pipe may lead to the terminal too, as with `| head`.
     this.status.clear();
     process.stdout.write(this.isTerminal ? forTerminal(data as string) : data);

@@ -1,21 +1,22 @@
 import { constants } from 'node:os';
 import { harmlessLine } from '../lib/diagnostics/render.js';
 import { errorCode, FileError, toFileError } from '../lib/node/errors.js';
+import { OutputClash } from '../lib/node/run-outputs.js';
 import { didYouMean, parseArguments } from './arguments.js';
 import { commandNames, loadCommand, packageVersion } from './catalog.js';
 import { type Arguments, type Command, type OptionTable, UsageError } from './command.js';
+import { refuseIdleSharedFlags } from './idle-flags.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from './options.js';
 import { type ExitCode, Session, type SessionSettings } from './session.js';
 
 type SharedArguments = Arguments<ReturnType<typeof inputOptions> & typeof JSON_OPTION & typeof OUTPUT_OPTION>;
 
-async function settingsFor(command: Command, parsed: Arguments<OptionTable>): Promise<SessionSettings> {
+function settingsFor(command: Command, parsed: Arguments<OptionTable>): SessionSettings {
   const args = parsed as SharedArguments;
   const { output } = args;
   // A command may give `-o` a meaning of its own, such as a folder.
   const writesFile =
     command.options.output === OUTPUT_OPTION.output && output !== undefined && output !== '-';
-  const files = writesFile ? await import('../lib/node/output.js') : undefined;
   return {
     inputs: args.inputs,
     reading: {
@@ -28,7 +29,7 @@ async function settingsFor(command: Command, parsed: Arguments<OptionTable>): Pr
     },
     json: args.json === true,
     notes: args.notes === true,
-    openOutput: files === undefined ? undefined : () => new files.AtomicFile(output!),
+    output: writesFile ? output : undefined,
   };
 }
 
@@ -66,9 +67,12 @@ function describeBug(error: unknown): FileError {
 async function runCommand(command: Command, session: Session, args: Arguments<OptionTable>): Promise<void> {
   const fail = (error: unknown): void => {
     if (error instanceof UsageError) throw error;
-    session.fail((error instanceof FileError ? error : describeBug(error)).diagnostic);
+    const isForeseen = error instanceof FileError || error instanceof OutputClash;
+    session.fail((isForeseen ? error : describeBug(error)).diagnostic);
   };
   try {
+    session.declareFiles();
+    await refuseIdleSharedFlags(command, args);
     await command.run(session, args);
   } catch (error) {
     fail(error);
@@ -119,7 +123,7 @@ export async function run([first, ...words]: readonly string[]): Promise<ExitCod
       const command = await loadCommand(checkCommandName(first));
       helpLine = `dartil ${first} --help`;
       const args = parseArguments(command, words);
-      session = new Session(await settingsFor(command, args));
+      session = new Session(settingsFor(command, args));
       exitOnSignals(session);
       await runCommand(command, session, args);
     }

@@ -6,8 +6,8 @@ import { shortFunctionName } from '../lib/input/function-name.js';
 import type { Piece } from '../lib/input/piece.js';
 import { readPiece } from '../lib/input/read.js';
 import type { CompileOptions } from '../lib/node/compile.js';
-import type { AtomicFile } from '../lib/node/output.js';
 import { type InputGraph, type InputOptions, readPieceBatches } from '../lib/node/read-inputs.js';
+import { type Draft, RunOutputs } from '../lib/node/run-outputs.js';
 import { announceInputs, trackProgress } from './progress.js';
 import { Results } from './results.js';
 import { type Colors, colorsFor, forTerminal, StatusLine } from './terminal.js';
@@ -21,7 +21,8 @@ export interface SessionSettings {
   readonly reading: CompileOptions & Pick<InputOptions, 'defaultPass'>;
   readonly json: boolean;
   readonly notes: boolean;
-  readonly openOutput: (() => AtomicFile) | undefined;
+  /** The file of `-o`. */
+  readonly output: string | undefined;
 }
 
 /** Overrides the command line for one reading, as `diff` does for each side. */
@@ -48,20 +49,44 @@ export class Session {
   document: (() => unknown) | undefined;
   /** Shows a diagnostic when there is no `--json`. A command whose results they are replaces it. */
   showDiagnostic = (diagnostic: Diagnostic): void => this.#showOnStandardError(diagnostic);
+  /** Every file that the command writes goes through this. They are put in place unless the exit code is 2. */
+  readonly outputs = new RunOutputs();
+  /** The outputs that record the run's errors. With exit code 2 they are still written, if they replace nothing. */
+  readonly reportFiles: string[] = [];
 
   readonly #results: Results;
   readonly #messageColors = colorsFor(process.stderr.isTTY);
   readonly #unshown: Diagnostic[] = [];
+  /** The causes of exit code 2 that standard error has not shown, in case the file that has them is dropped. */
+  readonly #unsaidCauses = new Set<Diagnostic>();
+  #writtenMessage: string | undefined;
   #exitCode: ExitCode = 0;
   #interruption: AbortController | undefined;
 
   constructor(readonly settings: SessionSettings) {
-    this.#results = new Results(this.status, settings.openOutput);
+    const { output } = settings;
+    this.#results = new Results(
+      this.status,
+      output === undefined ? undefined : () => this.outputs.draftOf(output),
+    );
     this.colors = colorsFor(this.#results.isTerminal && !settings.json);
   }
 
   get exitCode(): ExitCode {
     return this.#exitCode;
+  }
+
+  /** Names the files of the command line to `outputs`, so that a clash is refused before any work. */
+  declareFiles(): void {
+    const { inputs, output, reading } = this.settings;
+    for (const input of inputs) this.outputs.protect(input);
+    if (output === undefined) this.outputs.reserveStandardOutput();
+    else this.outputs.reserve(output);
+    for (const flag of reading.vmFlags ?? []) {
+      // The VM writes a file for flags such as `--trace-precompiler-to=FILE`.
+      const [, path] = /^--[\w-]+[-_]to=(.+)/.exec(flag) ?? [];
+      if (path !== undefined) this.outputs.reserve(path);
+    }
   }
 
   /** The highest code wins. */
@@ -81,6 +106,7 @@ export class Session {
         inTurn(() => this.say(`passed over ${counted(files.length, 'other file')} in ${folder}`)),
       ...reading,
     };
+    for (const input of inputs) this.outputs.protect(input);
     announceInputs(this.status, inputs, options.jit);
     for await (const batch of readPieceBatches(inputs, options)) {
       if (batch.length > 0) yield batch;
@@ -133,6 +159,8 @@ export class Session {
     for (const diagnostic of diagnostics) {
       this.counts[diagnostic.severity]++;
       if (diagnostic.severity === 'error') this.raise(codeOnError);
+      if (diagnostic.severity === 'error' && codeOnError === 2 && this.#results.goesToFile)
+        this.#unsaidCauses.add(diagnostic);
       if (diagnostic.severity === 'note' && !this.settings.notes) continue;
       if (this.settings.json) {
         this.diagnostics.push(diagnosticToJson(diagnostic));
@@ -163,6 +191,11 @@ export class Session {
     this.#printMessage(`${harmlessLine(message)}\n`);
   }
 
+  /** Prints one line on standard error once the outputs are in place, and not if they are dropped. */
+  sayOnceWritten(message: string): void {
+    this.#writtenMessage = message;
+  }
+
   /** Makes the first Ctrl-C abort this signal and not the process, for work that has something to keep. */
   interruption(): AbortSignal {
     this.#interruption ??= new AbortController();
@@ -176,38 +209,53 @@ export class Session {
     return true;
   }
 
-  /** Takes the file of `-o`, if any, for the command to write and commit. Results then go to standard output. */
-  takeOutputFile(): AtomicFile | undefined {
-    return this.#results.takeFile();
+  /** Takes the file of `-o`, if any, for the command to write. Results then go to standard output. */
+  takeOutputFile(): Draft | undefined {
+    return this.#results.release()?.();
   }
 
-  /** Leaves the file of `-o` as it was, because what has been written is not whole. */
-  discardOutput(): void {
-    this.#results.discard();
+  /** For a command that finds `-o` to name a folder, and fills it through `outputs`. */
+  forgoOutputFile(): void {
+    this.#results.release();
   }
 
   /** Ends the run with an error, dropping results that would be partial. */
   fail(diagnostic: Diagnostic): void {
-    this.discardOutput();
+    this.#results.abandonFile();
+    this.reportFiles.length = 0;
     this.showDiagnostic = (each) => this.#showOnStandardError(each);
     this.report([diagnostic], 2);
   }
 
-  /** Prints the document and the count of notes, and puts the output file in place. */
+  /** Prints the document and the count of notes, and puts the output files in place. */
   async finish(): Promise<void> {
     this.status.clear();
     if (this.settings.json) {
       const document = this.document?.() ?? { diagnostics: this.diagnostics };
       const holdsDiagnostics = typeof document === 'object' && 'diagnostics' in document;
       if (!holdsDiagnostics) for (const diagnostic of this.#unshown) this.#showOnStandardError(diagnostic);
+      else if (this.#results.goesToFile) this.reportFiles.push(this.settings.output!);
       this.#results.write(`${JSON.stringify(document, undefined, 2)}\n`);
     }
     const { note } = this.counts;
     if (note > 0 && !this.settings.notes) this.say(`${counted(note, 'note')} not shown; --notes shows them`);
-    await this.#results.commit(this.#exitCode < 2);
+    await this.#results.drain();
+    if (this.#exitCode === 2) return this.#dropOutputs();
+    this.#results.makeFile();
+    this.outputs.commit();
+    if (this.#writtenMessage !== undefined) this.say(this.#writtenMessage);
+  }
+
+  #dropOutputs(): void {
+    for (const diagnostic of this.#unsaidCauses) this.#showOnStandardError(diagnostic);
+    const [first, ...others] = this.outputs.discard(this.reportFiles);
+    if (first === undefined) return;
+    const more = others.length === 0 ? '' : ` and ${counted(others.length, 'other file')}`;
+    this.say(`did not write ${first}${more}, because of the errors`);
   }
 
   #showOnStandardError(diagnostic: Diagnostic): void {
+    this.#unsaidCauses.delete(diagnostic);
     this.#printMessage(renderForPeople(diagnostic, this.#messageColors));
   }
 

@@ -14,7 +14,11 @@ export default defineCommand({
   options: {
     ...inputOptions('all'),
     ...TOP_OPTION,
-    deopts: { type: 'boolean', describe: 'Only the reasons in a --trace-deoptimization log, by function' },
+    deopts: {
+      type: 'boolean',
+      conflicts: 'pass',
+      describe: 'Only the reasons in a --trace-deoptimization log, by function',
+    },
     ...OUTPUT_OPTION,
     ...JSON_OPTION,
   },

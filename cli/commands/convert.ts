@@ -24,6 +24,8 @@ export default defineCommand({
   async run(session, args) {
     const to = args.to ?? formOfFile(args.output);
     if (to === undefined) throw new UsageError(`--to is required: one of ${FORM_NAMES.join(', ')}`);
+    const both = args.keep?.find((detail) => args.drop?.includes(detail));
+    if (both !== undefined) throw new UsageError(`--keep and --drop both name ${both}`);
     const output = new GraphOutput(session, to, args);
     for await (const { graph, piece } of session.graphsToShow()) {
       output.add(args.normalize ? normalizeGraph(graph, detailOptions(args.keep, args.drop)) : graph, piece);

@@ -16,6 +16,7 @@ import { parsePassChoice } from '../../lib/input/selection.js';
 import { STANDARD_INPUT } from '../../lib/node/files.js';
 import { defineCommand, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
+import { refuseFlags } from '../idle-flags.js';
 import { wholeNumberOption } from '../numbers.js';
 import { DETAIL_OPTIONS, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
@@ -58,8 +59,12 @@ export default defineCommand({
     'pass-a': { type: 'string', describe: 'The pass to take from A' },
     'pass-b': { type: 'string', describe: 'The pass to take from B, or from A again' },
     keep: { ...DETAIL_OPTIONS.keep, describe: 'Compare these details too (a list with commas)' },
-    context: { ...wholeNumberOption('context', 0, 'Unchanged lines around each change', '2'), alias: 'U' },
-    summary: { type: 'boolean', describe: 'Only list the functions that differ' },
+    context: {
+      ...wholeNumberOption('context', 0, 'Unchanged lines around each change', '2'),
+      alias: 'U',
+      conflicts: ['summary', 'json'],
+    },
+    summary: { type: 'boolean', conflicts: 'json', describe: 'Only list the functions that differ' },
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },
@@ -75,6 +80,8 @@ export default defineCommand({
     if (args.inputs.length === 1 && (args['pass-a'] ?? args['pass-b']) === undefined) {
       throw new UsageError('give a second input, or two passes of this one with --pass-a and --pass-b');
     }
+    if (args['pass-a'] !== undefined && args['pass-b'] !== undefined)
+      refuseFlags(args, ['pass'], 'with both --pass-a and --pass-b');
     if (a === STANDARD_INPUT && b === a)
       throw new UsageError('two passes of standard input cannot be read; save it to a file');
 

@@ -13,7 +13,11 @@ export default defineCommand({
   options: {
     ...shared,
     pass: { ...shared.pass, defaultDescription: 'the final graphs' },
-    'all-passes': { type: 'boolean', describe: 'Print a graph after every pass, about 60 for each function' },
+    'all-passes': {
+      type: 'boolean',
+      conflicts: 'pass',
+      describe: 'Print a graph after every pass, about 60 for each function',
+    },
     ...OUTPUT_OPTION,
   },
   examples: [
@@ -42,6 +46,5 @@ export default defineCommand({
     }
     // The last words of a compiler that failed are in its diagnostic.
     if (session.exitCode === 0) session.write(joinPieces([], between));
-    else session.discardOutput();
   },
 });

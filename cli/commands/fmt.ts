@@ -40,7 +40,6 @@ export default defineCommand({
         }
       });
     }
-    if (session.exitCode === 2) session.discardOutput();
   },
 });
 

@@ -4,13 +4,12 @@ import { join } from 'node:path';
 import { counted } from '../../lib/common/counted.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
 import { type FuzzFinding, runCampaign } from '../../lib/fuzz/campaign.js';
-import { caseOf, MUTATIONS, mutationsOf, type FuzzPlan, type Seed } from '../../lib/fuzz/cases.js';
+import { caseOf, idlePartOf, MUTATIONS, type FuzzPlan, type Seed } from '../../lib/fuzz/cases.js';
 import { FORMATS } from '../../lib/fuzz/formats.js';
 import { sourceOfPiece } from '../../lib/input/piece.js';
 import { describeFinding, saveFinding } from '../../lib/node/fuzz/findings.js';
 import { SandboxJudge } from '../../lib/node/fuzz/sandbox.js';
 import { TargetJudge } from '../../lib/node/fuzz/target.js';
-import { writeFileAtomically } from '../../lib/node/output.js';
 import { defineCommand, UsageError } from '../command.js';
 import { secondsOption, wholeNumberOption } from '../numbers.js';
 import { inputOptions, JSON_OPTION } from '../options.js';
@@ -59,7 +58,7 @@ async function emit(
     const label = expectation?.kind === 'fault' ? expectation.fault.rule : mutation;
     const name = `${String(run).padStart(6, '0')}-${label}${FORMATS[format].extension}`;
     if (folder === undefined) session.write(input);
-    else writeFileAtomically(join(folder, name), input);
+    else session.outputs.add(join(folder, name), input);
     await Promise.all([session.drain(), new Promise(setImmediate)]);
   }
   return count;
@@ -86,7 +85,7 @@ export default defineCommand({
     timeout: secondsOption('timeout', 'Seconds after which a case is a hang', '10'),
     emit: {
       type: 'boolean',
-      conflicts: 'target',
+      conflicts: ['target', 'timeout', 'jobs'],
       describe: 'Only write the cases: to the folder of -o, or to standard output',
     },
     format: {
@@ -141,8 +140,10 @@ export default defineCommand({
       blocks: args.blocks,
       vmDialect: args['vm-dialect'],
     };
-    if (mutationsOf(options).length === 0)
-      throw new UsageError('the mutations graph and tree need the format sexp');
+    const idle = idlePartOf(options, args.inputs.length > 0);
+    if (idle !== undefined) throw new UsageError(idle);
+    if (args.emit && args.json && output === undefined)
+      throw new UsageError('with --json, --emit needs a folder for the cases: -o DIR');
     let runs = 0;
     const saved = new Map<FuzzFinding, string>();
     session.document = () => ({
@@ -163,7 +164,7 @@ export default defineCommand({
     };
     if (args.emit) {
       runs = await emit(session, plan, extent, output);
-      session.say(`wrote ${counted(runs, 'case')} with --seed ${seed}`);
+      session.sayOnceWritten(`wrote ${counted(runs, 'case')} with --seed ${seed}`);
       return;
     }
 
@@ -181,7 +182,7 @@ export default defineCommand({
         ...extent,
         onProgress: (done) => (runs = done),
         onFinding(finding) {
-          const file = saveFinding(output ?? DEFAULT_FOLDER, finding, seed);
+          const file = saveFinding(session.outputs, output ?? DEFAULT_FOLDER, finding, seed);
           saved.set(finding, file);
           session.raise(1);
           const [headline, ...details] = finding.message.split('\n');

@@ -68,7 +68,11 @@ export default defineCommand({
     function: { ...FUNCTION_OPTION.function, demandOption: true },
     op: { type: 'string', array: true, describe: 'Only this opcode, glob or class (repeatable)' },
     value: { type: 'string', describe: 'Only the definition of this value, such as v12' },
-    changed: { type: 'boolean', describe: 'Also show passes that only changed operands or attributes' },
+    changed: {
+      type: 'boolean',
+      conflicts: 'diff',
+      describe: 'Also show passes that only changed operands or attributes',
+    },
     diff: { type: 'boolean', describe: "Show each pass's whole diff" },
     ...JSON_OPTION,
     ...OUTPUT_OPTION,

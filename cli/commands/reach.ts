@@ -29,6 +29,7 @@ import { diagramToMermaid } from '../../lib/render/mermaid.js';
 import { diagramToSvg } from '../../lib/render/svg.js';
 import { type Arguments, defineCommand, UsageError } from '../command.js';
 import { FORM_NAMES, FORMS, type FormName, pictureOfFile } from '../graph-output.js';
+import { refuseFlags } from '../idle-flags.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { announceInputs } from '../progress.js';
 import { printChain, printReachCounts, printReachLists, TOP_OPTION } from '../program-reports.js';
@@ -86,6 +87,10 @@ export default defineCommand({
   async run(session, args) {
     const { top = Infinity } = args;
     const format = formatOf(args);
+    if (format !== undefined || args.why !== undefined || args.json)
+      refuseFlags(args, ['top'], 'with --why, --prune, --json or a picture');
+    if ((args.prune || (args.why !== undefined && format === undefined)) && !args.json)
+      refuseFlags(args, ['function'], 'with --why or --prune');
     session.document = () => ({ reachable: [], dropped: [], undecided: [] });
     const graphs: FlowGraph[] = [];
     const program = await readProgram(session, args, graphs);
@@ -161,6 +166,7 @@ async function readProgram(
   } else if (only !== undefined && (await holdsTrace(only))) {
     if (args.prune)
       throw new UsageError('--prune needs graphs; give the dump as input, and the trace with --trace');
+    refuseFlags(args, ['pass'], 'on a precompiler trace');
     return loadTrace(only);
   }
   const builder = new ProgramBuilder();
@@ -252,7 +258,6 @@ async function deliver(session: Session, parts: Iterable<string>): Promise<boole
       await session.drain();
     }
   }
-  file?.commit();
   return file !== undefined;
 }
 

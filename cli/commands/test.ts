@@ -1,8 +1,8 @@
 import { describeBlindSpots } from '../../lib/compare/report.js';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
-import { writeFileAtomically } from '../../lib/node/output.js';
 import { runTests } from '../../lib/node/test-runner/run.js';
+import { testsDartSource } from '../../lib/node/test-runner/sources.js';
 import { writeJUnit } from '../../lib/testing/junit.js';
 import type { TestResult } from '../../lib/testing/trial.js';
 import { defineCommand } from '../command.js';
@@ -53,7 +53,7 @@ export default defineCommand({
       describe: 'Rewrite the goldens that differ, and remove stale ones',
     },
     junit: { type: 'string', describe: 'Also write the results to this file, as JUnit XML' },
-    verbose: { alias: 'v', type: 'boolean', describe: 'List the tests that pass too' },
+    verbose: { alias: 'v', type: 'boolean', conflicts: 'json', describe: 'List the tests that pass too' },
     ...inputOptions('last'),
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
@@ -63,6 +63,7 @@ export default defineCommand({
     ['dartil test test/il --update', 'record the current graphs as the goldens'],
     ['dartil test test/il --junit report.xml', 'for a CI service'],
   ],
+  compiles: ({ inputs }) => testsDartSource(inputs),
   async run(session, args) {
     const results: TestResult[] = [];
     const removed: string[] = [];
@@ -78,6 +79,11 @@ export default defineCommand({
       diagnostics: session.diagnostics,
     });
     session.showDiagnostic = (diagnostic) => session.write(session.render(diagnostic));
+
+    if (args.junit !== undefined) {
+      session.outputs.reserve(args.junit);
+      session.reportFiles.push(args.junit);
+    }
 
     const shown = new Set<unknown>();
     for await (const event of runTests(args.inputs, { ...session.settings.reading, update: args.update })) {
@@ -95,7 +101,7 @@ export default defineCommand({
       await session.drain();
     }
 
-    if (args.junit !== undefined) writeFileAtomically(args.junit, writeJUnit(results));
+    if (args.junit !== undefined) session.outputs.draftOf(args.junit).write(writeJUnit(results));
     if (results.length === 0) {
       const message =
         args.function === undefined ? 'no test found' : `no test is about ${args.function.join(' or ')}`;

@@ -60,11 +60,12 @@ export default defineCommand({
     ['dartil verify dump.txt --notes', "also show what the VM's printer left out"],
     ['dartil verify dumps/ --format sarif -o dartil.sarif', 'write a log for code scanning'],
   ],
-  async run(session, { format = 'text', json, jobs }) {
+  async run(session, { format = 'text', json, jobs, output }) {
     if (json && format !== 'text')
       throw new UsageError(`--json and --format ${format} cannot both be the output`);
     const totals: Totals = { graphs: 0, valid: 0, invalid: 0, incomplete: 0 };
     session.document = () => ({ ...totals, diagnostics: session.diagnostics });
+    if (format === 'sarif' && output !== undefined) session.reportFiles.push(output);
     const held = showAs(format, session);
     const appearances = new FirstAppearances();
     await examineInputs(session, VERIFICATION, jobs, (piece, { verdict, diagnostics }) => {

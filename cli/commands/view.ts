@@ -2,6 +2,7 @@ import { counted } from '../../lib/common/counted.js';
 import { type Piece, pieceSize } from '../../lib/input/piece.js';
 import { PAGE_LIMIT, writePage } from '../../lib/node/page.js';
 import { defineCommand, UsageError } from '../command.js';
+import { namesDartFile } from '../idle-flags.js';
 import { inputOptions, OUTPUT_OPTION } from '../options.js';
 
 export default defineCommand({
@@ -21,6 +22,7 @@ export default defineCommand({
     ['dartil view new.txt --against old.txt -o page.html', 'show what changed since another dump'],
     ['dartil view -o viewer.html', 'an empty page, to drop files on or paste into'],
   ],
+  compiles: ({ inputs, against }) => namesDartFile(inputs.concat(against ?? [])),
   async run(session, { inputs, against, output }) {
     if (output === undefined && process.stdout.isTTY)
       throw new UsageError('name the page to write: -o page.html');
@@ -50,6 +52,7 @@ export default defineCommand({
     for (const piece of pieces.concat(others)) session.readToShow(piece);
     session.write(writePage(pieces, others));
     if (inputs.length === 0) session.say('with no INPUT the page is empty: drop a dump on it, or paste one');
-    else if (output !== undefined) session.say(`wrote ${counted(pieces.length, 'graph')} to ${output}`);
+    else if (output !== undefined)
+      session.sayOnceWritten(`wrote ${counted(pieces.length, 'graph')} to ${output}`);
   },
 });

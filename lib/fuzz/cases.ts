@@ -94,8 +94,21 @@ function pickWeighted<Name extends string>(
 const NEEDS_SEXP: ReadonlySet<Mutation> = new Set(['graph', 'tree']);
 
 /** The mutations that the plan asks for and that its formats allow. */
-export function mutationsOf({ mutations = MUTATIONS, formats }: FuzzPlan): Mutation[] {
+function mutationsOf({ mutations = MUTATIONS, formats }: FuzzPlan): Mutation[] {
   return mutations.filter((mutation) => !NEEDS_SEXP.has(mutation) || (formats?.includes('sexp') ?? true));
+}
+
+/** Says which part of a plan could shape no case, if there is one. */
+export function idlePartOf(plan: FuzzPlan, hasSeeds: boolean): string | undefined {
+  const { formats, mutations = [], vmDialect = false } = plan;
+  const usable = mutationsOf(plan);
+  if (usable.length < mutations.length) return 'the mutations graph and tree need the format sexp';
+  if (usable.every((mutation) => NEEDS_SEXP.has(mutation)) && formats?.some((format) => format !== 'sexp'))
+    return 'the mutations graph and tree make cases in the format sexp only';
+  if (vmDialect && formats?.includes('sexp') === false) return "the VM's dialect needs the format sexp";
+  if (hasSeeds && usable.every((mutation) => mutation === 'none' || mutation === 'cut'))
+    return 'the mutations none and cut use generated graphs only, and no seed files';
+  return undefined;
 }
 
 export function makeCase(random: Random, plan: FuzzPlan): FuzzCase {

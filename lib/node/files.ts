@@ -5,6 +5,7 @@ import { describeSize } from '../diagnostics/limits.js';
 import { concatBytes, decodeFile } from '../input/encoding.js';
 import { isGzip } from '../input/other-files.js';
 import { errorCode, FileError, toFileError } from './errors.js';
+import { logInput } from './read-log.js';
 
 /** The input that stands for standard input. */
 export const STANDARD_INPUT = '-';
@@ -119,6 +120,7 @@ export async function* readChunks(path: string, options: ChunkOptions = {}): Asy
 
 /** A whole input, for what is not read graph by graph. Throws `FileError`. */
 export async function readBytes(path: string): Promise<Uint8Array> {
+  logInput(path);
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of readChunks(path)) {

@@ -4,6 +4,7 @@ import { type FormatResult, SexpFormatter } from '../sexp/format.js';
 import type { Layout } from '../sexp/print.js';
 import { FileError } from './errors.js';
 import { displayName, readChunks } from './files.js';
+import { logInput } from './read-log.js';
 
 /**
  * Streams a file, or `-`, through the formatter, and hands over the result in parts. Returns whether the
@@ -14,6 +15,7 @@ export async function formatFile(
   layout: Layout,
   take: (part: FormatResult) => Promise<void> | void,
 ): Promise<boolean> {
+  logInput(path);
   const file = displayName(path);
   const formatter = new SexpFormatter(layout, file);
   const transcoder = new Transcoder();

@@ -4,7 +4,7 @@ import { shortFunctionName } from '../input/function-name.js';
 import type { Heading } from '../input/piece.js';
 import { FileNamer } from './file-namer.js';
 import { isFolder } from './files.js';
-import { writeFileAtomically } from './output.js';
+import type { RunOutputs } from './run-outputs.js';
 
 /** Whether an output path is a folder or ends in a slash. With `bareNameToo`, a new name with no extension counts. */
 export function namesFolder(path: string, bareNameToo: boolean): boolean {
@@ -19,11 +19,12 @@ export class GraphFolder {
   constructor(
     readonly path: string,
     private readonly extension: string,
+    private readonly outputs: RunOutputs,
   ) {}
 
   add({ name, pass = '' }: Heading, content: string): void {
     const title = `${shortFunctionName(name).replace(/\.$/, '.new')} ${pass.replace(/^After /, '')}`;
-    writeFileAtomically(join(this.path, this.#namer.name(title, this.extension)), content);
+    this.outputs.add(join(this.path, this.#namer.name(title, this.extension)), content);
     this.fileCount++;
   }
 }

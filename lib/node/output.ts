@@ -40,7 +40,7 @@ export class AtomicFile {
       }
       this.#descriptor = this.#move === undefined ? openSync(path, 'w') : openSync(this.#move.from, 'wx');
       this.discard = cleanUpAtExit(() => {
-        this.#close();
+        this.close();
         if (this.#move !== undefined) rmSync(this.#move.from, { force: true });
       });
       if (existing?.isFile() === true) fchmodSync(this.#descriptor, existing.mode);
@@ -49,20 +49,26 @@ export class AtomicFile {
     }
   }
 
+  /** Whether what is written arrives at once, and cannot be taken back. */
+  get isDirect(): boolean {
+    return this.#move === undefined;
+  }
+
   write(data: string | Uint8Array): void {
     // Gzip members may follow one another, so each write can be compressed by itself.
-    this.#attempt(() => writeFileSync(this.#descriptor, this.path.endsWith('.gz') ? gzipSync(data) : data));
+    this.#attempt(() => writeFileSync(this.#descriptor, /\.gz$/i.test(this.path) ? gzipSync(data) : data));
   }
 
   commit(): void {
     this.#attempt(() => {
-      this.#close();
+      this.close();
       if (this.#move !== undefined) renameSync(this.#move.from, this.#move.to);
     });
     this.discard();
   }
 
-  #close(): void {
+  /** Ends the writing. The file can still be committed or discarded. */
+  close(): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
     closeSync(this.#descriptor);

@@ -16,6 +16,7 @@ import {
   isSexpFile,
   readChunks,
 } from './files.js';
+import { logInput } from './read-log.js';
 
 /** Which graphs to stream, how to compile a `.dart` input, and who hears of errors and progress. */
 export interface InputOptions extends CompileOptions, ChunkOptions, InputListener {
@@ -33,8 +34,18 @@ async function* piecesOf(
   isSurelyDump = true,
 ): AsyncGenerator<Piece[]> {
   let hasFailed = false;
+  // Only its content tells a dump from, say, an earlier report in the same folder, which may be replaced.
+  let isKnown = false;
+  const logged = (pieces: Piece[], isLast = false): Piece[] => {
+    if (!isKnown && (isLast || pieces.length > 0)) {
+      isKnown = true;
+      logInput(path);
+    }
+    return pieces;
+  };
   const compiler = isDartFile(path) ? await import('./compile.js') : undefined;
   const onDiagnostic = (diagnostic: Diagnostic): void => {
+    isKnown ||= saysNotDump(diagnostic);
     if (diagnostic.rule !== NO_GRAPH_RULE) options.onDiagnostic(diagnostic);
     else if (!hasFailed) options.onDiagnostic(compiler?.explainEmptyDump(path, options) ?? diagnostic);
   };
@@ -44,7 +55,7 @@ async function* piecesOf(
   try {
     for await (const chunk of compiler?.dumpDart(path, options) ?? readChunks(path, options)) {
       if (compiler !== undefined && options.jit !== true) options.onBytesRead?.(chunk.length);
-      yield reader.push(chunk);
+      yield logged(reader.push(chunk));
       if (reader.hasStopped) break;
     }
   } catch (error) {
@@ -52,7 +63,7 @@ async function* piecesOf(
     hasFailed = true;
     options.onDiagnostic(error.diagnostic);
   }
-  yield reader.end();
+  yield logged(reader.end(), true);
 }
 
 async function* piecesUnder(

@@ -3,7 +3,7 @@ import type { FuzzFinding } from '../../fuzz/campaign.js';
 import { fingerprint } from '../../fuzz/fingerprint.js';
 import { FORMATS } from '../../fuzz/formats.js';
 import { encodeUtf8 } from '../../input/encoding.js';
-import { writeFileAtomically } from '../output.js';
+import type { RunOutputs } from '../run-outputs.js';
 
 /** A finding as JSON gives it. */
 export function describeFinding(
@@ -16,11 +16,11 @@ export function describeFinding(
 }
 
 /** Writes the shrunk case, and beside it how it was found. One cause always has one name. Returns the case's path. */
-export function saveFinding(folder: string, finding: FuzzFinding, seed: number): string {
+export function saveFinding(outputs: RunOutputs, folder: string, finding: FuzzFinding, seed: number): string {
   const stem = join(folder, `${finding.oracle}-${fingerprint(encodeUtf8(finding.signature))}`);
   const file = stem + FORMATS[finding.format].extension;
-  writeFileAtomically(file, finding.input);
+  outputs.saveNow(file, finding.input);
   const record = { ...describeFinding(finding, seed, file), count: undefined };
-  writeFileAtomically(`${stem}.finding.json`, `${JSON.stringify(record, undefined, 2)}\n`);
+  outputs.saveNow(`${stem}.finding.json`, `${JSON.stringify(record, undefined, 2)}\n`);
   return file;
 }

@@ -48,6 +48,8 @@ export function hasGolden({ tests, isSkipped }: Plan): boolean {
 
 /** Whether a file is worth reading, as far as its first graph or error tells. */
 async function holdsGraphs(path: string): Promise<boolean> {
+  // An earlier run's JUnit report quotes the instructions that differed.
+  if (/\.xml$/i.test(path)) return false;
   let isBroken = false;
   const onDiagnostic = (diagnostic: Diagnostic): void => {
     isBroken ||= !saysNotDump(diagnostic);

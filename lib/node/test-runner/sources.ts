@@ -1,0 +1,15 @@
+import { filesUnder, isDartFile, isFolder } from '../files.js';
+import { besideDirective, GOLDEN_SUFFIX, Planner } from './planner.js';
+
+/** Whether a test under these paths is about Dart source: its own file, or that of its `input` directive. */
+export async function testsDartSource(paths: readonly string[]): Promise<boolean> {
+  const files = paths.flatMap((path) => (isFolder(path) ? filesUnder(path) : [path]));
+  const planner = new Planner();
+  for (const file of files.filter((each) => !each.endsWith(GOLDEN_SUFFIX))) {
+    const { plan } = await planner.planFor(file);
+    const { input, tests, errors, isSkipped } = plan;
+    const subject = input?.meaning.kind === 'input' ? besideDirective(input, input.meaning.name) : file;
+    if (isDartFile(subject) && !isSkipped && tests.length + errors.length > 0) return true;
+  }
+  return false;
+}
