@@ -96,9 +96,19 @@ function integerBehind(value: Value | undefined): bigint | undefined {
   return isDirect || BigInt.asIntN(32, constant.value) === constant.value ? constant.value : undefined;
 }
 
-/** Whether it is right on inputs of any class, and so needs no guard. */
-export function takesAnyObject({ opcode, attributes }: Instruction): boolean {
-  return opcode.is['any-object'] && !attributes.non_smi;
+/** Whether it is right on inputs of any class, and so needs no guard. A dump with no flags may hide `non_smi`. */
+export function takesAnyObject({ opcode, attributes }: Instruction, graph: FlowGraph): boolean {
+  return opcode.is['any-object'] && !attributes.non_smi && !graph.facts.has('no_flags');
+}
+
+/**
+ * Whether a flag that the dump leaves out may switch off the instruction's check. A phantom bounds check tests
+ * nothing, and a truncating operation wraps around where another would deoptimize.
+ */
+export function mayOmitItsCheck({ opcode }: Instruction, { facts }: FlowGraph): boolean {
+  if (!facts.has('no_flags')) return false;
+  const mayDeoptimize = opcode.effects.deoptimizes && !facts.has('aot');
+  return opcode.attributes.includes(mayDeoptimize ? 'is_truncating' : 'is_phantom');
 }
 
 /** A check: it lets control pass only when its inputs are as later code assumes. */

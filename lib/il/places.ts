@@ -33,8 +33,9 @@ const TYPES_OF_OWNER = new Map([
 const TYPED_DATA = /^_\w*(?:Int|Uint|Float)(\d+)\w*(?:List|Array|View)$/;
 const NATIVE_SLOT = /^(?::type_arguments$|[A-Z]\w*\.\w+$)/;
 const IMMUTABLE_LENGTH = /^(?:Array|String|TypedDataBase|TypeArguments)\.length$/;
-/** Raw pointers, and what the garbage collector clears or fills. */
-const UNSTABLE_SLOT = /^(?:PointerBase|Weak[A-Z]\w*|FinalizerEntry)\.|^FinalizerBase\.entries_collected$/;
+/** Raw pointers, what the garbage collector clears or fills, and the index that any thread may give a constant map. */
+const UNSTABLE_SLOT =
+  /^(?:PointerBase|Weak[A-Z]\w*|FinalizerEntry)\.|^FinalizerBase\.entries_collected$|^ImmutableLinkedHashBase\.index$/;
 
 /** Undefined when the dump does not say, so that it may be anywhere in the row's parts of the heap. */
 export function placeOf({ opcode, attributes }: Instruction): HeapPlace | undefined {

@@ -6,11 +6,12 @@
  * no test of `x` anywhere. So unless the input's own type settles the matter, whatever decides whether control reaches
  * the instruction counts as its guard. The exception is a test of arithmetic, which tells the compiler no class.
  */
-import type { DominatorTree } from '../analysis/dominators.js';
+import { computeDominators, type DominatorTree } from '../analysis/dominators.js';
 import type { Loop } from '../analysis/loops.js';
 import { append } from '../common/maps.js';
 import type { Block } from '../il/block.js';
 import { constantBehind, isCheck, takesAnyObject, testsType } from '../il/effects.js';
+import type { FlowGraph } from '../il/graph.js';
 import { type Instruction, typeAtUse, type Use } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
 import { alwaysHasPlace, loadsLength, nameOfNonNullType, placeOf } from '../il/places.js';
@@ -46,8 +47,11 @@ export class Guards {
   /** For each value, the blocks that control leaves only once a test of it has had one certain outcome. */
   readonly #testedIn = new Map<Value, Block[]>();
   readonly #originals = new Map<Value, Value>();
+  readonly #dominators: DominatorTree;
 
-  constructor(private readonly dominators: DominatorTree) {}
+  constructor(private readonly graph: FlowGraph) {
+    this.#dominators = computeDominators(graph);
+  }
 
   /** Notes the start of a block in `loop`. */
   enter(block: Block, loop: Loop | undefined): void {
@@ -79,7 +83,7 @@ export class Guards {
   /** A guard in the loop that the instruction may depend on. */
   find(instruction: Instruction, loop: Loop): Guard | undefined {
     const scope = this.#scopes.get(loop);
-    if (scope === undefined || takesAnyObject(instruction)) return undefined;
+    if (scope === undefined || takesAnyObject(instruction, this.graph)) return undefined;
     const { inputs, opcode } = instruction;
     for (const use of inputs) {
       const { value } = use;
@@ -122,7 +126,7 @@ export class Guards {
   /** A test on only some of the paths to the loop does not count. */
   #isTestedBefore(value: Value, { header }: Loop): boolean {
     const isOnEveryPath = (block: Block): boolean =>
-      block !== header && this.dominators.dominates(block, header);
+      block !== header && this.#dominators.dominates(block, header);
     return this.#testedIn.get(value)?.some(isOnEveryPath) ?? false;
   }
 

@@ -1,7 +1,7 @@
 /* What an instruction computes, apart from its inputs and the heap. */
 import type { AttributeName } from '../il/attributes.js';
 import { resolveConstant } from '../il/dart-value.js';
-import { isOpaque } from '../il/effects.js';
+import { isOpaque, mayOmitItsCheck } from '../il/effects.js';
 import type { FlowGraph } from '../il/graph.js';
 import { hiddenPartsOf } from '../il/hidden.js';
 import type { Instruction } from '../il/instruction.js';
@@ -29,7 +29,7 @@ export function isFullyDescribed(instruction: Instruction): boolean {
 
 /** Text that is equal for two instructions only if they compute the same from the same inputs and heap. */
 export function identityOf(instruction: Instruction, graph: FlowGraph): string | undefined {
-  if (!isFullyDescribed(instruction)) return undefined;
+  if (!isFullyDescribed(instruction) || mayOmitItsCheck(instruction, graph)) return undefined;
   const { opcode, attributes, representation } = instruction;
   const hidesRepresentation =
     representation === undefined &&

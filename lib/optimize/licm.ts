@@ -2,7 +2,6 @@
  * Loop-invariant code motion. A walk in reverse postorder plans how far out each instruction can go; a walk back
  * takes each trivial one only as far as something that uses it; then all are moved.
  */
-import { computeDominators } from '../analysis/dominators.js';
 import { computeLoops, type Loop, type LoopForest } from '../analysis/loops.js';
 import { append } from '../common/maps.js';
 import { Block } from '../il/block.js';
@@ -51,7 +50,7 @@ class Hoisting {
     private readonly context: PassContext,
   ) {
     this.#loops = loops;
-    this.#guards = new Guards(computeDominators(graph));
+    this.#guards = new Guards(graph);
     this.#sideEffects = new SideEffects(graph, this.#loops);
     this.#isInTry = tryMembership(graph);
     this.#preheaders = new Map(this.#loops.loops.map((loop) => [loop, findPreheader(loop, this.#loops)]));
@@ -188,7 +187,7 @@ class Hoisting {
       // These may have come from a branch in the loop.
       if (instruction.range && !instruction.opcode.is.load) instruction.type = undefined;
       instruction.range = undefined;
-      if (takesAnyObject(instruction)) for (const use of instruction.inputs) use.type = undefined;
+      if (takesAnyObject(instruction, this.graph)) for (const use of instruction.inputs) use.type = undefined;
       append(arrivals, preheader, instruction);
     }
     for (const block of this.graph.blocks) {

@@ -204,6 +204,25 @@ B4[catch catch_try_index 0] {
     expect(effectsOf(load, graph)).to.deep.equal(load.opcode.effects);
   });
 
+  it('merges in JSON nothing whose check a flag may switch off, and no acquiring load', () => {
+    const twice = (o: string, i: number[], d: string[] = []) => {
+      const is = [
+        { v: 2, o, i, d },
+        { v: 3, o, i, d },
+        { o: 'DartReturn', i: [3] },
+      ];
+      const entry = { b: 1, o: 'FunctionEntry', d: [{ v: 1, o: 'Parameter' }], is };
+      const desc = { BinarySmiOp: ['op_kind'], BinaryInt64Op: ['op_kind'], LoadField: ['slot'] };
+      return remarksOn(
+        JSON.stringify({ p: 'CSE', f: 'f', b: [{ b: 0, o: 'GraphEntry', is: [] }, entry], desc }),
+      );
+    };
+    expect(twice('GenericCheckBound', [1, 1])).to.deep.equal([]);
+    expect(twice('BinarySmiOp', [1, 1], ['*'])).to.deep.equal([]);
+    expect(twice('LoadField', [1], ['ImmutableLinkedHashBase.index'])).to.deep.equal([]);
+    expect(twice('BinaryInt64Op', [1, 1], ['*'])).to.deep.equal(['v3']);
+  });
+
   it('takes any Dart field in JSON for a late one, since JSON has no flags', () => {
     const load = (v: number, slot: string) => ({ v, o: 'LoadField', i: [1], d: [slot] });
     const dump = (between: string) => {

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { licm } from '../../lib/optimize/licm.js';
-import { behind, loop, run } from './support/sketch.js';
+import { optimizeGraph } from '../../lib/optimize/pipeline.js';
+import { behind, loop, run, sketch } from './support/sketch.js';
 
 const X = 'v20 <- LoadField(v10 . x) int64';
 const DIVISION = 'v20 <- BinaryInt64Op:30(~/ [tr], v17, v18) int64';
@@ -200,6 +201,13 @@ describe('licm', () => {
       if (reason !== undefined) expect(why('v20')).to.include(reason);
     });
   }
+
+  it('leaves a class id behind its guard where the dump would not say that it takes no Smi', () => {
+    const graph = sketch(loop({ body: behind('StrictCompare(!==, v13, v0)', CLASS_ID) }));
+    expect(optimizeGraph(graph, [licm]).remarks).to.have.length(1);
+    graph.facts.add('no_flags');
+    expect(optimizeGraph(graph, [licm]).remarks).to.deep.equal([]);
+  });
 
   it('goes as far out as it can, and sees a store in an inner loop', () => {
     const body = `${X}

@@ -46,7 +46,7 @@ const SAME_VALUE =
   /^(Redefinition|Constraint|Box\w*|Unbox|FloatToDouble|PushArgument|MoveArgument|CheckWritable|AssertBoolean)$/;
 /** Functions of their inputs, whose meaning does not matter here. */
 const UNINTERPRETED =
-  /^(SimdOp|Instantiate\w+|Hash\w+Op|OneByteStringFromCharCode|MakePair|ExtractNthOutput|UnaryDoubleOp|UnboxLane)$/;
+  /^(SimdOp|InvokeMathCFunction|Instantiate\w+|Hash\w+Op|OneByteStringFromCharCode|MakePair|ExtractNthOutput|UnaryDoubleOp|UnboxLane)$/;
 /** The same, but the dump does not say which function, so each instruction gets its own. */
 const UNDESCRIBED =
   /^(TestInt|TestSmi|DoubleTestOp|InstanceOf|MathMinMax|LoadIndexedUnsafe|LoadUntagged|LoadThread|MaterializeObject|LoadCodeUnits)$/;
