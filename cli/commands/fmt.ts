@@ -66,12 +66,17 @@ async function format(path: string, layout: Layout, mode: Mode, session: Session
   let replacement: AtomicFile | undefined;
   const errorsBefore = session.counts.error;
   try {
-    const differs = await formatFile(path, layout, async ({ text, diagnostics }) => {
-      if (mode === 'write') (replacement ??= new AtomicFile(path)).write(text);
-      if (mode === 'print') session.write(text);
-      session.report(diagnostics, 2);
-      await session.drain();
-    });
+    const differs = await formatFile(
+      path,
+      layout,
+      async ({ text, diagnostics }) => {
+        if (mode === 'write') (replacement ??= new AtomicFile(path)).write(text);
+        if (mode === 'print') session.write(text);
+        session.report(diagnostics, 2);
+        await session.drain();
+      },
+      mode === 'write',
+    );
     // A file with an error is left as it is, since the result lacks the node at fault.
     if (mode === 'print' || !differs || session.counts.error > errorsBefore) return;
     replacement?.commit();

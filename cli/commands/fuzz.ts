@@ -130,7 +130,9 @@ export default defineCommand({
   ],
   async run(session, args) {
     const { seed = randomInt(2 ** 31), time, target, timeout: timeoutSeconds = 10, output } = args;
-    const orderlyCodes = (args['exit-codes'] ?? '0,1,2').split(',').map(Number);
+    const orderlyCodes = (args['exit-codes'] ?? '0,1,2')
+      .split(',')
+      .map((code) => Number(code.trim() || Number.NaN));
     if (!orderlyCodes.every(Number.isInteger))
       throw new UsageError('--exit-codes takes numbers with commas, such as 0,1,65');
     const options = {
@@ -196,6 +198,8 @@ export default defineCommand({
           void session.drain();
         },
       });
+      if (judge instanceof TargetJudge && saved.size === 0 && !session.interruption().aborted)
+        await judge.checkAcceptsSomething();
     } finally {
       clearInterval(statusTimer);
       await judge.close();

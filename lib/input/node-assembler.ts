@@ -12,7 +12,9 @@ const JSON_START = /^\{\s*(?:"|&quot;|$)/;
 // The VM starts with the pass. In a JSON array the first graph follows the bracket.
 const JSON_GRAPH_START = /^\{\s*"[pf]"\s*:/;
 const JSON_ARRAY_START = /^\s*\[\s*(?=\{\s*"[pfb]"\s*:)/;
-const STRAY_START = /^(?:\(\s*(?:[A-Za-z]|$)|[){}])/;
+// The last two are a graph that has lost its bracket, and one that stands behind the NUL that ends an input.
+// oxlint-disable-next-line no-control-regex
+const STRAY_START = /^(?:\(\s*(?:[A-Za-z]|$)|[){}]|FlowGraph\s+\S+\s*(?:[({]|$)|\0+\()/;
 const HAS_BLOCKS = /"b"\s*:\s*\[/;
 const NOTHING_MORE = { sexp: /^\s*(?:;|$)/, json: /^[\s,\]]*$/ };
 

@@ -78,11 +78,26 @@ async function* rawChunks(path: string): AsyncGenerator<Uint8Array> {
   else yield* createReadStream(path) as AsyncIterable<Buffer>;
 }
 
-async function* gunzipped(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* gunzipped(chunks: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<Uint8Array> {
   const [{ pipeline }, { createGunzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
   const gunzip = createGunzip({ chunkSize: CHUNK_SIZE / 4 });
+  const source = chunks[Symbol.asyncIterator]();
+  let size = 0;
+  let sizeWithoutPadding = 0;
+  const measured = async function* (): AsyncGenerator<Uint8Array> {
+    for (let next = await source.next(); next.done !== true; next = await source.next()) {
+      const last = next.value.findLastIndex((byte) => byte !== 0);
+      if (last >= 0) sizeWithoutPadding = size + last + 1;
+      size += next.value.length;
+      yield next.value;
+    }
+  };
   // The last stream reports the errors of all.
-  yield* pipeline(chunks, gunzip, () => {}) as AsyncIterable<Buffer>;
+  yield* pipeline(measured(), gunzip, () => {}) as AsyncIterable<Buffer>;
+  // zlib takes a zero after a member for padding, and stops there without a word, whatever follows.
+  for await (const _ of measured()) if (sizeWithoutPadding > gunzip.bytesWritten) break;
+  if (sizeWithoutPadding > gunzip.bytesWritten)
+    throw new FileError(file, 'io', `cannot read ${file}: its gzip data is damaged (more follows its end)`);
 }
 
 export interface ChunkOptions {
@@ -108,7 +123,7 @@ export async function* readChunks(path: string, options: ChunkOptions = {}): Asy
         yield chunk;
       }
     })();
-    yield* isGzip(head) ? gunzipped(all) : all;
+    yield* isGzip(head) ? gunzipped(all, displayName(path)) : all;
   } catch (error) {
     const file = displayName(path);
     if (errorCode(error) === 'EISDIR') throw new FileError(file, 'io', `cannot read ${file}: it is a folder`);

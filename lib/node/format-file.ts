@@ -3,17 +3,28 @@ import { Transcoder } from '../input/encoding.js';
 import { type FormatResult, SexpFormatter } from '../sexp/format.js';
 import type { Layout } from '../sexp/print.js';
 import { FileError } from './errors.js';
-import { displayName, readChunks } from './files.js';
+import { displayName, isDartFile, isSexpFile, readChunks } from './files.js';
 import { logInput } from './read-log.js';
 
 /**
+ * Throws `FileError` for a file that is not to be rewritten, given the first of its formatted text. Nearly any text
+ * scans as a run of symbols, so a file must show that it holds S-expressions: by its name, or by starting with a list.
+ */
+function checkRewritable(path: string, start: string): void {
+  if (isSexpFile(path) || (start.startsWith('(') && !isDartFile(path))) return;
+  const message = `will not rewrite ${path}: it does not look like S-expressions`;
+  throw new FileError(path, 'overwrite', message, ['if it holds them, give it the extension .sexp']);
+}
+
+/**
  * Streams a file, or `-`, through the formatter, and hands over the result in parts. Returns whether the
- * result differs from the file. Throws `FileError`.
+ * result differs from the file. With `isToBeRewritten`, other kinds of text are refused. Throws `FileError`.
  */
 export async function formatFile(
   path: string,
   layout: Layout,
   take: (part: FormatResult) => Promise<void> | void,
+  isToBeRewritten = false,
 ): Promise<boolean> {
   logInput(path);
   const file = displayName(path);
@@ -23,6 +34,7 @@ export async function formatFile(
   const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
   const before = createHash('sha256');
   const after = createHash('sha256');
+  let needsCheck = isToBeRewritten;
   const push = async (chunk: Uint8Array, isLast: boolean): Promise<void> => {
     let text: string;
     try {
@@ -31,6 +43,11 @@ export async function formatFile(
       throw new FileError(file, 'syntax', `${file} is not text in UTF-8 or UTF-16`);
     }
     const part = formatter.push(text, isLast);
+    if (needsCheck) {
+      const start = part.text.replace(/^\s*;.*/gm, '').trimStart();
+      needsCheck = start === '';
+      if (!needsCheck) checkRewritable(path, start);
+    }
     before.update(chunk);
     after.update(part.text);
     await take(part);

@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { CLI, dartil, scratchFolder } from '../support/cli.js';
 import { corpusText } from '../support/corpus.js';
@@ -93,6 +94,17 @@ describe('an output that would destroy something', () => {
     it(`is refused: ${line}`, () => expectHarmlessFailure(line, folderWith(others), 'will not write to'));
   }
 
+  it('is refused by fmt --write, when the text only happens to scan as S-expressions', () => {
+    const cwd = folderWith({
+      'a.dart': 'void main() => print(1);',
+      'notes.txt': '; hm\nv1 <- Foo(v2)',
+      'a.lisp': '; hm\n(a   b)',
+    });
+    for (const name of ['a.dart', 'notes.txt'])
+      expectHarmlessFailure(`fmt ${name} --write`, cwd, 'will not rewrite');
+    expect(run('fmt a.lisp --write', cwd)).to.include({ status: 0, stdout: 'a.lisp\n' });
+  });
+
   it('is refused when the shell has opened the file', () => {
     const cwd = folderWith();
     const descriptor = openSync(join(cwd, 'e.txt'), 'a+');
@@ -172,6 +184,26 @@ describe('exit code 2', () => {
     expect(run('test in --update', cwd).status).to.equal(2);
     expect(readFileSync(join(cwd, 'in/b.golden.sexp'), 'utf8')).to.equal('; old');
     expect(existsSync(join(cwd, 'in/d.golden.sexp'))).to.equal(true);
+  });
+});
+
+describe('a part of an input that was not read', () => {
+  const statusOf = (...parts: (string | Uint8Array)[]) =>
+    dartil(['verify', '-'], { input: Buffer.concat(parts.map((part) => Buffer.from(part))) }).status;
+
+  it('is an error behind the padding of a gzip file', () => {
+    for (const padding of [new Uint8Array(2), new Uint8Array(300_000)]) {
+      expect(statusOf(gzipSync(DUMP), padding)).to.equal(0);
+      expect(statusOf(gzipSync(DUMP), padding, gzipSync(INVALID))).to.equal(2);
+    }
+    expect(statusOf(gzipSync(DUMP), gzipSync(INVALID))).to.equal(1);
+  });
+
+  it('is an error when an S-expression graph has lost its bracket, or follows a NUL', () => {
+    const sexp = dartil(['convert', '-', '--to=sexp', '-f', 'hotSim'], { input: DUMP }).stdout;
+    expect(statusOf(sexp, 'FlowGraph is what the VM calls it\n')).to.equal(0);
+    expect(statusOf(sexp, sexp.slice(1))).to.equal(2);
+    expect(statusOf(sexp, '\0', sexp)).to.equal(2);
   });
 });
 

@@ -88,6 +88,18 @@ describe('dartil fuzz', () => {
     ]);
   });
 
+  posixIt(
+    'has no answer for a target that refuses everything, but has for one that refuses the faulty',
+    () => {
+      const { status, stderr } = fuzzTarget('echo no such script >&2; exit 1', ['--runs', '2']);
+      expect([status, stderr.includes('no such script')]).to.deep.equal([2, true]);
+      const target = `"${process.execPath}" "${CLI}" verify {}`;
+      const words = ['fuzz', '--seed', '1', '--runs', '1', '--mutate', 'graph', '--target', target];
+      const strict = dartil(words, { cwd: scratchFolder() });
+      expect([strict.status, strict.stderr.includes('with 0 on 0 cases')]).to.deep.equal([0, true]);
+    },
+  );
+
   posixIt('kills a target that hangs, and its children', async () => {
     const { findings, cwd } = fuzzTarget('(sleep 1; touch survived) & sleep 60', [
       '--runs',

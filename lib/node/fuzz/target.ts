@@ -4,6 +4,8 @@ import { caseOf, type FuzzPlan, type CaseRecipe } from '../../fuzz/cases.js';
 import { type FuzzFailure, failure } from '../../fuzz/failure.js';
 import { shapeOf } from '../../fuzz/fingerprint.js';
 import { FORMATS } from '../../fuzz/formats.js';
+import { encodeUtf8 } from '../../input/encoding.js';
+import { FileError } from '../errors.js';
 import type { JudgeOptions } from './sandbox.js';
 import { type CommandOutcome, UserCommand } from './shell.js';
 
@@ -20,6 +22,9 @@ const INNERMOST_FRAMES = [
   /panicked at .{1,300}/,
   /^ {2}File ".{1,300}(?![^]*^ {2}File ")/m,
 ];
+
+/** How many valid graphs a program may refuse before it is taken to refuse everything. */
+const VALID_TRIALS = 20;
 
 function signalOf({ signal, status = 0 }: CommandOutcome): string | undefined {
   // A shell passes its child's signal on as an exit code.
@@ -58,7 +63,7 @@ export class TargetJudge implements Judge {
 
   constructor(
     private readonly plan: FuzzPlan,
-    command: string,
+    private readonly command: string,
     private readonly options: TargetOptions,
   ) {
     this.jobs = options.jobs;
@@ -74,6 +79,30 @@ export class TargetJudge implements Judge {
         return failureOf(outcome, this.options);
       }),
     );
+  }
+
+  /**
+   * Throws `FileError` if the program accepts no input at all, as when its script is misnamed: a campaign against it
+   * finds nothing and shows nothing. If it accepted none of the cases, it is tried on seeds and on valid graphs.
+   */
+  async checkAcceptsSomething(): Promise<void> {
+    if (this.accepted > 0 || !this.options.orderlyCodes.includes(0)) return;
+    const seeds = (this.plan.seeds ?? []).slice(0, VALID_TRIALS);
+    const valid = Array.from({ length: VALID_TRIALS }, (_, run) =>
+      caseOf({ ...this.plan, mutations: ['none'] }, { run }),
+    );
+    let said = '';
+    for (const { input, format } of [
+      ...seeds.map(({ text, format }) => ({ input: encodeUtf8(text), format })),
+      ...valid,
+    ]) {
+      const { status, stderr, timedOut } = await this.#command.run(input, FORMATS[format].extension);
+      if (status === 0) return;
+      said = stderr.trim().slice(0, 500);
+      if (timedOut) break;
+    }
+    const message = 'the target exited with 0 on no case, nor on valid graphs, so it may not have read any';
+    throw new FileError(this.command, 'target', message, said === '' ? [] : [`${said}\n`]);
   }
 
   close(): void {
