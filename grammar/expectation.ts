@@ -1,7 +1,9 @@
 /*
- * expectation = quantity name ("," name)* ["matching" string] [place]
+ * expectation = quantity name ("," name)* ["matching" string] [place] ["ignoring calls"]
  * quantity    = "no" | "some" | ("exactly" | "at most" | "at least") count
  * place       = "in loop" | "in innermost loop" | "outside loop"
+ *
+ * "ignoring calls" may also stand before the place.
  */
 import { runGrammar } from './run.js';
 
@@ -19,6 +21,8 @@ export interface Expectation {
   readonly names: readonly string[];
   readonly matching: string | undefined;
   readonly place: LoopPlace;
+  /** Only the function's own instructions count as `allocation`, and not what its callees do. */
+  readonly ignoresCalls: boolean;
 }
 
 /** An expectation, or else where its text goes wrong and why. */
@@ -46,7 +50,7 @@ const quantity = P.alt(
   phrase('at least').then(count.map((min) => ({ min, max: Infinity }))),
 );
 
-const name = token(P.regexp(/(?!(?:in|matching|outside)(?![\w*?-]))[A-Za-z_*?][\w*?-]*/)).desc(
+const name = token(P.regexp(/(?!(?:in|matching|outside|ignoring)(?![\w*?-]))[A-Za-z_*?][\w*?-]*/)).desc(
   'an opcode, a glob or a class',
 );
 
@@ -65,12 +69,22 @@ const place = P.alt<LoopPlace>(
   P.of('anywhere'),
 );
 
+const ignoringCalls = phrase('ignoring calls').result(true).fallback(false);
+
 const expectation = P.seqMap(
   P.optWhitespace.then(quantity),
   P.sepBy1(name, token(P.string(',')).desc('","')),
   phrase('matching').then(string).fallback(undefined),
-  place.skip(P.eof.desc('the end')),
-  (bounds, names, matching, where) => ({ ...bounds, names, matching, place: where }),
+  ignoringCalls,
+  place,
+  ignoringCalls.skip(P.eof.desc('the end')),
+  (bounds, names, matching, early, where, late) => ({
+    ...bounds,
+    names,
+    matching,
+    place: where,
+    ignoresCalls: early || late,
+  }),
 );
 
 /** Reads a claim such as `no allocation, boxing in loop`, for `checkExpectation`. */

@@ -69,8 +69,9 @@ export { computeDominators, type DominatorTree } from './analysis/dominators.js'
 export { computeLoops, type Loop, type LoopForest } from './analysis/loops.js';
 export { type BlockOrder, computeOrder } from './analysis/order.js';
 export { computeUses, type UseSite } from './analysis/uses.js';
-export { type Census, takeCensus } from './testing/census.js';
-export { checkExpectation } from './testing/expect.js';
+export type { Callees } from './query/allocating-calls.js';
+export { type Census, takeCensus } from './query/census.js';
+export { checkExpectation } from './query/expect.js';
 export { RULES, type RuleName } from './verify/rules.js';
 export { type Verdict, type Verification, verifyGraph } from './verify/verify.js';
 

@@ -2,7 +2,8 @@
 import { commandNames, loadCommand } from '../cli/catalog.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../cli/options.js';
 import type { OptionTable } from '../cli/command.js';
-import { EVERY_EFFECT, type Opcode, USER_CLASSES } from '../lib/il/opcodes/row.js';
+import { EVERY_EFFECT, type Opcode } from '../lib/il/opcodes/row.js';
+import { COST_CLASSES } from '../lib/query/costs.js';
 import { OPCODES } from '../lib/il/opcodes/table.js';
 
 /** A page keeps what stands above this line. */
@@ -33,7 +34,9 @@ function opcodeTable(): string {
     opcode.isControl ? `${opcode.successorCount} successors` : opcode.defines ? 'a value' : '',
     code(opcode.attributes.filter((name) => name !== 'text')),
     effectsCell(opcode),
-    USER_CLASSES.filter((name) => opcode.classes.has(name)).join(', '),
+    COST_CLASSES.filter(
+      (name) => opcode.classes.has(name) || (name === 'call' && opcode.classes.has('calls-stub')),
+    ).join(', '),
   ]);
   return table(['Opcode', 'Inputs', 'Gives', 'Attributes', 'Effects', 'Classes'], rows);
 }

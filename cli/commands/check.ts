@@ -1,8 +1,8 @@
 import { type Expectation, parseExpectation } from '../../grammar/expectation.js';
-import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
-import { checkExpectation } from '../../lib/testing/expect.js';
-import { NameAudit } from '../../lib/testing/names.js';
-import { verifyGraph } from '../../lib/verify/verify.js';
+import type { Diagnostic } from '../../lib/diagnostics/diagnostic.js';
+import type { Callees } from '../../lib/query/allocating-calls.js';
+import { CheckRun } from '../../lib/query/check.js';
+import { givesNoAnswer, needsCallees } from '../../lib/query/expect.js';
 import { defineCommand, UsageError } from '../command.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 
@@ -22,7 +22,7 @@ export default defineCommand({
       array: true,
       demandOption: true,
       describe:
-        'no|some|exactly N|at most N|at least N, then opcodes or classes, [matching "text"] [in loop] (repeatable)',
+        'no|some|exactly N|at most N|at least N, then opcodes or classes, [matching "text"] [in loop] [ignoring calls] (repeatable)',
     },
     ...inputOptions('last'),
     ...JSON_OPTION,
@@ -37,34 +37,18 @@ export default defineCommand({
   ],
   async run(session, args) {
     const expectations = args.expect.map(parse);
-    let passed = 0;
-    let failed = 0;
-    session.document = () => ({ passed, failed, diagnostics: session.diagnostics });
+    const run = new CheckRun(expectations, '--expect');
+    session.document = () => ({ passed: run.passed, failed: run.failed, diagnostics: session.diagnostics });
     session.showDiagnostic = (diagnostic) => session.write(session.render(diagnostic));
+    const report = (diagnostics: readonly Diagnostic[]): void => {
+      for (const each of diagnostics) session.report([each], givesNoAnswer(each) ? 2 : 1);
+    };
 
-    const audits = expectations.map(({ names }) => new NameAudit(names));
-    const met = expectations.map(() => 0);
-    for await (const { graph } of session.graphs()) {
-      for (const audit of audits) audit.see(graph);
-      const { verdict, diagnostics } = verifyGraph(graph);
-      if (verdict !== 'valid') {
-        // What a broken or partial graph lacks proves nothing.
-        session.report(diagnostics);
-        session.raise(1);
-      }
-      expectations.forEach((expectation, place) => {
-        const failure = checkExpectation(graph, expectation);
-        if (failure !== undefined) session.report([failure]);
-        if (failure === undefined && verdict === 'valid') met[place]!++;
-        else failed++;
-      });
-    }
-    audits.forEach((audit, place) => {
-      const typos = audit.findings().map((finding) => aboutInput('--expect', finding));
-      session.report(typos, 2);
-      if (typos.length === 0) passed += met[place]!;
-      else failed += met[place]!;
-    });
-    if (passed + failed > 0) session.write(`${passed} passed, ${failed} failed\n`);
+    let callees: Callees | undefined;
+    const onCallees = expectations.some(needsCallees) ? (found: Callees) => (callees = found) : undefined;
+    for await (const { graph } of session.graphs({ onCallees })) report(run.judge(graph, callees));
+    report(run.finish());
+    if (run.failed > 0) session.raise(1);
+    if (run.passed + run.failed > 0) session.write(`${run.passed} passed, ${run.failed} failed\n`);
   },
 });

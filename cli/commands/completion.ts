@@ -1,5 +1,5 @@
 import type { Options } from 'yargs';
-import { USER_CLASSES } from '../../lib/il/opcodes/row.js';
+import { COST_CLASSES } from '../../lib/query/costs.js';
 import { commandNames, loadCommand } from '../catalog.js';
 import { defineCommand, UsageError } from '../command.js';
 import { didYouMean } from '../arguments.js';
@@ -32,7 +32,7 @@ compdef _dartil dartil
 
 function valuesOf(name: string, option: Options): readonly string[] {
   if (name.startsWith('pass')) return ['last', 'all'];
-  return name === 'op' ? USER_CLASSES : (option.choices?.map(String) ?? []);
+  return name === 'op' ? COST_CLASSES : (option.choices?.map(String) ?? []);
 }
 
 /** What may stand for the last of the words. */

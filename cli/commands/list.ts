@@ -1,6 +1,8 @@
+import { counted } from '../../lib/common/counted.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
 import { passLabel } from '../../lib/input/piece.js';
-import { type Census, takeCensus } from '../../lib/testing/census.js';
+import type { Callees } from '../../lib/query/allocating-calls.js';
+import { type Census, takeCensus } from '../../lib/query/census.js';
 import { defineCommand } from '../command.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 
@@ -9,9 +11,10 @@ function row(blocks: unknown, instructions: unknown, loops: unknown, rest: strin
   return `${String(blocks).padStart(6)} ${String(instructions).padStart(12)} ${String(loops).padStart(5)}  ${rest}\n`;
 }
 
-function describeLoops({ inLoops, loops }: Census): string {
+function describeLoops({ inLoops, loops, cannotTell }: Census): string {
   if (loops === 0) return '';
   const found = Object.entries(inLoops).flatMap(([name, count]) => (count === 0 ? [] : `${count} ${name}`));
+  if (cannotTell > 0) found.push(`cannot tell of ${counted(cannotTell, 'instruction')}`);
   return `  in loops: ${found.join(', ') || 'clean'}`;
 }
 
@@ -36,8 +39,9 @@ export default defineCommand({
     const rows: Census[] = [];
     session.document = () => rows;
     let heading = session.colors.bold(row('blocks', 'instructions', 'loops', 'function, pass'));
-    for await (const { graph, piece } of session.graphsToShow()) {
-      const census = takeCensus(graph);
+    let callees: Callees | undefined;
+    for await (const { graph, piece } of session.graphsToShow({ onCallees: (found) => (callees = found) })) {
+      const census = takeCensus(graph, callees);
       if (args.loops && census.loops === 0) continue;
       if (args.json) rows.push(census);
       const pass = graph.pass === undefined ? '' : `, ${passLabel({ ...piece, pass: graph.pass })}`;

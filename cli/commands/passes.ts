@@ -10,7 +10,7 @@ import type { FlowGraph } from '../../lib/il/graph.js';
 import { compilationKeyOf, isOwnCompilation, passLabel, type Piece } from '../../lib/input/piece.js';
 import { NO_MATCH_RULE, Selection } from '../../lib/input/selection.js';
 import type { InputGraph } from '../../lib/node/read-inputs.js';
-import { isNamed, NameAudit } from '../../lib/testing/names.js';
+import { NameAudit, nameFilter } from '../../lib/query/names.js';
 import { defineCommand, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
 import { FUNCTION_OPTION, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
@@ -54,9 +54,14 @@ function countIn(graph: FlowGraph, filter: InstructionFilter): number {
   return graph.blocks.flatMap(instructionsOf).filter(filter).length;
 }
 
-function filterFor(names: readonly string[], value: string | undefined): InstructionFilter {
+function filterFor(
+  names: readonly string[],
+  value: string | undefined,
+  graphs: readonly FlowGraph[],
+): InstructionFilter {
+  const isNamed = nameFilter(names, graphs);
   return (instruction) =>
-    (names.length === 0 || names.some((name) => isNamed(instruction, name))) &&
+    (names.length === 0 || isNamed(instruction)) &&
     (value === undefined || instruction.result?.name === value);
 }
 
@@ -102,17 +107,21 @@ export default defineCommand({
 
     const names = (args.op ?? []).flatMap((list) => list.split(','));
     const audit = new NameAudit(names);
-    const filter = filterFor(names, args.value);
     const subject = names.concat(args.value ?? []).join(', ');
     const linesOf = (step: PassStep): DiffLine[] =>
       args.diff ? unifiedLines(step.diff) : (subject === '' ? tallyLines : instructionLines)(step);
     let lacksValue = args.value !== undefined;
     for (const pieces of compilations) {
       const all = parseAll(session, pieces);
+      const filter = filterFor(
+        names,
+        args.value,
+        all.map(({ graph }) => graph),
+      );
       let text = '';
       all.forEach(({ graph, piece }, place) => {
         audit.see(graph);
-        lacksValue &&= countIn(graph, filterFor([], args.value)) === 0;
+        lacksValue &&= countIn(graph, filterFor([], args.value, [])) === 0;
         if (place === 0 || !chosen.has(piece)) return;
         const step = passStep(all[place - 1]!.graph, graph, filter);
         if (isQuiet(args.changed || args.diff ? step : { ...step, changed: [] })) return;

@@ -46,6 +46,17 @@ export class BlockOrder {
     return block.index < 0 ? NONE : this.#numbers[block.index]!;
   }
 
+  /** The blocks with an edge to this one, among the edges that the search was given. */
+  *sourcesOf(block: Block): Generator<Block> {
+    for (
+      let edge = this.firstEdges[this.numberOf(block)] ?? NONE;
+      edge !== NONE;
+      edge = this.nextEdges[edge]!
+    ) {
+      yield this.preorder[this.edgeSources[edge]!]!;
+    }
+  }
+
   /** Whether a path leads from B0 to the block. */
   isReachable(block: Block): boolean {
     return block.index >= 0 && this.#numbers[block.index]! < this.reachableCount;

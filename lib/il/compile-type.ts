@@ -1,5 +1,6 @@
 import { memoize } from '../common/memoize.js';
 import type { DartValue, WithUnknownKeys } from './dart-value.js';
+import { withoutPrivateKeys } from './private-keys.js';
 
 /** A type as the S-expression and JSON dumps give it. */
 export interface StructuredType extends WithUnknownKeys {
@@ -40,4 +41,10 @@ export const parsePrintedType = memoize((text): PrintedType => {
 
 export function printedTypeText(type: PrintedType): string {
   return type.relation + type.name + (type.nullable ? '?' : '') + (type.canBeSentinel ? '~' : '');
+}
+
+/** The class or the static type that a type names, without its library or private key. */
+export function typeNameOf(type: CompileType | undefined): string | undefined {
+  const name = type?.kind === 'printed' ? type.name : (type?.className ?? type?.typeName);
+  return name && withoutPrivateKeys(name.replace(/^dart:\w+:/, ''));
 }

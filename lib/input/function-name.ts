@@ -44,6 +44,11 @@ export function parseFunctionName(fullName: string): FunctionName {
   return { library, className: withoutPrivateKeys(split[1]!), member: withoutPrivateKeys(split[2]!) };
 }
 
+/** Dart 2.17 compiles the body of an `async`, `async*` or `sync*` function as a closure inside it. */
+export function ownerOfCoroutineBody(fullName: string): string | undefined {
+  return /^(.+)_(?:_async_op|_sync_op_gen__sync_op)$/s.exec(fullName)?.[1];
+}
+
 /** A name for people, which `--function` takes too: `tourLoop`, `Circle.get_area`, `Circle.named`. */
 export function shortFunctionName(fullName: string): string {
   const { className, member } = parseFunctionName(fullName);

@@ -75,6 +75,11 @@ export function passLabel({ pass = '', occurrence }: Pick<Piece, 'pass' | 'occur
   return occurrence > 1 ? `${pass}#${occurrence}` : pass;
 }
 
+/** A copy to keep. A piece points into a chunk of its input, all of which it would keep alive. */
+export function detachedPiece(piece: Piece): Piece {
+  return piece.content instanceof Uint8Array ? { ...piece, content: new Uint8Array(piece.content) } : piece;
+}
+
 /** Its length as it is held: in bytes, or for a recovered paste in characters. */
 export function pieceSize({ content }: RawPiece): number {
   return content instanceof Uint8Array ? content.length : content.text.length;

@@ -9,8 +9,9 @@ import { NO_MATCH_RULE, parsePassChoice, type SelectionOptions } from '../input/
 import { cleanUpAtExit, makeTemporaryFolder } from './cleanup.js';
 import { adviceOn } from './compile-advice.js';
 import { FileError, toFileError } from './errors.js';
+import { PackageConfig } from './packages.js';
 import { logInput } from './read-log.js';
-import { type DartSdk, findAbove, findSdk } from './sdk.js';
+import { type DartSdk, findSdk } from './sdk.js';
 
 /** How a `.dart` file becomes a dump. `function` and `pass` narrow what the VM prints. */
 export interface CompileOptions extends SelectionOptions {
@@ -87,15 +88,11 @@ async function* runTool(
   }
 }
 
-function packageConfigOf(file: string): string | undefined {
-  return findAbove(file, join('.dart_tool', 'package_config.json'));
-}
-
 async function* compileAhead(sdk: DartSdk, file: string, flags: string[]): AsyncGenerator<Uint8Array> {
   const folder = makeTemporaryFolder();
   try {
     const kernel = join(folder.path, 'app.dill');
-    const config = packageConfigOf(file);
+    const config = PackageConfig.above(file).path;
     const packages = config === undefined ? [] : [`--packages=${config}`];
     const options = ['--aot', '-Ddart.vm.product=true', `--platform=${sdk.platform}`, ...packages];
     const genKernel = [...sdk.genKernel, ...options, '-o', kernel, resolve(file)] as const;
@@ -117,7 +114,7 @@ export async function* dumpDart(file: string, options: CompileOptions = {}): Asy
     throw toFileError(error, file, 'read');
   }
   // A program that is run may well read the files that its arguments name.
-  for (const path of [file, packageConfigOf(file) ?? [], options.programArguments ?? []].flat())
+  for (const path of [file, PackageConfig.above(file).path ?? [], options.programArguments ?? []].flat())
     logInput(path);
   const sdk = findSdk(options.sdk);
   const printing = options.printGraphs === false ? [] : printFlags(options);

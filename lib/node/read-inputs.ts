@@ -1,10 +1,12 @@
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
 import { NO_GRAPH_RULE, saysNotDump } from '../input/other-files.js';
-import type { Piece } from '../input/piece.js';
+import { detachedPiece, type Piece } from '../input/piece.js';
 import { type InputListener, PieceReader } from '../input/piece-reader.js';
 import { readPiece } from '../input/read.js';
 import { Selection } from '../input/selection.js';
+import { FinalGraphs } from '../program/final-graphs.js';
+import type { Callees } from '../query/allocating-calls.js';
 import type { CompileOptions } from './compile.js';
 import { FileError } from './errors.js';
 import {
@@ -22,6 +24,11 @@ import { logInput } from './read-log.js';
 export interface InputOptions extends CompileOptions, ChunkOptions, InputListener {
   /** The pass to select when `pass` is absent. Unlike `pass: 'all'`, it has a `.dart` file print no more graphs. */
   readonly defaultPass?: 'all' | 'last' | undefined;
+  /**
+   * Gets the final graphs of each input, selected or not, ahead of its selected ones. Those then wait until the input
+   * has ended, since a callee may come last.
+   */
+  readonly onCallees?: ((callees: Callees) => void) | undefined;
   /** Gets the files of a folder that hold no graphs, if it has any. */
   readonly onPassedOver?: ((folder: string, files: readonly string[]) => void) | undefined;
 }
@@ -52,10 +59,20 @@ async function* piecesOf(
   // Line numbers count in what the compiler printed, and must not be taken for the source's.
   const name = compiler === undefined ? displayName(path) : `${path} (dump)`;
   const reader = new PieceReader(name, selection, { ...options, onDiagnostic }, isSurelyDump);
+  const finalReader =
+    options.onCallees &&
+    new PieceReader(name, new Selection({ pass: 'last' }), { onDiagnostic() {} }, isSurelyDump);
+  const callees = new FinalGraphs();
+  const waiting: Piece[][] = [];
+  const compiling = finalReader === undefined ? options : { ...options, function: undefined };
   try {
-    for await (const chunk of compiler?.dumpDart(path, options) ?? readChunks(path, options)) {
+    for await (const chunk of compiler?.dumpDart(path, compiling) ?? readChunks(path, options)) {
       if (compiler !== undefined && options.jit !== true) options.onBytesRead?.(chunk.length);
-      yield logged(reader.push(chunk));
+      if (finalReader === undefined) yield logged(reader.push(chunk));
+      else {
+        waiting.push(logged(reader.push(chunk)).map(detachedPiece));
+        for (const piece of finalReader.push(chunk)) callees.add(piece);
+      }
       if (reader.hasStopped) break;
     }
   } catch (error) {
@@ -63,6 +80,9 @@ async function* piecesOf(
     hasFailed = true;
     options.onDiagnostic(error.diagnostic);
   }
+  for (const piece of finalReader?.end() ?? []) callees.add(piece);
+  options.onCallees?.(callees);
+  yield* waiting;
   yield logged(reader.end(), true);
 }
 

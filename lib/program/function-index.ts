@@ -4,20 +4,20 @@ import { canonicalMember, isConstructorName, isSdkLibrary, type Member, visibleN
 import type { Entity } from './program.js';
 
 /** A function under one reading of its name. */
-export interface Declaration extends Member {
-  readonly entity: Entity;
+export interface Declaration<Named = Entity> extends Member {
+  readonly entity: Named;
 }
 
 /** Finds the functions that a name may stand for, in each of the spellings that dumps use. */
-export class FunctionIndex {
-  readonly declarations: Declaration[] = [];
-  readonly #byFullName = new Map<string, Entity>();
-  readonly #byMember = new Map<string, Declaration[]>();
-  readonly #byVisibleName = new Map<string, Declaration[]>();
-  readonly #closures = new Map<string, Declaration[]>();
-  readonly #byOwnerAndName = new Map<string, Declaration[]>();
+export class FunctionIndex<Named extends { readonly name: string } = Entity> {
+  readonly declarations: Declaration<Named>[] = [];
+  readonly #byFullName = new Map<string, Named>();
+  readonly #byMember = new Map<string, Declaration<Named>[]>();
+  readonly #byVisibleName = new Map<string, Declaration<Named>[]>();
+  readonly #closures = new Map<string, Declaration<Named>[]>();
+  readonly #byOwnerAndName = new Map<string, Declaration<Named>[]>();
 
-  add(entity: Entity, readings: readonly Member[]): void {
+  add(entity: Named, readings: readonly Member[]): void {
     this.#byFullName.set(entity.name, entity);
     for (const reading of readings) {
       const declaration = { ...reading, entity };
@@ -34,19 +34,19 @@ export class FunctionIndex {
   }
 
   /** The function that a graph's own name or a canonical name stands for. */
-  withFullName(name: string): Entity | undefined {
+  withFullName(name: string): Named | undefined {
     return this.#byFullName.get(name);
   }
 
   /** By the member alone: `parse`, `get:length`, `_grow@0150898`. A private key tells libraries apart. */
-  withMember(member: string): Declaration[] {
+  withMember(member: string): Declaration<Named>[] {
     const bare = withoutPrivateKeys(member);
     const found = this.#byMember.get(bare) ?? [];
     return member === bare ? found : found.filter(({ name }) => name === member || name === bare);
   }
 
   /** By the name that a user sees. Its class is no help for a member: `List.add` may be `_GrowableList`'s. */
-  withVisibleName(name: string): Declaration[] {
+  withVisibleName(name: string): Declaration<Named>[] {
     if (!name.startsWith('new ')) return this.#byVisibleName.get(name.slice(name.indexOf('.') + 1)) ?? [];
     const [className = '', constructorName = ''] = name.slice('new '.length).split('.');
     const disguised = (this.#byVisibleName.get(`.${constructorName}`) ?? []).filter(
@@ -56,17 +56,17 @@ export class FunctionIndex {
   }
 
   /** By `Class.member`, the member spelled with `:` or, as in text feedback, with `_`. */
-  withOwnerAndName(name: string): Declaration[] {
+  withOwnerAndName(name: string): Declaration<Named>[] {
     return this.#byOwnerAndName.get(flatten(name)) ?? [];
   }
 
   /** The closures and tear-offs with this name of their own. */
-  closuresNamed(name: string): Declaration[] {
+  closuresNamed(name: string): Declaration<Named>[] {
     return this.#closures.get(flatten(name)) ?? [];
   }
 
   /** The functions that give a field its first value. A text dump names the field without its class. */
-  initializersOf(field: string): Declaration[] {
+  initializersOf(field: string): Declaration<Named>[] {
     const dot = field.includes(':') ? field.lastIndexOf('.') : -1;
     if (dot < 0) return this.withMember(`init:${field}`);
     const name = `${field.slice(0, dot)}:init:${field.slice(dot + 1)}`;

@@ -4,15 +4,15 @@ import { parseExpectation } from '../../grammar/expectation.js';
 import type { DetailOptions } from '../compare/details.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { roundTrip } from '../compare/roundtrip.js';
-import { aboutInput, type Diagnostic, isError } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import { harmless, renderDiagnostic } from '../diagnostics/render.js';
 import { FlowGraph } from '../il/graph.js';
-import { readGraphs } from '../input/read.js';
+import { readGraphs, splitGraphs } from '../input/read.js';
 import type { SelectionOptions } from '../input/selection.js';
+import { FinalGraphs } from '../program/final-graphs.js';
+import { CheckRun } from '../query/check.js';
 import { verifyGraph } from '../verify/verify.js';
-import { checkExpectation } from './expect.js';
 import { compareWithGolden, writeGolden } from './golden.js';
-import { NameAudit } from './names.js';
 
 /** Which graphs `matchGolden` compares, and which of their details. */
 export interface GoldenOptions extends DetailOptions, SelectionOptions {
@@ -94,11 +94,16 @@ function meet(subject: unknown, text: string, selection?: SelectionOptions): Out
   if (parsed.expectation === undefined)
     throw new NoAnswer(`in '${text}', column ${parsed.offset + 1}: ${parsed.message}`);
   const graphs = validGraphs(subject, selection);
-  const audit = new NameAudit(parsed.expectation.names);
-  for (const graph of graphs) audit.see(graph);
-  const typos = rendered(audit.findings().map((finding) => aboutInput(text, finding)));
-  if (typos !== undefined) throw new NoAnswer(typos);
-  return { failure: rendered(graphs.flatMap((graph) => checkExpectation(graph, parsed.expectation) ?? [])) };
+  const callees = new FinalGraphs();
+  if (typeof subject === 'string' || subject instanceof Uint8Array) {
+    for (const piece of splitGraphs(subject, { pass: 'last' }).pieces) callees.add(piece);
+  }
+  const run = new CheckRun([parsed.expectation], text);
+  const failures = graphs.flatMap((graph) => run.judge(graph, callees)).concat(run.finish());
+  // Under `not`, a doubt must not pass for a failure.
+  const doubts = rendered(failures.filter((each) => each.rule !== 'expectation'));
+  if (doubts !== undefined) throw new NoAnswer(doubts);
+  return { failure: rendered(failures) };
 }
 
 function match(subject: unknown, store: GoldenStore, path: string | URL, options: GoldenOptions): Outcome {

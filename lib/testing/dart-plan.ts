@@ -1,25 +1,25 @@
 /* The tests in a Dart file's comments. */
-import { stableName } from '../compare/stable.js';
 import { locate, type Source } from '../diagnostics/source.js';
+import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Piece } from '../input/piece.js';
 import { commentGroupsOf, type DartFunction } from './dart-declarations.js';
-import { badDirective, claimOf, type Directive, spotInComment } from './directive.js';
+import { badDirective, claimOf, type Directive } from './directive.js';
+import { spotsInComments } from './directive-comments.js';
 import type { Plan, Scope } from './plan.js';
 
+/** Tells whether a library's URI stands for the file under test. */
+export type LibraryMatcher = (uri: string) => boolean;
+
 /** Only this file's own function will do: `run` must not pass on the strength of another library's. */
-function scopeOf({ owner, member }: DartFunction, fileName: string): Scope {
+function scopeOf({ owner, member }: DartFunction, isOwnLibrary: LibraryMatcher): Scope {
   const inExtension = member.replace(/^([gs]et)_/, '$1#');
   const endings = [`${owner || '::'}_${member}`, `::_${owner}|${inExtension}`, `::_${owner}.${inExtension}`];
-  const selects = ({ name }: Piece): boolean => {
-    const stable = stableName(name).replace(/_extension#\d+/, '_extension');
-    const library = [fileName, encodeURI(fileName)]
-      .map((file) => `${file}_`)
-      .find((file) => stable.includes(file));
-    const at = library === undefined ? -1 : stable.indexOf(library);
-    if (at > 0 && /[:/]/.test(stable[at - 1]!) && endings.includes(stable.slice(at + library!.length)))
-      return true;
+  const selects = ({ name }: Pick<Piece, 'name'>): boolean => {
+    const plain = withoutPrivateKeys(name).replace(/_extension#\d+/, '_extension');
+    const ending = endings.find((each) => plain.endsWith(`.dart_${each}`));
+    if (ending !== undefined) return isOwnLibrary(name.slice(0, name.lastIndexOf('.dart_') + '.dart'.length));
     // A mixin's members are compiled in each class that applies it.
-    return owner !== '' && stable.endsWith(`&${owner}_${member}`);
+    return owner !== '' && plain.endsWith(`&${owner}_${member}`);
   };
   return {
     function: owner === '' || member.startsWith(`${owner}.`) ? member : `${owner}.${member}`,
@@ -28,11 +28,11 @@ function scopeOf({ owner, member }: DartFunction, fileName: string): Scope {
 }
 
 function isAfterCode({ source, offset }: Directive): boolean {
-  return !locate(source, offset).lineText.trimStart().startsWith('/');
+  return !/^\s*(?:[/*]|dartil\b)/i.test(locate(source, offset).lineText);
 }
 
 /** A run of directives is about the function below it, unless one of them names another. */
-export function planDartFile(source: Source, fileName: string, plan: Plan): void {
+export function planDartFile(source: Source, isOwnLibrary: LibraryMatcher, plan: Plan): void {
   let strays: Directive[] = [];
   const addStrays = (): void => {
     const claim = strays.find((directive) => claimOf(directive) !== undefined);
@@ -51,12 +51,12 @@ export function planDartFile(source: Source, fileName: string, plan: Plan): void
     strays.push(directive);
   };
   for (const { comments, above } of commentGroupsOf(source.text)) {
-    const directives = comments
-      .flatMap(({ text, offset }) => spotInComment(source, offset, text) ?? [])
-      .flatMap((spot) => plan.parse(spot) ?? []);
+    const directives = spotsInComments(source, comments, plan.lookalikes).flatMap(
+      (spot) => plan.parse(spot) ?? [],
+    );
     const own = above === undefined ? [] : directives.filter((directive) => !isAfterCode(directive));
     for (const directive of directives) if (!own.includes(directive)) addStray(directive);
-    if (above !== undefined) plan.addGroup(own, scopeOf(above, fileName));
+    if (above !== undefined) plan.addGroup(own, scopeOf(above, isOwnLibrary));
   }
   addStrays();
 }

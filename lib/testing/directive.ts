@@ -115,14 +115,6 @@ export function parseDirective(spot: Spot): Directive | Diagnostic {
   return typeof meaning === 'string' ? badDirective(spot, meaning) : { ...spot, meaning };
 }
 
-/** The directive in a comment that starts at `offset`. Case and spacing are free, so none is passed over. */
-export function spotInComment(source: Source, offset: number, comment: string): Spot | undefined {
-  const marker = /^[/;*]+\s*dartil\s*:\s*/i.exec(comment)?.[0];
-  return marker === undefined
-    ? undefined
-    : { source, offset: offset + marker.length, text: comment.slice(marker.length).trimEnd() };
-}
-
 export function claimOf({ meaning }: Directive): Claim | undefined {
   switch (meaning.kind) {
     case 'function':

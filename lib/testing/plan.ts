@@ -28,6 +28,8 @@ export class Plan {
   readonly tests: Test[] = [];
   /** Directives that make no sense. A file with one is not run. */
   readonly errors: Diagnostic[] = [];
+  /** Comments that were meant as directives. They are errors too, but leave the meaning of the others clear. */
+  readonly lookalikes: Diagnostic[] = [];
   /** The file to take the graphs from instead: a library's program, or a dump that is kept elsewhere. */
   input: Directive | undefined = undefined;
   isSkipped = false;

@@ -1,7 +1,8 @@
 /* The tests in an S-expression file's comments. */
 import { locate, type Source } from '../diagnostics/source.js';
 import { scanSexps } from '../sexp/scan.js';
-import { claimOf, type Spot, spotInComment } from './directive.js';
+import { claimOf, type Spot } from './directive.js';
+import { spotsInComments } from './directive-comments.js';
 import type { Plan, Scope } from './plan.js';
 
 const COMMENT = /(?<=^|\s);.*/g;
@@ -24,12 +25,10 @@ export function planSexpFile(source: Source, plan: Plan): void {
   // A test of a syntax error may expect it in a comment that the scanner never reached.
   const unscanned = error === undefined ? [] : [...source.text.matchAll(COMMENT)];
   const last = comments.at(-1)?.offset ?? -1;
-  const directives = comments
-    .concat(
-      unscanned.filter(({ index }) => index > last).map((match) => ({ text: match[0], offset: match.index })),
-    )
-    .flatMap(({ text, offset }) => spotInComment(source, offset, text) ?? [])
-    .flatMap((spot) => plan.parse(spot) ?? []);
+  const all = comments.concat(
+    unscanned.filter(({ index }) => index > last).map((match) => ({ text: match[0], offset: match.index })),
+  );
+  const directives = spotsInComments(source, all, plan.lookalikes).flatMap((spot) => plan.parse(spot) ?? []);
 
   const lineAt = (offset: number): number => locate(source, offset).line;
   const ends = nodes.map((node) => (node.kind === 'list' ? node.close : node.offset));

@@ -4,9 +4,11 @@ import { roundTrip } from '../compare/roundtrip.js';
 import type { DiffLine } from '../compare/unified.js';
 import { aboutInput, diagnose, type Diagnostic, type Finding, isError } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
+import { ownerOfCoroutineBody } from '../input/function-name.js';
+import type { Piece } from '../input/piece.js';
+import type { Callees } from '../query/allocating-calls.js';
+import { ExpectationCheck, givesNoAnswer } from '../query/expect.js';
 import type { Claim } from './directive.js';
-import { checkExpectation } from './expect.js';
-import { NameAudit } from './names.js';
 import type { Test } from './plan.js';
 import { optimized, type Specimen } from './specimen.js';
 
@@ -42,7 +44,11 @@ export class Trial {
   readonly normalGraphs: FlowGraph[] = [];
   graphCount = 0;
   readonly #failures: Diagnostic[] = [];
-  readonly #audit: NameAudit;
+  /** Where the expectation was not met. */
+  readonly #misses: Diagnostic[] = [];
+  /** The functions that only start a coroutine whose body was seen. The body is judged in their place. */
+  readonly #coroutines = new Set<string | undefined>();
+  readonly #check: ExpectationCheck | undefined;
   #isUnanswered = false;
   /** The incomplete graph, the refusal or the diagnostic that the claim asks for has come. */
   #isSatisfied = false;
@@ -53,7 +59,17 @@ export class Trial {
     readonly test: Test,
     private readonly peers: readonly Test[],
   ) {
-    this.#audit = new NameAudit(test.claim.kind === 'expectation' ? test.claim.expectation.names : []);
+    this.#check =
+      test.claim.kind === 'expectation' ? new ExpectationCheck(test.claim.expectation) : undefined;
+  }
+
+  /** Whether the test selects this graph. */
+  isAbout(piece: Piece): boolean {
+    const { selects = () => true } = this.test.scope;
+    const owner = this.#check === undefined ? undefined : ownerOfCoroutineBody(piece.name);
+    return (
+      selects(piece) || (owner !== undefined && selects({ ...piece, name: owner, functionKind: undefined }))
+    );
   }
 
   /** Places a finding at the test's directive. */
@@ -82,19 +98,18 @@ export class Trial {
     this.#isUnanswered ||= !isAboutInput(this.test.claim);
   }
 
-  see(original: Specimen): void {
+  see(original: Specimen, callees?: Callees): void {
     this.graphCount++;
     const { claim, scope } = this.test;
     const { graph, verdict, diagnostics } = optimized(original, scope.run);
     for (const diagnostic of diagnostics) this.hear(diagnostic);
     if (graph === undefined) return this.giveUp();
-    this.#audit.see(graph);
     if (claim.kind === 'refused') this.#fail('expected the input to be refused, but it holds a graph', graph);
     else if (claim.kind === 'incomplete') this.#isSatisfied ||= verdict === 'incomplete';
     else if (claim.kind === 'diagnostic' || verdict === 'invalid') return;
     else if (verdict === 'incomplete')
       this.#fail(`the graph is incomplete: ${graph.missing.join('; ')}`, graph);
-    else this.#judge(graph);
+    else this.#judge(graph, callees);
   }
 
   #fail(message: string, graph?: FlowGraph): void {
@@ -109,21 +124,27 @@ export class Trial {
     );
   }
 
-  #judge(graph: FlowGraph): void {
+  #judge(graph: FlowGraph, callees: Callees | undefined): void {
     const { claim, scope } = this.test;
     if (claim.kind === 'golden' || claim.kind === 'same as')
       this.normalGraphs.push(normalizeGraph(graph, scope.details));
     if (claim.kind === 'round-trip')
       for (const diagnostic of roundTrip(graph).diagnostics) this.hear(diagnostic);
-    const failure = claim.kind === 'expectation' ? checkExpectation(graph, claim.expectation) : undefined;
+    const failure = this.#check?.judge(graph, callees);
     // The directive is what the reader can find. A compiled program's dump is not even a file.
-    if (failure !== undefined) this.#failures.push(this.atDirective(failure));
+    if (failure !== undefined) this.#misses.push(this.atDirective(failure));
+    const owner = ownerOfCoroutineBody(graph.name);
+    if (owner !== undefined) this.#coroutines.add(owner);
   }
 
   /** `noGraph` says why the test was about no graph, should that be so. */
   finish(noGraph: () => Finding): TestResult {
     const { claim, scope, spot } = this.test;
-    const unanswered = this.#audit.findings();
+    const unanswered = this.#check?.unknownNames() ?? [];
+    this.#failures.push(...this.#misses.filter((miss) => !this.#coroutines.has(miss.function)));
+    const missingLoop = this.#check?.missingLoop();
+    if (missingLoop !== undefined && unanswered.length === 0)
+      this.#failures.push(this.atDirective(missingLoop));
     if (!isAboutInput(claim)) {
       if (this.graphCount === 0 && this.#failures.length === 0) unanswered.push(noGraph());
     } else if (!this.#isSatisfied && claim.kind !== 'refused') {
@@ -132,7 +153,7 @@ export class Trial {
       );
     }
     const diagnostics = this.#failures.concat(unanswered.map((finding) => this.atDirective(finding)));
-    const isUnanswered = this.#isUnanswered || unanswered.length > 0;
+    const isUnanswered = this.#isUnanswered || unanswered.length > 0 || diagnostics.some(givesNoAnswer);
     const text =
       claim.kind === 'diagnostic'
         ? `${claim.severity} ${claim.rule}`

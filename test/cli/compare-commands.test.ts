@@ -112,7 +112,7 @@ describe('dartil check', () => {
 describe('dartil list', () => {
   it('tells what the loops still contain', () => {
     expect(dartil(['list', ESCAPES]).stdout).to.match(
-      / 25 +121 +2 .*hotSim.*in loops: 1 allocation, 3 bounds-check\n/,
+      / 25 +121 +2 .*hotSim.*in loops: 1 allocation, 1 call, 3 bounds-check\n/,
     );
     const [row] = json('list', BASE, '-f', 'hotStays').document;
     expect(row).to.nested.include({

@@ -6,7 +6,11 @@ import { Plan } from '../../lib/testing/plan.js';
 
 function planOf(text: string) {
   const plan = new Plan();
-  planDartFile(sourceOf(text.replaceAll('§', '\n// dartil: golden\n')), 'a.dart', plan);
+  planDartFile(
+    sourceOf(text.replaceAll('§', '\n// dartil: golden\n')),
+    (uri) => /[/:]a\.dart$/.test(uri),
+    plan,
+  );
   return plan;
 }
 
@@ -14,6 +18,7 @@ describe('directives in Dart', () => {
   const declarations = {
     '§void f() {}': 'f',
     '/* dartil: golden */ void f() {}': 'f',
+    '/**\r\n * Hot.\r\n * dartil: golden\r\n */ void f() {}': 'f',
     "§@pragma('vm:never-inline') /// Doc (x).\n@a.B(c()) Map<int, List<int>> f<T extends num>(T a) => {};":
       'f',
     "@pragma('x')§int _f() => 1;": '_f',
@@ -73,6 +78,27 @@ describe('directives in Dart', () => {
     ];
     expect(names.filter((name) => selects!({ name } as Piece))).to.deep.equal(names.slice(0, 2));
   });
+
+  const lookalikes = {
+    '// dartil no call': true,
+    '// dartill: no call in loop': true,
+    '// dart-il: golden': true,
+    '// @dartil: no call': true,
+    '// Hot. dartil: no boxing in loop': true,
+    '// dartil - no boxing in loop, please': true,
+    '// dartil: no call\n// in loop': true,
+    '// dartil checks that this has no call': false,
+    '// dartil function names are short': false,
+    '// Write `// dartil: no call` above it.': false,
+    '// // dartil: no call': false,
+    '// dart: no call': false,
+    '// detail: no call': false,
+  };
+  for (const [comment, isError] of Object.entries(lookalikes)) {
+    it(`${isError ? 'refuses' : 'leaves alone'} ${JSON.stringify(comment)}`, () => {
+      expect(planOf(`${comment}\nf() {}`).lookalikes).to.have.length(Number(isError));
+    });
+  }
 
   const mistakes = {
     goldn: "'goldn' is not a directive",

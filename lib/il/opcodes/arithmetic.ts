@@ -24,7 +24,7 @@ function plain(operands: string, effects: Partial<Effects> = {}): RowSpec {
 }
 
 function box(operands: string, collects = true): RowSpec {
-  return { ...plain(operands, { collects }), classes: ['boxing', 'conversion'] };
+  return { ...plain(operands, { collects }), classes: ['boxing', 'box', 'conversion'] };
 }
 
 const UNBOX: RowSpec = {
@@ -45,7 +45,10 @@ export const ARITHMETIC_ROWS: Rows = {
   ShiftUint32Op: binaryInteger('left:uint32 right', { throws: true }),
   SpeculativeShiftInt64Op: binaryInteger('left:int64 right:tagged', SPECULATIVE),
   SpeculativeShiftUint32Op: binaryInteger('left:uint32 right:tagged', SPECULATIVE),
-  CheckedSmiOp: binaryInteger('left:tagged right:tagged', EVERY_EFFECT),
+  CheckedSmiOp: {
+    ...binaryInteger('left:tagged right:tagged', EVERY_EFFECT),
+    classes: ['integer-operation', 'may-allocate'],
+  },
   TruncDivMod: plain('left:tagged right:tagged', { ...SPECULATIVE, throws: true }),
   UnarySmiOp: unary('tagged', SPECULATIVE),
   UnaryUint32Op: unary('uint32'),
@@ -72,6 +75,7 @@ export const ARITHMETIC_ROWS: Rows = {
   DoubleToDouble: { ...plain('value:double'), attributes: ['kind'], identity: ['kind'] },
   DoubleToInteger: {
     ...plain('value', { throws: true, collects: true }),
+    classes: ['may-allocate'],
     attributes: ['kind'],
     identity: ['kind'],
   },
@@ -105,7 +109,7 @@ export const ARITHMETIC_ROWS: Rows = {
   BoxInt32: box('value:int32'),
   BoxUint32: box('value:uint32'),
   ...family('BoxUint8 BoxSmallInt', box('value', false)),
-  BoxLanes: { ...plain('lanes*', { collects: true }), classes: ['boxing'] },
+  BoxLanes: { ...plain('lanes*', { collects: true }), classes: ['boxing', 'box'] },
   Unbox: { ...UNBOX, classes: ['boxing', 'conversion', 'any-representation'] },
   ...family('UnboxInt64 UnboxInt32 UnboxUint32 UnboxInteger', UNBOX),
   UnboxLane: { ...plain('value:tagged'), text: ['%, lane $lane'], identity: ['lane'], classes: ['boxing'] },
@@ -114,7 +118,7 @@ export const ARITHMETIC_ROWS: Rows = {
   OneByteStringFromCharCode: { ...plain('code'), classes: ['unchecked-index'] },
   CaseInsensitiveCompare: {
     ...plain('string left_index right_index length', { reads: ['element'] }),
-    classes: ['unchecked-index'],
+    classes: ['unchecked-index', 'calls-stub'],
     aliases: ['CaseInsensitiveCompareUC16'],
     attributes: ['kind'],
     identity: ['kind'],

@@ -97,15 +97,21 @@ export const CALL_ROWS: Rows = {
     operands: 'parts',
     runtimeCall: { member: '_interpolate', sends: 'toString' },
   },
-  InitStaticField: { operands: 'field?', attributes: ['field'], effects: EVERY_EFFECT },
+  InitStaticField: {
+    operands: 'field?',
+    attributes: ['field'],
+    effects: EVERY_EFFECT,
+    classes: ['initializer'],
+  },
 
   EnterHandleScope: {
     defines: true,
     text: ['{kind=Enter|<enter handle scope>}{kind=GetTop|<get top api scope>}'],
     effects: FIXED,
+    classes: ['calls-stub'],
   },
-  ExitHandleScope: { effects: FIXED },
-  AllocateHandle: { operands: 'scope', defines: true, effects: FIXED },
+  ExitHandleScope: { effects: FIXED, classes: ['calls-stub'] },
+  AllocateHandle: { operands: 'scope', defines: true, effects: FIXED, classes: ['calls-stub'] },
   LoadThread: { defines: true, effects: { pinned: true } },
   TsanFuncEntryExit: { text: ['$kind'], effects: FIXED },
   SanReadWrite: {

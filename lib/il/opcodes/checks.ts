@@ -30,7 +30,13 @@ export const CHECK_ROWS: Rows = {
   },
   GenericCheckBound: { ...BOUNDS_CHECK, text: ['%, %{is_phantom|, phantom}'], effects: THROWS },
   CheckArrayBound: { ...BOUNDS_CHECK, operands: 'length:tagged index:tagged', effects: DEOPTIMIZES },
-  CheckWritable: { operands: 'value:tagged', defines: true, effects: THROWS, redefines: 0 },
+  CheckWritable: {
+    operands: 'value:tagged',
+    defines: true,
+    effects: THROWS,
+    redefines: 0,
+    classes: ['writable-check'],
+  },
   CheckClass: {
     ...classCheck('value:tagged'),
     text: ['% Cids[$cids]{is_null_check| nullcheck}'],
@@ -55,6 +61,7 @@ export const CHECK_ROWS: Rows = {
     defines: true,
     text: ['$field {$guard}, %'],
     effects: { ...CALLS_RUNTIME, pinned: true },
+    classes: ['calls-stub'],
   },
 
   AssertAssignable: {
@@ -68,14 +75,14 @@ export const CHECK_ROWS: Rows = {
     incidental: ['name', 'kind'],
     effects: CALLS_RUNTIME,
     redefines: 0,
-    classes: ['type-check'],
+    classes: ['type-check', 'calls-stub'],
   },
   AssertSubtype: {
     operands:
       'instantiator_type_args:tagged function_type_args:tagged sub_type?:tagged super_type?:tagged name?:tagged',
     text: ['%2, %3, %4, instantiator_type_args(%0), function_type_args(%1)'],
     effects: CALLS_RUNTIME,
-    classes: ['type-check'],
+    classes: ['type-check', 'calls-stub'],
   },
   AssertBoolean: {
     operands: 'value:tagged',
@@ -90,7 +97,7 @@ export const CHECK_ROWS: Rows = {
     text: [`% IS $type, ${TYPE_ARGUMENTS}`],
     effects: { collects: true },
     identity: ['type'],
-    classes: ['type-check', 'type-test'],
+    classes: ['type-check', 'type-test', 'calls-stub'],
   },
   InstantiateType: {
     operands: 'instantiator_type_args:tagged function_type_args:tagged',
@@ -98,6 +105,7 @@ export const CHECK_ROWS: Rows = {
     text: [`$type, ${TYPE_ARGUMENTS}`],
     effects: { collects: true },
     identity: ['type'],
+    classes: ['may-allocate', 'calls-stub'],
   },
   InstantiateTypeArguments: {
     operands: 'instantiator_type_args:tagged function_type_args:tagged type_args?:tagged',
@@ -106,5 +114,6 @@ export const CHECK_ROWS: Rows = {
       '%2, instantiator_type_args(%0), function_type_args(%1){, instantiator_class($instantiator_class)}',
     ],
     effects: { collects: true },
+    classes: ['may-allocate', 'calls-stub'],
   },
 };

@@ -39,6 +39,7 @@ export const CONDITION_ROWS: Rows = {
     text: [CIDS],
     identity: ['operator', 'cid_results'],
     effects: { deoptimizes: true },
+    classes: [...TYPE_TEST.classes, 'type-check'],
   },
   DoubleTestOp: {
     ...COMPARISON,
@@ -61,12 +62,13 @@ export const CONDITION_ROWS: Rows = {
     defines: true,
     text: ANY_CONDITION.map((condition) => `${condition} ? $if_true : $if_false`),
     identity: ['operator', 'if_true', 'if_false'],
-    classes: ['type-test'],
+    classes: ['type-test', 'condition'],
   },
   CheckCondition: {
     operands: 'left right?',
     text: ANY_CONDITION,
     identity: ['operator'],
     effects: { deoptimizes: true, kept: true },
+    classes: ['condition'],
   },
 };

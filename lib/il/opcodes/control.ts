@@ -39,11 +39,13 @@ export const CONTROL_ROWS: Rows = {
     operands: 'exception?:tagged',
     successors: 0,
     effects: { ...FIXED, throws: true, collects: true },
+    classes: ['calls-stub'],
   },
   ReThrow: {
     operands: 'exception?:tagged stack_trace?:tagged',
     successors: 0,
     effects: { ...FIXED, throws: true, collects: true },
+    classes: ['calls-stub'],
   },
   TailCall: {
     operands: 'arguments_descriptor:tagged',
@@ -51,6 +53,7 @@ export const CONTROL_ROWS: Rows = {
     sexp: ['code'],
     text: ['$code(%)'],
     effects: FIXED,
+    classes: ['tail-call', 'calls-stub'],
   },
   Stop: { successors: 0, effects: FIXED },
   Deoptimize: { effects: { ...FIXED, deoptimizes: true } },

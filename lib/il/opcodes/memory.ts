@@ -13,9 +13,11 @@ function allocation(operands: string, text = `%*${NOT_ALIASED}`, throws = false)
     defines: true,
     text: [text],
     effects: { collects: true, pinned: true, throws },
-    classes: ['allocation'],
+    classes: ['allocation', 'calls-stub'],
   };
 }
+
+const CONTEXT = allocation('', `num_variables=$num_variables${NOT_ALIASED}`);
 
 function writes(...parts: HeapPart[]): Partial<Effects> {
   return { ...FIXED, writes: parts };
@@ -30,7 +32,7 @@ const STORE_FIELD: RowSpec = {
   ],
   json: { slot: 'slot', is_initialization: 'is_init' },
   effects: writes('field'),
-  classes: ['store'],
+  classes: ['store', 'write-barrier'],
 };
 
 /** Allocations, loads and stores. */
@@ -43,10 +45,8 @@ export const MEMORY_ROWS: Rows = {
     text: [`cls=$class%+${NOT_ALIASED}`, `$class%+{identity=NotAliased| <not-aliased>}`],
   },
   AllocateClosure: allocation('function:tagged context:tagged instantiator_type_args?:tagged'),
-  ...family(
-    'AllocateContext AllocateUninitializedContext',
-    allocation('', `num_variables=$num_variables${NOT_ALIASED}`),
-  ),
+  AllocateContext: CONTEXT,
+  AllocateUninitializedContext: { ...CONTEXT, classes: ['allocation'] },
   CloneContext: {
     ...allocation('context:tagged'),
     effects: { collects: true, pinned: true, reads: ['field'] },
@@ -103,7 +103,7 @@ export const MEMORY_ROWS: Rows = {
     attributes: ['aligned', 'scale', 'cid'],
     text: [`${ARRAY_CLASS}%, %, %${NO_BARRIER}`],
     effects: writes('element'),
-    classes: ['store'],
+    classes: ['store', 'write-barrier'],
   },
   // No dump says how many code units it loads.
   LoadCodeUnits: { operands: 'string index', defines: true, effects: { reads: ['element'], pinned: true } },
@@ -145,6 +145,6 @@ export const MEMORY_ROWS: Rows = {
     operands: 'object:tagged',
     defines: true,
     text: ['{non_smi|<non-smi> }%'],
-    classes: ['type-test', 'any-object', 'any-representation'],
+    classes: ['class-id', 'type-test', 'any-object', 'any-representation'],
   },
 };

@@ -18,8 +18,8 @@ export interface Effects {
   readonly kept: boolean;
 }
 
-/** The classes that an expectation may name. */
-export const USER_CLASSES = [
+const OPCODE_CLASSES = [
+  // The opcodes that are, or with the right operands are, the costs of these names. See lib/query/costs.ts.
   'allocation',
   'boxing',
   'call',
@@ -27,10 +27,20 @@ export const USER_CLASSES = [
   'bounds-check',
   'null-check',
   'type-check',
-] as const;
-
-const OPCODE_CLASSES = [
-  ...USER_CLASSES,
+  'initializer',
+  'write-barrier',
+  'writable-check',
+  /** The kind of `boxing` that gives a tagged value. */
+  'box',
+  /** Its result may be an object that it has just made. */
+  'may-allocate',
+  /** It is no `call` in the IL, yet its code calls a stub or the runtime on its normal path. */
+  'calls-stub',
+  'tail-call',
+  /** Gives the id of its input's class. */
+  'class-id',
+  /** Is built around a comparison, whose inputs it has. */
+  'condition',
   'constant',
   'parameter',
   'phi',

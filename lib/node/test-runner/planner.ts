@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { sourceOf } from '../../diagnostics/source.js';
 import { saysNotDump } from '../../input/other-files.js';
-import { planDartFile } from '../../testing/dart-plan.js';
+import { type LibraryMatcher, planDartFile } from '../../testing/dart-plan.js';
 import { badDirective, type Spot } from '../../testing/directive.js';
 import {
   coversPath,
@@ -18,6 +18,7 @@ import { planSexpFile } from '../../testing/sexp-plan.js';
 import { FileError } from '../errors.js';
 import { filesUnder, isDartFile, isFolder, isSexpFile, readText } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
+import { libraryMatcher } from './libraries.js';
 
 export const GOLDEN_SUFFIX = '.golden.sexp';
 
@@ -40,6 +41,11 @@ export function goldenNamesOf(name: string): [short: string, long: string] {
 /** A path in a directive is relative to the file that holds the directive. */
 export function besideDirective({ source }: Spot, path: string): string {
   return isAbsolute(path) ? path : join(dirname(source.file), path);
+}
+
+/** The file whose graphs the tests of `path` are about. */
+export function inputOf(path: string, { input }: Plan): string {
+  return input?.meaning.kind === 'input' ? besideDirective(input, input.meaning.name) : path;
 }
 
 export function hasGolden({ tests, isSkipped }: Plan): boolean {
@@ -95,15 +101,19 @@ export class Planner {
       await this.#addManifest(path, plan);
       if (!plan.isSkipped && (isDartFile(path) || isSexpFile(path))) {
         const source = sourceOf(await readText(path), path);
-        const hasDirectives = /dartil\s*:/i.test(source.text);
-        if (hasDirectives && isDartFile(path)) planDartFile(source, basename(path), plan);
-        else if (hasDirectives) planSexpFile(source, plan);
+        // Which input the tests have is known only once all directives are read.
+        let isOwnLibrary: LibraryMatcher | undefined;
+        const matcher: LibraryMatcher = (uri) =>
+          (isOwnLibrary ??= libraryMatcher(path, inputOf(path, plan)))(uri);
+        if (isDartFile(path)) planDartFile(source, matcher, plan);
+        else if (source.text.includes(';')) planSexpFile(source, plan);
       }
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       plan.errors.push(error.diagnostic);
     }
-    if (plan.isSkipped || plan.tests.length + plan.errors.length > 0) return { plan, isUnrelated: false };
+    if (plan.isSkipped || plan.tests.length + plan.errors.length + plan.lookalikes.length > 0)
+      return { plan, isUnrelated: false };
     if (isDartFile(path)) return { plan, isUnrelated: true };
     plan.tests.push({ claim: { kind: 'golden' }, scope: {}, spot: undefined });
     return { plan, isUnrelated: !(await holdsGraphs(path)) };

@@ -9,6 +9,8 @@ import {
 } from '../../input/function-name.js';
 import { NO_MATCH_RULE } from '../../input/selection.js';
 import { nearNames } from '../../input/suggest.js';
+import type { Callees } from '../../query/allocating-calls.js';
+import { needsCallees } from '../../query/expect.js';
 import type { Plan, Test } from '../../testing/plan.js';
 import { examine, type Specimen } from '../../testing/specimen.js';
 import { isAboutInput, type TestResult, Trial } from '../../testing/trial.js';
@@ -16,7 +18,7 @@ import { type CompileOptions, whyNotCompiled } from '../compile.js';
 import { isDartFile } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
 import { compareOrUpdate, compareWithFile } from './comparisons.js';
-import { besideDirective } from './planner.js';
+import { inputOf } from './planner.js';
 
 /** Which functions' tests to run, how to compile `.dart` files, and whether to rewrite goldens. */
 export interface TestOptions extends Pick<CompileOptions, 'function' | 'pass' | 'sdk' | 'jit' | 'vmFlags'> {
@@ -38,8 +40,7 @@ class FileRun {
   ) {
     this.#trials = plan.tests.map((test) => new Trial(path, test, plan.tests));
     this.#isSelected = options.function === undefined ? undefined : functionMatcher(options.function);
-    this.#input =
-      plan.input?.meaning.kind === 'input' ? besideDirective(plan.input, plan.input.meaning.name) : path;
+    this.#input = inputOf(path, plan);
   }
 
   #passOf({ claim, scope }: Test): string {
@@ -64,14 +65,25 @@ class FileRun {
         if (diagnostic.severity === 'error') trial.giveUp();
       }
     };
-    const reading = { ...this.options, function: this.#compilerFilter(trials), pass, onDiagnostic };
+    let callees: Callees | undefined;
+    const asksOfCallees = trials.some(
+      ({ test: { claim } }) => claim.kind === 'expectation' && needsCallees(claim.expectation),
+    );
+    const onCallees = asksOfCallees ? (found: Callees) => (callees = found) : undefined;
+    const reading = {
+      ...this.options,
+      function: this.#compilerFilter(trials),
+      pass,
+      onDiagnostic,
+      onCallees,
+    };
     for await (const batch of readPieceBatches([this.#input], reading)) {
       for (const piece of batch) {
         this.#names.add(piece.name);
         if (this.#isSelected?.(piece.name, piece.functionKind) === false) continue;
         let specimen: Specimen | undefined;
         for (const trial of trials)
-          if (trial.test.scope.selects?.(piece) ?? true) trial.see((specimen ??= examine(piece)));
+          if (trial.isAbout(piece)) trial.see((specimen ??= examine(piece)), callees);
       }
     }
   }

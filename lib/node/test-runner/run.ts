@@ -45,12 +45,15 @@ class Run {
 
   async *#runTests(path: string, isNamed: boolean): AsyncGenerator<TestEvent, void, void> {
     const { plan, isUnrelated } = await this.#planner.planFor(path);
-    if (plan.errors.length > 0) return yield unanswered(path, 'directives', plan.errors);
+    const errors = plan.errors.concat(plan.lookalikes);
+    if (errors.length > 0) yield unanswered(path, 'directives', errors);
+    if (plan.errors.length > 0) return;
     if (plan.isSkipped || (isUnrelated && (isDartFile(path) || !(isNamed || (await this.#ownsGolden(path))))))
       return;
     yield { kind: 'start', file: path };
+    const options = errors.length > 0 ? { ...this.options, update: false } : this.options;
     const golden = hasGolden(plan) ? await this.#planner.goldenPathOf(path) : '';
-    for (const result of await runFile(path, plan, golden, this.options)) yield { kind: 'result', result };
+    for (const result of await runFile(path, plan, golden, options)) yield { kind: 'result', result };
   }
 
   async #isStale(golden: string): Promise<boolean> {
@@ -58,7 +61,7 @@ class Run {
     if (owner === undefined || this.options.function !== undefined) return false;
     if (!existsSync(owner)) return true;
     const { plan } = await this.#planner.planFor(owner);
-    if (plan.errors.length > 0 || plan.isSkipped) return false;
+    if (plan.errors.length + plan.lookalikes.length > 0 || plan.isSkipped) return false;
     if (!hasGolden(plan)) return true;
     // When a golden changes its name, the old file goes only once the new one is there.
     const current = await this.#planner.goldenPathOf(owner);

@@ -1,9 +1,7 @@
-import { computeLoops } from '../../analysis/loops.js';
 import { computeUses } from '../../analysis/uses.js';
 import { Block, instructionsOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
-import { USER_CLASSES } from '../../il/opcodes/row.js';
-import { isInClass } from '../../testing/census.js';
+import { Costs } from '../../query/costs.js';
 import { textOf } from '../diagram.js';
 import type { Scene } from './scene.js';
 import { isIn, nameOf, type Subject } from './subject.js';
@@ -45,15 +43,13 @@ export function highlightsOf(
 }
 
 function costsInLoops(graph: FlowGraph): Map<Subject, string> {
-  const forest = computeLoops(graph);
-  const costs = new Map<Subject, string>();
-  for (const instruction of graph.blocks
-    .filter((block) => forest.depthOf(block) > 0)
-    .flatMap(instructionsOf)) {
-    const classes = USER_CLASSES.filter((name) => isInClass(instruction, name));
-    if (classes.length > 0) costs.set(instruction, classes.join(', '));
+  const costs = new Costs(graph);
+  const marked = new Map<Subject, string>();
+  for (const instruction of graph.blocks.flatMap(instructionsOf)) {
+    const { classes, isInDoubt } = costs.inLoop(instruction);
+    if (classes.length > 0 || isInDoubt) marked.set(instruction, classes.join(', ') || 'cannot tell');
   }
-  return costs;
+  return marked;
 }
 
 /** The rows that hold some text, in reading order. */

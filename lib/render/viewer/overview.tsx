@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { takeCensus } from '../../testing/census.js';
+import { takeCensus } from '../../query/census.js';
 import { printable } from '../lines.js';
 import { CHANGE_SIGNS } from './changes.js';
 import { Findings, Section, SubjectLink } from './panel.js';

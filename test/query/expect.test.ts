@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { parseExpectation } from '../../grammar/expectation.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { takeCensus } from '../../lib/testing/census.js';
-import { checkExpectation } from '../../lib/testing/expect.js';
-import { NameAudit } from '../../lib/testing/names.js';
+import { takeCensus } from '../../lib/query/census.js';
+import { checkExpectation } from '../../lib/query/expect.js';
+import { NameAudit } from '../../lib/query/names.js';
 import { graphWith } from '../compare/graphs.js';
 import { corpusGraph } from '../support/corpus.js';
 
@@ -12,7 +12,7 @@ const check = (graph: FlowGraph, text: string) =>
 
 describe('the expectation grammar', () => {
   it('reads every part', () => {
-    const text = 'at  most 3 Binary*Op ,bounds-check matching "a \\"b\\"" in innermost loops';
+    const text = 'at  most 3 Binary*Op ,bounds-check matching "a \\"b\\"" in innermost loops ignoring calls';
     const expectation = {
       text,
       min: 0,
@@ -20,6 +20,7 @@ describe('the expectation grammar', () => {
       names: ['Binary*Op', 'bounds-check'],
       matching: 'a "b"',
       place: 'innermost loop',
+      ignoresCalls: true,
     };
     expect(parseExpectation(text)).to.deep.equal({ expectation });
   });
@@ -51,7 +52,7 @@ describe('checkExpectation', () => {
 
   it('passes a clean loop, whose throw path and exit allocate and box', () => {
     expect(check(hot('hotSim'), 'no allocation, boxing in loop')).to.equal(undefined);
-    expect(check(hot('hotSim'), 'exactly 2 allocation outside loop')).to.equal(undefined);
+    expect(check(hot('hotSim'), 'exactly 4 allocation outside loop ignoring calls')).to.equal(undefined);
   });
 
   it('names the instruction that escaped, and its loop', () => {

@@ -1,0 +1,112 @@
+/* The final graph of every function of an input, kept unparsed until a call leads to it. */
+import { append } from '../common/maps.js';
+import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import { placeOf } from '../il/places.js';
+import { parseFunctionName } from '../input/function-name.js';
+import { detachedPiece, type Piece, pieceSize } from '../input/piece.js';
+import { readPiece } from '../input/read.js';
+import type { Callees } from '../query/allocating-calls.js';
+import { verifyGraph } from '../verify/verify.js';
+import { type Declaration, FunctionIndex } from './function-index.js';
+import { canonicalMember, isConstructorName, isSdkLibrary, readingsOf } from './members.js';
+import { referenceOfCall } from './references.js';
+
+/** Past this many bytes of graphs no more are kept, and the input counts as part of a program. */
+const MOST_BYTES_KEPT = 512 * 1024 * 1024;
+
+interface Named {
+  readonly name: string;
+}
+
+/** The callees of one input's calls. A name that the dump gives without its class stands for every namesake. */
+export class FinalGraphs implements Callees {
+  readonly #pieces = new Map<string, Piece[]>();
+  readonly #index = new FunctionIndex<Named>();
+  readonly #graphs = new Map<string, readonly (FlowGraph | undefined)[]>();
+  #size = 0;
+  #isWhole: boolean | undefined;
+
+  add(piece: Piece): void {
+    this.#size += pieceSize(piece);
+    if (this.#size > MOST_BYTES_KEPT) return;
+    const { name, functionKind } = piece;
+    if (!this.#pieces.has(name)) this.#index.add({ name }, readingsOf(name, functionKind));
+    append(this.#pieces, name, detachedPiece(piece));
+  }
+
+  targetsOf(call: Instruction): readonly FlowGraph[] | string {
+    const found = this.#candidatesOf(call);
+    if (typeof found === 'string') return found;
+    if (found.names.length === 0) return "its callee's graph is not in the input";
+    if (!found.isExact && !(this.#isWhole ??= this.#holdsWholeProgram())) {
+      return 'the dump does not name its callee in full, and is not a whole AOT program';
+    }
+    const graphs = found.names.flatMap((name) => this.#graphsOf(name));
+    return graphs.every((graph) => graph !== undefined)
+      ? graphs
+      : "its callee's graph is invalid or incomplete";
+  }
+
+  #candidatesOf(call: Instruction): { names: string[]; isExact: boolean } | string {
+    const namesakes = (
+      declarations: readonly Declaration<Named>[],
+    ): { names: string[]; isExact: boolean } => ({
+      names: [...new Set(declarations.map(({ entity }) => entity.name))],
+      isExact: false,
+    });
+    if (call.opcode.is.load) {
+      const field = placeOf(call)?.group;
+      return field === undefined
+        ? 'the dump does not name its field'
+        : namesakes(this.#index.initializersOf(field));
+    }
+    const reference = referenceOfCall(call);
+    if (reference === undefined) return 'it runs a closure, a stub or native code';
+    const { kind, name } = reference;
+    if (typeof name !== 'string') return 'the dump does not name its callee';
+    // Any other instance call may go to noSuchMethod, or to a closure in a field.
+    if (call.opcode.is['dynamic-call'] && !call.opcode.is['aot-only']) return 'it is a dynamic call';
+    if (kind === 'call' && (this.#pieces.has(name) || canonicalMember(name) !== undefined)) {
+      return { names: this.#pieces.has(name) ? [name] : [], isExact: true };
+    }
+    const isVisibleName = kind === 'visible-call' || kind === 'visible-send';
+    return namesakes(isVisibleName ? this.#index.withVisibleName(name) : this.#index.withMember(name));
+  }
+
+  /** Sibling closures and recompilations share a name. A graph that cannot be trusted is undefined. */
+  #graphsOf(name: string): readonly (FlowGraph | undefined)[] {
+    if (!this.#graphs.has(name)) {
+      const graphs = this.#pieces.get(name)!.map((piece) => readPiece(piece).graph);
+      this.#graphs.set(
+        name,
+        graphs.map((graph) => (graph && verifyGraph(graph).verdict === 'valid' ? graph : undefined)),
+      );
+    }
+    return this.#graphs.get(name)!;
+  }
+
+  /** The SDK's own functions are there, and so is some graph for each static call. */
+  #holdsWholeProgram(): boolean {
+    if (
+      this.#size > MOST_BYTES_KEPT ||
+      !this.#index.declarations.some(({ library }) => isSdkLibrary(library))
+    ) {
+      return false;
+    }
+    for (const piece of [...this.#pieces.values()].flat()) {
+      // The VM compiles each constructor once on trial, and never compiles what only that code calls.
+      if (isConstructorName(parseFunctionName(piece.name).member)) continue;
+      const { graph } = readPiece(piece);
+      if (graph === undefined || graph.facts.has('jit')) return false;
+      let lacksCallee = false;
+      eachInstruction(graph, (instruction) => {
+        if (!instruction.opcode.is.call || instruction.opcode.is['dynamic-call']) return;
+        const found = this.#candidatesOf(instruction);
+        lacksCallee ||= typeof found !== 'string' && found.names.length === 0;
+      });
+      if (lacksCallee) return false;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,46 @@
+/* `dartil check`: holds every selected graph to every expectation, and counts the pairings. */
+import type { Expectation } from '../../grammar/expectation.js';
+import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { FlowGraph } from '../il/graph.js';
+import { verifyGraph } from '../verify/verify.js';
+import type { Callees } from './allocating-calls.js';
+import { ExpectationCheck } from './expect.js';
+
+export class CheckRun {
+  passed = 0;
+  failed = 0;
+  /** Each check, with the number of graphs that have met it so far. */
+  readonly #met: Map<ExpectationCheck, number>;
+
+  /** `origin` is what an error in an expectation itself is said to be in. */
+  constructor(
+    expectations: readonly Expectation[],
+    private readonly origin: string,
+  ) {
+    this.#met = new Map(expectations.map((expectation) => [new ExpectationCheck(expectation), 0]));
+  }
+
+  /** What is wrong with one graph. */
+  judge(graph: FlowGraph, callees?: Callees): Diagnostic[] {
+    const { verdict, diagnostics } = verifyGraph(graph);
+    const found = verdict === 'valid' ? [] : [...diagnostics];
+    for (const [check, count] of this.#met) {
+      const failure = check.judge(graph, callees);
+      if (failure !== undefined) found.push(failure);
+      // What a broken or partial graph lacks proves nothing.
+      if (failure === undefined && verdict === 'valid') this.#met.set(check, count + 1);
+      else this.failed++;
+    }
+    return found;
+  }
+
+  /** What is wrong with the selection as a whole. Only now does anything count as passed. */
+  finish(): Diagnostic[] {
+    return [...this.#met].flatMap(([check, count]) => {
+      const typos = check.unknownNames().map((finding) => aboutInput(this.origin, finding));
+      const found = typos.length > 0 ? typos : [check.missingLoop() ?? []].flat();
+      this[found.length === 0 ? 'passed' : 'failed'] += count;
+      return found;
+    });
+  }
+}
