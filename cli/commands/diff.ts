@@ -62,9 +62,9 @@ export default defineCommand({
     context: {
       ...wholeNumberOption('context', 0, 'Unchanged lines around each change', '2'),
       alias: 'U',
-      conflicts: ['summary', 'json'],
+      conflicts: 'summary',
     },
-    summary: { type: 'boolean', conflicts: 'json', describe: 'Only list the functions that differ' },
+    summary: { type: 'boolean', describe: 'Only list the functions that differ' },
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },

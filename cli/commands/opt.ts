@@ -43,7 +43,7 @@ export default defineCommand({
     ...shared,
     pass: { ...shared.pass, defaultDescription: `all; for a .dart file, ${PASS_OF_SOURCE}` },
     ...GRAPH_OUTPUT_OPTIONS,
-    json: { ...JSON_OPTION.json, conflicts: ['to', 'layout', 'view', 'show', 'explain'] },
+    json: { ...JSON_OPTION.json, conflicts: ['to', 'layout', 'view', 'show'] },
   },
   examples: [
     ['dartil opt passes.txt --pass "Before CSE" --run gvn,licm,dce', 'optimize, and write S-expressions'],

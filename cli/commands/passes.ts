@@ -75,7 +75,6 @@ export default defineCommand({
     value: { type: 'string', describe: 'Only the definition of this value, such as v12' },
     changed: {
       type: 'boolean',
-      conflicts: 'diff',
       describe: 'Also show passes that only changed operands or attributes',
     },
     diff: { type: 'boolean', describe: "Show each pass's whole diff" },

@@ -53,7 +53,7 @@ export default defineCommand({
       describe: 'Rewrite the goldens that differ, and remove stale ones',
     },
     junit: { type: 'string', describe: 'Also write the results to this file, as JUnit XML' },
-    verbose: { alias: 'v', type: 'boolean', conflicts: 'json', describe: 'List the tests that pass too' },
+    verbose: { alias: 'v', type: 'boolean', describe: 'List the tests that pass too' },
     ...inputOptions('last'),
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
