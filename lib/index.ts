@@ -76,6 +76,7 @@ export { RULES, type RuleName } from './verify/rules.js';
 export { type Verdict, type Verification, verifyGraph } from './verify/verify.js';
 
 // Comparing.
+export type { BlindSpot, HiddenCounts } from './compare/blind-spots.js';
 export type { DetailOptions } from './compare/details.js';
 export { type DiffOptions, diffGraphs, type GraphDiff } from './compare/diff.js';
 export { type Difference, firstDifference } from './compare/equality.js';

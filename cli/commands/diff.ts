@@ -1,12 +1,14 @@
-import { counted } from '../../lib/common/counted.js';
+import { addHidden, describeHidden, type HiddenCounts } from '../../lib/compare/blind-spots.js';
 import { detailOptions } from '../../lib/compare/details.js';
 import { diffToJson } from '../../lib/compare/json.js';
 import { diffPrograms, type ProgramEntry } from '../../lib/compare/programs.js';
 import {
   addCounts,
+  countFunction,
   countsOf,
   describeBlindSpots,
   describeCounts,
+  describeFunctions,
   functionDiffLines,
   noCounts,
   titleOf,
@@ -20,6 +22,9 @@ import { refuseFlags } from '../idle-flags.js';
 import { wholeNumberOption } from '../numbers.js';
 import { DETAIL_OPTIONS, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
+
+/** The functions with no visible difference are named if there are at most this many, and always in JSON. */
+const MOST_NAMED = 20;
 
 /** Finds one side's graphs, and parses none. Undefined when the side cannot be read. */
 async function readSide(
@@ -86,9 +91,10 @@ export default defineCommand({
       throw new UsageError('two passes of standard input cannot be read; save it to a file');
 
     const total = noCounts();
-    const functions = { same: 0, changed: 0, added: 0, removed: 0 };
+    const functions = { same: 0, noVisibleDifference: 0, changed: 0, added: 0, removed: 0 };
     const graphs: unknown[] = [];
-    session.document = () => ({ ...total, functions, graphs, diagnostics: session.diagnostics });
+    const noVisibleDifference: unknown[] = [];
+    session.document = () => ({ ...total, functions, graphs, noVisibleDifference, diagnostics: session.diagnostics });
 
     const isStaged = passA === passB && parsePassChoice(passA) !== 'last';
     const before = await readSide(session, a, passA, isStaged);
@@ -96,15 +102,23 @@ export default defineCommand({
     if (before === undefined || after === undefined) return;
 
     const summary: string[] = [];
+    const unsure: string[] = [];
+    const hidden: HiddenCounts = {};
     let isLoose = false;
     for (const result of diffPrograms(before, after, detailOptions(args.keep))) {
       const counts = countsOf(result);
       addCounts(total, counts);
-      functions[result.status]++;
+      countFunction(functions, result);
       isLoose ||= 'diff' in result && result.diff.distance !== 'same';
       if (result.status === 'same') continue;
-      session.raise(1);
       const title = harmlessLine(titleOf('graph' in result ? result.graph : result.diff.after));
+      if (result.status === 'no-visible-difference') {
+        addHidden(hidden, counts.hidden);
+        unsure.push(`no visible difference in ${title}; ${describeHidden(counts.hidden)}`);
+        if (args.json) noVisibleDifference.push(diffToJson(result));
+        continue;
+      }
+      session.raise(1);
       summary.push(`${result.status.padEnd(7)} ${title}: ${describeCounts(counts)}\n`);
       if (args.json) graphs.push(diffToJson(result));
       else if (!args.summary && 'diff' in result) {
@@ -114,11 +128,12 @@ export default defineCommand({
     }
 
     session.write(summary.join(''));
-    const { same, changed, added, removed } = functions;
-    const tally = `${counted(changed, 'function')} changed, ${added} added, ${removed} removed, ${same} the same`;
-    if (summary.length > 0) session.write(`${tally}\n`);
-    else if (!args.json) session.say(`no difference in ${counted(same, 'function')}`);
+    if (summary.length > 0) session.write(`${describeFunctions(functions)}\n`);
+    // What could not be read was not compared, so there is no verdict on the whole.
+    else if (!args.json && session.counts.error === 0) session.say(describeFunctions(functions));
     if (isLoose) session.say('the formats or SDKs differ, so only what both sides state was compared');
-    for (const sentence of describeBlindSpots(total)) session.say(sentence);
+    if (args.json || unsure.length === 0) return;
+    if (unsure.length <= MOST_NAMED) for (const line of unsure) session.say(line);
+    for (const line of describeBlindSpots(hidden).split('\n')) session.say(line);
   },
 });

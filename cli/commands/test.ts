@@ -1,19 +1,22 @@
+import { addHidden, describeHidden, type HiddenCounts } from '../../lib/compare/blind-spots.js';
 import { describeBlindSpots } from '../../lib/compare/report.js';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import { harmlessLine } from '../../lib/diagnostics/render.js';
 import { runTests } from '../../lib/node/test-runner/run.js';
 import { testsDartSource } from '../../lib/node/test-runner/sources.js';
 import { writeJUnit } from '../../lib/testing/junit.js';
-import type { TestResult } from '../../lib/testing/trial.js';
+import { hasNoVisibleDifference, type TestResult } from '../../lib/testing/trial.js';
 import { defineCommand } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 
-function totalsOf(
-  results: readonly TestResult[],
-): Record<'passed' | 'failed' | 'updated' | 'unseenOperands' | 'opaqueOperands', number> {
-  const totals = { passed: 0, failed: 0, updated: 0, unseenOperands: 0, opaqueOperands: 0 };
+type Count = 'passed' | 'noVisibleDifference' | 'failed' | 'updated' | 'unseenOperands' | 'opaqueOperands';
+
+function totalsOf(results: readonly TestResult[]): Record<Count, number> & { hidden: HiddenCounts } {
+  const unsure = results.filter(hasNoVisibleDifference);
+  const totals = { passed: 0, noVisibleDifference: unsure.length, failed: 0, updated: 0, hidden: {}, unseenOperands: 0, opaqueOperands: 0 };
+  for (const { hidden = {} } of unsure) addHidden(totals.hidden, hidden);
   for (const { status, unseenOperands = 0, opaqueOperands = 0 } of results) {
     totals[status === 'error' ? 'failed' : status]++;
     totals.unseenOperands += unseenOperands;
@@ -31,7 +34,8 @@ function show(session: Session, result: TestResult, shown: Set<unknown>): void {
     failed: red('FAIL   '),
     error: red('ERROR  '),
   };
-  session.write(`${label[result.status]} ${harmlessLine(`${result.file}  ${result.name}`)}\n`);
+  const remark = hasNoVisibleDifference(result) ? `: no visible difference; ${describeHidden(result.hidden!)}` : '';
+  session.write(`${label[result.status]} ${harmlessLine(`${result.file}  ${result.name}`)}${remark}\n`);
   if (result.status === 'passed' || result.status === 'updated') return;
   const code = result.status === 'error' ? 2 : 1;
   session.raise(code);
@@ -70,11 +74,13 @@ export default defineCommand({
     session.document = () => ({
       ...totalsOf(results),
       removed,
-      tests: results.map(({ file, name, status, diff }) => ({
-        file,
-        name,
-        status,
-        diff: diff?.map(({ sign, text }) => sign + text),
+      tests: results.map((result) => ({
+        file: result.file,
+        name: result.name,
+        status: result.status,
+        noVisibleDifference: result.hidden && hasNoVisibleDifference(result),
+        hidden: result.hidden,
+        diff: result.diff?.map(({ sign, text }) => sign + text),
       })),
       diagnostics: session.diagnostics,
     });
@@ -116,6 +122,8 @@ export default defineCommand({
     session.write(
       `${totals.passed} passed, ${totals.failed} failed${args.update ? `, ${totals.updated} updated` : ''}\n`,
     );
-    for (const sentence of describeBlindSpots(totals)) session.write(`${sentence}\n`);
+    if (totals.noVisibleDifference > 0) {
+      session.write(`${totals.noVisibleDifference} passed with no visible difference; ${describeBlindSpots(totals.hidden)}\n`);
+    }
   },
 });

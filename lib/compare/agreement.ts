@@ -38,7 +38,7 @@ export function differingFacets(a: Item, b: Item, distance: Distance): string[] 
     if (left === right || (wasCut && agreeUpToCut(left, right))) continue;
     if (distance === 'same' || (left !== undefined && right !== undefined)) names.push(name);
   }
-  return names;
+  return [...new Set(names)];
 }
 
 /** Arranges what `b` has for each input to stand opposite `a`'s. A phi's go by the edge that they come in on. */

@@ -2,7 +2,8 @@
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { isHiddenConstant, LinkJudge, mayBeCutFromOther, opposite } from './agreement.js';
+import { LinkJudge, mayBeCutFromOther } from './agreement.js';
+import { findBlindSpots, type HiddenCounts } from './blind-spots.js';
 import { chooseDetails, type DetailOptions, type Details, NO_DETAILS } from './details.js';
 import { type Distance, dialectOf, distanceBetween } from './dialect.js';
 import type { Item } from './item.js';
@@ -29,7 +30,10 @@ export interface Change<Subject> {
 export interface GraphDiff {
   readonly before: FlowGraph;
   readonly after: FlowGraph;
+  /** No difference was found. The graphs are known to be the same only if `hidden` is empty too. */
   readonly isSame: boolean;
+  /** What could not be compared, by kind. */
+  readonly hidden: HiddenCounts;
   /** Unless it is `same`, only what both sides state was compared. */
   readonly distance: Distance;
   readonly details: Details;
@@ -45,13 +49,11 @@ export interface GraphDiff {
   readonly blockPartners: ReadonlyMap<Block, Block>;
   /** Each graph's blocks in canonical order. */
   readonly blockOrders: readonly [before: readonly Block[], after: readonly Block[]];
-  /** Operands that could not be compared: constants that a dump hides, and values cut from a header. */
+  /** `hidden.constant`, or 0: constants that a dump leaves out, and values cut from a header. */
   readonly unseenOperands: number;
-  /** Operands that are objects which print alike without being known to be equal: `_ImmutableList len:5`. */
+  /** `hidden.object`, or 0: objects that print alike without being known to be equal, as `_ImmutableList len:5`. */
   readonly opaqueOperands: number;
 }
-
-const OPAQUE = /^Instance of | len:\d+$/;
 
 /** Whether a change is, or includes, a move to another place. */
 export function isMove({ aspects }: Change<Instruction>): boolean {
@@ -74,31 +76,6 @@ function pairIfSame(a: Outline, b: Outline, distance: Distance): boolean {
   if (defined.every((item) => judge.differences(item, item.partner!).length === 0)) return true;
   for (const item of defined.concat(other)) item.partner = undefined;
   return false;
-}
-
-function isUnseen(item: Item): boolean {
-  return isHiddenConstant(item) || item.value?.omission === 'cut';
-}
-
-function isOpaqueConstant({ instruction }: Item): boolean {
-  const value = instruction?.attributes.value;
-  return value?.kind === 'printed' && OPAQUE.test(value.text);
-}
-
-function countBlindOperands({ items }: Outline): Pick<GraphDiff, 'unseenOperands' | 'opaqueOperands'> {
-  let unseenOperands = 0;
-  let opaqueOperands = 0;
-  for (const item of items) {
-    // An argument counts once, at its call.
-    if (item.partner === undefined || item.instruction?.opcode.is.argument) continue;
-    const opposing = opposite(item, item.partner, item.partner.inputs);
-    item.inputs.forEach((input, place) => {
-      const other = opposing[place] ?? input;
-      if (isUnseen(input) || isUnseen(other)) unseenOperands++;
-      else if (isOpaqueConstant(input) || isOpaqueConstant(other)) opaqueOperands++;
-    });
-  }
-  return { unseenOperands, opaqueOperands };
 }
 
 function partnersOf<Subject>(
@@ -151,6 +128,7 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
     items.filter((item) => !item.partner && item.role !== 'loose' && !mayBeCutFromOther(item)),
   );
   const changes = findChanges(a, distance);
+  const hidden = findBlindSpots(a, before, after, view);
   return {
     before,
     after,
@@ -164,6 +142,8 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
     instructionPartners: partnersOf(a.items, (item) => item.instruction),
     blockPartners: partnersOf(a.items, (item) => item.block),
     blockOrders: [a.headers.map((header) => header.block!), b.headers.map((header) => header.block!)],
-    ...countBlindOperands(a),
+    hidden,
+    unseenOperands: hidden.constant ?? 0,
+    opaqueOperands: hidden.object ?? 0,
   };
 }

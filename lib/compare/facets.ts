@@ -2,7 +2,9 @@
 import { printDartValue } from '../formats/vm-text/values.js';
 import type { Attributes } from '../il/attributes.js';
 import type { Block } from '../il/block.js';
+import { exactClassOf } from '../il/compile-type.js';
 import { type DartValue, resolveConstant } from '../il/dart-value.js';
+import { classMadeBy, hiddenPartsOf } from '../il/hidden.js';
 import { type Instruction, type Node, type Use } from '../il/instruction.js';
 import { Value } from '../il/value.js';
 import type { Details } from './details.js';
@@ -15,6 +17,8 @@ export interface View {
   readonly distance: Distance;
   /** The only firm facets to keep, each as its item's key and its own name. See `sharedFacets`. */
   readonly shared?: ReadonlySet<string> | undefined;
+  /** The graph's constants that name its checkout. See `assertionUrisOf`. */
+  readonly assertionUris?: ReadonlySet<Instruction> | undefined;
 }
 
 export interface Facets {
@@ -28,7 +32,10 @@ export interface Facets {
 
 /** The attributes that every format spells alike, besides the names of members. */
 const PORTABLE: ReadonlySet<string> = new Set(
-  'operator index from to element_size if_true if_false type_args_len stack_depth loop_depth'.split(' '),
+  [
+    'operator kind index from to element_size if_true if_false lower upper mask lane',
+    'num_variables type_args_len stack_depth loop_depth',
+  ].flatMap((names) => names.split(' ')),
 );
 
 /** A name in the text of a Constraint. */
@@ -65,7 +72,7 @@ function addConstant(facets: Facets, value: DartValue, { distance }: View): void
   if (distance !== 'other-format') {
     const text = literal ?? (value.kind === 'printed' ? value.text : textOf(value, facets.mentions));
     // Dart 2 prints a type parameter's bound, and Dart 3 does not.
-    facets.firm.set('value', distance === 'same' ? text : text.replace(/; bound: [^\]]*/g, ''));
+    facets.firm.set('value', distance === 'same' || literal !== undefined ? text : text.replace(/; bound: [^\]]*/g, ''));
   } else if (literal !== undefined) {
     // The text dump stops at a string's first LF or NUL, and cannot hold a lone surrogate.
     const [shown = ''] = literal.replaceAll('\0', '\n').split(/\n|\\n\.\.\.$/, 1);
@@ -106,9 +113,10 @@ function addPortableAttributes(facets: Facets, attributes: Attributes): void {
 }
 
 function addAttributes(facets: Facets, instruction: Instruction, view: View): void {
-  const written = instruction.attributes;
-  const resolved = written.value?.kind === 'reference' ? resolveConstant(written.value) : undefined;
-  const attributes = stableAttributes(resolved ? { ...written, value: resolved } : written, noHash);
+  const attributes = stableAttributes(instruction, noHash, view.assertionUris);
+  if (attributes.value?.kind === 'reference') {
+    attributes.value = stableData(resolveConstant(attributes.value), noHash) ?? attributes.value;
+  }
   if (attributes.value !== undefined) addConstant(facets, attributes.value, view);
   if (view.distance === 'other-format') return addPortableAttributes(facets, attributes);
   for (const [name, data] of Object.entries(attributes)) {
@@ -142,6 +150,26 @@ function comparesTypes({ details, distance }: View): boolean {
   return details.types && distance === 'same';
 }
 
+/** Whether only its type says what the instruction makes: which typed list, or which kind of object or number. */
+export function isToldByType(instruction: Instruction): boolean {
+  const { opcode, attributes, representation } = instruction;
+  if (opcode.is.constant) return attributes.value?.kind === 'printed' && hiddenPartsOf(instruction).length > 0;
+  if (opcode.name === 'Unbox') return representation === undefined;
+  return attributes.class === undefined && classMadeBy(instruction) !== undefined;
+}
+
+/** Early passes print no types, so this is compared only when both sides state it. */
+function addResultClass(facets: Facets, instruction: Instruction, { distance }: View): void {
+  const { opcode, type } = instruction;
+  let name = classMadeBy(instruction);
+  if (name === undefined && distance === 'same' && isToldByType(instruction)) {
+    // JSON gives a constant's type arguments too.
+    name = (opcode.is.constant && type?.kind === 'structured' ? type.typeName : undefined) ?? exactClassOf(type);
+  }
+  if (typeof name !== 'string') return;
+  facets.optional.set('class', distance === 'same' ? stableName(name) : memberName(stableName(name)));
+}
+
 function noFacets(): Facets {
   return { firm: new Map(), optional: new Map(), mentions: [] };
 }
@@ -150,6 +178,7 @@ export function instructionFacets(instruction: Instruction, view: View): Facets 
   const facets = noFacets();
   const { comparison, result } = instruction;
   addAttributes(facets, instruction, view);
+  addResultClass(facets, instruction, view);
   addEnvironment(facets, instruction, view);
   if (comparison !== undefined) {
     facets.firm.set('comparison', comparison.opcode.name);

@@ -7,9 +7,9 @@ import { linkGraph } from '../il/link.js';
 import type { Value } from '../il/value.js';
 import { ALL_DETAILS, chooseDetails, type DetailOptions, type Details } from './details.js';
 import { dialectOf } from './dialect.js';
-import { VALUE_NAME } from './facets.js';
+import { isToldByType, VALUE_NAME } from './facets.js';
 import { type Outline, outlineOf, phiSourcesOf } from './outline.js';
-import { type HashLabeler, stableAttributes, stableData, stableName } from './stable.js';
+import { assertionUrisOf, type HashLabeler, stableAttributes, stableData, stableName } from './stable.js';
 
 /** What a normal form keeps unless told otherwise. */
 const NORMAL_DETAILS: Details = { ...ALL_DETAILS, moves: false };
@@ -48,7 +48,7 @@ function stripInstruction(instruction: Instruction, details: Details): void {
   stripNode(instruction, details);
   if (!details.ranges) instruction.range = undefined;
   if (details.types) return;
-  instruction.type = undefined;
+  if (!isToldByType(instruction)) instruction.type = undefined;
   delete instruction.attributes.result_type;
 }
 
@@ -151,9 +151,10 @@ function renumberValues(graph: FlowGraph, { items }: Outline): void {
 function stabilize(graph: FlowGraph): void {
   const hashes = new Numbering<bigint>();
   const labelHash: HashLabeler = (hash) => BigInt(hashes.numberFor(hash) + 1);
+  const assertionUris = assertionUrisOf(graph);
   eachInstruction(graph, (outer) => {
     for (const instruction of outer.comparison === undefined ? [outer] : [outer, outer.comparison]) {
-      instruction.attributes = stableAttributes(instruction.attributes, labelHash);
+      instruction.attributes = stableAttributes(instruction, labelHash, assertionUris);
       instruction.type = stableData(instruction.type, labelHash);
     }
   });

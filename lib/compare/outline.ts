@@ -8,6 +8,7 @@ import { orderHeaders, orderPool, orderPredecessors } from './canonical-order.js
 import { dart3NameOf, type Dialect } from './dialect.js';
 import { blockFacets, type Facets, instructionFacets, useNotes, type View } from './facets.js';
 import { Item, jumpOf, type Role } from './item.js';
+import { assertionUrisOf } from './stable.js';
 
 export interface Outline {
   readonly headers: readonly Item[];
@@ -51,7 +52,7 @@ class OutlineBuilder {
 
   constructor(
     readonly view: View,
-    readonly dialect: Dialect,
+    readonly hasOrderedTables: boolean,
   ) {}
 
   get items(): Item[] {
@@ -94,7 +95,7 @@ class OutlineBuilder {
       item.header = header;
       item.hasUnorderedSuccessors =
         instruction.opcode.successorCount === 'any' &&
-        (this.dialect.printer !== 'json' || this.view.distance !== 'same');
+        (!this.hasOrderedTables || this.view.distance !== 'same');
       header.members.push(item);
       if (role === 'listed') return;
       item.previous = previous;
@@ -180,7 +181,9 @@ function listItems(headers: readonly Item[]): Item[] {
 }
 
 export function outlineOf(graph: FlowGraph, view: View, dialect: Dialect): Outline {
-  const builder = new OutlineBuilder(view, dialect);
+  const builder = new OutlineBuilder(
+{ ...view, assertionUris: assertionUrisOf(graph) },
+ dialect.printer === 'json' || graph.facts.has('ordered_tables'));
   const inDumpOrder = graph.blocks.map((block) => builder.addBlock(block));
   for (const header of inDumpOrder) builder.link(header);
   if (view.distance !== 'same') forgetTableEdges(inDumpOrder);

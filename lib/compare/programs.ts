@@ -2,6 +2,7 @@
 import { groupBy, increment } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
+import { countHidden } from './blind-spots.js';
 import { labelColours, refineByAllLinks } from './colours.js';
 import { chooseDetails, NO_DETAILS } from './details.js';
 import { dialectOf, distanceBetween } from './dialect.js';
@@ -19,10 +20,13 @@ export interface ProgramEntry {
   load(): FlowGraph | undefined;
 }
 
-/** A function that only one program has, or the diff of one that both have. */
+/**
+ * A function that only one program has, or the diff of one that both have. It is the `same` only if nothing of it is
+ * hidden. Otherwise the most that can be said is `no-visible-difference`.
+ */
 export type FunctionDiff =
   | { readonly status: 'added' | 'removed'; readonly graph: FlowGraph }
-  | { readonly status: 'same' | 'changed'; readonly diff: GraphDiff };
+  | { readonly status: 'same' | 'no-visible-difference' | 'changed'; readonly diff: GraphDiff };
 
 /** Past this many pairings, the siblings that changed are paired in the order of the dumps. */
 const MAX_PAIRINGS = 10_000;
@@ -33,9 +37,23 @@ function inAnyFormat(name: string): string {
   return stableName(name).replace('_::_', '::').replaceAll(':', '_');
 }
 
+/** Files of one name are told apart by at most this many of the folders above them. */
+const MOST_FOLDERS = 6;
+
+/** `lib/fast/file:util.dart_::_f`, for two folders: the part of a local path that another checkout may share. */
+function withFolders(count: number): (name: string) => string {
+  return (name) => {
+    const stable = stableName(name);
+    const end = stable.startsWith('file:') ? name.lastIndexOf('.dart') : -1;
+    const folders = name.slice(0, Math.max(0, end)).split('/').slice(0, -1);
+    return [...folders.slice(-count), stable].join('/');
+  };
+}
+
 /** Ever looser spellings of a name: as it is, in any checkout, in any format, and in a file of any name. */
 const SPELLINGS: readonly ((name: string) => string)[] = [
   withoutPrivateKeys,
+  ...Array.from({ length: MOST_FOLDERS }, (_, fewer) => withFolders(MOST_FOLDERS - fewer)),
   stableName,
   inAnyFormat,
   (name) => inAnyFormat(name).replace(/^file_.*?\.dart/, ''),
@@ -71,7 +89,8 @@ function likeness(a: Sketch, b: Sketch): number {
 }
 
 function resultOf(diff: GraphDiff): FunctionDiff {
-  return { status: diff.isSame ? 'same' : 'changed', diff };
+  if (!diff.isSame) return { status: 'changed', diff };
+  return { status: countHidden(diff.hidden) === 0 ? 'same' : 'no-visible-difference', diff };
 }
 
 /** Sibling closures and recompilations share a name: equal ones are paired first, then the most alike. */
@@ -89,6 +108,11 @@ function* diffNamesakes(
   const left = new Set(before.map((graph) => sketchOf(graph, view)));
   const right = new Set(after.map((graph) => sketchOf(graph, view)));
 
+  // Two namesakes that have swapped their code look just like two that have kept it.
+  const maySwap = new Set([...left, ...right].map(({ sum }) => sum)).size > 1;
+  const pair = (diff: GraphDiff): FunctionDiff =>
+    resultOf(maySwap ? { ...diff, hidden: { ...diff.hidden, namesake: 1 } } : diff);
+
   const bySum = groupBy(right, (sketch) => sketch.sum);
   for (const a of left) {
     const twins = bySum.get(a.sum) ?? [];
@@ -98,7 +122,7 @@ function* diffNamesakes(
       twins.splice(place, 1);
       left.delete(a);
       right.delete(b);
-      yield resultOf(diff);
+      yield pair(diff);
       break;
     }
   }
@@ -112,7 +136,7 @@ function* diffNamesakes(
     if (!left.has(a) || !right.has(b)) continue;
     left.delete(a);
     right.delete(b);
-    yield resultOf(diffGraphs(a.graph, b.graph, options));
+    yield pair(diffGraphs(a.graph, b.graph, options));
   }
   for (const { graph } of left) yield { status: 'removed', graph };
   for (const { graph } of right) yield { status: 'added', graph };

@@ -2,11 +2,12 @@
 import { counted } from '../common/counted.js';
 import { instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
+import { addHidden, describeHidden, type HiddenCounts } from './blind-spots.js';
 import { type GraphDiff, isMove } from './diff.js';
 import type { FunctionDiff } from './programs.js';
 import { type DiffLine, unifiedLines } from './unified.js';
 
-/** Instructions, but for the last three. Those that moved count as changed too. */
+/** Instructions, but for the last four. Those that moved count as changed too. */
 export interface DiffCounts {
   added: number;
   removed: number;
@@ -16,6 +17,7 @@ export interface DiffCounts {
   changedBlocks: number;
   unseenOperands: number;
   opaqueOperands: number;
+  hidden: HiddenCounts;
 }
 
 export function noCounts(): DiffCounts {
@@ -27,11 +29,14 @@ export function noCounts(): DiffCounts {
     changedBlocks: 0,
     unseenOperands: 0,
     opaqueOperands: 0,
+    hidden: {},
   };
 }
 
 export function addCounts(total: DiffCounts, counts: DiffCounts): void {
-  for (const name of Object.keys(total) as (keyof DiffCounts)[]) total[name] += counts[name];
+  const { hidden, ...numbers } = counts;
+  for (const name of Object.keys(numbers) as (keyof typeof numbers)[]) total[name] += numbers[name];
+  addHidden(total.hidden, hidden);
 }
 
 export function countsOf(result: FunctionDiff): DiffCounts {
@@ -42,7 +47,7 @@ export function countsOf(result: FunctionDiff): DiffCounts {
       [result.status]: instructions.filter(({ opcode }) => !opcode.is.move).length,
     };
   }
-  const { added, removed, changed, changedBlocks, unseenOperands, opaqueOperands } = result.diff;
+  const { added, removed, changed, changedBlocks, unseenOperands, opaqueOperands, hidden } = result.diff;
   return {
     added: added.length,
     removed: removed.length,
@@ -51,6 +56,7 @@ export function countsOf(result: FunctionDiff): DiffCounts {
     changedBlocks: changedBlocks.length,
     unseenOperands,
     opaqueOperands,
+    hidden,
   };
 }
 
@@ -63,21 +69,27 @@ export function describeCounts({ added, removed, changed, moved, changedBlocks }
   return parts.join(', ') || 'only blocks differ';
 }
 
-/** What a comparison could not see, a sentence for each cause. */
-export function describeBlindSpots(counts: Pick<DiffCounts, 'unseenOperands' | 'opaqueOperands'>): string[] {
-  const sentences: string[] = [];
-  if (counts.unseenOperands > 0) {
-    sentences.push(
-      `could not see ${counted(counts.unseenOperands, 'operand')}: the dump hides some constants, so f(1) and f(2) ` +
-        'may look alike (--print-redundant-il shows them)',
-    );
+/** What could not be seen, and what would show it. */
+export function describeBlindSpots(hidden: HiddenCounts): string {
+  const advice = hidden.constant === undefined ? '' : '\n--print-redundant-il makes a Dart 3 dump show its constants';
+  return describeHidden(hidden) + advice;
+}
+
+/** How many functions have each status. */
+export type FunctionCounts = Record<'same' | 'noVisibleDifference' | 'changed' | 'added' | 'removed', number>;
+
+export function countFunction(functions: FunctionCounts, { status }: FunctionDiff): void {
+  functions[status === 'no-visible-difference' ? 'noVisibleDifference' : status]++;
+}
+
+/** The verdict on two programs in one line. */
+export function describeFunctions({ same, noVisibleDifference, changed, added, removed }: FunctionCounts): string {
+  if (changed + added + removed > 0) {
+    const unsure = noVisibleDifference === 0 ? '' : `${noVisibleDifference} with no visible difference, `;
+    return `${counted(changed, 'function')} changed, ${added} added, ${removed} removed, ${unsure}${same} the same`;
   }
-  if (counts.opaqueOperands > 0) {
-    sentences.push(
-      `compared ${counted(counts.opaqueOperands, 'operand')} only as printed, like "_ImmutableList len:5"`,
-    );
-  }
-  return sentences;
+  if (noVisibleDifference === 0) return `no difference in ${counted(same, 'function')}`;
+  return `no visible difference in ${counted(noVisibleDifference, 'function')}, ${same} the same`;
 }
 
 export function titleOf({ name, pass }: FlowGraph): string {

@@ -1,6 +1,10 @@
 /* Takes out of names and Dart objects what differs between two builds of the same code. */
 import type { Attributes } from '../il/attributes.js';
+import { selectorOf } from '../il/calls.js';
 import type { CidRange } from '../il/feedback.js';
+import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import { isStringConstant } from '../il/hidden.js';
+import type { Instruction } from '../il/instruction.js';
 import { Value } from '../il/value.js';
 
 const URI = /\b(?:file|app|org-dartlang-[a-z]+|google3):\/\S*/g;
@@ -9,8 +13,9 @@ const PRIVATE_SUFFIX = /@(?:0x[\da-f]+|\d+)/g;
 const TYPE_HASH = /(?<=Type[A-Za-z]{0,9}:)(?: @\d+)? \((?:@\w+ )?H[\da-f]+\)/g;
 const CLOSURE_POSITION = /(?<=<anonymous closure) @\d+/g;
 
-/** A program's own string is left alone, unless it is all one library's URI or one private name. */
-const GENERATED_STRING = /^(?:[a-z][a-z\d-]*:\/\S+\.dart|(?:[a-z]{3,4}:){0,2}_[\w$]*@\d+[\w$.=@]{0,200})$/;
+/** A string that is all one private name, with the library's key that the compiler put after it. */
+const PRIVATE_NAME = /^(?:[a-z]{3,4}:){0,2}_[\w$]*@\d{7,}[\w$.=@]{0,200}$/;
+const LIBRARY_URI = /^[a-z][a-z\d-]*:\/\S+\.dart$/;
 
 function withoutFolder(uri: string): string {
   const extension = uri.lastIndexOf('.dart');
@@ -50,7 +55,7 @@ type Fields = Record<string, unknown>;
 
 function stableFields(fields: Fields, labelHash: HashLabeler): Fields {
   if (fields.kind === 'string' && typeof fields.value === 'string') {
-    return GENERATED_STRING.test(fields.value) ? { ...fields, value: stableName(fields.value) } : fields;
+    return PRIVATE_NAME.test(fields.value) ? { ...fields, value: stableName(fields.value) } : fields;
   }
   const isClassNamed = fields.className !== undefined || (fields.kind === 'class' && 'name' in fields);
   const stable: Fields = {};
@@ -85,13 +90,39 @@ export function stableData<Data>(data: Data, labelHash: HashLabeler): Data {
   return stable as Data;
 }
 
-/** A copy of an instruction's attributes, as `stableData` makes them. */
-export function stableAttributes(attributes: Attributes, labelHash: HashLabeler): Attributes {
+/** The strings in which the compiler tells a failed assertion which file it stands in. */
+export function assertionUrisOf(graph: FlowGraph): Set<Instruction> {
+  const uris = new Set<Instruction>();
+  eachInstruction(graph, (call) => {
+    if (selectorOf(call)?.startsWith('_throwNewSource') !== true) return;
+    for (const { definition } of call.inputs.map((use) => use.value)) {
+      const value = definition?.attributes.value;
+      if (value?.kind === 'string' && LIBRARY_URI.test(value.value)) uris.add(definition!);
+    }
+  });
+  return uris;
+}
+
+/**
+ * A copy of an instruction's attributes, as `stableData` makes them. A string is the program's own, however much it
+ * looks like a path, unless it is among `assertionUris`.
+ */
+export function stableAttributes(
+  instruction: Instruction,
+  labelHash: HashLabeler,
+  assertionUris?: ReadonlySet<Instruction>,
+): Attributes {
+  const { attributes } = instruction;
   const stable: Attributes = {};
   const untyped: Fields = stable;
   for (const name of Object.keys(attributes).sort() as (keyof Attributes)[]) {
     if (name === 'call_count' || name === 'llvm_index' || attributes[name] === undefined) continue;
     untyped[name] = stableData(attributes[name], labelHash);
+  }
+  const { value } = attributes;
+  if (value?.kind === 'printed' && isStringConstant(instruction)) stable.value = value;
+  if (value?.kind === 'string' && assertionUris?.has(instruction)) {
+    stable.value = { ...value, value: stableName(value.value) };
   }
   if (stable.cids !== undefined) stable.cids = withLocalCids(stable.cids);
   if (stable.targets !== undefined) stable.targets = withLocalCids(stable.targets) as typeof stable.targets;

@@ -48,3 +48,9 @@ export function typeNameOf(type: CompileType | undefined): string | undefined {
   const name = type?.kind === 'printed' ? type.name : (type?.className ?? type?.typeName);
   return name && withoutPrivateKeys(name.replace(/^dart:\w+:/, ''));
 }
+
+/** The one class that a value of this type has, if the dump names it. */
+export function exactClassOf(type: CompileType | undefined): string | undefined {
+  if (type?.kind === 'structured') return type.className;
+  return type === undefined || type.relation === '<:' || type.name === '*' ? undefined : type.name;
+}

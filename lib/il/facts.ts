@@ -21,6 +21,10 @@ export const GRAPH_FACTS = [
   'hides_stack_constants',
   /** A line was broken in two, by other output or a terminal, so any line near it may be misread or misplaced. */
   'garbled',
+  /** No string constant was cut short, though the graph comes from text, which stops at a NUL. */
+  'whole_strings',
+  /** Each jump table lists its targets in order, though the graph comes from text, which lists none. */
+  'ordered_tables',
 ] as const;
 
 export type GraphFact = (typeof GRAPH_FACTS)[number];

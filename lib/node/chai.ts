@@ -11,6 +11,7 @@ export const dartilChai = makeChaiPlugin({
   read: (path) => (existsSync(path) ? readFileSync(path) : undefined),
   write: (path, text) => writeFileAtomically(typeof path === 'string' ? path : fileURLToPath(path), text),
   shouldUpdate: () => process.env.DARTIL_UPDATE === '1',
+  warn: (message) => process.stderr.write(`dartil: ${message}\n`),
 });
 
 export default dartilChai;

@@ -1,6 +1,7 @@
 /* Chai assertions on graphs. Each takes a graph, a list of graphs, or the text or bytes of a dump. */
 /// <reference types="chai" preserve="true" />
 import { parseExpectation } from '../../grammar/expectation.js';
+import { countHidden, describeHidden, type HiddenCounts } from '../compare/blind-spots.js';
 import type { DetailOptions } from '../compare/details.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { roundTrip } from '../compare/roundtrip.js';
@@ -12,12 +13,14 @@ import type { SelectionOptions } from '../input/selection.js';
 import { FinalGraphs } from '../program/final-graphs.js';
 import { CheckRun } from '../query/check.js';
 import { verifyGraph } from '../verify/verify.js';
-import { compareWithGolden, writeGolden } from './golden.js';
+import { compareWithGolden, isUpToDate, writeGolden } from './golden.js';
 
 /** Which graphs `matchGolden` compares, and which of their details. */
 export interface GoldenOptions extends DetailOptions, SelectionOptions {
   /** Rewrite the file if it differs or is missing. */
   readonly update?: boolean | undefined;
+  /** Called when there is no visible difference but parts are hidden. By default a warning is printed. */
+  readonly onHidden?: ((hidden: HiddenCounts) => void) | undefined;
 }
 
 declare global {
@@ -37,6 +40,7 @@ interface GoldenStore {
   read(path: string | URL): string | Uint8Array | undefined;
   write(path: string | URL, text: string): void;
   shouldUpdate(): boolean;
+  warn(message: string): void;
 }
 
 /** What an assertion found. Without a `failure` it holds. */
@@ -112,7 +116,12 @@ function match(subject: unknown, store: GoldenStore, path: string | URL, options
   const golden = text === undefined ? undefined : readGraphs(text, { file: String(path) });
   const errors = rendered(golden?.diagnostics.filter(isError) ?? []);
   const comparison = compareWithGolden(actual, golden?.graphs ?? []);
-  if (comparison.isSame && errors === undefined) return {};
+  if ((options.update === true ? isUpToDate(comparison) : comparison.isSame) && errors === undefined) {
+    const { hidden } = comparison.counts;
+    const warn = (): void => store.warn(`no visible difference from ${String(path)}; ${describeHidden(hidden)}`);
+    if (countHidden(hidden) > 0) (options.onHidden ?? warn)(hidden);
+    return {};
+  }
   if (options.update === true) {
     store.write(path, writeGolden(actual));
     return {};

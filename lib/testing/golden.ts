@@ -1,11 +1,15 @@
 /* Golden files: graphs in normal form, as S-expressions. */
 import { ALL_DETAILS } from '../compare/details.js';
+import { isToldByType } from '../compare/facets.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { diffPrograms, programEntryOf } from '../compare/programs.js';
 import { addCounts, countsOf, type DiffCounts, functionDiffLines, noCounts } from '../compare/report.js';
+import { stableName } from '../compare/stable.js';
 import type { DiffLine } from '../compare/unified.js';
 import { writeSexp } from '../formats/sexp/write.js';
-import { FlowGraph } from '../il/graph.js';
+import { instructionsOf } from '../il/block.js';
+import { cloneGraph } from '../il/clone.js';
+import { eachInstruction, FlowGraph } from '../il/graph.js';
 
 const HEADER = /^; Golden graphs of (".*"), written by dartil\./;
 
@@ -31,6 +35,7 @@ export function writeGolden(normalGraphs: readonly FlowGraph[], owner?: string):
 }
 
 export interface GoldenComparison {
+  /** No difference was found. What could not be compared is in `counts.hidden`. */
   readonly isSame: boolean;
   /** At most the headings differ: the pass, the kind of function, the format. */
   readonly hasSameCode: boolean;
@@ -56,12 +61,7 @@ function differingLines(expected: string, actual: string): DiffLine[] {
   ];
 }
 
-/** Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. */
-export function compareWithGolden(
-  normalGraphs: readonly FlowGraph[],
-  golden: readonly FlowGraph[],
-): GoldenComparison {
-  const normalGolden = golden.map((graph) => normalizeGraph(graph, ALL_DETAILS));
+function compareNormalForms(normalGraphs: readonly FlowGraph[], normalGolden: readonly FlowGraph[]): GoldenComparison {
   const [expected = '', actual = ''] = [normalGolden, normalGraphs].map((graphs) =>
     graphs.map(comparableText).sort().join('\n'),
   );
@@ -84,4 +84,39 @@ export function compareWithGolden(
   const hasSameCode = lines.length === 0;
   if (!isSame && hasSameCode) lines = differingLines(expected, actual);
   return { isSame, hasSameCode, counts, lines, expected, actual };
+}
+
+/** The strings that the first release took for the compiler's own: one library's URI, or one private name. */
+const ONCE_SHORTENED = /^(?:[a-z][a-z\d-]*:\/\S+\.dart|(?:[a-z]{3,4}:){0,2}_[\w$]*@\d+[\w$.=@]{0,200})$/;
+
+/** The graph without what the first release's goldens lack: parts of such strings, and under `drop types` every type. */
+function asFirstRecorded(graph: FlowGraph, hasTypes: boolean): FlowGraph {
+  const copy = cloneGraph(graph);
+  eachInstruction(copy, (instruction) => {
+    const { attributes } = instruction;
+    const { value } = attributes;
+    if (!hasTypes && isToldByType(instruction)) instruction.type = undefined;
+    if (value?.kind === 'printed') attributes.value = { ...value, text: stableName(value.text) };
+    if (value?.kind === 'string' && ONCE_SHORTENED.test(value.value)) {
+      attributes.value = { ...value, value: stableName(value.value) };
+    }
+  });
+  return normalizeGraph(copy, ALL_DETAILS);
+}
+
+/** Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. */
+export function compareWithGolden(normalGraphs: readonly FlowGraph[], golden: readonly FlowGraph[]): GoldenComparison {
+  const normalGolden = golden.map((graph) => normalizeGraph(graph, ALL_DETAILS));
+  const exact = compareNormalForms(normalGraphs, normalGolden);
+  if (exact.isSame) return exact;
+  const hasTypes = golden.some(({ blocks }) => blocks.flatMap(instructionsOf).some(({ type }) => type !== undefined));
+  const older = compareNormalForms(normalGraphs.map((graph) => asFirstRecorded(graph, hasTypes)), normalGolden);
+  if (!older.isSame && (exact.hasSameCode || !older.hasSameCode)) return exact;
+  older.counts.hidden.golden = 1;
+  return older;
+}
+
+/** Whether an update would record nothing new. */
+export function isUpToDate({ isSame, counts }: GoldenComparison): boolean {
+  return isSame && counts.hidden.golden === undefined;
 }

@@ -1,8 +1,9 @@
 /* Results as JUnit XML, which CI services show. */
 import { escapeUTF8 } from 'entities/escape';
 import { groupBy } from '../common/maps.js';
+import { describeHidden } from '../compare/blind-spots.js';
 import { harmless, renderDiagnostic } from '../diagnostics/render.js';
-import type { TestResult } from './trial.js';
+import { hasNoVisibleDifference, type TestResult } from './trial.js';
 
 /** XML cannot hold control characters, lone surrogates or U+FFFE in any spelling. */
 function escaped(text: string): string {
@@ -15,8 +16,13 @@ function counts(results: readonly TestResult[]): string {
   return `tests="${results.length}" failures="${count('failed')}" errors="${count('error')}"`;
 }
 
-function testCase({ file, name, status, diagnostics, diff = [] }: TestResult): string {
+function testCase(result: TestResult): string {
+  const { file, name, status, diagnostics, diff = [], hidden = {} } = result;
   const start = `    <testcase classname="${escaped(file)}" name="${escaped(name)}" file="${escaped(file)}"`;
+  if (hasNoVisibleDifference(result)) {
+    const remark = escaped(`no visible difference; ${describeHidden(hidden)}`);
+    return `${start}>\n      <system-out>${remark}</system-out>\n    </testcase>\n`;
+  }
   if (status === 'passed' || status === 'updated') return `${start}/>\n`;
   const tag = status === 'failed' ? 'failure' : 'error';
   const details = [

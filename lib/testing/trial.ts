@@ -1,4 +1,5 @@
 /* Runs one test over the graphs that it is about. */
+import { countHidden, type HiddenCounts } from '../compare/blind-spots.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { roundTrip } from '../compare/roundtrip.js';
 import type { DiffLine } from '../compare/unified.js';
@@ -21,8 +22,15 @@ export interface TestResult {
   readonly diagnostics: readonly Diagnostic[];
   /** From the golden graphs to those at hand. */
   readonly diff?: readonly DiffLine[];
+  /** What a comparison could not see. One that passed with any found no visible difference, and no more. */
+  readonly hidden?: HiddenCounts;
   readonly unseenOperands?: number;
   readonly opaqueOperands?: number;
+}
+
+/** Whether the test is a comparison that passed without seeing all of the code. */
+export function hasNoVisibleDifference({ status, hidden = {} }: TestResult): boolean {
+  return status === 'passed' && countHidden(hidden) > 0;
 }
 
 /** Whether the claim is about all of an input and what reading it says, rather than about valid graphs. */

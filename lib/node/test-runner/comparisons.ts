@@ -5,7 +5,7 @@ import { normalizeGraph } from '../../compare/normalize.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { FunctionMatcher } from '../../input/function-name.js';
-import { compareWithGolden, type GoldenComparison, writeGolden } from '../../testing/golden.js';
+import { compareWithGolden, type GoldenComparison, isUpToDate, writeGolden } from '../../testing/golden.js';
 import type { TestResult, Trial } from '../../testing/trial.js';
 import { besideDirective } from './planner.js';
 import { writeFileAtomically } from '../output.js';
@@ -34,7 +34,8 @@ async function readAll(
 }
 
 function withBlindSpots(result: TestResult, { counts }: GoldenComparison): TestResult {
-  return { ...result, unseenOperands: counts.unseenOperands, opaqueOperands: counts.opaqueOperands };
+  const { hidden, unseenOperands, opaqueOperands } = counts;
+  return { ...result, hidden, unseenOperands, opaqueOperands };
 }
 
 function differing(result: TestResult, comparison: GoldenComparison, failure: Diagnostic): TestResult {
@@ -81,7 +82,7 @@ export async function compareOrUpdate(
       notes: ['if the graphs are right, `dartil test --update` records them'],
     });
 
-  if (comparison.isSame && errors.length === 0) return withBlindSpots(result, comparison);
+  if ((update ? isUpToDate(comparison) : comparison.isSame) && errors.length === 0) return withBlindSpots(result, comparison);
   // With part of a broken golden unread, a partial update would lose it.
   if (errors.length > 0 && (!update || request.isSelected !== undefined))
     return { ...result, status: 'error', diagnostics: errors };

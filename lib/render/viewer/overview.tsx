@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { countHidden, describeHidden } from '../../compare/blind-spots.js';
 import { useMemo } from 'preact/hooks';
 import { takeCensus } from '../../query/census.js';
 import { printable } from '../lines.js';
@@ -51,7 +52,13 @@ export function Overview({ session }: { readonly session: Session }): JSX.Elemen
 function changeRemark({ settings, diff, pairings, place, against }: Session): string {
   if (settings.baseline !== 'other') return diff?.isSame ? 'This pass changed no instruction.' : '';
   if (diff !== undefined) {
-    return `${diff.isSame ? 'The same as' : 'Compared with'} ${against?.title}, ${diff.before.pass ?? 'its only graph'}.`;
+    const other = `${against?.title}, ${diff.before.pass ?? 'its only graph'}`;
+    if (!diff.isSame) return `Compared with ${other}.`;
+    // Only the pairing of whole dumps knows of namesakes.
+    const { namesake } = pairings.get(place.history.compilation)?.hidden ?? {};
+    const hidden = { ...diff.hidden, ...(namesake && { namesake }) };
+    if (countHidden(hidden) === 0) return `The same as ${other}.`;
+    return `No visible difference from ${other}; ${describeHidden(hidden)}.`;
   }
   return pairings.has(place.history.compilation) ? `${against?.title} has no such graph.` : 'Comparing…';
 }

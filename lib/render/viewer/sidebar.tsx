@@ -64,7 +64,8 @@ export function FunctionList({
           {shortName}
           {copy > 1 && ` #${copy}`} <span class="dim">{remark}</span>
         </span>
-        {paired !== 'same' && <span class="counts warning">{paired}</span>}
+        {(paired === 'changed' || paired === 'added') && <span class="counts warning">{paired}</span>}
+        {paired === 'no-visible-difference' && <span class="counts dim" title="No visible difference">≈</span>}
         <StatusBadge status={statuses.get(compilation)} />
       </>
     );
@@ -115,7 +116,7 @@ export function PassList({ session }: { readonly session: Session }): JSX.Elemen
       </>
     );
     return {
-      title: `${piece.pass ?? ''}${diff?.isSame ? ': no change' : ''}`,
+      title: `${piece.pass ?? ''}${diff?.isSame ? ': no visible change' : ''}`,
       content,
       isQuiet: diff?.isSame,
     };

@@ -1,5 +1,6 @@
 /* What the list of functions says about each, worked out in the background. */
-import { diffPrograms, type ProgramEntry } from '../../compare/programs.js';
+import type { HiddenCounts } from '../../compare/blind-spots.js';
+import { diffPrograms, type FunctionDiff, type ProgramEntry } from '../../compare/programs.js';
 import { GraphBuilder } from '../../il/builder.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { readPiece } from '../../input/read.js';
@@ -9,7 +10,8 @@ import { type Status, takeSnapshot } from './snapshot.js';
 const WORST_FIRST: readonly Status[] = ['unreadable', 'invalid', 'incomplete', 'valid'];
 
 export interface Pairing {
-  readonly status: 'same' | 'changed' | 'added';
+  readonly status: Exclude<FunctionDiff['status'], 'removed'>;
+  readonly hidden?: HiddenCounts;
   /** The same function in the other dump. */
   readonly other: Compilation | undefined;
 }
@@ -46,8 +48,8 @@ export function* surveyPairings(
   const ours = [...new Set([first, ...dump.compilations])];
   for (const result of diffPrograms(against.compilations.map(programEntryOf), ours.map(programEntryOf))) {
     if ('diff' in result) {
-      const { before, after } = result.diff;
-      pairings.set(owners.get(after)!, { status: result.status, other: owners.get(before) });
+      const { before, after, hidden } = result.diff;
+      pairings.set(owners.get(after)!, { status: result.status, hidden, other: owners.get(before) });
     } else if (result.status === 'added') {
       pairings.set(owners.get(result.graph)!, { status: 'added', other: undefined });
     }

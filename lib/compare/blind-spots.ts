@@ -1,0 +1,86 @@
+/* What a comparison could not see. Where there is any, to find no difference is not to find two graphs the same. */
+import type { FlowGraph } from '../il/graph.js';
+import { HIDDEN_PARTS, hiddenPartOfOperand, hiddenPartsOf, hidesInstructions, namesClassById } from '../il/hidden.js';
+import type { Instruction } from '../il/instruction.js';
+import { opposite } from './agreement.js';
+import { instructionFacets, type View } from './facets.js';
+import type { Item } from './item.js';
+import type { Outline } from './outline.js';
+
+/** The parts that a dump hides, and the causes that lie in the comparison itself. */
+const BLIND_SPOTS = {
+  ...HIDDEN_PARTS,
+  spelling: 'what the two sides state in different ways',
+  namesake: 'which of several functions of one name',
+  golden: 'what an older golden left out, which --update records',
+} as const;
+
+/** A kind of thing that a comparison could not see. */
+export type BlindSpot = keyof typeof BLIND_SPOTS;
+
+/** How often each kind was met. A kind that was not met is absent. */
+export type HiddenCounts = Partial<Record<BlindSpot, number>>;
+
+function entriesOf(hidden: HiddenCounts): [BlindSpot, number][] {
+  return Object.entries(hidden) as [BlindSpot, number][];
+}
+
+export function addHidden(total: HiddenCounts, more: HiddenCounts): void {
+  for (const [kind, count] of entriesOf(more)) total[kind] = (total[kind] ?? 0) + count;
+}
+
+export function countHidden(hidden: HiddenCounts): number {
+  return entriesOf(hidden).reduce((sum, [, count]) => sum + count, 0);
+}
+
+/** `3 hidden: a callee's class (2); which record field (1)`, the commonest first. */
+export function describeHidden(hidden: HiddenCounts): string {
+  const kinds = entriesOf(hidden)
+    .sort(([, a], [, b]) => b - a)
+    .map(([kind, count]) => `${BLIND_SPOTS[kind]} (${count})`);
+  return `${countHidden(hidden)} hidden: ${kinds.join('; ')}`;
+}
+
+/** Whether two partners state anything differently that the comparison had to leave aside. */
+function differInSpelling(a: Instruction, b: Instruction, view: View): boolean {
+  if (a.trailer !== b.trailer) return true;
+  if (view.distance === 'same') return false;
+  const strict: View = { details: view.details, distance: 'same' };
+  const [left, right] = [instructionFacets(a, strict).firm, instructionFacets(b, strict).firm];
+  // Where a parameter arrives is the register allocator's business.
+  return [...left.keys(), ...right.keys()].some(
+    (name) => !name.startsWith('location') && left.get(name) !== right.get(name),
+  );
+}
+
+/** Counts what either graph hides of the items that were paired. `outline` is that of `before`. */
+export function findBlindSpots(outline: Outline, before: FlowGraph, after: FlowGraph, view: View): HiddenCounts {
+  const hidden: HiddenCounts = {};
+  const note = (kind: BlindSpot | undefined): void => {
+    if (kind !== undefined) hidden[kind] = (hidden[kind] ?? 0) + 1;
+  };
+  const ofOperand = (item: Item | undefined, graph: FlowGraph): BlindSpot | undefined =>
+    item?.value && hiddenPartOfOperand(item.value, graph);
+
+  if (hidesInstructions(before) || hidesInstructions(after)) note('missing');
+  // A cut move may have taken its goto along, and moves have no items.
+  if (before.blocks.concat(after.blocks).some((block) => block.isCut || endsInCutMove(block.body))) note('cut');
+  for (const item of outline.items) {
+    const { instruction, partner } = item;
+    const other = partner?.instruction;
+    // A constant counts where it is used, and an argument at its call.
+    if (instruction === undefined || other === undefined || instruction.opcode.is.argument) continue;
+    if (differInSpelling(instruction, other, view)) note('spelling');
+    if (instruction.opcode.is.constant && instruction.result?.kind === 'ssa') continue;
+    new Set([...hiddenPartsOf(instruction, before), ...hiddenPartsOf(other, after)]).forEach(note);
+    if (namesClassById(instruction) || namesClassById(other)) note('class-id');
+    const opposing = opposite(item, partner!, partner!.inputs);
+    item.inputs.forEach((input, place) => note(ofOperand(input, before) ?? ofOperand(opposing[place], after)));
+  }
+  return hidden;
+}
+
+function endsInCutMove(body: readonly Instruction[]): boolean {
+  const last = body.at(-1);
+  return last !== undefined && last.isCut && last.opcode.is.move;
+}
