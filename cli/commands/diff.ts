@@ -94,7 +94,13 @@ export default defineCommand({
     const functions = { same: 0, noVisibleDifference: 0, changed: 0, added: 0, removed: 0 };
     const graphs: unknown[] = [];
     const noVisibleDifference: unknown[] = [];
-    session.document = () => ({ ...total, functions, graphs, noVisibleDifference, diagnostics: session.diagnostics });
+    session.document = () => ({
+      ...total,
+      functions,
+      graphs,
+      noVisibleDifference,
+      diagnostics: session.diagnostics,
+    });
 
     const isStaged = passA === passB && parsePassChoice(passA) !== 'last';
     const before = await readSide(session, a, passA, isStaged);

@@ -15,7 +15,15 @@ type Count = 'passed' | 'noVisibleDifference' | 'failed' | 'updated' | 'unseenOp
 
 function totalsOf(results: readonly TestResult[]): Record<Count, number> & { hidden: HiddenCounts } {
   const unsure = results.filter(hasNoVisibleDifference);
-  const totals = { passed: 0, noVisibleDifference: unsure.length, failed: 0, updated: 0, hidden: {}, unseenOperands: 0, opaqueOperands: 0 };
+  const totals = {
+    passed: 0,
+    noVisibleDifference: unsure.length,
+    failed: 0,
+    updated: 0,
+    hidden: {},
+    unseenOperands: 0,
+    opaqueOperands: 0,
+  };
   for (const { hidden = {} } of unsure) addHidden(totals.hidden, hidden);
   for (const { status, unseenOperands = 0, opaqueOperands = 0 } of results) {
     totals[status === 'error' ? 'failed' : status]++;
@@ -34,8 +42,9 @@ function show(session: Session, result: TestResult, shown: Set<unknown>): void {
     failed: red('FAIL   '),
     error: red('ERROR  '),
   };
-  const remark = hasNoVisibleDifference(result) ? `: no visible difference; ${describeHidden(result.hidden!)}` : '';
-  session.write(`${label[result.status]} ${harmlessLine(`${result.file}  ${result.name}`)}${remark}\n`);
+  session.write(`${label[result.status]} ${harmlessLine(`${result.file}  ${result.name}`)}\n`);
+  if (hasNoVisibleDifference(result))
+    session.write(`        no visible difference; ${describeHidden(result.hidden!)}\n`);
   if (result.status === 'passed' || result.status === 'updated') return;
   const code = result.status === 'error' ? 2 : 1;
   session.raise(code);
@@ -123,7 +132,9 @@ export default defineCommand({
       `${totals.passed} passed, ${totals.failed} failed${args.update ? `, ${totals.updated} updated` : ''}\n`,
     );
     if (totals.noVisibleDifference > 0) {
-      session.write(`${totals.noVisibleDifference} passed with no visible difference; ${describeBlindSpots(totals.hidden)}\n`);
+      session.write(
+        `${totals.noVisibleDifference} passed with no visible difference; ${describeBlindSpots(totals.hidden)}\n`,
+      );
     }
   },
 });

@@ -65,7 +65,7 @@ function haveSameNotes(a: Item, b: Item): boolean {
 }
 
 /** Whether the dump hides which constant this is. */
-export function isHiddenConstant({ role, value, instruction }: Item): boolean {
+function isHiddenConstant({ role, value, instruction }: Item): boolean {
   if (role === 'loose') return value?.omission === 'constant';
   return instruction?.opcode.is.constant === true && instruction.attributes.value === undefined;
 }

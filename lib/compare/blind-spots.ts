@@ -1,6 +1,12 @@
 /* What a comparison could not see. Where there is any, to find no difference is not to find two graphs the same. */
 import type { FlowGraph } from '../il/graph.js';
-import { HIDDEN_PARTS, hiddenPartOfOperand, hiddenPartsOf, hidesInstructions, namesClassById } from '../il/hidden.js';
+import {
+  HIDDEN_PARTS,
+  hiddenPartOfOperand,
+  hiddenPartsOf,
+  hidesInstructions,
+  namesClassById,
+} from '../il/hidden.js';
 import type { Instruction } from '../il/instruction.js';
 import { opposite } from './agreement.js';
 import { instructionFacets, type View } from './facets.js';
@@ -41,9 +47,15 @@ export function describeHidden(hidden: HiddenCounts): string {
   return `${countHidden(hidden)} hidden: ${kinds.join('; ')}`;
 }
 
+/** A private name's key stands for its library. It differs between two libraries, and between two checkouts of one. */
+function privateKeysOf({ attributes: { function_name = '', value, type } }: Instruction): string | undefined {
+  const printed = value ?? type;
+  return (printed?.kind === 'printed' ? printed.text : function_name).match(/@\d{7,}/g)?.join();
+}
+
 /** Whether two partners state anything differently that the comparison had to leave aside. */
 function differInSpelling(a: Instruction, b: Instruction, view: View): boolean {
-  if (a.trailer !== b.trailer) return true;
+  if (a.trailer !== b.trailer || privateKeysOf(a) !== privateKeysOf(b)) return true;
   if (view.distance === 'same') return false;
   const strict: View = { details: view.details, distance: 'same' };
   const [left, right] = [instructionFacets(a, strict).firm, instructionFacets(b, strict).firm];
@@ -54,7 +66,12 @@ function differInSpelling(a: Instruction, b: Instruction, view: View): boolean {
 }
 
 /** Counts what either graph hides of the items that were paired. `outline` is that of `before`. */
-export function findBlindSpots(outline: Outline, before: FlowGraph, after: FlowGraph, view: View): HiddenCounts {
+export function findBlindSpots(
+  outline: Outline,
+  before: FlowGraph,
+  after: FlowGraph,
+  view: View,
+): HiddenCounts {
   const hidden: HiddenCounts = {};
   const note = (kind: BlindSpot | undefined): void => {
     if (kind !== undefined) hidden[kind] = (hidden[kind] ?? 0) + 1;
@@ -64,7 +81,8 @@ export function findBlindSpots(outline: Outline, before: FlowGraph, after: FlowG
 
   if (hidesInstructions(before) || hidesInstructions(after)) note('missing');
   // A cut move may have taken its goto along, and moves have no items.
-  if (before.blocks.concat(after.blocks).some((block) => block.isCut || endsInCutMove(block.body))) note('cut');
+  if (before.blocks.concat(after.blocks).some((block) => block.isCut || endsInCutMove(block.body)))
+    note('cut');
   for (const item of outline.items) {
     const { instruction, partner } = item;
     const other = partner?.instruction;
@@ -75,7 +93,9 @@ export function findBlindSpots(outline: Outline, before: FlowGraph, after: FlowG
     new Set([...hiddenPartsOf(instruction, before), ...hiddenPartsOf(other, after)]).forEach(note);
     if (namesClassById(instruction) || namesClassById(other)) note('class-id');
     const opposing = opposite(item, partner!, partner!.inputs);
-    item.inputs.forEach((input, place) => note(ofOperand(input, before) ?? ofOperand(opposing[place], after)));
+    item.inputs.forEach((input, place) =>
+      note(ofOperand(input, before) ?? ofOperand(opposing[place], after)),
+    );
   }
   return hidden;
 }

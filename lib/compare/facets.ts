@@ -72,7 +72,10 @@ function addConstant(facets: Facets, value: DartValue, { distance }: View): void
   if (distance !== 'other-format') {
     const text = literal ?? (value.kind === 'printed' ? value.text : textOf(value, facets.mentions));
     // Dart 2 prints a type parameter's bound, and Dart 3 does not.
-    facets.firm.set('value', distance === 'same' || literal !== undefined ? text : text.replace(/; bound: [^\]]*/g, ''));
+    facets.firm.set(
+      'value',
+      distance === 'same' || literal !== undefined ? text : text.replace(/; bound: [^\]]*/g, ''),
+    );
   } else if (literal !== undefined) {
     // The text dump stops at a string's first LF or NUL, and cannot hold a lone surrogate.
     const [shown = ''] = literal.replaceAll('\0', '\n').split(/\n|\\n\.\.\.$/, 1);
@@ -153,7 +156,8 @@ function comparesTypes({ details, distance }: View): boolean {
 /** Whether only its type says what the instruction makes: which typed list, or which kind of object or number. */
 export function isToldByType(instruction: Instruction): boolean {
   const { opcode, attributes, representation } = instruction;
-  if (opcode.is.constant) return attributes.value?.kind === 'printed' && hiddenPartsOf(instruction).length > 0;
+  if (opcode.is.constant)
+    return attributes.value?.kind === 'printed' && hiddenPartsOf(instruction).length > 0;
   if (opcode.name === 'Unbox') return representation === undefined;
   return attributes.class === undefined && classMadeBy(instruction) !== undefined;
 }
@@ -164,7 +168,8 @@ function addResultClass(facets: Facets, instruction: Instruction, { distance }: 
   let name = classMadeBy(instruction);
   if (name === undefined && distance === 'same' && isToldByType(instruction)) {
     // JSON gives a constant's type arguments too.
-    name = (opcode.is.constant && type?.kind === 'structured' ? type.typeName : undefined) ?? exactClassOf(type);
+    name =
+      (opcode.is.constant && type?.kind === 'structured' ? type.typeName : undefined) ?? exactClassOf(type);
   }
   if (typeof name !== 'string') return;
   facets.optional.set('class', distance === 'same' ? stableName(name) : memberName(stableName(name)));

@@ -182,8 +182,9 @@ function listItems(headers: readonly Item[]): Item[] {
 
 export function outlineOf(graph: FlowGraph, view: View, dialect: Dialect): Outline {
   const builder = new OutlineBuilder(
-{ ...view, assertionUris: assertionUrisOf(graph) },
- dialect.printer === 'json' || graph.facts.has('ordered_tables'));
+    { ...view, assertionUris: assertionUrisOf(graph) },
+    dialect.printer === 'json' || graph.facts.has('ordered_tables'),
+  );
   const inDumpOrder = graph.blocks.map((block) => builder.addBlock(block));
   for (const header of inDumpOrder) builder.link(header);
   if (view.distance !== 'same') forgetTableEdges(inDumpOrder);

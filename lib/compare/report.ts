@@ -71,19 +71,26 @@ export function describeCounts({ added, removed, changed, moved, changedBlocks }
 
 /** What could not be seen, and what would show it. */
 export function describeBlindSpots(hidden: HiddenCounts): string {
-  const advice = hidden.constant === undefined ? '' : '\n--print-redundant-il makes a Dart 3 dump show its constants';
+  const advice =
+    hidden.constant === undefined ? '' : '\n--print-redundant-il makes a Dart 3 dump show its constants';
   return describeHidden(hidden) + advice;
 }
 
 /** How many functions have each status. */
-export type FunctionCounts = Record<'same' | 'noVisibleDifference' | 'changed' | 'added' | 'removed', number>;
+type FunctionCounts = Record<'same' | 'noVisibleDifference' | 'changed' | 'added' | 'removed', number>;
 
 export function countFunction(functions: FunctionCounts, { status }: FunctionDiff): void {
   functions[status === 'no-visible-difference' ? 'noVisibleDifference' : status]++;
 }
 
 /** The verdict on two programs in one line. */
-export function describeFunctions({ same, noVisibleDifference, changed, added, removed }: FunctionCounts): string {
+export function describeFunctions({
+  same,
+  noVisibleDifference,
+  changed,
+  added,
+  removed,
+}: FunctionCounts): string {
   if (changed + added + removed > 0) {
     const unsure = noVisibleDifference === 0 ? '' : `${noVisibleDifference} with no visible difference, `;
     return `${counted(changed, 'function')} changed, ${added} added, ${removed} removed, ${unsure}${same} the same`;

@@ -39,7 +39,7 @@ export const HIDDEN_PARTS = {
 } as const;
 
 /** A kind of thing that a dump may leave out. */
-export type HiddenPart = keyof typeof HIDDEN_PARTS;
+type HiddenPart = keyof typeof HIDDEN_PARTS;
 
 /** What is hidden when an attribute of a row's `identity` is absent. For any other, it is the operation. */
 const PART_BY_ATTRIBUTE: Partial<Record<AttributeName, HiddenPart>> = {
@@ -75,7 +75,9 @@ const NEEDS: readonly (readonly [opcodes: string, oneOf: readonly AttributeName[
 ];
 
 const NEEDS_BY_OPCODE = new Map(
-  NEEDS.flatMap(([opcodes, oneOf, part]) => opcodes.split(' ').map((name) => [name, { oneOf, part }] as const)),
+  NEEDS.flatMap(([opcodes, oneOf, part]) =>
+    opcodes.split(' ').map((name) => [name, { oneOf, part }] as const),
+  ),
 );
 
 /** Instructions that are told apart by the class of their result, which may stand only in their type. */
@@ -84,12 +86,16 @@ const BIT_TESTS = new Set(['TestInt', 'TestSmi']);
 const TYPE_CLASSES = new Set(['_Type', '_FunctionType', '_RecordType', '_TypeParameter']);
 
 /** The VM's markers, and types: their printed form says all that there is to them. */
-const PRINTED_IN_FULL = /^(?:<optimized out>$|sentinel$|Instance of Sentinel$|Type(?:Arguments|Parameter|Ref)?: )/;
+const PRINTED_IN_FULL =
+  /^(?:<optimized out>$|sentinel$|Instance of Sentinel$|Type(?:Arguments|Parameter|Ref)?: )/;
 const TAKES_NO_NAMES = /^(?:dyn:)?(?:[gs]et:|unary-|[^\w$]+$)/;
 
 /** Whether the constant is a string, though the dump may give only the start of it. */
 export function isStringConstant({ attributes, type }: Instruction): boolean {
-  return resolveConstant(attributes.value)?.kind === 'string' || /ByteString$/.test(exactClassOf(type) ?? '');
+  return (
+    resolveConstant(attributes.value)?.kind === 'string' ||
+    exactClassOf(type)?.endsWith('ByteString') === true
+  );
 }
 
 function hiddenPartOfConstant(constant: Instruction, graph: FlowGraph | undefined): HiddenPart | undefined {
@@ -162,7 +168,8 @@ function hidesCallee(call: Instruction): boolean {
   const { opcode, attributes } = call;
   if (opcode.is['anonymous-call']) return false;
   if (opcode.is['dynamic-call']) return selectorOf(call) === undefined;
-  if ((attributes.function ?? attributes.qualified_name ?? attributes.recognized_kind) !== undefined) return false;
+  if ((attributes.function ?? attributes.qualified_name ?? attributes.recognized_kind) !== undefined)
+    return false;
   // A constructor's name holds its class, and an extension member's name holds its extension.
   return !/[\w$][.|]/.test(attributes.function_name ?? '');
 }
@@ -181,9 +188,11 @@ export function classMadeBy(instruction: Instruction): string | number | undefin
 
 function* eachHiddenPart(instruction: Instruction, graph: FlowGraph | undefined): Generator<HiddenPart> {
   const { opcode, attributes, comparison } = instruction;
-  if (opcode.is.gap) return yield 'missing';
   if (instruction.isCut) yield 'cut';
-  if (!opcode.isKnown || attributes.text !== undefined) return yield 'unknown';
+  if (opcode.is.gap || !opcode.isKnown || attributes.text !== undefined) {
+    yield opcode.is.gap ? 'missing' : 'unknown';
+    return;
+  }
   if (comparison !== undefined) yield* eachHiddenPart(comparison, graph);
   yield* hiddenPartsOfPlace(instruction);
   yield* absentParts(instruction);
@@ -192,7 +201,8 @@ function* eachHiddenPart(instruction: Instruction, graph: FlowGraph | undefined)
     if (hidesCallee(instruction)) yield 'callee';
     if (hidesArgumentNames(instruction, graph)) yield 'argument-names';
   }
-  if (opcode.successorCount === 'any' && !(graph !== undefined && ordersJumpTables(graph))) yield 'jump-table';
+  if (opcode.successorCount === 'any' && !(graph !== undefined && ordersJumpTables(graph)))
+    yield 'jump-table';
   if (graph?.facts.has('no_flags') === true && hasFlags(instruction)) yield 'flags';
 }
 

@@ -118,7 +118,8 @@ function match(subject: unknown, store: GoldenStore, path: string | URL, options
   const comparison = compareWithGolden(actual, golden?.graphs ?? []);
   if ((options.update === true ? isUpToDate(comparison) : comparison.isSame) && errors === undefined) {
     const { hidden } = comparison.counts;
-    const warn = (): void => store.warn(`no visible difference from ${String(path)}; ${describeHidden(hidden)}`);
+    const warn = (): void =>
+      store.warn(`no visible difference from ${String(path)}; ${describeHidden(hidden)}`);
     if (countHidden(hidden) > 0) (options.onHidden ?? warn)(hidden);
     return {};
   }

@@ -61,7 +61,10 @@ function differingLines(expected: string, actual: string): DiffLine[] {
   ];
 }
 
-function compareNormalForms(normalGraphs: readonly FlowGraph[], normalGolden: readonly FlowGraph[]): GoldenComparison {
+function compareNormalForms(
+  normalGraphs: readonly FlowGraph[],
+  normalGolden: readonly FlowGraph[],
+): GoldenComparison {
   const [expected = '', actual = ''] = [normalGolden, normalGraphs].map((graphs) =>
     graphs.map(comparableText).sort().join('\n'),
   );
@@ -105,12 +108,20 @@ function asFirstRecorded(graph: FlowGraph, hasTypes: boolean): FlowGraph {
 }
 
 /** Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. */
-export function compareWithGolden(normalGraphs: readonly FlowGraph[], golden: readonly FlowGraph[]): GoldenComparison {
+export function compareWithGolden(
+  normalGraphs: readonly FlowGraph[],
+  golden: readonly FlowGraph[],
+): GoldenComparison {
   const normalGolden = golden.map((graph) => normalizeGraph(graph, ALL_DETAILS));
   const exact = compareNormalForms(normalGraphs, normalGolden);
   if (exact.isSame) return exact;
-  const hasTypes = golden.some(({ blocks }) => blocks.flatMap(instructionsOf).some(({ type }) => type !== undefined));
-  const older = compareNormalForms(normalGraphs.map((graph) => asFirstRecorded(graph, hasTypes)), normalGolden);
+  const hasTypes = golden.some(({ blocks }) =>
+    blocks.flatMap(instructionsOf).some(({ type }) => type !== undefined),
+  );
+  const older = compareNormalForms(
+    normalGraphs.map((graph) => asFirstRecorded(graph, hasTypes)),
+    normalGolden,
+  );
   if (!older.isSame && (exact.hasSameCode || !older.hasSameCode)) return exact;
   older.counts.hidden.golden = 1;
   return older;

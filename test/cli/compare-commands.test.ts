@@ -18,7 +18,8 @@ describe('dartil diff', () => {
   it('is silent about another checkout, but for what it could not see', () => {
     const { status, stdout, stderr } = dartil(['diff', BASE, 'corpus/edits/moved.txt']);
     expect([status, stdout]).to.deep.equal([0, '']);
-    expect(stderr).to.include('could not see 2 operands');
+    expect(stderr).to.match(/^no visible difference in 3 functions, 3 the same$/m);
+    expect(stderr).to.match(/^24 hidden: .*a constant that is left out \(2\)/m);
   });
 
   it('finds the one constant', () => {
@@ -33,7 +34,7 @@ describe('dartil diff', () => {
       .to.have.length(4)
       .and.include('+  v162 <- AllocateObject(cls=Vec)');
     expect(stdout).to.include(
-      'hotSim, After AllocateRegisters: 4 added\n1 function changed, 0 added, 0 removed, 5 the same',
+      'hotSim, After AllocateRegisters: 4 added\n1 function changed, 0 added, 0 removed, 2 with no visible difference, 3 the same',
     );
   });
 

@@ -179,15 +179,17 @@ describe('diffPrograms', () => {
     const other = random.shuffled(rekeyed.graphs).map((graph) => scramble(graph, random));
     const statuses = statusesOf(readGraphs(text).graphs, other);
     expect(statuses).to.have.length(1597);
-    expect(new Set(statuses)).to.have.all.keys('same');
+    expect(new Set(statuses)).to.have.all.keys('same', 'no-visible-difference');
   });
 
   for (const sdk of ['2.17.6', '3.12.1']) {
     it(`finds none between the text, the JSON and the S-expressions of Dart ${sdk}`, () => {
       const text = corpusGraphs(`dumps/dart-${sdk}/aot.txt`);
       const converted = readGraphs(text.map((graph) => writeSexp(graph)).join('\n')).graphs;
-      expect(new Set(statusesOf(text, converted))).to.have.all.keys('same');
-      expect(new Set(statusesOf(text, corpusGraphs(`dumps/dart-${sdk}/aot.jsonl`)))).to.have.all.keys('same');
+      expect(new Set(statusesOf(text, converted))).to.have.all.keys('same', 'no-visible-difference');
+      expect(new Set(statusesOf(text, corpusGraphs(`dumps/dart-${sdk}/aot.jsonl`))))
+        .to.include('no-visible-difference')
+        .and.not.to.have.any.keys('changed', 'added', 'removed');
     });
   }
 
@@ -195,7 +197,7 @@ describe('diffPrograms', () => {
     const [text, json] = ['txt', 'jsonl'].map((format) =>
       corpusGraphs(`dumps/corners/aot-3.12.1.${format}.gz`, { function: ['*Tables', 'cornerManyPhis'] }),
     );
-    expect(statusesOf(text, json)).to.deep.equal(['same', 'same', 'same']);
+    expect(statusesOf(text, json)).to.deep.equal(Array(3).fill('no-visible-difference'));
   });
 
   it('pairs sibling closures by their contents', () => {
@@ -207,7 +209,7 @@ describe('diffPrograms', () => {
     const before = [closure('a', 'b', 'c'), closure('x')];
     const after = [closure('fresh'), closure('x'), closure('a', 'b', 'c', 'd')];
     const results = [...diffPrograms(before.map(programEntryOf), after.map(programEntryOf))];
-    expect(results.map(({ status }) => status)).to.deep.equal(['same', 'changed', 'added']);
+    expect(results.map(({ status }) => status)).to.deep.equal(['no-visible-difference', 'changed', 'added']);
     expect(results[1]).to.have.nested.property('diff.after', after[2]);
   });
 

@@ -54,7 +54,13 @@ describe('the Chai plugin', () => {
     ).to.throw('phi-arity');
     expect(existsSync(golden)).to.equal(false);
     expect(hotSim('base')).to.matchGolden(golden, { update: true });
-    expect(hotSim('moved')).to.matchGolden(golden, { update: false });
+    const said: unknown[] = [];
+    expect(hotSim('moved')).to.matchGolden(golden, {
+      update: false,
+      onHidden: (hidden) => said.push(hidden),
+    });
+    expect(said).to.have.length(1);
+    expect(said[0]).to.include({ constant: 1, field: 2 });
     expect(hotSim('constant-changed')).not.to.matchGolden(golden, { update: true });
     const failure = expect(() =>
       expect(hotSim('constant-changed')).to.matchGolden(golden, { update: false }),

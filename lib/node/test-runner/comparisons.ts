@@ -82,7 +82,8 @@ export async function compareOrUpdate(
       notes: ['if the graphs are right, `dartil test --update` records them'],
     });
 
-  if ((update ? isUpToDate(comparison) : comparison.isSame) && errors.length === 0) return withBlindSpots(result, comparison);
+  if ((update ? isUpToDate(comparison) : comparison.isSame) && errors.length === 0)
+    return withBlindSpots(result, comparison);
   // With part of a broken golden unread, a partial update would lose it.
   if (errors.length > 0 && (!update || request.isSelected !== undefined))
     return { ...result, status: 'error', diagnostics: errors };

@@ -65,7 +65,11 @@ export function FunctionList({
           {copy > 1 && ` #${copy}`} <span class="dim">{remark}</span>
         </span>
         {(paired === 'changed' || paired === 'added') && <span class="counts warning">{paired}</span>}
-        {paired === 'no-visible-difference' && <span class="counts dim" title="No visible difference">≈</span>}
+        {paired === 'no-visible-difference' && (
+          <span class="counts dim" title="No visible difference">
+            ≈
+          </span>
+        )}
         <StatusBadge status={statuses.get(compilation)} />
       </>
     );
