@@ -185,7 +185,12 @@ describeWithChromium('the viewer', (browser) => {
     await see('.row.added', 'AllocateObject');
     expect(await page.locator('.row.added').count()).to.equal(4);
     expect(await page.locator('.row.removed, .row.changed').count()).to.equal(0);
-    expect(await texts('#functions .option:has(.counts)')).to.deep.equal(['hotSim hot.dartchanged']);
+    await see('#functions .option:has(.counts)', 'hot60753');
+    expect(await texts('#functions .option:has(.counts)')).to.deep.equal([
+      'hotParse hot.dart≈',
+      'hotSim hot.dartchanged',
+      'hot60753 hot.dart≈',
+    ]);
     await page.getByText('Loop costs').click();
     await see('.row.marked[data-sign="+●"]', 'AllocateObject(cls=Vec)');
     expect(await page.locator('.row.marked', { hasText: 'ArgumentError' }).count()).to.equal(0);
