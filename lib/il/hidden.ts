@@ -5,9 +5,9 @@
  * fills one in, its part is no longer hidden.
  */
 import type { AttributeName } from './attributes.js';
-import { callArguments, classOfAllocation, selectorOf } from './calls.js';
+import { callArguments, calleeOf, classOfAllocation, selectorOf } from './calls.js';
 import { exactClassOf } from './compile-type.js';
-import { resolveConstant } from './dart-value.js';
+import { type DartValue, resolveConstant } from './dart-value.js';
 import type { FlowGraph } from './graph.js';
 import type { Instruction } from './instruction.js';
 import { isNativeSlot, placeOf } from './places.js';
@@ -26,6 +26,7 @@ export const HIDDEN_PARTS = {
   operator: 'which operation, such as min or max',
   negation: 'whether a test is negated',
   class: 'which class or type',
+  library: 'which library declares that name',
   'class-id': 'which class a number stands for',
   'jump-table': "a jump table's order",
   string: 'the rest of a string that may be cut',
@@ -186,6 +187,28 @@ export function classMadeBy(instruction: Instruction): string | number | undefin
   return classOfAllocation(instruction) ?? exactClassOf(instruction.type);
 }
 
+/** The names in a printed type that need no library: the commonest classes of the SDK, and type parameters. */
+const COMMON_TYPE_NAME =
+  /^(?:Object|Null|Never|String|List|Map|Set|Iterable|Future|FutureOr|Function|Type\w*|[A-Z]\d+|H[\da-f]+)$/;
+
+/** Whether a type, as the text prints it, has a public class that another library may have a namesake of. */
+function printsBareClass(value: DartValue | undefined): boolean {
+  const names = value?.kind === 'printed' ? (value.text.match(/(?<![\w$])[A-Z][\w$]*/g) ?? []) : [];
+  return names.some((name) => !COMMON_TYPE_NAME.test(name));
+}
+
+/** Text and JSON name no library. A private name needs none, since its key stands for one. */
+function hidesLibrary(instruction: Instruction): boolean {
+  const { opcode, attributes } = instruction;
+  const isStaticCall = opcode.inputsAfterArguments !== undefined && !opcode.is['anonymous-call'];
+  const isNamed =
+    isStaticCall &&
+    (attributes.function ?? attributes.recognized_kind) === undefined &&
+    !hidesCallee(instruction);
+  const name = isNamed ? calleeOf(instruction) : classMadeBy(instruction);
+  return (typeof name === 'string' && !/^(?:new )?_|[:@]/.test(name)) || printsBareClass(attributes.type);
+}
+
 function* eachHiddenPart(instruction: Instruction, graph: FlowGraph | undefined): Generator<HiddenPart> {
   const { opcode, attributes, comparison } = instruction;
   if (instruction.isCut) yield 'cut';
@@ -197,6 +220,7 @@ function* eachHiddenPart(instruction: Instruction, graph: FlowGraph | undefined)
   yield* hiddenPartsOfPlace(instruction);
   yield* absentParts(instruction);
   if (MAKES_A_CLASS.has(opcode.name) && classMadeBy(instruction) === undefined) yield 'class';
+  if (hidesLibrary(instruction)) yield 'library';
   if (opcode.inputsAfterArguments !== undefined) {
     if (hidesCallee(instruction)) yield 'callee';
     if (hidesArgumentNames(instruction, graph)) yield 'argument-names';
@@ -224,7 +248,10 @@ export function hiddenPartsOf(instruction: Instruction, graph?: FlowGraph): Hidd
 /** What is hidden of an operand: its whole definition, or some of the constant that it is. */
 export function hiddenPartOfOperand(value: Value, graph?: FlowGraph): HiddenPart | undefined {
   const { kind, definition, omission } = value;
-  if (definition?.opcode.is.constant === true) return hiddenPartOfConstant(definition, graph);
+  if (definition?.opcode.is.constant === true) {
+    const isBareType = printsBareClass(resolveConstant(definition.attributes.value));
+    return hiddenPartOfConstant(definition, graph) ?? (isBareType ? 'library' : undefined);
+  }
   if (omission === 'constant' || omission === 'cut') return 'constant';
   return kind === 'unnamed' || (kind === 'ssa' && definition === undefined) ? 'missing' : undefined;
 }

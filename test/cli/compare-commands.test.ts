@@ -19,7 +19,7 @@ describe('dartil diff', () => {
     const { status, stdout, stderr } = dartil(['diff', BASE, 'corpus/edits/moved.txt']);
     expect([status, stdout]).to.deep.equal([0, '']);
     expect(stderr).to.match(/^no visible difference in 3 functions, 3 the same$/m);
-    expect(stderr).to.match(/^24 hidden: .*a constant that is left out \(2\)/m);
+    expect(stderr).to.match(/^26 hidden: .*a constant that is left out \(2\)/m);
   });
 
   it('finds the one constant', () => {

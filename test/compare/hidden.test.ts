@@ -27,7 +27,9 @@ describe('hiddenPartsOf', () => {
   const CASES: Record<string, string[]> = {
     'StaticCall( f<0> )': ['callee'],
     'StaticCall( f<0> v2)': ['callee', 'argument-names'],
-    'StaticCall( Point.origin<0> )': [],
+    'StaticCall( Point.origin<0> )': ['library'],
+    'AllocateObject(cls=Point)': ['library'],
+    'AllocateObject(cls=_Point)': [],
     'StaticCall( +<0> v2, v1, recognized_kind = Integer_add)': [],
     'InstanceCall( get:length<0>, v2)': [],
     'InstanceCall( draw<0>, v2, v1)': ['argument-names'],
@@ -78,7 +80,7 @@ describe('hiddenPartsOf', () => {
     );
     const [minMax, call, load] = bodyOf(graph);
     minMax.attributes = { kind: 'Min' };
-    call.attributes = { ...call.attributes, qualified_name: 'A.f' };
+    call.attributes = { ...call.attributes, function: { kind: 'function', name: 'package:a/a.dart:A:f' } };
     load.attributes = { slot: { name: ':record_field', byteOffset: 16 } };
     graph.facts.add('whole_strings');
     expect(verdictsOf([graph], [graph])).to.deep.equal(['same']);
