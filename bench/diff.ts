@@ -8,7 +8,7 @@ import { diffLines } from 'diff';
 import { normalizeGraph } from '../lib/compare/normalize.js';
 import { diffPrograms, programEntryOf } from '../lib/compare/programs.js';
 import { unifiedLines } from '../lib/compare/unified.js';
-import { readGraphs } from '../lib/input/read.js';
+import { readGraphs } from '../lib/dump/read.js';
 import { readText } from '../lib/node/files.js';
 import { timed } from './timed.js';
 

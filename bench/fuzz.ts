@@ -12,8 +12,8 @@ import { Random, repeat } from '../lib/fuzz/random.js';
 import { diagnosticsOf, reduceInput, ruleTest } from '../lib/fuzz/reduce/reduce.js';
 import { instructionsOf } from '../lib/il/block.js';
 import type { FlowGraph } from '../lib/il/graph.js';
-import { encodeUtf8 } from '../lib/input/encoding.js';
-import { readGraphs } from '../lib/input/read.js';
+import { encodeUtf8 } from '../lib/common/bytes.js';
+import { readGraphs } from '../lib/dump/read.js';
 import { readText } from '../lib/node/files.js';
 import { startCpuClock } from './timed.js';
 

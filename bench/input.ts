@@ -2,9 +2,9 @@
 
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { decodeUtf8 } from '../lib/input/encoding.js';
-import { PieceReader } from '../lib/input/piece-reader.js';
-import { Selection, type SelectionOptions } from '../lib/input/selection.js';
+import { decodeUtf8 } from '../lib/common/bytes.js';
+import { PieceReader } from '../lib/dump/piece-reader.js';
+import { Selection, type SelectionOptions } from '../lib/dump/selection.js';
 import { bestOf } from './timed.js';
 
 const CHUNK_SIZE = 1024 * 1024;

@@ -7,7 +7,7 @@
 import { roundTrip } from '../lib/compare/roundtrip.js';
 import { writeJson } from '../lib/formats/json/write.js';
 import { writeVmText } from '../lib/formats/vm-text/write.js';
-import { readGraphs } from '../lib/input/read.js';
+import { readGraphs } from '../lib/dump/read.js';
 import { HOSTILE_INPUTS } from './hostile-inputs.js';
 import { timed } from './timed.js';
 

@@ -11,7 +11,7 @@ import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { eachInstruction, type FlowGraph } from '../lib/il/graph.js';
 import type { Instruction } from '../lib/il/instruction.js';
-import { readGraphs } from '../lib/input/read.js';
+import { readGraphs } from '../lib/dump/read.js';
 import { gvn } from '../lib/optimize/gvn.js';
 import { licm } from '../lib/optimize/licm.js';
 import type { Pass } from '../lib/optimize/pass.js';

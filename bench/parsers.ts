@@ -1,7 +1,7 @@
 /* The S-expression scanner beside other parsers, on the same data. */
 import { createRequire } from 'node:module';
 import { writeSexp } from '../lib/formats/sexp/write.js';
-import { readPiece, splitGraphs } from '../lib/input/read.js';
+import { readPiece, splitGraphs } from '../lib/dump/read.js';
 import { printSexp } from '../lib/sexp/print.js';
 import { scanSexps } from '../lib/sexp/scan.js';
 import { listNode, type SExp, symbolNode } from '../lib/sexp/tree.js';

@@ -4,14 +4,14 @@
  *   npm run bench -- reach                  time on generated programs, as a ratio to reading their graphs
  *   npm run bench -- reach DUMP TRACE       recall and precision of a dump against the trace of one compilation
  */
-import { readGraphs } from '../lib/input/read.js';
+import { readGraphs } from '../lib/dump/read.js';
 import { readText } from '../lib/node/files.js';
 import { loadTrace } from '../lib/node/program/load.js';
 import { programFromGraphs } from '../lib/program/from-graphs.js';
 import type { Entity, Program } from '../lib/program/program.js';
 import { computeReachability } from '../lib/program/reach.js';
 import { computeRetention } from '../lib/program/retained.js';
-import { spellingKey } from '../lib/program/spelling.js';
+import { spellingKey } from '../lib/vm/spelling.js';
 import { summarizeReachability } from '../lib/program/summary.js';
 import { explainReachability } from '../lib/program/why.js';
 import { timed } from './timed.js';

@@ -3,7 +3,7 @@
 
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import type { Options } from 'yargs';
-import { nearNames } from '../lib/input/suggest.js';
+import { nearNames } from '../lib/common/suggest.js';
 import { STANDARD_INPUT } from '../lib/node/files.js';
 import { type Arguments, type Command, type OptionTable, UsageError } from './command.js';
 import { expandWildcards } from './wildcards.js';

@@ -1,7 +1,7 @@
 // The reports of `reach` and `calls`, for people.
 
 import { counted } from '../lib/common/counted.js';
-import { harmlessLine } from '../lib/diagnostics/render.js';
+import { escapeLine } from '../lib/diagnostics/render.js';
 import type { ClassNames } from '../lib/il/ic-data.js';
 import type { CallSite } from '../lib/program/call-sites.js';
 import type { FunctionDeopts } from '../lib/program/deopt-log.js';
@@ -22,7 +22,7 @@ export const TOP_OPTION = {
 function section(colors: Colors, heading: string, lines: readonly string[], top: number): string {
   if (lines.length === 0) return '';
   const more = lines.length > top ? `  … and ${lines.length - top} more\n` : '';
-  const shown = lines.slice(0, top).map((line) => `  ${harmlessLine(line)}\n`);
+  const shown = lines.slice(0, top).map((line) => `  ${escapeLine(line)}\n`);
   return `${colors.bold(heading)}\n${shown.join('')}${more}\n`;
 }
 
@@ -74,7 +74,7 @@ export function printReachCounts({
   ];
   if (undecidedBecause !== undefined) {
     lines.push(
-      `cannot tell whether ${counted(undecided.length, 'other function')} can run: ${harmlessLine(undecidedBecause)}`,
+      `cannot tell whether ${counted(undecided.length, 'other function')} can run: ${escapeLine(undecidedBecause)}`,
     );
   }
   if (missing.length > 0) lines.push(`${counted(missing.length, 'callee')} without a graph`);
@@ -90,15 +90,15 @@ export function printReachCounts({
 /** `doubt` is why a function that no chain reaches may run all the same. */
 export function printChain(colors: Colors, name: string, steps: readonly WhyStep[], doubt?: string): string {
   if (steps.length === 0) {
-    const subject = colors.bold(harmlessLine(name));
+    const subject = colors.bold(escapeLine(name));
     return doubt === undefined
       ? `${subject} is dropped: no chain leads to it from a root\n`
-      : `cannot tell whether ${subject} can run: no chain leads to it from a root, but ${harmlessLine(doubt)}\n`;
+      : `cannot tell whether ${subject} can run: no chain leads to it from a root, but ${escapeLine(doubt)}\n`;
   }
   return steps
     .map(({ function: step, reason, isGuess }) => {
       const guess = isGuess ? colors.yellow(' (a guess)') : '';
-      return `${colors.bold(harmlessLine(step))}\n    ${harmlessLine(reason)}${guess}\n`;
+      return `${colors.bold(escapeLine(step))}\n    ${escapeLine(reason)}${guess}\n`;
     })
     .join('');
 }
@@ -116,17 +116,16 @@ export function printCallSite(colors: Colors, site: CallSite, classNames: ClassN
     site.isInlined && 'inlined',
     site.isCut && 'line cut by the VM',
     site.manyClassesOneTarget && colors.yellow('many classes, one target'),
-    site.deoptReasons.length > 0 && `deoptimized by ${harmlessLine(site.deoptReasons.join(', '))}`,
+    site.deoptReasons.length > 0 && `deoptimized by ${escapeLine(site.deoptReasons.join(', '))}`,
   ].filter((trait) => trait !== false);
-  const place =
-    harmlessLine(site.function) + (site.deoptId === undefined ? '' : `, deopt id ${site.deoptId}`);
+  const place = escapeLine(site.function) + (site.deoptId === undefined ? '' : `, deopt id ${site.deoptId}`);
   const checks = site.checks.map(({ classes, target, count }) => {
     const names = classes.map((each) =>
       typeof each === 'string' ? each : (classNames.get(each) ?? `cid ${each}`),
     );
-    return `${columns('', count)}${harmlessLine(`${names.join(', ')} -> ${target}`.trimStart())}\n`;
+    return `${columns('', count)}${escapeLine(`${names.join(', ')} -> ${target}`.trimStart())}\n`;
   });
-  const selector = colors.bold(harmlessLine(site.selector));
+  const selector = colors.bold(escapeLine(site.selector));
   return `${columns(site.count)}${selector} in ${place}: ${traits.join(', ')}\n${checks.join('')}`;
 }
 

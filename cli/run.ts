@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { harmlessLine } from '../lib/diagnostics/render.js';
+import { escapeLine } from '../lib/diagnostics/render.js';
 import { errorCode, FileError, toFileError } from '../lib/node/errors.js';
 import { OutputClash } from '../lib/node/run-outputs.js';
 import { didYouMean, parseArguments } from './arguments.js';
@@ -55,7 +55,7 @@ function exitOnBrokenOutput(currentCode: () => ExitCode): void {
 }
 
 function printError(message: string, hint?: string): void {
-  process.stderr.write(`error: ${harmlessLine(message)}\n${hint === undefined ? '' : `${hint}\n`}`);
+  process.stderr.write(`error: ${escapeLine(message)}\n${hint === undefined ? '' : `${hint}\n`}`);
 }
 
 function describeBug(error: unknown): FileError {

@@ -1,10 +1,10 @@
 import { counted } from '../lib/common/counted.js';
 import { aboutInput, type Diagnostic, type Severity } from '../lib/diagnostics/diagnostic.js';
-import { diagnosticToJson, harmlessLine, renderDiagnostic } from '../lib/diagnostics/render.js';
+import { diagnosticToJson, escapeLine, renderDiagnostic } from '../lib/diagnostics/render.js';
 import type { FlowGraph } from '../lib/il/graph.js';
-import { shortFunctionName } from '../lib/input/function-name.js';
+import { shortFunctionName } from '../lib/vm/function-name.js';
 import type { Piece } from '../lib/input/piece.js';
-import { readPiece } from '../lib/input/read.js';
+import { readPiece } from '../lib/dump/read.js';
 import type { CompileOptions } from '../lib/node/compile.js';
 import { type InputGraph, type InputOptions, readPieceBatches } from '../lib/node/read-inputs.js';
 import { type Draft, RunOutputs } from '../lib/node/run-outputs.js';
@@ -188,7 +188,7 @@ export class Session {
 
   /** Prints one line on standard error. */
   say(message: string): void {
-    this.#printMessage(`${harmlessLine(message)}\n`);
+    this.#printMessage(`${escapeLine(message)}\n`);
   }
 
   /** Prints one line on standard error once the outputs are in place, and not if they are dropped. */

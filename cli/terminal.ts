@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import { harmless } from '../lib/diagnostics/render.js';
+import { escapeControls } from '../lib/diagnostics/render.js';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -16,7 +16,7 @@ const OWN_STYLE = /(\x1b\[(?:[0-47]|2[2-47]|[349][0-79])m)/;
 export function forTerminal(text: string): string {
   return text
     .split(OWN_STYLE)
-    .map((part, index) => (index % 2 === 0 ? harmless(part) : part))
+    .map((part, index) => (index % 2 === 0 ? escapeControls(part) : part))
     .join('');
 }
 
@@ -29,7 +29,7 @@ export class StatusLine {
 
   show(text: string): void {
     if (!this.isVisible) return;
-    process.stderr.write(CLEAR_LINE + harmless(text).slice(0, (process.stderr.columns || 80) - 1));
+    process.stderr.write(CLEAR_LINE + escapeControls(text).slice(0, (process.stderr.columns || 80) - 1));
     this.#isShown = true;
   }
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isGlob, matchesGlob } from '../lib/input/glob.js';
+import { isGlob, matchesGlob } from '../lib/common/glob.js';
 import { isFolder } from '../lib/node/files.js';
 
 /** The files that `dumps/*.txt` stands for, since Windows' shells pass it on as typed. Any other word is kept. */

@@ -6,9 +6,9 @@ export { deserializeGraph, type DeserializeResult } from './formats/sexp/read.js
 export { serializeGraph, writeSexp } from './formats/sexp/write.js';
 export { type PrintOptions, printInstruction } from './formats/vm-text/print.js';
 export { writeVmText } from './formats/vm-text/write.js';
-export { shortFunctionName } from './input/function-name.js';
+export { shortFunctionName } from './vm/function-name.js';
 export type { Piece, RawPiece } from './input/piece.js';
-export { type ReadOptions, readGraphs, readPiece, splitGraphs } from './input/read.js';
+export { type ReadOptions, readGraphs, readPiece, splitGraphs } from './dump/read.js';
 export { type PictureOptions, writeDot, writeMermaid, writeSvg } from './render/write.js';
 
 // Diagnostics.
@@ -72,7 +72,7 @@ export { computeUses, type UseSite } from './analysis/uses.js';
 export type { Callees } from './query/allocating-calls.js';
 export { type Census, takeCensus } from './query/census.js';
 export { checkExpectation } from './query/expect.js';
-export { RULES, type RuleName } from './verify/rules.js';
+export { RULES, type RuleName } from './diagnostics/rules.js';
 export { type Verdict, type Verification, verifyGraph } from './verify/verify.js';
 
 // Comparing.

@@ -7,8 +7,8 @@ const SCRIPT = 'dist/viewer/page.js';
 
 const { metafile } = await build({
   entryPoints: [
-    { in: 'lib/render/viewer/main.tsx', out: 'page' },
-    { in: 'lib/render/viewer/page.css', out: 'page' },
+    { in: 'lib/viewer/main.tsx', out: 'page' },
+    { in: 'lib/viewer/page.css', out: 'page' },
   ],
   outdir: 'dist/viewer',
   bundle: true,

@@ -1,7 +1,7 @@
-import { functionMatcher } from '../../lib/input/function-name.js';
-import { NO_GRAPH_RULE } from '../../lib/input/other-files.js';
+import { functionMatcher } from '../../lib/vm/function-name.js';
+import { NO_GRAPH_RULE } from '../../lib/input/split/other-files.js';
 import { compilationKeyOf } from '../../lib/input/piece.js';
-import { NO_MATCH_RULE } from '../../lib/input/selection.js';
+import { NO_MATCH_RULE } from '../../lib/dump/selection.js';
 import { type CallSite, CallSiteCollector } from '../../lib/program/call-sites.js';
 import { DeoptLog, type FunctionDeopts } from '../../lib/program/deopt-log.js';
 import { defineCommand } from '../command.js';

@@ -13,8 +13,8 @@ import {
   noCounts,
   titleOf,
 } from '../../lib/compare/report.js';
-import { harmlessLine } from '../../lib/diagnostics/render.js';
-import { parsePassChoice } from '../../lib/input/selection.js';
+import { escapeLine } from '../../lib/diagnostics/render.js';
+import { parsePassChoice } from '../../lib/dump/selection.js';
 import { STANDARD_INPUT } from '../../lib/node/files.js';
 import { defineCommand, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
@@ -117,7 +117,7 @@ export default defineCommand({
       countFunction(functions, result);
       isLoose ||= 'diff' in result && result.diff.distance !== 'same';
       if (result.status === 'same') continue;
-      const title = harmlessLine(titleOf('graph' in result ? result.graph : result.diff.after));
+      const title = escapeLine(titleOf('graph' in result ? result.graph : result.diff.after));
       if (result.status === 'no-visible-difference') {
         addHidden(hidden, counts.hidden);
         unsure.push(`no visible difference in ${title}; ${describeHidden(counts.hidden)}`);

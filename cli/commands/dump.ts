@@ -1,5 +1,5 @@
-import { joinPieces } from '../../lib/input/join.js';
-import type { OtherOutput } from '../../lib/input/piece-reader.js';
+import { joinPieces } from '../../lib/dump/join.js';
+import type { OtherOutput } from '../../lib/dump/piece-reader.js';
 import { isDartFile } from '../../lib/node/files.js';
 import { defineCommand, UsageError } from '../command.js';
 import { inputOptions, OUTPUT_OPTION } from '../options.js';

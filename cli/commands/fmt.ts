@@ -1,5 +1,5 @@
 import { counted } from '../../lib/common/counted.js';
-import { NO_GRAPH_RULE } from '../../lib/input/other-files.js';
+import { NO_GRAPH_RULE } from '../../lib/input/split/other-files.js';
 import { FileError } from '../../lib/node/errors.js';
 import { displayName, filesUnder, isFolder, isSexpFile, STANDARD_INPUT } from '../../lib/node/files.js';
 import { formatFile } from '../../lib/node/format-file.js';

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { counted } from '../../lib/common/counted.js';
-import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { escapeLine } from '../../lib/diagnostics/render.js';
 import { type FuzzFinding, runCampaign } from '../../lib/fuzz/campaign.js';
 import { caseOf, idlePartOf, MUTATIONS, type FuzzPlan, type Seed } from '../../lib/fuzz/cases.js';
 import { FORMATS } from '../../lib/fuzz/formats.js';
@@ -190,11 +190,9 @@ export default defineCommand({
           const [headline, ...details] = finding.message.split('\n');
           const again = `again with --seed ${seed} --first-run ${finding.run} --runs 1`;
           const lines = [...details, `saved as ${file}; ${again}`].map(
-            (line) => `  ${harmlessLine(line.trim())}\n`,
+            (line) => `  ${escapeLine(line.trim())}\n`,
           );
-          session.write(
-            `${session.colors.red(finding.oracle)}: ${harmlessLine(headline!)}\n${lines.join('')}`,
-          );
+          session.write(`${session.colors.red(finding.oracle)}: ${escapeLine(headline!)}\n${lines.join('')}`);
           void session.drain();
         },
       });

@@ -1,5 +1,5 @@
 import { counted } from '../../lib/common/counted.js';
-import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { escapeLine } from '../../lib/diagnostics/render.js';
 import { passLabel } from '../../lib/input/piece.js';
 import type { Callees } from '../../lib/query/allocating-calls.js';
 import { type Census, takeCensus } from '../../lib/query/census.js';
@@ -46,7 +46,7 @@ export default defineCommand({
       if (args.json) rows.push(census);
       const pass = graph.pass === undefined ? '' : `, ${passLabel({ ...piece, pass: graph.pass })}`;
       const title =
-        harmlessLine((graph.name || '(no name)') + pass) + session.colors.yellow(describeLoops(census));
+        escapeLine((graph.name || '(no name)') + pass) + session.colors.yellow(describeLoops(census));
       session.write(heading + row(census.blocks, census.instructions, census.loops, title));
       heading = '';
     }

@@ -1,6 +1,6 @@
 import { counted } from '../../lib/common/counted.js';
 import { increment } from '../../lib/common/maps.js';
-import { shortFunctionName } from '../../lib/input/function-name.js';
+import { shortFunctionName } from '../../lib/vm/function-name.js';
 import { isDartFile } from '../../lib/node/files.js';
 import { BUILT_IN_PASSES, passesNamed } from '../../lib/optimize/passes.js';
 import { type Optimization, optimizeGraph, type Remark } from '../../lib/optimize/pipeline.js';

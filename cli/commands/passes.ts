@@ -4,11 +4,11 @@ import { type InstructionFilter, isQuiet, passStep, type PassStep } from '../../
 import { instructionLines, tallyLines } from '../../lib/compare/pass-lines.js';
 import { type DiffLine, unifiedLines } from '../../lib/compare/unified.js';
 import { aboutInput, type Finding } from '../../lib/diagnostics/diagnostic.js';
-import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { escapeLine } from '../../lib/diagnostics/render.js';
 import { instructionsOf } from '../../lib/il/block.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { compilationKeyOf, isOwnCompilation, passLabel, type Piece } from '../../lib/input/piece.js';
-import { NO_MATCH_RULE, Selection } from '../../lib/input/selection.js';
+import { NO_MATCH_RULE, Selection } from '../../lib/dump/selection.js';
 import type { InputGraph } from '../../lib/node/read-inputs.js';
 import { NameAudit, nameFilter } from '../../lib/query/names.js';
 import { defineCommand, UsageError } from '../command.js';
@@ -126,15 +126,15 @@ export default defineCommand({
         if (isQuiet(args.changed || args.diff ? step : { ...step, changed: [] })) return;
         const { occurrence, compilation } = piece;
         rows.push({ ...passStepToJson(step), occurrence, compilation });
-        text += `${harmlessLine(passLabel({ pass: step.pass, occurrence }))}\n`;
+        text += `${escapeLine(passLabel({ pass: step.pass, occurrence }))}\n`;
         text += paintDiff(linesOf(step), session.colors);
       });
       const { name, file, line } = pieces[0]!;
       const ends = Object.entries({ first: all[0], last: all.at(-1) }).flatMap(([end, each]) =>
         each ? `${countIn(each.graph, filter)} in the ${end} graph (${each.graph.pass})` : [],
       );
-      session.write(`${session.colors.bold(harmlessLine(`${name}  ${file}:${line}`))}\n${text}`);
-      session.write(`${harmlessLine(`${subject || 'instructions'}: ${ends.join(', ')}`)}\n\n`);
+      session.write(`${session.colors.bold(escapeLine(`${name}  ${file}:${line}`))}\n${text}`);
+      session.write(`${escapeLine(`${subject || 'instructions'}: ${ends.join(', ')}`)}\n\n`);
       await session.drain();
     }
     refuse(audit.findings());

@@ -1,8 +1,8 @@
 import { counted } from '../../lib/common/counted.js';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { PRECOMPILER_TRACE_RULE } from '../../lib/input/other-files.js';
-import { missingFunction, NO_MATCH_RULE } from '../../lib/input/selection.js';
+import { PRECOMPILER_TRACE_RULE } from '../../lib/input/split/other-files.js';
+import { missingFunction, NO_MATCH_RULE } from '../../lib/dump/selection.js';
 import { FileError } from '../../lib/node/errors.js';
 import { displayName, isDartFile } from '../../lib/node/files.js';
 import {
@@ -21,7 +21,7 @@ import { pruneGraphs } from '../../lib/program/prune.js';
 import { computeReachability, type Reachability } from '../../lib/program/reach.js';
 import { computeRetention, type Retention } from '../../lib/program/retained.js';
 import { applyCodeSizes } from '../../lib/program/sizes.js';
-import { graphSpelling } from '../../lib/program/spelling.js';
+import { graphSpelling } from '../../lib/vm/spelling.js';
 import { summarizeReachability } from '../../lib/program/summary.js';
 import { explainReachability } from '../../lib/program/why.js';
 import { diagramToDot } from '../../lib/render/dot.js';

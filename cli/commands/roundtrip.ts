@@ -1,4 +1,4 @@
-import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { escapeLine } from '../../lib/diagnostics/render.js';
 import { ROUND_TRIP } from '../../lib/node/examine/roundtrip.js';
 import { defineCommand } from '../command.js';
 import { examineInputs, JOBS_OPTION } from '../examine.js';
@@ -43,7 +43,7 @@ export default defineCommand({
     const judged = Object.entries(verdicts).filter(([name, count]) => count > 0 || name === 'valid');
     const summary = `${counted(graphs, 'graph')}: ${tally(Object.entries({ identical, different }))}; ${tally(judged)}`;
     session.write(`${session.colors[session.exitCode === 0 ? 'green' : 'red'](summary)}\n`);
-    if (unknownOps.size > 0) session.write(`unknown opcodes: ${harmlessLine(tally([...unknownOps]))}\n`);
+    if (unknownOps.size > 0) session.write(`unknown opcodes: ${escapeLine(tally([...unknownOps]))}\n`);
   },
 });
 

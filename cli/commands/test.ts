@@ -1,7 +1,7 @@
 import { addHidden, describeHidden, type HiddenCounts } from '../../lib/compare/blind-spots.js';
 import { describeBlindSpots } from '../../lib/compare/report.js';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
-import { harmlessLine } from '../../lib/diagnostics/render.js';
+import { escapeLine } from '../../lib/diagnostics/render.js';
 import { runTests } from '../../lib/node/test-runner/run.js';
 import { testsDartSource } from '../../lib/node/test-runner/sources.js';
 import { writeJUnit } from '../../lib/testing/junit.js';
@@ -42,7 +42,7 @@ function show(session: Session, result: TestResult, shown: Set<unknown>): void {
     failed: red('FAIL   '),
     error: red('ERROR  '),
   };
-  session.write(`${label[result.status]} ${harmlessLine(`${result.file}  ${result.name}`)}\n`);
+  session.write(`${label[result.status]} ${escapeLine(`${result.file}  ${result.name}`)}\n`);
   if (hasNoVisibleDifference(result))
     session.write(`        no visible difference; ${describeHidden(result.hidden!)}\n`);
   if (result.status === 'passed' || result.status === 'updated') return;
@@ -108,7 +108,7 @@ export default defineCommand({
         if (args.verbose || event.result.status !== 'passed') show(session, event.result, shown);
       } else if (event.isRemoved) {
         removed.push(event.file);
-        session.write(`${session.colors.yellow('REMOVED')} ${harmlessLine(event.file)}\n`);
+        session.write(`${session.colors.yellow('REMOVED')} ${escapeLine(event.file)}\n`);
       } else {
         const message = 'the test of this golden file is gone; --update removes it';
         session.report([aboutInput(event.file, { severity: 'warning', rule: 'stale-golden', message })]);

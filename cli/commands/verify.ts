@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../../lib/diagnostics/diagnostic.js';
 import { VERIFICATION } from '../../lib/node/examine/examination.js';
-import { githubAnnotation, writeSarif } from '../../lib/verify/ci-formats.js';
+import { githubAnnotation, writeSarif } from '../../lib/diagnostics/ci-formats.js';
 import { FirstAppearances } from '../../lib/verify/first-appearance.js';
-import { RULES } from '../../lib/verify/rules.js';
+import { RULES } from '../../lib/diagnostics/rules.js';
 import type { Verdict } from '../../lib/verify/verify.js';
 import { packageVersion } from '../catalog.js';
 import { defineCommand, UsageError } from '../command.js';

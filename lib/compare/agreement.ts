@@ -1,5 +1,5 @@
 /* How two items differ, given the partners found so far. The matcher guesses; what this file says is exact. */
-import type { Distance } from './dialect.js';
+import type { Distance } from '../vm/dialect.js';
 import type { Item } from './item.js';
 
 /** Where the VM cuts a line depends on the numbers in it. This much before the cut is not trusted. */

@@ -5,7 +5,7 @@ import type { Instruction } from '../il/instruction.js';
 import { LinkJudge, mayBeCutFromOther } from './agreement.js';
 import { findBlindSpots, type HiddenCounts } from './blind-spots.js';
 import { chooseDetails, type DetailOptions, type Details, NO_DETAILS } from './details.js';
-import { type Distance, dialectOf, distanceBetween } from './dialect.js';
+import { type Distance, dialectOf, distanceBetween } from '../vm/dialect.js';
 import type { Item } from './item.js';
 import { Matcher } from './match.js';
 import { findMoved } from './moved.js';

@@ -8,8 +8,8 @@ import { classMadeBy, hiddenPartsOf } from '../il/hidden.js';
 import { type Instruction, type Node, type Use } from '../il/instruction.js';
 import { Value } from '../il/value.js';
 import type { Details } from './details.js';
-import type { Distance } from './dialect.js';
-import { stableAttributes, stableData, stableName } from './stable.js';
+import type { Distance } from '../vm/dialect.js';
+import { stableAttributes, stableData, stableName } from '../vm/stable.js';
 
 /** What two graphs are compared by. */
 export interface View {

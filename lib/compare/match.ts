@@ -6,7 +6,7 @@
 import { append } from '../common/maps.js';
 import { differingFacets, isHiddenOnOneSide, opposite } from './agreement.js';
 import { labelColours, refineByInputs } from './colours.js';
-import type { Distance } from './dialect.js';
+import type { Distance } from '../vm/dialect.js';
 import type { Item } from './item.js';
 import type { Outline } from './outline.js';
 

@@ -6,10 +6,10 @@ import type { Instruction, Node, Use } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
 import type { Value } from '../il/value.js';
 import { ALL_DETAILS, chooseDetails, type DetailOptions, type Details } from './details.js';
-import { dialectOf } from './dialect.js';
+import { dialectOf } from '../vm/dialect.js';
 import { isToldByType, VALUE_NAME } from './facets.js';
 import { type Outline, outlineOf, phiSourcesOf } from './outline.js';
-import { assertionUrisOf, type HashLabeler, stableAttributes, stableData, stableName } from './stable.js';
+import { assertionUrisOf, type HashLabeler, stableAttributes, stableData, stableName } from '../vm/stable.js';
 
 /** What a normal form keeps unless told otherwise. */
 const NORMAL_DETAILS: Details = { ...ALL_DETAILS, moves: false };

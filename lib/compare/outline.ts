@@ -5,10 +5,10 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import { orderHeaders, orderPool, orderPredecessors } from './canonical-order.js';
-import { dart3NameOf, type Dialect } from './dialect.js';
+import { dart3NameOf, type Dialect } from '../vm/dialect.js';
 import { blockFacets, type Facets, instructionFacets, useNotes, type View } from './facets.js';
 import { Item, jumpOf, type Role } from './item.js';
-import { assertionUrisOf } from './stable.js';
+import { assertionUrisOf } from '../vm/stable.js';
 
 export interface Outline {
   readonly headers: readonly Item[];

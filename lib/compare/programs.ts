@@ -5,11 +5,11 @@ import { withoutPrivateKeys } from '../il/private-keys.js';
 import { countHidden } from './blind-spots.js';
 import { labelColours, refineByAllLinks } from './colours.js';
 import { chooseDetails, NO_DETAILS } from './details.js';
-import { dialectOf, distanceBetween } from './dialect.js';
+import { dialectOf, distanceBetween } from '../vm/dialect.js';
 import { type DiffOptions, diffGraphs, type GraphDiff } from './diff.js';
 import type { View } from './facets.js';
 import { outlineOf } from './outline.js';
-import { stableName } from './stable.js';
+import { stableName } from '../vm/stable.js';
 
 /** A graph that need not be in memory until its turn. */
 export interface ProgramEntry {

@@ -24,25 +24,25 @@ const SEVERITY_COLOURS: Readonly<Record<Severity, keyof DiagnosticPalette>> = {
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
 /** Spells out the characters that a terminal would obey instead of showing. Tabs and line breaks stay. */
-export function harmless(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(UNSAFE, (character) => {
     const code = character.charCodeAt(0);
     return code < 0x100 ? `\\x${code.toString(16).padStart(2, '0')}` : `\\u${code.toString(16)}`;
   });
 }
 
-/** `harmless`, for text that must also stay on its line. */
-export function harmlessLine(text: string): string {
-  return harmless(text).replaceAll('\n', '\\n').replaceAll('\t', ' ');
+/** `escapeControls`, for text that must also stay on its line. */
+export function escapeLine(text: string): string {
+  return escapeControls(text).replaceAll('\n', '\\n').replaceAll('\t', ' ');
 }
 
 function renderExcerpt({ text, start, length }: Excerpt, line: number, gutter: Paint, mark: Paint): string[] {
   const margin = ' '.repeat(String(line).length);
-  const indent = harmlessLine(text.slice(0, start)).length;
-  const width = Math.max(1, harmlessLine(text.slice(start, start + length)).length);
+  const indent = escapeLine(text.slice(0, start)).length;
+  const width = Math.max(1, escapeLine(text.slice(start, start + length)).length);
   return [
     gutter(`${margin} |`),
-    `${gutter(`${line} |`)} ${harmlessLine(text)}`,
+    `${gutter(`${line} |`)} ${escapeLine(text)}`,
     `${gutter(`${margin} |`)} ${' '.repeat(indent)}${mark('^'.repeat(width))}`,
   ];
 }
@@ -51,17 +51,17 @@ function renderExcerpt({ text, start, length }: Excerpt, line: number, gutter: P
 export function renderDiagnostic(diagnostic: Diagnostic, palette: DiagnosticPalette = PLAIN): string {
   const { severity, rule, message, file, line, column, excerpt, notes = [] } = diagnostic;
   const mark: Paint = (text) => palette.bold(palette[SEVERITY_COLOURS[severity]](text));
-  const lines = [mark(`${severity}[${rule}]`) + palette.bold(`: ${harmlessLine(message)}`)];
+  const lines = [mark(`${severity}[${rule}]`) + palette.bold(`: ${escapeLine(message)}`)];
   const subject = [diagnostic.function, diagnostic.pass].filter(Boolean).join(', ');
   // What is said of a whole input has no place worth showing.
   const isPlaced = excerpt !== undefined || subject !== '' || line > 1 || column > 1;
-  const place = harmlessLine(`${isPlaced ? `${file}:${line}:${column}` : file}  ${subject}`).trimEnd();
+  const place = escapeLine(`${isPlaced ? `${file}:${line}:${column}` : file}  ${subject}`).trimEnd();
   lines.push(`${' '.repeat(String(line).length)}${palette.blue('-->')} ${place}`);
   if (excerpt !== undefined) lines.push(...renderExcerpt(excerpt, line, palette.blue, mark));
   for (const note of notes) {
     // Several lines are another program's output, which is shown as it is.
     lines.push(
-      note.includes('\n') ? harmless(note).trimEnd() : `${palette.bold('note')}: ${harmlessLine(note)}`,
+      note.includes('\n') ? escapeControls(note).trimEnd() : `${palette.bold('note')}: ${escapeLine(note)}`,
     );
   }
   return `${lines.join('\n')}\n`;

@@ -1,8 +1,8 @@
 import { serializeGraph, writeSexp } from '../formats/sexp/write.js';
 import type { FlowGraph } from '../il/graph.js';
-import { encodeUtf8 } from '../input/encoding.js';
+import { encodeUtf8 } from '../common/bytes.js';
 import type { InputFormat } from '../input/piece.js';
-import { readGraphs } from '../input/read.js';
+import { readGraphs } from '../dump/read.js';
 import { LAYOUTS, printSexp } from '../sexp/print.js';
 import { scanSexps } from '../sexp/scan.js';
 import type { SExp } from '../sexp/tree.js';

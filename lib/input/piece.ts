@@ -1,6 +1,6 @@
 import type { Source } from '../diagnostics/source.js';
-import { decodeUtf8 } from './encoding.js';
-import { repairGraphText, repairNodeText } from './repair.js';
+import { decodeUtf8 } from '../common/bytes.js';
+import { repairGraphText, repairNodeText } from './paste/repair.js';
 
 export type InputFormat = 'text' | 'json' | 'sexp';
 

@@ -2,8 +2,8 @@ import { closeSync, createReadStream, fstatSync, openSync, readdirSync, readSync
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeSize } from '../diagnostics/limits.js';
-import { concatBytes, decodeFile } from '../input/encoding.js';
-import { isGzip } from '../input/other-files.js';
+import { concatBytes, decodeFile } from '../common/bytes.js';
+import { isGzip } from '../input/split/other-files.js';
 import { errorCode, FileError, toFileError } from './errors.js';
 import { logInput } from './read-log.js';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Transcoder } from '../input/encoding.js';
+import { Transcoder } from '../common/bytes.js';
 import { type FormatResult, SexpFormatter } from '../sexp/format.js';
 import type { Layout } from '../sexp/print.js';
 import { FileError } from './errors.js';

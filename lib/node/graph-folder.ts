@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { shortFunctionName } from '../input/function-name.js';
+import { shortFunctionName } from '../vm/function-name.js';
 import type { Heading } from '../input/piece.js';
 import { FileNamer } from './file-namer.js';
 import { isFolder } from './files.js';

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { type Piece, sourceOfPiece } from '../input/piece.js';
-import { pageHtml } from '../render/page/html.js';
-import type { Payload } from '../render/page/payload.js';
+import { pageHtml } from '../viewer/page/html.js';
+import type { Payload } from '../viewer/page/payload.js';
 
 /** The most text of graphs that one page holds, in bytes. With more it opens slowly, and is too large to attach. */
 export const PAGE_LIMIT = 64 * 1024 * 1024;

@@ -1,10 +1,10 @@
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import { NO_GRAPH_RULE, saysNotDump } from '../input/other-files.js';
+import { NO_GRAPH_RULE, saysNotDump } from '../input/split/other-files.js';
 import { detachedPiece, type Piece } from '../input/piece.js';
-import { type InputListener, PieceReader } from '../input/piece-reader.js';
-import { readPiece } from '../input/read.js';
-import { Selection } from '../input/selection.js';
+import { type InputListener, PieceReader } from '../dump/piece-reader.js';
+import { readPiece } from '../dump/read.js';
+import { Selection } from '../dump/selection.js';
 import { FinalGraphs } from '../program/final-graphs.js';
 import type { Callees } from '../query/allocating-calls.js';
 import type { CompileOptions } from './compile.js';

@@ -11,9 +11,9 @@ import type { Instruction, Use } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
 import { isFinal, type HeapPlace, placeOf } from '../il/places.js';
 import type { Value } from '../il/value.js';
-import { EffectNumbers } from './effect-numbers.js';
-import { cellsOfPlace, cellsRead, cellsWritten } from './heap.js';
-import { identityOf, spell } from './identity.js';
+import { EffectNumbers } from '../analysis/effect-numbers.js';
+import { cellsOfPlace, cellsRead, cellsWritten } from '../analysis/heap.js';
+import { identityOf, spell } from '../analysis/identity.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
 /** Global value numbering: merges equal computations, loads and checks, and forwards stores to loads. */

@@ -11,9 +11,9 @@ import type { Instruction } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
 import type { Value } from '../il/value.js';
 import { type Frame, frameBeforeLoop, frameOfJump, tryMembership } from './exits.js';
-import { Guards } from './guards.js';
-import { cellsRead, SideEffects } from './heap.js';
-import { isFullyDescribed } from './identity.js';
+import { Guards } from '../analysis/guards.js';
+import { cellsRead, SideEffects } from '../analysis/heap.js';
+import { isFullyDescribed } from '../analysis/identity.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
 /** Loop-invariant code motion: hoists an instruction as far out of its loops as is safe. */

@@ -2,7 +2,7 @@ import { calleeOf, classOfAllocation, receiverOf } from '../il/calls.js';
 import { resolveConstant } from '../il/dart-value.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { classOfConstructor } from './members.js';
+import { classOfConstructor } from '../vm/members.js';
 
 /** Every target keeps an integer of this size in a Smi. */
 const SMI_LIMIT = 2n ** 30n;

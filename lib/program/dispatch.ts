@@ -1,7 +1,7 @@
 import { append } from '../common/maps.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Declaration } from './function-index.js';
-import { classKeyOf, isConstructorName, isSdkLibrary, visibleName } from './members.js';
+import { classKeyOf, isConstructorName, isSdkLibrary, visibleName } from '../vm/members.js';
 import type { Entity, Program } from './program.js';
 import type { Reference } from './references.js';
 import {

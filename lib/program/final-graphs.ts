@@ -3,13 +3,13 @@ import { append } from '../common/maps.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
-import { parseFunctionName } from '../input/function-name.js';
+import { parseFunctionName } from '../vm/function-name.js';
 import { detachedPiece, type Piece, pieceSize } from '../input/piece.js';
-import { readPiece } from '../input/read.js';
+import { readPiece } from '../dump/read.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { verifyGraph } from '../verify/verify.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
-import { canonicalMember, isConstructorName, isSdkLibrary, readingsOf } from './members.js';
+import { canonicalMember, isConstructorName, isSdkLibrary, readingsOf } from '../vm/members.js';
 import { referenceOfCall } from './references.js';
 
 /** Past this many bytes of graphs no more are kept, and the input counts as part of a program. */

@@ -2,7 +2,7 @@ import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import { codeSize } from '../il/machine-code.js';
 import { learnClassNames } from './class-names.js';
 import { Linker, type FunctionFacts } from './link.js';
-import { readingsOf } from './members.js';
+import { readingsOf } from '../vm/members.js';
 import type { Program } from './program.js';
 import { eachReference } from './references.js';
 

@@ -1,6 +1,6 @@
 import { append } from '../common/maps.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
-import { canonicalMember, isConstructorName, isSdkLibrary, type Member, visibleName } from './members.js';
+import { canonicalMember, isConstructorName, isSdkLibrary, type Member, visibleName } from '../vm/members.js';
 import type { Entity } from './program.js';
 
 /** A function under one reading of its name. */

@@ -3,7 +3,7 @@ import type { ClassNames } from '../il/ic-data.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { connectMethods, internSend } from './dispatch.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
-import { canonicalMember, isSdkLibrary, type Member } from './members.js';
+import { canonicalMember, isSdkLibrary, type Member } from '../vm/members.js';
 import { type ProgramEdgeKind, type Entity, Program } from './program.js';
 import type { Reference } from './references.js';
 import { isDynamicName, withoutDynamic } from './selectors.js';

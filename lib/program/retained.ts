@@ -3,7 +3,7 @@ import { GraphBuilder } from '../il/builder.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Entity } from './program.js';
 import type { Reachability } from './reach.js';
-import { isTracedTearOff } from './spelling.js';
+import { isTracedTearOff } from '../vm/spelling.js';
 
 /** What would go if one function did: itself and all that it dominates. */
 export interface Retention {

@@ -1,7 +1,7 @@
 import type { Source } from '../diagnostics/source.js';
 import { type JsonReport, readJsonReport } from './json-input.js';
 import type { Program } from './program.js';
-import { spellingKey } from './spelling.js';
+import { spellingKey } from '../vm/spelling.js';
 
 /** The bytes of machine code under each function's name, spelled as in a trace. */
 export type CodeSizes = ReadonlyMap<string, number>;

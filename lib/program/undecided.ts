@@ -2,11 +2,11 @@
  * That no chain leads to a function does not make it dead: the runtime may call it, or code that the input lacks.
  * This file tells the functions that are proved dead from those of which the input cannot tell.
  */
-import { canonicalMember, isSdkLibrary, readingsOf, visibleName } from './members.js';
+import { canonicalMember, isSdkLibrary, readingsOf, visibleName } from '../vm/members.js';
 import type { Entity, Program } from './program.js';
 import { computeReachability, type Reachability } from './reach.js';
 import { OBJECT_MEMBERS } from './selectors.js';
-import { isTracedTearOff } from './spelling.js';
+import { isTracedTearOff } from '../vm/spelling.js';
 
 /** The functions that no chain reaches and that may run all the same. */
 interface Undecided {

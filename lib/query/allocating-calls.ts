@@ -7,7 +7,7 @@ import { printInstruction } from '../formats/vm-text/print.js';
 import { effectsOf } from '../il/effects.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { shortFunctionName } from '../input/function-name.js';
+import { shortFunctionName } from '../vm/function-name.js';
 import { Costs } from './costs.js';
 
 /** The final graphs of the other functions of a program, as far as an input holds them. */

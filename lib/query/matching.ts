@@ -1,13 +1,13 @@
 /* The `matching "text"` of an expectation. */
 import { agreed, type Answer, answerOf } from '../common/answer.js';
 import { OPERANDS_ONLY } from '../compare/details.js';
-import { stableName } from '../compare/stable.js';
+import { stableName } from '../vm/stable.js';
 import { printInstruction } from '../formats/vm-text/print.js';
 import { selectorOf } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
-import { functionMatcher } from '../input/function-name.js';
+import { functionMatcher } from '../vm/function-name.js';
 import type { Callees } from './allocating-calls.js';
 
 const CLASS_AND_MEMBER = /^([\w$]+)\.([^.\s]+)$/;

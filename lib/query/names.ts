@@ -6,8 +6,8 @@ import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { isAlsoNamed, OPCODES } from '../il/opcodes/table.js';
-import { matchesGlob } from '../input/glob.js';
-import { nearNames } from '../input/suggest.js';
+import { matchesGlob } from '../common/glob.js';
+import { nearNames } from '../common/suggest.js';
 import { COST_CLASSES, Costs, isCostClass } from './costs.js';
 
 function namesOpcode(name: string, opcode: Opcode): boolean {

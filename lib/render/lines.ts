@@ -1,4 +1,4 @@
-import { harmlessLine } from '../diagnostics/render.js';
+import { escapeLine } from '../diagnostics/render.js';
 import { type DiagramNode, type Row, type Span, textOf } from './diagram.js';
 
 const DEFAULT_COLUMNS = 96;
@@ -15,7 +15,7 @@ const WIDE =
 
 /** Spells out the characters that no picture can show. */
 export function printable(text: string): string {
-  return harmlessLine(text).replace(NOT_IN_XML, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
+  return escapeLine(text).replace(NOT_IN_XML, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
 }
 
 /** The width in a monospace font. */

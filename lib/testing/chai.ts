@@ -6,10 +6,10 @@ import type { DetailOptions } from '../compare/details.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { roundTrip } from '../compare/roundtrip.js';
 import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
-import { harmless, renderDiagnostic } from '../diagnostics/render.js';
+import { escapeControls, renderDiagnostic } from '../diagnostics/render.js';
 import { FlowGraph } from '../il/graph.js';
-import { readGraphs, splitGraphs } from '../input/read.js';
-import type { SelectionOptions } from '../input/selection.js';
+import { readGraphs, splitGraphs } from '../dump/read.js';
+import type { SelectionOptions } from '../dump/selection.js';
 import { FinalGraphs } from '../program/final-graphs.js';
 import { CheckRun } from '../query/check.js';
 import { verifyGraph } from '../verify/verify.js';
@@ -132,7 +132,7 @@ function match(subject: unknown, store: GoldenStore, path: string | URL, options
   if (errors !== undefined) throw new NoAnswer(errors);
   return {
     ...comparison,
-    failure: harmless(comparison.lines.map(({ sign, text }) => sign + text).join('\n')),
+    failure: escapeControls(comparison.lines.map(({ sign, text }) => sign + text).join('\n')),
   };
 }
 

@@ -2,7 +2,7 @@
 import { locate, type Source } from '../diagnostics/source.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Piece } from '../input/piece.js';
-import { commentGroupsOf, type DartFunction } from './dart-declarations.js';
+import { commentGroupsOf, type DartFunction } from '../dart/declarations.js';
 import { badDirective, claimOf, type Directive } from './directive.js';
 import { spotsInComments } from './directive-comments.js';
 import type { Plan, Scope } from './plan.js';

@@ -1,7 +1,7 @@
 /* Finds the directives in comments, and the comments that were meant to be directives and are not. */
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Source } from '../diagnostics/source.js';
-import { nearNames } from '../input/suggest.js';
+import { nearNames } from '../common/suggest.js';
 import { badDirective, parseDirective, type Spot } from './directive.js';
 
 /** What opens a comment or one of its lines. */

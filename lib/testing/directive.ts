@@ -3,7 +3,7 @@ import { type Expectation, parseExpectation } from '../../grammar/expectation.js
 import { DETAILS, type Detail } from '../compare/details.js';
 import { type Diagnostic, diagnose, type Severity } from '../diagnostics/diagnostic.js';
 import type { Source } from '../diagnostics/source.js';
-import { nearNames } from '../input/suggest.js';
+import { nearNames } from '../common/suggest.js';
 import type { Pass } from '../optimize/pass.js';
 import { passesNamed } from '../optimize/passes.js';
 

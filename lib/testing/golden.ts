@@ -4,7 +4,7 @@ import { isToldByType } from '../compare/facets.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { diffPrograms, programEntryOf } from '../compare/programs.js';
 import { addCounts, countsOf, type DiffCounts, functionDiffLines, noCounts } from '../compare/report.js';
-import { stableName } from '../compare/stable.js';
+import { stableName } from '../vm/stable.js';
 import type { DiffLine } from '../compare/unified.js';
 import { writeSexp } from '../formats/sexp/write.js';
 import { instructionsOf } from '../il/block.js';

@@ -2,12 +2,12 @@
 import { escapeUTF8 } from 'entities/escape';
 import { groupBy } from '../common/maps.js';
 import { describeHidden } from '../compare/blind-spots.js';
-import { harmless, renderDiagnostic } from '../diagnostics/render.js';
+import { escapeControls, renderDiagnostic } from '../diagnostics/render.js';
 import { hasNoVisibleDifference, type TestResult } from './trial.js';
 
 /** XML cannot hold control characters, lone surrogates or U+FFFE in any spelling. */
 function escaped(text: string): string {
-  return escapeUTF8(harmless(text)).replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd');
+  return escapeUTF8(escapeControls(text)).replace(/[\p{Surrogate}\ufffe\uffff]/gu, '\ufffd');
 }
 
 function counts(results: readonly TestResult[]): string {

@@ -1,6 +1,6 @@
 /* `dartil.tests`: directives for files that cannot hold comments, such as dumps and compressed files. */
 import type { Source } from '../diagnostics/source.js';
-import { matchesGlob } from '../input/glob.js';
+import { matchesGlob } from '../common/glob.js';
 import { badDirective, type Directive, type Spot } from './directive.js';
 import { Plan } from './plan.js';
 

@@ -1,7 +1,7 @@
 /* Turns directives into the tests of one file. */
 import { type DetailOptions, detailOptions } from '../compare/details.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { functionMatcher } from '../input/function-name.js';
+import { functionMatcher } from '../vm/function-name.js';
 import type { Piece } from '../input/piece.js';
 import type { Pass } from '../optimize/pass.js';
 import { badDirective, type Claim, claimOf, type Directive, parseDirective, type Spot } from './directive.js';

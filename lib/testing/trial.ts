@@ -5,13 +5,13 @@ import { roundTrip } from '../compare/roundtrip.js';
 import type { DiffLine } from '../compare/unified.js';
 import { aboutInput, diagnose, type Diagnostic, type Finding, isError } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import { ownerOfCoroutineBody } from '../input/function-name.js';
+import { ownerOfCoroutineBody } from '../vm/function-name.js';
 import type { Piece } from '../input/piece.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { ExpectationCheck, givesNoAnswer } from '../query/expect.js';
 import type { Claim } from './directive.js';
 import type { Test } from './plan.js';
-import { optimized, type Specimen } from './specimen.js';
+import { optimized, type TestedGraph } from './tested-graph.js';
 
 export interface TestResult {
   readonly file: string;
@@ -106,7 +106,7 @@ export class Trial {
     this.#isUnanswered ||= !isAboutInput(this.test.claim);
   }
 
-  see(original: Specimen, callees?: Callees): void {
+  see(original: TestedGraph, callees?: Callees): void {
     this.graphCount++;
     const { claim, scope } = this.test;
     const { graph, verdict, diagnostics } = optimized(original, scope.run);

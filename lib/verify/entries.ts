@@ -4,7 +4,7 @@ import { type Block, isFunctionEntryKind } from '../il/block.js';
 import { kindPhrase, predatesFunctionEntries } from './blocks.js';
 import type { Flow } from './flow.js';
 import { labelOf, type Reporter } from './reporter.js';
-import type { RuleName } from './rules.js';
+import type { RuleName } from '../diagnostics/rules.js';
 
 export function checkEntries(flow: Flow, reporter: Reporter): void {
   const { entry, blocks } = flow.graph;

@@ -4,7 +4,7 @@ import { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
-import { RULES, type RuleName } from './rules.js';
+import { RULES, type RuleName } from '../diagnostics/rules.js';
 
 interface ReportDetails {
   /** The mention at fault, which gives the place and the value. */

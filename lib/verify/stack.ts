@@ -6,7 +6,7 @@ import type { Instruction } from '../il/instruction.js';
 import type { Flow } from './flow.js';
 import { isUnderstood, statedArgumentCount } from './operands.js';
 import { labelOf, type Reporter } from './reporter.js';
-import type { RuleName } from './rules.js';
+import type { RuleName } from '../diagnostics/rules.js';
 
 /** Undefined when the dump does not tell, and after a fault, so that the fault is reported once. */
 type Depth = number | undefined;

@@ -10,7 +10,7 @@ import { commandNames, loadCommand } from '../../cli/catalog.js';
 import { announceInputs, describeProgress } from '../../cli/progress.js';
 import { colorsFor, forTerminal } from '../../cli/terminal.js';
 import { renderDiagnostic } from '../../lib/diagnostics/render.js';
-import { missingFunction } from '../../lib/input/selection.js';
+import { missingFunction } from '../../lib/dump/selection.js';
 import { CLI, dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath, corpusText } from '../support/corpus.js';
 

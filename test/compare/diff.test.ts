@@ -9,7 +9,7 @@ import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { Random } from '../../lib/fuzz/random.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { corpusGraph, corpusGraphs, corpusText } from '../support/corpus.js';
 import { textGraph } from '../support/text.js';
 import { EDITS, edited } from './edit.js';

@@ -6,7 +6,7 @@ import { normalizeGraph } from '../../lib/compare/normalize.js';
 import { diffPrograms, programEntryOf } from '../../lib/compare/programs.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { hiddenPartsOf } from '../../lib/il/hidden.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { compareWithGolden, writeGolden } from '../../lib/testing/golden.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusGraph, corpusGraphs } from '../support/corpus.js';

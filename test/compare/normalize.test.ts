@@ -1,12 +1,12 @@
 import { expect } from 'chai';
 import { normalizeGraph } from '../../lib/compare/normalize.js';
-import { stableName } from '../../lib/compare/stable.js';
+import { stableName } from '../../lib/vm/stable.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { Random } from '../../lib/fuzz/random.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusBytes, corpusFiles, corpusGraph, corpusGraphs } from '../support/corpus.js';
 import { graphWith } from './graphs.js';

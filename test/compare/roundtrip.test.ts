@@ -5,7 +5,7 @@ import { serializeGraph } from '../../lib/formats/sexp/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { cloneGraph } from '../../lib/il/clone.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { entryOf, listNode, type SExp, type SList, tagOf } from '../../lib/sexp/tree.js';
 import { graphText, sexpGraph } from '../formats/sexp/support.js';
 import { corpusBytes, corpusFiles, corpusGraphs } from '../support/corpus.js';

@@ -5,7 +5,7 @@ import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { instructionsOf, successorsOf } from '../../lib/il/block.js';
 import { sourceOfPiece } from '../../lib/input/piece.js';
-import { readPiece, splitGraphs } from '../../lib/input/read.js';
+import { readPiece, splitGraphs } from '../../lib/dump/read.js';
 import { dumpDart } from '../../lib/node/compile.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusBytes, corpusFiles, corpusGraphs, corpusPath } from '../support/corpus.js';

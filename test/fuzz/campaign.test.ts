@@ -5,8 +5,8 @@ import { crash, failure } from '../../lib/fuzz/failure.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { judgeRecipe } from '../../lib/fuzz/oracles.js';
 import { repeat } from '../../lib/fuzz/random.js';
-import { decodeUtf8 } from '../../lib/input/encoding.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { decodeUtf8 } from '../../lib/common/bytes.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { corpusBytes, corpusFiles, corpusText } from '../support/corpus.js';
 
 const judging = (judgeOne, jobs = 1) => ({

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { judgeRecipe } from '../../lib/fuzz/oracles.js';
-import { encodeUtf8 } from '../../lib/input/encoding.js';
+import { encodeUtf8 } from '../../lib/common/bytes.js';
 
 const inEntry = (body) =>
   `==== f\nB0[graph]:0 {\n  v0 <- Constant(#0)\n  v1 <- Constant(#1)\n}\nB1[function entry]:2\n${body}\n`;

@@ -6,7 +6,7 @@ import { HOSTILE_INPUTS } from '../../bench/hostile-inputs.js';
 import { roundTrip } from '../../lib/compare/roundtrip.js';
 import { LIMITS } from '../../lib/diagnostics/limits.js';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 
 function errorsOf(input) {

@@ -7,8 +7,8 @@ import { EDIT_PASSES } from '../../lib/fuzz/reduce/edits.js';
 import { diagnosticsOf, reduceInput, ruleTest } from '../../lib/fuzz/reduce/reduce.js';
 import { Surgery } from '../../lib/fuzz/reduce/surgery.js';
 import { instructionsOf } from '../../lib/il/block.js';
-import { decodeUtf8, encodeUtf8 } from '../../lib/input/encoding.js';
-import { readGraphs, splitGraphs } from '../../lib/input/read.js';
+import { decodeUtf8, encodeUtf8 } from '../../lib/common/bytes.js';
+import { readGraphs, splitGraphs } from '../../lib/dump/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusBytes, corpusFiles, corpusGraphs } from '../support/corpus.js';
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusText } from '../support/corpus.js';
 

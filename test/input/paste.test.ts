@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { locate } from '../../lib/diagnostics/source.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { sourceOfPiece } from '../../lib/input/piece.js';
-import { readGraphs, splitGraphs } from '../../lib/input/read.js';
+import { readGraphs, splitGraphs } from '../../lib/dump/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusBytes, corpusFiles, corpusText } from '../support/corpus.js';
 import { expectNoErrors } from '../support/diagnostics.js';

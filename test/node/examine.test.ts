@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import type { Piece } from '../../lib/input/piece.js';
-import { splitGraphs } from '../../lib/input/read.js';
+import { splitGraphs } from '../../lib/dump/read.js';
 import {
   type Examination,
   examine,

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { findSdk } from '../../lib/node/sdk.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { dartil, scratchFolder } from '../support/cli.js';

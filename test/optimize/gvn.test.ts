@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { normalizeGraph } from '../../lib/compare/normalize.js';
 import { effectsOf } from '../../lib/il/effects.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { gvn } from '../../lib/optimize/gvn.js';
 import type { OptimizeOptions } from '../../lib/optimize/pass.js';
 import { optimizeGraph } from '../../lib/optimize/pipeline.js';

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect } from 'chai';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { dumpDart } from '../../lib/node/compile.js';
 import { gvn } from '../../lib/optimize/gvn.js';
 import { licm } from '../../lib/optimize/licm.js';

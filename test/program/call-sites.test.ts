@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { readPiece, splitGraphs } from '../../lib/input/read.js';
+import { readPiece, splitGraphs } from '../../lib/dump/read.js';
 import { CallSiteCollector, callSitesOf } from '../../lib/program/call-sites.js';
 import { DeoptLog } from '../../lib/program/deopt-log.js';
 import { corpusText } from '../support/corpus.js';

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { findFunctions } from '../../lib/program/find.js';
 import { programFromGraphs } from '../../lib/program/from-graphs.js';
 import { computeReachability } from '../../lib/program/reach.js';
-import { spellingKey } from '../../lib/program/spelling.js';
+import { spellingKey } from '../../lib/vm/spelling.js';
 import { summarizeReachability } from '../../lib/program/summary.js';
 import { explainReachability } from '../../lib/program/why.js';
 import { corpusText } from '../support/corpus.js';

@@ -5,7 +5,7 @@ import { programFromGraphs } from '../../lib/program/from-graphs.js';
 import { Program } from '../../lib/program/program.js';
 import { pruneGraphs } from '../../lib/program/prune.js';
 import { computeReachability } from '../../lib/program/reach.js';
-import { spellingKey } from '../../lib/program/spelling.js';
+import { spellingKey } from '../../lib/vm/spelling.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusText } from '../support/corpus.js';
 import { allocate, call, graphsOf, LIBRARY, reachFrom, send, sexp, text, tourTrace } from './support.js';

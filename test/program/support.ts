@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { sourceOf } from '../../lib/diagnostics/source.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { findFunctions } from '../../lib/program/find.js';
 import { computeReachability } from '../../lib/program/reach.js';
 import { readTrace } from '../../lib/program/trace.js';

@@ -4,7 +4,7 @@ import { findFunctions } from '../../lib/program/find.js';
 import { computeReachability } from '../../lib/program/reach.js';
 import { computeRetention } from '../../lib/program/retained.js';
 import { applyCodeSizes, readCodeSizes } from '../../lib/program/sizes.js';
-import { spellingKey } from '../../lib/program/spelling.js';
+import { spellingKey } from '../../lib/vm/spelling.js';
 import { summarizeReachability } from '../../lib/program/summary.js';
 import { readTrace } from '../../lib/program/trace.js';
 import { explainReachability } from '../../lib/program/why.js';

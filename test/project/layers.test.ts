@@ -38,7 +38,7 @@ describe('the layers of docs/architecture.md', () => {
     const used = imports
       .filter(
         ({ file, target, isLocal }) =>
-          !isLocal && !target.startsWith('node:') && !file.startsWith('lib/render/viewer/'),
+          !isLocal && !target.startsWith('node:') && !file.startsWith('lib/viewer/'),
       )
       .map(({ target }) => target.split('/')[0]);
     const declared = Object.keys(JSON.parse(readProjectFile('package.json')).dependencies);

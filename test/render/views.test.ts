@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { type Diagram, textOf } from '../../lib/render/diagram.js';
 import { drawDiagram } from '../../lib/render/drawing.js';

@@ -1,4 +1,4 @@
-import type { RuleName } from '../../lib/verify/rules.js';
+import type { RuleName } from '../../lib/diagnostics/rules.js';
 import { cutLine, DIAMOND, edit, FINAL, graphOf, PUSHES, SEXP, TRY, UNOPTIMIZED } from './examples.js';
 
 const diamond = (...pairs: string[]) => edit(DIAMOND, ...pairs);

@@ -4,7 +4,7 @@ import { computeLoops } from '../../lib/analysis/loops.js';
 import { normalizeGraph } from '../../lib/compare/normalize.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { instructionsOf } from '../../lib/il/block.js';
-import { readGraphs } from '../../lib/input/read.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusFiles, corpusGraphs } from '../support/corpus.js';
 

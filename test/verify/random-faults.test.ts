@@ -6,7 +6,7 @@ import { Instruction, Use } from '../../lib/il/instruction.js';
 import { linkGraph } from '../../lib/il/link.js';
 import { opcodeNamed } from '../../lib/il/opcodes/table.js';
 import { Value } from '../../lib/il/value.js';
-import { RULES } from '../../lib/verify/rules.js';
+import { RULES } from '../../lib/diagnostics/rules.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusGraphs } from '../support/corpus.js';
 import { environmentOf, instructionsIn, reachedWithout, valuesAtFault } from './oracle.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { RULES } from '../../lib/verify/rules.js';
+import { RULES } from '../../lib/diagnostics/rules.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { CASES } from './cases.js';
 import { DIAMOND, edit, graphOf } from './examples.js';

@@ -6,7 +6,7 @@ import { GraphBuilder } from '../../il/builder.js';
 import type { ReadResult } from '../../il/graph.js';
 import { Instruction, Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
-import { inferFacts } from '../vm-facts.js';
+import { inferFacts } from '../../vm/facts.js';
 import { applyData, typeFrom } from './data.js';
 import { findTooDeep, isObject, type Json, type JsonObject, parseJson } from './parse.js';
 

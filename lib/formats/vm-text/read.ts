@@ -6,7 +6,7 @@ import type { Source } from '../../diagnostics/source.js';
 import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph.js';
 import type { Instruction } from '../../il/instruction.js';
-import { inferFacts } from '../vm-facts.js';
+import { inferFacts } from '../../vm/facts.js';
 import { attachCode, graphFromCode, isCodeLine, type Line } from './disassembly.js';
 import { BEGIN_LINE, CODE_HEADER, END_LINE, looksLikeIl, NAME_MARK, splitNameLine } from './lines.js';
 import { GAP } from './opcodes.js';

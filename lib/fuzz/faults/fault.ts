@@ -3,7 +3,7 @@ import type { FlowGraph } from '../../il/graph.js';
 import { Instruction, Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { Value } from '../../il/value.js';
-import type { RuleName } from '../../verify/rules.js';
+import type { RuleName } from '../../diagnostics/rules.js';
 import { freshValue } from '../generate/annotations.js';
 import type { Random } from '../random.js';
 import { reachableAvoiding } from '../reachability.js';

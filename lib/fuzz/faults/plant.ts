@@ -2,7 +2,7 @@ import { instructionsOf, successorsOf } from '../../il/block.js';
 import { type FlowGraph, isUnoptimized } from '../../il/graph.js';
 import { linkGraph } from '../../il/link.js';
 import { isUnderstood } from '../../verify/operands.js';
-import type { RuleName } from '../../verify/rules.js';
+import type { RuleName } from '../../diagnostics/rules.js';
 import { verifyGraph } from '../../verify/verify.js';
 import type { Random } from '../random.js';
 import { reachableAvoiding } from '../reachability.js';

@@ -1,9 +1,9 @@
 import { increment } from '../../common/maps.js';
 import { type Diagnostic, isError } from '../../diagnostics/diagnostic.js';
-import { decodeUtf8, encodeUtf8, hasBytesAt } from '../../input/encoding.js';
+import { decodeUtf8, encodeUtf8, hasBytesAt } from '../../common/bytes.js';
 import { sourceOfPiece } from '../../input/piece.js';
-import { readGraphs, readPiece, splitGraphs } from '../../input/read.js';
-import { RULES } from '../../verify/rules.js';
+import { readGraphs, readPiece, splitGraphs } from '../../dump/read.js';
+import { RULES } from '../../diagnostics/rules.js';
 import { verifyGraph } from '../../verify/verify.js';
 import { fingerprint, shapeOf } from '../fingerprint.js';
 import { FORMATS } from '../formats.js';

@@ -1,5 +1,5 @@
 import { BEGIN_LINE } from '../../formats/vm-text/lines.js';
-import { isSameRun } from '../../input/encoding.js';
+import { isSameRun } from '../../common/bytes.js';
 import type { PieceText } from '../../input/piece.js';
 
 const LF = 0x0a;

@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { inferFacts } from '../../formats/vm-facts.js';
+import { inferFacts } from '../../vm/facts.js';
 import type { FlowGraph, ReadResult } from '../../il/graph.js';
 import type { RawPiece } from '../../input/piece.js';
-import { peekAtPiece, readPiece } from '../../input/read.js';
+import { peekAtPiece, readPiece } from '../../dump/read.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
 import { haveSameBody, PLAIN_PASS, type Task } from './body.js';
 

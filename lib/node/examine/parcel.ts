@@ -1,6 +1,6 @@
 /* What crosses between threads. Each object in a message costs microseconds, so a parcel has few. */
 import type { Source } from '../../diagnostics/source.js';
-import { viewOf } from '../../input/encoding.js';
+import { viewOf } from '../../common/bytes.js';
 import type { InputFormat } from '../../input/piece.js';
 import type { Task } from './body.js';
 import { isClean, type Outcome } from './examination.js';

@@ -3,7 +3,7 @@
  * pass still has a say: the reader takes facts and excuses from its name, and diagnostics carry it and their lines.
  */
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { bearingOfPass, type PassBearing } from '../../formats/vm-facts.js';
+import { bearingOfPass, type PassBearing } from '../../vm/facts.js';
 import type { RawPiece } from '../../input/piece.js';
 import { haveSameBody, PLAIN_PASS } from './body.js';
 import { isClean, type Outcome } from './examination.js';

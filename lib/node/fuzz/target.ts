@@ -4,7 +4,7 @@ import { caseOf, type FuzzPlan, type CaseRecipe } from '../../fuzz/cases.js';
 import { type FuzzFailure, failure } from '../../fuzz/failure.js';
 import { shapeOf } from '../../fuzz/fingerprint.js';
 import { FORMATS } from '../../fuzz/formats.js';
-import { encodeUtf8 } from '../../input/encoding.js';
+import { encodeUtf8 } from '../../common/bytes.js';
 import { FileError } from '../errors.js';
 import type { JudgeOptions } from './sandbox.js';
 import { type CommandOutcome, UserCommand } from './shell.js';

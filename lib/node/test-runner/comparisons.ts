@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { normalizeGraph } from '../../compare/normalize.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../il/graph.js';
-import type { FunctionMatcher } from '../../input/function-name.js';
+import type { FunctionMatcher } from '../../vm/function-name.js';
 import { compareWithGolden, type GoldenComparison, isUpToDate, writeGolden } from '../../testing/golden.js';
 import type { TestResult, Trial } from '../../testing/trial.js';
 import { besideDirective } from './planner.js';

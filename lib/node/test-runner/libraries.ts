@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { dartTokens } from '../../testing/dart-tokens.js';
+import { dartTokens } from '../../dart/tokens.js';
 import { isDartFile } from '../files.js';
 import { PackageConfig } from '../packages.js';
 import { findAbove } from '../sdk.js';

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { sourceOf } from '../../diagnostics/source.js';
-import { saysNotDump } from '../../input/other-files.js';
+import { saysNotDump } from '../../input/split/other-files.js';
 import { type LibraryMatcher, planDartFile } from '../../testing/dart-plan.js';
 import { badDirective, type Spot } from '../../testing/directive.js';
 import {

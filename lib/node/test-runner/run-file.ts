@@ -6,13 +6,13 @@ import {
   functionMatcher,
   literalPartOf,
   shortFunctionName,
-} from '../../input/function-name.js';
-import { NO_MATCH_RULE } from '../../input/selection.js';
-import { nearNames } from '../../input/suggest.js';
+} from '../../vm/function-name.js';
+import { NO_MATCH_RULE } from '../../dump/selection.js';
+import { nearNames } from '../../common/suggest.js';
 import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
 import type { Plan, Test } from '../../testing/plan.js';
-import { examine, type Specimen } from '../../testing/specimen.js';
+import { readAndVerify, type TestedGraph } from '../../testing/tested-graph.js';
 import { isAboutInput, type TestResult, Trial } from '../../testing/trial.js';
 import { type CompileOptions, whyNotCompiled } from '../compile.js';
 import { isDartFile } from '../files.js';
@@ -81,9 +81,9 @@ class FileRun {
       for (const piece of batch) {
         this.#names.add(piece.name);
         if (this.#isSelected?.(piece.name, piece.functionKind) === false) continue;
-        let specimen: Specimen | undefined;
+        let tested: TestedGraph | undefined;
         for (const trial of trials)
-          if (trial.isAbout(piece)) trial.see((specimen ??= examine(piece)), callees);
+          if (trial.isAbout(piece)) trial.see((tested ??= readAndVerify(piece)), callees);
       }
     }
   }

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { sourceOf } from '../../../lib/diagnostics/source.js';
 import { readSexp } from '../../../lib/formats/sexp/read.js';
-import { readGraphs } from '../../../lib/input/read.js';
+import { readGraphs } from '../../../lib/dump/read.js';
 import { verifyGraph } from '../../../lib/verify/verify.js';
 import { corpusFiles, corpusText } from '../../support/corpus.js';
 import { graphText, type Parts, sexpGraph } from './support.js';

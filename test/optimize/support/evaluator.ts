@@ -5,7 +5,7 @@
 import { type Block, successorsOf } from '../../../lib/il/block.js';
 import type { FlowGraph } from '../../../lib/il/graph.js';
 import { eachEnvironmentUse, type Instruction, type Use } from '../../../lib/il/instruction.js';
-import { spell } from '../../../lib/optimize/identity.js';
+import { spell } from '../../../lib/analysis/identity.js';
 import {
   comparison,
   double,

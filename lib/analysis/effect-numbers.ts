@@ -1,0 +1,74 @@
+import type { LoopForest } from './loops.js';
+import { type Block, successorsOf } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
+import { type Cell, SideEffects } from './heap.js';
+
+/** A cell that is absent has the number 0. */
+type Numbers = Map<Cell, number>;
+
+/**
+ * A number for each cell of the heap, at the point that a walk has reached. If a cell has the same number at two
+ * points, and one dominates the other, nothing between them wrote it. Blocks must be entered after all their
+ * predecessors but those on back edges.
+ */
+export class EffectNumbers {
+  #sideEffects: SideEffects | undefined = undefined;
+  /** Kept only until the block's successors have been entered. */
+  readonly #atExit = new Map<Block, { readonly numbers: Numbers; readers: number }>();
+  #current: Numbers = new Map();
+  /** Blocks share one table until they write. */
+  #isShared = true;
+  #lastNumber = 0;
+
+  constructor(
+    private readonly graph: FlowGraph,
+    private readonly loops: LoopForest,
+  ) {}
+
+  enter(block: Block): void {
+    const incoming = new Set<Numbers>();
+    // In an irreducible loop, the walk may enter at another block than the header.
+    const hasUnseenWayIn = block.predecessors.some((from) => !this.#atExit.has(from));
+    for (const from of block.predecessors) {
+      const exit = this.#atExit.get(from);
+      if (exit === undefined) continue;
+      incoming.add(exit.numbers);
+      if (--exit.readers === 0) this.#atExit.delete(from);
+    }
+    const [first = new Map<Cell, number>(), ...others] = incoming;
+    this.#current = first;
+    this.#isShared = true;
+    for (const other of others) this.renew(disagreements(first, other));
+    const loop = this.loops.isHeader(block) ? this.loops.loopOf(block) : undefined;
+    if (loop === undefined && !hasUnseenWayIn && block.kind !== 'catch') return;
+    this.#sideEffects ??= new SideEffects(this.graph, this.loops);
+    // Whatever runs before a loop's side entrance reaches its header too.
+    const isContained = loop !== undefined && !loop.isIrreducible;
+    this.renew((isContained ? this.#sideEffects.of(loop) : this.#sideEffects.anywhere).keys());
+  }
+
+  leave(block: Block): void {
+    const readers = successorsOf(block).filter((to) => !this.loops.isBackEdge(block, to)).length;
+    if (readers > 0) this.#atExit.set(block, { numbers: this.#current, readers });
+  }
+
+  renew(cells: Iterable<Cell>): void {
+    for (const cell of cells) {
+      if (this.#isShared) this.#current = new Map(this.#current);
+      this.#isShared = false;
+      this.#current.set(cell, ++this.#lastNumber);
+    }
+  }
+
+  /** The cells' numbers, as part of a key. */
+  spell(cells: readonly Cell[]): string {
+    return cells.map((cell) => this.#current.get(cell) ?? 0).join('.');
+  }
+}
+
+function disagreements(a: Numbers, b: Numbers): Cell[] {
+  const cells: Cell[] = [];
+  for (const [cell, number] of a) if (b.get(cell) !== number) cells.push(cell);
+  for (const cell of b.keys()) if (!a.has(cell)) cells.push(cell);
+  return cells;
+}

@@ -1,0 +1,167 @@
+import type { Finding } from '../diagnostics/diagnostic.js';
+import { type FunctionMatcher, functionMatcher, shortFunctionName } from '../vm/function-name.js';
+import { type PassName, parsePassName } from '../vm/passes.js';
+import type { Piece } from '../input/piece.js';
+import { nearNames } from '../common/suggest.js';
+
+/** Which graphs of an input are wanted. */
+export interface SelectionOptions {
+  /** A member, `Class.member` or a glob; or several. Every function when absent. */
+  readonly function?: string | readonly string[] | undefined;
+  /** `CSE`, `Before CSE`, `Canonicalize#3`, `last`, or `all`, which is the default. */
+  readonly pass?: string | undefined;
+}
+
+type PassChoice = 'all' | 'last' | (PassName & { readonly occurrence: number | undefined });
+
+export function parsePassChoice(text = 'all'): PassChoice {
+  const [, pass, occurrence] = /^(.*?)(?:#(\d+))?$/s.exec(text)!;
+  const { when, name } = parsePassName(pass!);
+  if (occurrence === undefined && (name === 'all' || name === 'last')) return name;
+  return { when, name, occurrence: occurrence === undefined ? undefined : Number(occurrence) };
+}
+
+/** The rule of the diagnostic for a selection that matches nothing. */
+export const NO_MATCH_RULE = 'no-match';
+
+const MAX_REMEMBERED_NAMES = 200_000;
+const LISTED = 12;
+
+function listed(names: Iterable<string>): string {
+  const all = [...new Set(names)];
+  const more = all.length > LISTED ? `, and ${all.length - LISTED} more` : '';
+  return all.slice(0, LISTED).join(', ') + more;
+}
+
+/** Names as people write them: `Circle.area` for the getter `Circle.get_area`, and `Circle.new`. */
+function asWritten(shortName: string): string {
+  return shortName.replace(/(^|\.)(?:dyn_)?[gs]et_/, '$1').replace(/\.$/, '.new');
+}
+
+/** Failing a near name, the members of a class whose name comes near. */
+function nearFunctions(typed: string, names: readonly string[]): string[] {
+  const near = nearNames(typed, names);
+  const classOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf('.')));
+  if (near.length > 0 || classOf(typed) === '') return near;
+  const [nearClass] = nearNames(classOf(typed), names.map(classOf), 1);
+  return names.filter((name) => nearClass !== '' && classOf(name) === nearClass);
+}
+
+/** The error for a pattern that matches none of the functions, with the names that come near. */
+export function missingFunction(pattern: string, fullNames: Iterable<string>, why?: string): Finding {
+  const names = [...fullNames]
+    .filter((name) => name !== '')
+    .map(shortFunctionName)
+    .map(asWritten);
+  const near = nearFunctions(pattern.replace(/[*?]/g, ''), names);
+  let note = `the input has ${listed(names)}`;
+  if (near.length > 0) note = `did you mean ${listed(near)}?`;
+  else if (names.length === 0) note = 'the graphs in the input have no name line';
+  const notes = why === undefined ? [note] : [note, why];
+  return { severity: 'error', rule: NO_MATCH_RULE, message: `no function matches '${pattern}'`, notes };
+}
+
+/** Chooses among the pieces of one or more inputs, and can say why it chose none. */
+export class Selection {
+  readonly #patterns: readonly { text: string; matches: FunctionMatcher; hasMatched: boolean }[];
+  readonly #pass: PassChoice;
+  /** Whether each function is wanted, by name. The names are kept for suggestions too. */
+  readonly #functions = new Map<string, { kind: string | undefined; isWanted: boolean }>();
+  /** The passes of the wanted functions: whether each is wanted, and how often one compilation ran it. */
+  readonly #passes = new Map<string, { isWanted: boolean; most: number }>();
+  /** For `last`: the latest piece of each compilation that is not over. */
+  readonly #latest = new Map<number, Piece>();
+  /** For `last`: graphs of callees and intrinsics, which count only in an input that has no others. */
+  readonly #reserve = new Map<string, Piece>();
+  #hasOwnCompilation = false;
+  #seenCount = 0;
+  #chosenCount = 0;
+
+  constructor(private readonly options: SelectionOptions) {
+    this.#patterns = [options.function ?? []]
+      .flat()
+      .map((text) => ({ text, matches: functionMatcher(text), hasMatched: false }));
+    this.#pass = parsePassChoice(options.pass);
+  }
+
+  /** Adds the piece to `chosen` if it is wanted, now or once its compilation is over. */
+  offer(piece: Piece, chosen: Piece[]): void {
+    this.#seenCount++;
+    if (!this.#wantsFunction(piece)) return;
+    if (this.#pass === 'last') this.#latest.set(piece.compilation, piece);
+    else if (this.#pass === 'all' || this.#wantsPass(piece, this.#pass)) this.#choose(piece, chosen);
+  }
+
+  endCompilation(compilation: number, chosen: Piece[]): void {
+    const piece = this.#latest.get(compilation);
+    if (piece === undefined) return;
+    this.#latest.delete(compilation);
+    if (piece.role === 'main') {
+      this.#hasOwnCompilation = true;
+      this.#reserve.clear();
+      this.#choose(piece, chosen);
+    } else if (!this.#hasOwnCompilation) {
+      this.#reserve.set(piece.name, piece);
+    }
+  }
+
+  endInput(chosen: Piece[]): void {
+    for (const piece of this.#reserve.values()) this.#choose(piece, chosen);
+    this.#reserve.clear();
+    this.#hasOwnCompilation = false;
+  }
+
+  /** An error for each function and pass that was asked for and matched none of the graphs offered. */
+  misses(whyMissing?: string): Finding[] {
+    if (this.#seenCount === 0) return [];
+    const missed = this.#patterns.filter((pattern) => !pattern.hasMatched);
+    const findings = missed.map(({ text }) => missingFunction(text, this.#functions.keys(), whyMissing));
+    if (this.#chosenCount === 0 && this.#passes.size > 0) findings.push(this.#missingPass());
+    return findings;
+  }
+
+  #choose(piece: Piece, chosen: Piece[]): void {
+    this.#chosenCount++;
+    chosen.push(piece);
+  }
+
+  #wantsFunction({ name, functionKind: kind }: Piece): boolean {
+    if (this.#patterns.length === 0) return true;
+    const known = this.#functions.get(name);
+    if (known !== undefined && known.kind === kind) return known.isWanted;
+    const matching = this.#patterns.filter((pattern) => pattern.matches(name, kind));
+    for (const pattern of matching) pattern.hasMatched = true;
+    const isWanted = matching.length > 0;
+    if (this.#functions.size < MAX_REMEMBERED_NAMES) this.#functions.set(name, { kind, isWanted });
+    return isWanted;
+  }
+
+  #wantsPass({ pass = '', occurrence }: Piece, wanted: Exclude<PassChoice, string>): boolean {
+    let known = this.#passes.get(pass);
+    if (known === undefined) {
+      const { when, name } = parsePassName(pass);
+      known = { isWanted: when === wanted.when && name === wanted.name, most: 0 };
+      if (this.#passes.size < MAX_REMEMBERED_NAMES) this.#passes.set(pass, known);
+    }
+    known.most = Math.max(known.most, occurrence);
+    return known.isWanted && (wanted.occurrence ?? occurrence) === occurrence;
+  }
+
+  #missingPass(): Finding {
+    const typed = this.options.pass ?? '';
+    const names = [...this.#passes.keys()]
+      .filter((pass) => pass !== '')
+      .map((pass) => pass.replace(/^After /, ''));
+    const repeated = [...this.#passes].find(([, { isWanted }]) => isWanted);
+    const near = nearNames(typed.replace(/^after |#\d+$/gi, ''), names);
+    const notes = [];
+    if (repeated !== undefined) notes.push(`a compilation has at most ${repeated[1].most} of ${repeated[0]}`);
+    else if (near.length > 0) notes.push(`did you mean ${listed(near)}?`);
+    else
+      notes.push(
+        names.length > 0 ? `the input has ${listed(names)}` : 'the graphs in the input name no pass',
+      );
+    if (names.length <= 1) notes.push('`dartil dump --all-passes` prints a graph after every pass');
+    return { severity: 'error', rule: NO_MATCH_RULE, message: `no pass matches '${typed}'`, notes };
+  }
+}

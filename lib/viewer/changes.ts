@@ -1,0 +1,54 @@
+import { append } from '../common/maps.js';
+import { type GraphDiff, isMove } from '../compare/diff.js';
+import { instructionsOf } from '../il/block.js';
+import type { Instruction } from '../il/instruction.js';
+import type { Subject } from './subject.js';
+
+export const CHANGE_SIGNS = { added: '+', removed: '−', moved: '↕', changed: '~' } as const;
+
+export type ChangeKind = keyof typeof CHANGE_SIGNS;
+
+/** The removed are of the earlier graph, and the rest of the later. */
+export function changesOf(diff: GraphDiff | undefined): Map<Subject, ChangeKind> {
+  const changes = new Map<Subject, ChangeKind>();
+  if (diff === undefined) return changes;
+  for (const subject of [...diff.addedBlocks, ...diff.added]) changes.set(subject, 'added');
+  for (const subject of [...diff.removedBlocks, ...diff.removed]) changes.set(subject, 'removed');
+  for (const { after } of diff.changedBlocks) changes.set(after, 'changed');
+  for (const change of diff.changed) changes.set(change.after, isMove(change) ? 'moved' : 'changed');
+  return changes;
+}
+
+/** How many instructions and blocks changed in each way that any did. */
+export function countChanges(diff: GraphDiff): [ChangeKind, number][] {
+  const moved = diff.changed.filter(isMove).length;
+  const counts: [ChangeKind, number][] = [
+    ['added', diff.added.length + diff.addedBlocks.length],
+    ['removed', diff.removed.length + diff.removedBlocks.length],
+    ['moved', moved],
+    ['changed', diff.changed.length - moved + diff.changedBlocks.length],
+  ];
+  return counts.filter(([, count]) => count > 0);
+}
+
+/**
+ * The removed instructions, each under what it would follow in the later graph: the nearest instruction before
+ * it that stayed in place, or else its block's header. Those whose block went with them are left out.
+ */
+export function placeRemoved(
+  diff: GraphDiff,
+  changes: ReadonlyMap<Subject, ChangeKind>,
+  isShown: (instruction: Instruction) => boolean,
+): Map<Subject, Instruction[]> {
+  const places = new Map<Subject, Instruction[]>();
+  for (const block of diff.before.blocks) {
+    let place: Subject | undefined = diff.blockPartners.get(block);
+    for (const instruction of instructionsOf(block).filter(isShown)) {
+      const partner = diff.instructionPartners.get(instruction);
+      if (partner !== undefined && changes.get(partner) !== 'moved') place = partner;
+      if (place === undefined || changes.get(instruction) !== 'removed') continue;
+      append(places, place, instruction);
+    }
+  }
+  return places;
+}

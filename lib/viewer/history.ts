@@ -1,0 +1,94 @@
+import type { GraphDiff } from '../compare/diff.js';
+import { passStep } from '../compare/pass-history.js';
+
+import type { Compilation } from './dump.js';
+import { type Snapshot, takeSnapshot } from './snapshot.js';
+import { findSubject, isIn, partnerOf, type Subject } from './subject.js';
+
+/** A subject, and the pass in whose graph it is. */
+export interface Sighting {
+  readonly pass: number;
+  readonly subject: Subject;
+}
+
+/** One compilation's graphs, each read, verified and compared with the one before when it is first asked for. */
+export class History {
+  static #count = 0;
+  readonly id = History.#count++;
+  readonly #snapshots = new Map<number, Snapshot>();
+  readonly #diffs = new Map<number, GraphDiff | undefined>();
+
+  constructor(readonly compilation: Compilation) {}
+
+  get length(): number {
+    return this.compilation.graphs.length;
+  }
+
+  snapshot(pass: number): Snapshot {
+    if (!this.#snapshots.has(pass)) this.#snapshots.set(pass, takeSnapshot(this.compilation.graphs[pass]!));
+    return this.#snapshots.get(pass)!;
+  }
+
+  /** What the pass did. Undefined for the first, and next to a graph that could not be read. */
+  diff(pass: number): GraphDiff | undefined {
+    if (!this.#diffs.has(pass)) {
+      const before = pass > 0 ? this.snapshot(pass - 1).graph : undefined;
+      const after = this.snapshot(pass).graph;
+      this.#diffs.set(pass, before && after && passStep(before, after).diff);
+    }
+    return this.#diffs.get(pass);
+  }
+
+  /** Whether `snapshot` and `diff` would cost nothing. */
+  isKnown(pass: number): boolean {
+    return this.#diffs.has(pass);
+  }
+
+  get isComplete(): boolean {
+    return this.#diffs.size === this.length;
+  }
+
+  /** Makes every pass known, one at a step. */
+  *compareAll(): Generator<void> {
+    for (let pass = 0; pass < this.length; pass++) {
+      this.diff(pass);
+      yield;
+    }
+  }
+
+  /** False for what only the dump that is compared against has. */
+  has({ pass, subject }: Sighting): boolean {
+    return isIn(this.snapshot(pass).graph, subject);
+  }
+
+  /** Follows a subject towards a pass, for as long as it exists. */
+  follow({ pass: from, subject: start }: Sighting, to: number): Sighting {
+    let pass = from;
+    let subject = start;
+    for (const direction = Math.sign(to - from); pass !== to; pass += direction) {
+      const partner = partnerOf(subject, this.diff(Math.max(pass, pass + direction)));
+      if (partner === undefined) break;
+      subject = partner;
+    }
+    return { pass, subject };
+  }
+
+  /** The subject as it is at another pass, if it exists there. */
+  at(sighting: Sighting, pass: number): Subject | undefined {
+    const reached = this.follow(sighting, pass);
+    return reached.pass === pass ? reached.subject : undefined;
+  }
+
+  /** Looks a name up in a pass, or failing that in the nearest pass that has it. */
+  find(name: string, near: number): Sighting | undefined {
+    const passes = [...this.compilation.graphs.keys()].sort(
+      (a, b) => Math.abs(a - near) - Math.abs(b - near),
+    );
+    for (const pass of passes) {
+      const { graph } = this.snapshot(pass);
+      const subject = graph && findSubject(graph, name);
+      if (subject !== undefined) return { pass, subject };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,74 @@
+/* Where the user is in a dump, and the link that says so. */
+import { functionMatcher } from '../vm/function-name.js';
+import { passLabel } from '../input/piece.js';
+import { type Compilation, type Dump, findPass, isOwn, matchingPass } from './dump.js';
+import { History, type Sighting } from './history.js';
+import { MODES, type Mode } from './scene.js';
+import { nameOf } from './subject.js';
+
+export interface Place {
+  readonly history: History;
+  readonly pass: number;
+  /** It is kept as it was picked, so that it outlives the passes in which it does not exist. */
+  readonly selection: Sighting | undefined;
+  readonly mode: Mode;
+  /** Counts the times that the selection was to be brought into view. */
+  readonly revealCount: number;
+}
+
+/** Another function, at the same pass if it has that. */
+export function inCompilation(place: Place, compilation: Compilation): Place {
+  if (compilation === place.history.compilation) return place;
+  const pass = matchingPass(place.history.compilation, place.pass, compilation);
+  return { ...place, history: new History(compilation), pass, selection: undefined };
+}
+
+/** The next pass in a direction, or the next that did something. */
+export function stepPass(place: Place, direction: 1 | -1, skipsQuiet: boolean): Place {
+  const { history } = place;
+  let pass = place.pass + direction;
+  while (skipsQuiet && pass > 0 && pass < history.length - 1 && history.diff(pass)?.isSame) pass += direction;
+  return pass < 0 || pass >= history.length ? place : { ...place, pass };
+}
+
+/** `#function=…&pass=After+CSE&value=v12`. */
+export function linkTo({ history, pass, selection, mode }: Place): string {
+  const { name, copy, graphs } = history.compilation;
+  const reached = selection && history.has(selection) ? history.follow(selection, pass) : undefined;
+  const value = reached === undefined ? '' : nameOf(reached.subject);
+  const fields = {
+    function: name,
+    copy: copy > 1 ? String(copy) : '',
+    pass: passLabel(graphs[pass]!),
+    // A place in a block means another instruction in another pass.
+    value: reached?.pass !== pass && value.includes('.') ? '' : value,
+    view: mode === 'cfg' ? '' : mode,
+  };
+  return `#${new URLSearchParams(Object.entries(fields).filter(([, text]) => text !== '')).toString()}`;
+}
+
+/** Where a link leads. Functions and passes may be named as on the command line. `missing` is what is not there. */
+export function followLink(dump: Dump, link: string): { place: Place; missing: string[] } {
+  const fields = new URLSearchParams(link.slice(1));
+  const missing: string[] = [];
+  const look = <Found>(field: string, find: (text: string) => Found | undefined): Found | undefined => {
+    const text = fields.get(field);
+    const found = text === null ? undefined : find(text);
+    if (text !== null && found === undefined) missing.push(`${field} ${text}`);
+    return found;
+  };
+  const named = look('function', (name) => findCompilation(dump, name, Number(fields.get('copy') ?? 1)));
+  const history = new History(named ?? dump.compilations.find(isOwn) ?? dump.compilations[0]!);
+  const pass = look('pass', (label) => findPass(history.compilation, label)) ?? history.length - 1;
+  const selection = look('value', (name) => history.find(name, pass));
+  const mode = look('view', (name) => MODES.find((each) => each === name)) ?? 'cfg';
+  return { place: { history, pass, selection, mode, revealCount: 0 }, missing };
+}
+
+function findCompilation({ compilations }: Dump, name: string, copy: number): Compilation | undefined {
+  const exact = compilations.find((each) => each.name === name && each.copy === copy);
+  if (exact !== undefined) return exact;
+  const isNamed = functionMatcher(name);
+  const named = compilations.filter((each) => isNamed(each.name, each.graphs[0]!.functionKind));
+  return named.filter(isOwn)[copy - 1] ?? named[copy - 1];
+}

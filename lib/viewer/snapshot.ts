@@ -1,0 +1,59 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { locate, type Place } from '../diagnostics/source.js';
+import type { FlowGraph } from '../il/graph.js';
+import type { Piece } from '../input/piece.js';
+import { readPiece } from '../dump/read.js';
+import { type Verdict, verifyGraph } from '../verify/verify.js';
+import { blockOf, type Subject, subjectsOf } from './subject.js';
+
+export type Status = Verdict | 'unreadable';
+
+export interface PlacedFinding {
+  readonly diagnostic: Diagnostic;
+  /** Undefined when it is about the graph as a whole. */
+  readonly subject: Subject | undefined;
+}
+
+/** A note says what the VM's printer left out, and is no fault. */
+export function isNote({ diagnostic }: PlacedFinding): boolean {
+  return diagnostic.severity === 'note';
+}
+
+/** One graph, read and verified. */
+export interface Snapshot {
+  readonly graph: FlowGraph | undefined;
+  readonly status: Status;
+  readonly findings: readonly PlacedFinding[];
+}
+
+export function takeSnapshot(piece: Piece): Snapshot {
+  const { graph, diagnostics } = readPiece(piece);
+  if (graph === undefined) {
+    const findings = diagnostics.map((diagnostic) => ({ diagnostic, subject: undefined }));
+    return { graph, status: 'unreadable', findings };
+  }
+  const verification = verifyGraph(graph);
+  const all = diagnostics.concat(verification.diagnostics);
+  return { graph, status: verification.verdict, findings: all.length === 0 ? [] : placeFindings(graph, all) };
+}
+
+const comparePlaces = (a: Place, b: Place): number => a.line - b.line || a.column - b.column;
+
+/** A finding belongs to the last instruction or header that begins before it, if that is in the block it names. */
+function placeFindings(graph: FlowGraph, diagnostics: readonly Diagnostic[]): PlacedFinding[] {
+  const starts = subjectsOf(graph)
+    .filter(({ offset }) => offset >= 0)
+    .map((subject) => ({ subject, place: locate(graph.source!, subject.offset) }))
+    .sort((a, b) => comparePlaces(a.place, b.place));
+  const blocks = new Map(graph.blocks.map((block) => [block.name, block]));
+  const subjects = new Map<Diagnostic, Subject | undefined>();
+  let next = 0;
+  for (const diagnostic of diagnostics.toSorted(comparePlaces)) {
+    while (next < starts.length && comparePlaces(starts[next]!.place, diagnostic) <= 0) next++;
+    const subject = starts[next - 1]?.subject;
+    const { block } = diagnostic;
+    const agrees = block === undefined || (subject !== undefined && blockOf(subject).name === block);
+    subjects.set(diagnostic, agrees ? subject : blocks.get(block));
+  }
+  return diagnostics.map((diagnostic) => ({ diagnostic, subject: subjects.get(diagnostic) }));
+}
