@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { noteText } from '../lib/diagnostics/diagnostic.js';
 import { escapeLine } from '../lib/diagnostics/render.js';
 import { errorCode, FileError, toFileError } from '../lib/node/errors.js';
 import { OutputClash } from '../lib/node/run-outputs.js';
@@ -60,7 +61,9 @@ function printError(message: string, hint?: string): void {
 
 function describeBug(error: unknown): FileError {
   const debugging = process.env.DARTIL_DEBUG !== undefined && error instanceof Error;
-  const note = debugging ? `${error.stack}\n` : 'this is a bug in dartil; set DARTIL_DEBUG=1 to see where';
+  const note = debugging
+    ? { output: `${error.stack}` }
+    : 'this is a bug in dartil; set DARTIL_DEBUG=1 to see where';
   return new FileError('dartil', 'internal', error instanceof Error ? error.message : String(error), [note]);
 }
 
@@ -134,7 +137,7 @@ export async function run([first, ...words]: readonly string[]): Promise<ExitCod
       printError(error.message, `See \`${helpLine}\`.`);
     } else {
       const { message, notes } = describeBug(error).diagnostic;
-      printError(message, notes?.[0]);
+      printError(message, notes && noteText(notes[0]!));
     }
     return 2;
   }

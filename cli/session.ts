@@ -1,6 +1,12 @@
 import { counted } from '../lib/common/counted.js';
-import { aboutInput, type Diagnostic, type Severity } from '../lib/diagnostics/diagnostic.js';
-import { diagnosticToJson, escapeLine, renderDiagnostic } from '../lib/diagnostics/render.js';
+import { aboutInput, type Diagnostic } from '../lib/diagnostics/diagnostic.js';
+import type { Severity } from '../lib/diagnostics/rules.js';
+import {
+  type DiagnosticJson,
+  diagnosticToJson,
+  escapeLine,
+  renderDiagnostic,
+} from '../lib/diagnostics/render.js';
 import type { FlowGraph } from '../lib/il/graph.js';
 import { shortFunctionName } from '../lib/vm/function-name.js';
 import type { Piece } from '../lib/input/piece.js';
@@ -40,7 +46,7 @@ export class Session {
   readonly colors: Colors;
   readonly status = new StatusLine();
   /** With `--json`, the diagnostics so far, ready for the document. */
-  readonly diagnostics: Omit<Diagnostic, 'excerpt'>[] = [];
+  readonly diagnostics: DiagnosticJson[] = [];
   readonly counts: Record<Severity, number> = { error: 0, warning: 0, note: 0 };
   /**
    * Makes the document of `--json`. Set it before the work starts: it is printed even when the work fails.

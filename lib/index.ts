@@ -12,9 +12,10 @@ export { type ReadOptions, readGraphs, readPiece, splitGraphs } from './dump/rea
 export { type PictureOptions, writeDot, writeMermaid, writeSvg } from './render/write.js';
 
 // Diagnostics.
-export type { Diagnostic, Severity } from './diagnostics/diagnostic.js';
+export type { Diagnostic, Note } from './diagnostics/diagnostic.js';
+export type { RuleId, Severity } from './diagnostics/rules.js';
 export { type DiagnosticPalette, renderDiagnostic } from './diagnostics/render.js';
-export { type Source, sourceOf } from './diagnostics/source.js';
+export { type Source, sourceOf, type Span } from './diagnostics/source.js';
 
 // S-expressions, and the grammars that define them, canonical names and expectations.
 export { canonicalNames } from '../grammar/canonical-name.js';
@@ -59,7 +60,7 @@ export {
 export { Environment, Instruction, typeAtUse, Use } from './il/instruction.js';
 export { linkGraph } from './il/link.js';
 export { type CodeLine, codeSize } from './il/machine-code.js';
-export type { Effects, Opcode, PreparedOpcode } from './il/opcodes/row.js';
+export type { Effects, Opcode } from './il/opcodes/row.js';
 export { OPCODES, opcodeNamed } from './il/opcodes/table.js';
 export type { Range, RangeBound } from './il/range.js';
 export { Value, type ValueKind } from './il/value.js';

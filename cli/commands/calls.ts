@@ -1,7 +1,5 @@
 import { functionMatcher } from '../../lib/vm/function-name.js';
-import { NO_GRAPH_RULE } from '../../lib/input/split/other-files.js';
 import { compilationKeyOf } from '../../lib/input/piece.js';
-import { NO_MATCH_RULE } from '../../lib/dump/selection.js';
 import { type CallSite, CallSiteCollector } from '../../lib/program/call-sites.js';
 import { DeoptLog, type FunctionDeopts } from '../../lib/program/deopt-log.js';
 import { defineCommand } from '../command.js';
@@ -49,7 +47,7 @@ export default defineCommand({
       },
       onDiagnostic: (diagnostic) => {
         // A log with no graph is an input too.
-        const lacksGraphs = diagnostic.rule === NO_GRAPH_RULE || diagnostic.rule === NO_MATCH_RULE;
+        const lacksGraphs = diagnostic.rule === 'no-graph' || diagnostic.rule === 'no-match';
         if (!lacksGraphs || !logFiles.has(diagnostic.file) || deopts().length === 0)
           session.report([diagnostic], 2);
       },

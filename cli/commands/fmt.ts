@@ -1,5 +1,4 @@
 import { counted } from '../../lib/common/counted.js';
-import { NO_GRAPH_RULE } from '../../lib/input/split/other-files.js';
 import { FileError } from '../../lib/node/errors.js';
 import { displayName, filesUnder, isFolder, isSexpFile, STANDARD_INPUT } from '../../lib/node/files.js';
 import { formatFile } from '../../lib/node/format-file.js';
@@ -56,7 +55,7 @@ function filesOf(input: string, session: Session): string[] {
   if (!isFolder(input)) return [input];
   const all = filesUnder(input);
   const files = all.filter(isSexpFile);
-  if (files.length === 0) throw new FileError(input, NO_GRAPH_RULE, `${input} has no .sexp file`);
+  if (files.length === 0) throw new FileError(input, 'no-graph', `${input} has no .sexp file`);
   if (files.length < all.length)
     session.say(`passed over ${counted(all.length - files.length, 'other file')} in ${input}`);
   return files;

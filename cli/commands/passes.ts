@@ -8,7 +8,7 @@ import { escapeLine } from '../../lib/diagnostics/render.js';
 import { instructionsOf } from '../../lib/il/block.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { compilationKeyOf, isOwnCompilation, passLabel, type Piece } from '../../lib/input/piece.js';
-import { NO_MATCH_RULE, Selection } from '../../lib/dump/selection.js';
+import { Selection } from '../../lib/dump/selection.js';
 import type { InputGraph } from '../../lib/node/read-inputs.js';
 import { NameAudit, nameFilter } from '../../lib/query/names.js';
 import { defineCommand, UsageError } from '../command.js';
@@ -142,7 +142,7 @@ export default defineCommand({
       refuse([
         {
           severity: 'error',
-          rule: NO_MATCH_RULE,
+          rule: 'no-match',
           message: `no graph of this function defines ${args.value}`,
         },
       ]);

@@ -1,8 +1,7 @@
 import { counted } from '../../lib/common/counted.js';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { PRECOMPILER_TRACE_RULE } from '../../lib/input/split/other-files.js';
-import { missingFunction, NO_MATCH_RULE } from '../../lib/dump/selection.js';
+import { missingFunction } from '../../lib/dump/selection.js';
 import { FileError } from '../../lib/node/errors.js';
 import { displayName, isDartFile } from '../../lib/node/files.js';
 import {
@@ -189,10 +188,7 @@ async function readGraphs(
     onDiagnostic(diagnostic) {
       const message =
         'a precompiler trace must be the only input, and a file or standard input; or give it with --trace';
-      session.report(
-        [diagnostic.rule === PRECOMPILER_TRACE_RULE ? { ...diagnostic, message } : diagnostic],
-        2,
-      );
+      session.report([diagnostic.rule === 'precompiler-trace' ? { ...diagnostic, message } : diagnostic], 2);
     },
   });
   for await (const { graph } of graphs) take(graph);
@@ -220,7 +216,7 @@ function defaultRoots(session: Session, { roots, source }: Program): readonly En
     const message = 'the input has no graph of a top-level function main';
     const notes = ['name the functions to start from with --root'];
     session.report(
-      [aboutInput(inputNames(session), { severity: 'error', rule: NO_MATCH_RULE, message, notes })],
+      [aboutInput(inputNames(session), { severity: 'error', rule: 'no-match', message, notes })],
       2,
     );
   }

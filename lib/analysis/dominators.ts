@@ -2,65 +2,57 @@ import { intArray } from '../common/int-arrays.js';
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { type BlockOrder, computeOrder, NONE } from './order.js';
+import { type BlockOrder, computeOrder, type Indexed, NONE, type SearchOrder } from './order.js';
 
 /**
- * A dominates B when every path to B passes A. Paths to a reachable block start at B0; paths to any other
+ * A dominates B when every path to B passes A. Paths to a reachable node start at the entry; paths to any other
  * start at one of the order's other roots. So the tree of a fragment may be a forest.
  */
-export class DominatorTree {
+export class Dominators<Node extends Indexed> {
   readonly #parents: Int32Array;
   /** Each subtree is one interval of a preorder of the tree, which makes a query two comparisons. */
   readonly #starts: Int32Array;
   readonly #sizes: Int32Array;
-  #children: Block[][] | undefined = undefined;
+  #children: Node[][] | undefined = undefined;
 
-  constructor(readonly order: BlockOrder) {
+  constructor(readonly order: SearchOrder<Node>) {
     const parents = immediateDominators(order);
     const count = parents.length;
     const starts = intArray(count);
     const sizes = intArray(count, 1);
     // A dominator has a lower number than what it dominates. The first loop places a subtree within its parent's.
     let rootsSize = 0;
-    for (let block = count - 1; block >= 0; block--) {
-      const parent = parents[block]!;
-      starts[block] = parent === NONE ? rootsSize : sizes[parent]!;
-      if (parent === NONE) rootsSize += sizes[block]!;
-      else sizes[parent]! += sizes[block]!;
+    for (let node = count - 1; node >= 0; node--) {
+      const parent = parents[node]!;
+      starts[node] = parent === NONE ? rootsSize : sizes[parent]!;
+      if (parent === NONE) rootsSize += sizes[node]!;
+      else sizes[parent]! += sizes[node]!;
     }
-    for (let block = 0; block < count; block++) {
-      if (parents[block] !== NONE) starts[block]! += starts[parents[block]!]!;
+    for (let node = 0; node < count; node++) {
+      if (parents[node] !== NONE) starts[node]! += starts[parents[node]!]!;
     }
     this.#parents = parents;
     this.#starts = starts;
     this.#sizes = sizes;
   }
 
-  /** In constant time. A block dominates itself; an undefined block takes no part. */
-  dominates(dominator: Block, block: Block): boolean {
+  /** In constant time. A node dominates itself; an undefined node takes no part. */
+  dominates(dominator: Node, node: Node): boolean {
     const above = this.order.numberOf(dominator);
-    const below = this.order.numberOf(block);
+    const below = this.order.numberOf(node);
     if (above === NONE || below === NONE) return false;
     const distance = this.#starts[below]! - this.#starts[above]!;
     return distance >= 0 && distance < this.#sizes[above]!;
   }
 
-  /** Whether `first` has always run by the time that `second` does. False when they are one. */
-  precedes(first: Instruction, second: Instruction): boolean {
-    if (first.block === undefined || second.block === undefined) return false;
-    return first.block === second.block
-      ? first.index < second.index
-      : this.dominates(first.block, second.block);
-  }
-
-  immediateDominator(block: Block): Block | undefined {
-    const number = this.order.numberOf(block);
+  immediateDominator(node: Node): Node | undefined {
+    const number = this.order.numberOf(node);
     const parent = number === NONE ? NONE : this.#parents[number]!;
     return parent === NONE ? undefined : this.order.preorder[parent];
   }
 
-  /** The blocks that this one immediately dominates, in reverse postorder. */
-  children(block: Block): readonly Block[] {
+  /** The nodes that this one immediately dominates, in reverse postorder. */
+  children(node: Node): readonly Node[] {
     if (this.#children === undefined) {
       this.#children = this.order.preorder.map(() => []);
       for (const child of this.order.reversePostorder) {
@@ -68,7 +60,18 @@ export class DominatorTree {
         if (parent !== undefined) this.#children[parent.index]!.push(child);
       }
     }
-    return this.#children[block.index] ?? [];
+    return this.#children[node.index] ?? [];
+  }
+}
+
+/** The dominators of a flow graph's blocks, and so of its instructions. */
+export class DominatorTree extends Dominators<Block> {
+  /** Whether `first` has always run by the time that `second` does. False when they are one. */
+  precedes(first: Instruction, second: Instruction): boolean {
+    if (first.block === undefined || second.block === undefined) return false;
+    return first.block === second.block
+      ? first.index < second.index
+      : this.dominates(first.block, second.block);
   }
 }
 
@@ -82,7 +85,7 @@ export function computeDominators(graph: FlowGraph, order: BlockOrder = computeO
  * compression: O(E log V) on every shape, where the iterative algorithm and Semi-NCA can be quadratic.
  * NONE serves as a virtual root above the real ones, and is conveniently below every number.
  */
-function immediateDominators(order: BlockOrder): Int32Array {
+function immediateDominators<Node extends Indexed>(order: SearchOrder<Node>): Int32Array {
   const { parents, firstEdges, nextEdges, edgeSources, reachableCount } = order;
   const count = parents.length;
   const dominators = intArray(count);

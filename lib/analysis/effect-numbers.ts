@@ -1,7 +1,6 @@
-import type { LoopForest } from './loops.js';
+import type { Analyses } from './analyses.js';
 import { type Block, successorsOf } from '../il/block.js';
-import type { FlowGraph } from '../il/graph.js';
-import { type Cell, SideEffects } from './heap.js';
+import type { Cell } from './heap.js';
 
 /** A cell that is absent has the number 0. */
 type Numbers = Map<Cell, number>;
@@ -12,7 +11,6 @@ type Numbers = Map<Cell, number>;
  * predecessors but those on back edges.
  */
 export class EffectNumbers {
-  #sideEffects: SideEffects | undefined = undefined;
   /** Kept only until the block's successors have been entered. */
   readonly #atExit = new Map<Block, { readonly numbers: Numbers; readers: number }>();
   #current: Numbers = new Map();
@@ -20,10 +18,7 @@ export class EffectNumbers {
   #isShared = true;
   #lastNumber = 0;
 
-  constructor(
-    private readonly graph: FlowGraph,
-    private readonly loops: LoopForest,
-  ) {}
+  constructor(private readonly analyses: Analyses) {}
 
   enter(block: Block): void {
     const incoming = new Set<Numbers>();
@@ -39,16 +34,16 @@ export class EffectNumbers {
     this.#current = first;
     this.#isShared = true;
     for (const other of others) this.renew(disagreements(first, other));
-    const loop = this.loops.isHeader(block) ? this.loops.loopOf(block) : undefined;
+    const loop = this.analyses.loops.isHeader(block) ? this.analyses.loops.loopOf(block) : undefined;
     if (loop === undefined && !hasUnseenWayIn && block.kind !== 'catch') return;
-    this.#sideEffects ??= new SideEffects(this.graph, this.loops);
+    const { sideEffects } = this.analyses;
     // Whatever runs before a loop's side entrance reaches its header too.
     const isContained = loop !== undefined && !loop.isIrreducible;
-    this.renew((isContained ? this.#sideEffects.of(loop) : this.#sideEffects.anywhere).keys());
+    this.renew((isContained ? sideEffects.of(loop) : sideEffects.anywhere).keys());
   }
 
   leave(block: Block): void {
-    const readers = successorsOf(block).filter((to) => !this.loops.isBackEdge(block, to)).length;
+    const readers = successorsOf(block).filter((to) => !this.analyses.loops.isBackEdge(block, to)).length;
     if (readers > 0) this.#atExit.set(block, { numbers: this.#current, readers });
   }
 

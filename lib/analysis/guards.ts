@@ -6,7 +6,7 @@
  * no test of `x` anywhere. So unless the input's own type settles the matter, whatever decides whether control reaches
  * the instruction counts as its guard. The exception is a test of arithmetic, which tells the compiler no class.
  */
-import { computeDominators, type DominatorTree } from './dominators.js';
+import type { DominatorTree } from './dominators.js';
 import type { Loop } from './loops.js';
 import { append } from '../common/maps.js';
 import type { Block } from '../il/block.js';
@@ -47,11 +47,11 @@ export class Guards {
   /** For each value, the blocks that control leaves only once a test of it has had one certain outcome. */
   readonly #testedIn = new Map<Value, Block[]>();
   readonly #originals = new Map<Value, Value>();
-  readonly #dominators: DominatorTree;
 
-  constructor(private readonly graph: FlowGraph) {
-    this.#dominators = computeDominators(graph);
-  }
+  constructor(
+    private readonly graph: FlowGraph,
+    private readonly dominators: DominatorTree,
+  ) {}
 
   /** Notes the start of a block in `loop`. */
   enter(block: Block, loop: Loop | undefined): void {
@@ -89,7 +89,7 @@ export class Guards {
       const { value } = use;
       // An unboxed number has no class to be wrong about.
       if (value.definition?.representation !== undefined) continue;
-      const isObjectRead = opcode.is.load && use === inputs[0];
+      const isObjectRead = opcode.classes.has('load') && use === inputs[0];
       if (isObjectRead && alwaysHasPlace(value.definition?.type, instruction)) continue;
       const fits = !isObjectRead && hasFittingKind(value, instruction);
       if (fits && constantBehind(value) !== undefined) continue;
@@ -105,7 +105,7 @@ export class Guards {
   isInBounds(load: Instruction): boolean {
     const [array, index] = load.inputs;
     const check = index && beforeConversions(index.value).definition;
-    if (!array || !check?.opcode.is['bounds-check'] || !check.inputs[0]) return false;
+    if (!array || !check?.opcode.classes.has('bounds-check') || !check.inputs[0]) return false;
     if (check.attributes.is_phantom) return false;
     // A wide load from a ByteData has a second check, of its last byte.
     if (
@@ -126,7 +126,7 @@ export class Guards {
   /** A test on only some of the paths to the loop does not count. */
   #isTestedBefore(value: Value, { header }: Loop): boolean {
     const isOnEveryPath = (block: Block): boolean =>
-      block !== header && this.#dominators.dominates(block, header);
+      block !== header && this.dominators.dominates(block, header);
     return this.#testedIn.get(value)?.some(isOnEveryPath) ?? false;
   }
 
@@ -148,7 +148,10 @@ export class Guards {
 function mayRevealClasses({ opcode, comparison }: Instruction, effects: Effects): boolean {
   if (comparison) return !testsArithmetic(comparison);
   if (opcode.successorCount === 'any') return true;
-  const failsOnNumbers = opcode.is['bounds-check'] || opcode.is['integer-operation'] || opcode.is.allocation;
+  const failsOnNumbers =
+    opcode.classes.has('bounds-check') ||
+    opcode.classes.has('integer-operation') ||
+    opcode.classes.has('allocation');
   return effects.throws && !failsOnNumbers;
 }
 
@@ -157,7 +160,7 @@ function testsArithmetic(condition: Instruction): boolean {
   // Early passes compare the result of a comparison with `true`.
   const [left, right] = condition.inputs;
   const test = constantBehind(right?.value)?.kind === 'bool' ? left?.value.definition : condition;
-  if (!test?.opcode.is.comparison) return false;
+  if (!test?.opcode.classes.has('comparison')) return false;
   const operands = test.inputs.flatMap(({ value }) => beforeConversions(value).definition ?? []);
   if (operands.some((operand) => findTested(operand).length > 0)) return false;
   // Any other value may be a constant that each caller passes, or stand for an object.
@@ -166,31 +169,31 @@ function testsArithmetic(condition: Instruction): boolean {
 
 /** The result of integer arithmetic, or a counter. */
 function isComputedInteger(definition: Instruction): boolean {
-  const sources = definition.opcode.is.phi
+  const sources = definition.opcode.classes.has('phi')
     ? definition.inputs.map(({ value }) => beforeConversions(value).definition)
     : [definition];
-  return sources.some((source) => source?.opcode.is['integer-operation']);
+  return sources.some((source) => source?.opcode.classes.has('integer-operation'));
 }
 
 /**
  * Whether the value is, wherever it exists, the kind of constant or number that the instruction takes. One that is
  * not, as in the unboxing of null, stands behind a guard that never lets control pass.
  */
-function hasFittingKind(value: Value, { opcode: { is } }: Instruction): boolean {
+function hasFittingKind(value: Value, { opcode: { classes } }: Instruction): boolean {
   const { definition } = value;
   const kind =
     constantBehind(value)?.kind ??
-    (definition?.opcode.is['integer-operation']
+    (definition?.opcode.classes.has('integer-operation')
       ? 'int'
       : NUMBER_KINDS.get(nameOfNonNullType(definition?.type) ?? ''));
   if (kind === undefined) return false;
-  if (!is.conversion && !is['integer-operation'] && !is.load) return true;
-  return kind === (is['any-representation'] ? 'double' : 'int');
+  if (!classes.has('conversion') && !classes.has('integer-operation') && !classes.has('load')) return true;
+  return kind === (classes.has('any-representation') ? 'double' : 'int');
 }
 
 function beforeConversions(value: Value): Value {
   let source = value;
-  while (source.definition?.opcode.is.conversion && source.definition.inputs[0]) {
+  while (source.definition?.opcode.classes.has('conversion') && source.definition.inputs[0]) {
     source = source.definition.inputs[0].value;
   }
   return source;
@@ -205,7 +208,8 @@ function findTested(condition: Instruction): Value[] {
     for (const instruction of level) {
       const { opcode, inputs } = instruction;
       if (testsType(instruction)) for (const { value } of inputs) values.push(value);
-      const passesOn = opcode.spec.redefines !== undefined || (!opcode.effects.pinned && !opcode.is.load);
+      const passesOn =
+        opcode.spec.redefines !== undefined || (!opcode.effects.pinned && !opcode.classes.has('load'));
       if (passesOn) for (const { value } of inputs) if (value.definition) next.add(value.definition);
     }
     level = next;

@@ -44,7 +44,7 @@ export function cellsWritten(instruction: Instruction, effects: Effects): readon
   if (effects.writes.length === 0) return NO_CELLS;
   const { opcode } = instruction;
   if (isOpaque(instruction)) return [...effects.writes, FINAL];
-  const place = opcode.is.store ? placeOf(instruction) : undefined;
+  const place = opcode.classes.has('store') ? placeOf(instruction) : undefined;
   if (place !== undefined) {
     return effects === opcode.effects ? [groupCell(place)] : [groupCell(place), ...effects.writes];
   }

@@ -16,11 +16,11 @@ export function isFullyDescribed(instruction: Instruction): boolean {
   const { opcode, attributes, inputs } = instruction;
   if (isOpaque(instruction)) return false;
   // Whatever a constant holds, it is the same object each time.
-  if (opcode.is.constant) return true;
+  if (opcode.classes.has('constant')) return true;
   const place = placeOf(instruction);
   if (hiddenPartsOf(instruction).some((part) => part !== place?.hides)) return false;
   // Without a place, there is no telling which stores change what it reads.
-  if (opcode.is.load && !opcode.is['unchecked-index']) return place !== undefined;
+  if (opcode.classes.has('load') && !opcode.classes.has('unchecked-index')) return place !== undefined;
   // Older dumps give a type as an attribute, if at all. As with constants, two that print alike may be two types.
   const lacksInput = inputs.length < opcode.maxInputs && opcode.maxInputs !== Infinity;
   if (lacksInput && opcode.spec.identity === undefined && attributes.type === undefined) return false;
@@ -33,9 +33,9 @@ export function identityOf(instruction: Instruction, graph: FlowGraph): string |
   const { opcode, attributes, representation } = instruction;
   const hidesRepresentation =
     representation === undefined &&
-    opcode.is['any-representation'] &&
+    opcode.classes.has('any-representation') &&
     !graph.facts.has('representations_stated');
-  if (opcode.is.constant) {
+  if (opcode.classes.has('constant')) {
     const literal = hidesRepresentation ? undefined : spellLiteral(instruction);
     return literal && `${opcode.name} ${representation} ${literal}`;
   }

@@ -2,54 +2,67 @@ import { intArray } from '../common/int-arrays.js';
 import { type Block, successorsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 
-/** Stands for "no block" and "no edge" in the tables of an analysis. */
+/** Stands for "no node" and "no edge" in the tables of an analysis. */
 export const NONE = -1;
 
+/** A node of any directed graph. `index` is its place among the graph's nodes, or negative if it is not among them. */
+export interface Indexed {
+  readonly index: number;
+}
+
+/** All that a search needs to know of a graph, whether of blocks or of anything else. */
+interface GraphShape<Node extends Indexed> {
+  readonly nodes: readonly Node[];
+  readonly entry: Node;
+  readonly successors: (node: Node) => readonly Node[];
+  /** Whether no edge leads to the node. Such nodes start the search again before any other that it missed. */
+  readonly isSource?: (node: Node) => boolean;
+}
+
 /**
- * A depth-first search that visits every block of any graph, valid or not. It starts at B0, goes on at each
- * block without predecessors, and then at any still unvisited, so a fragment is a forest. Edges to undefined
- * blocks are left out. The tables are indexed by a block's number, which is its place in `preorder`.
+ * A depth-first search that visits every node of any graph, valid or not. It starts at the entry, goes on at each
+ * source, and then at any node still unvisited, so a fragment is a forest. The tables are indexed by a node's number,
+ * which is its place in `preorder`.
  */
-export class BlockOrder {
-  readonly preorder: Block[] = [];
+export class SearchOrder<Node extends Indexed> {
+  readonly preorder: Node[] = [];
   /** One tree after another. As in the VM, a true branch comes before the false one. */
-  readonly reversePostorder: Block[] = [];
-  /** The blocks that the search started from. */
-  readonly roots: Block[] = [];
-  /** How many blocks B0 reaches. They have the lowest numbers. */
+  readonly reversePostorder: Node[] = [];
+  /** The nodes that the search started from. */
+  readonly roots: Node[] = [];
+  /** How many nodes the entry reaches. They have the lowest numbers. */
   readonly reachableCount: number;
   /** The parent in the search tree, or NONE for a root. */
   readonly parents: Int32Array;
-  /** A block's descendants have the numbers after its own, up to this one. */
+  /** A node's descendants have the numbers after its own, up to this one. */
   readonly lastDescendants: Int32Array;
-  /** The edges into a block, as a linked list: `firstEdges[block]`, then `nextEdges[edge]`, until NONE. */
+  /** The edges into a node, as a linked list: `firstEdges[node]`, then `nextEdges[edge]`, until NONE. */
   readonly firstEdges: Int32Array;
   readonly nextEdges: number[] = [];
   readonly edgeSources: number[] = [];
   readonly #numbers: Int32Array;
 
-  constructor(graph: FlowGraph, successors: (block: Block) => readonly Block[]) {
-    const { blocks, entry } = graph;
-    this.parents = intArray(blocks.length);
-    this.lastDescendants = intArray(blocks.length);
-    this.firstEdges = intArray(blocks.length, NONE);
-    this.#numbers = intArray(blocks.length, NONE);
-    if (entry.isDefined) this.#search(entry, successors);
+  constructor({ nodes, entry, successors, isSource }: GraphShape<Node>) {
+    this.parents = intArray(nodes.length);
+    this.lastDescendants = intArray(nodes.length);
+    this.firstEdges = intArray(nodes.length, NONE);
+    this.#numbers = intArray(nodes.length, NONE);
+    if (entry.index >= 0) this.#search(entry, successors);
     this.reachableCount = this.preorder.length;
-    if (this.reachableCount === blocks.length) return;
-    for (const block of blocks) if (block.predecessors.length === 0) this.#search(block, successors);
-    for (const block of blocks) this.#search(block, successors);
+    if (this.reachableCount === nodes.length) return;
+    for (const node of nodes) if (isSource?.(node)) this.#search(node, successors);
+    for (const node of nodes) this.#search(node, successors);
   }
 
-  /** The block's place in `preorder`, or NONE if it is not defined. */
-  numberOf(block: Block): number {
-    return block.index < 0 ? NONE : this.#numbers[block.index]!;
+  /** The node's place in `preorder`, or NONE if it is not defined. */
+  numberOf(node: Node): number {
+    return node.index < 0 ? NONE : this.#numbers[node.index]!;
   }
 
-  /** The blocks with an edge to this one, among the edges that the search was given. */
-  *sourcesOf(block: Block): Generator<Block> {
+  /** The nodes with an edge to this one, among the edges that the search was given. */
+  *sourcesOf(node: Node): Generator<Node> {
     for (
-      let edge = this.firstEdges[this.numberOf(block)] ?? NONE;
+      let edge = this.firstEdges[this.numberOf(node)] ?? NONE;
       edge !== NONE;
       edge = this.nextEdges[edge]!
     ) {
@@ -57,35 +70,35 @@ export class BlockOrder {
     }
   }
 
-  /** Whether a path leads from B0 to the block. */
-  isReachable(block: Block): boolean {
-    return block.index >= 0 && this.#numbers[block.index]! < this.reachableCount;
+  /** Whether a path leads from the entry to the node. */
+  isReachable(node: Node): boolean {
+    return node.index >= 0 && this.#numbers[node.index]! < this.reachableCount;
   }
 
-  /** Whether the search reached block number `descendant` by way of `ancestor`, or they are one. */
+  /** Whether the search reached node number `descendant` by way of `ancestor`, or they are one. */
   isAncestor(ancestor: number, descendant: number): boolean {
     return ancestor <= descendant && descendant <= this.lastDescendants[ancestor]!;
   }
 
-  #search(root: Block, successors: (block: Block) => readonly Block[]): void {
+  #search(root: Node, successors: (node: Node) => readonly Node[]): void {
     const numbers = this.#numbers;
     if (numbers[root.index] !== NONE) return;
     this.roots.push(root);
-    const postorder: Block[] = [];
-    // The edges still to follow; `undefined` marks the end of one block's.
-    const work: (Block | undefined)[] = [root];
+    const postorder: Node[] = [];
+    // The edges still to follow; `undefined` marks the end of one node's.
+    const work: (Node | undefined)[] = [root];
     let current = NONE;
     while (work.length > 0) {
-      const block = work.pop();
-      if (block === undefined) {
+      const node = work.pop();
+      if (node === undefined) {
         this.lastDescendants[current] = this.preorder.length - 1;
         postorder.push(this.preorder[current]!);
         current = this.parents[current]!;
         continue;
       }
-      const isNew = numbers[block.index] === NONE;
-      if (isNew) numbers[block.index] = this.preorder.push(block) - 1;
-      const number = numbers[block.index]!;
+      const isNew = numbers[node.index] === NONE;
+      if (isNew) numbers[node.index] = this.preorder.push(node) - 1;
+      const number = numbers[node.index]!;
       if (current !== NONE) {
         this.nextEdges.push(this.firstEdges[number]!);
         this.firstEdges[number] = this.edgeSources.push(current) - 1;
@@ -94,17 +107,25 @@ export class BlockOrder {
       this.parents[number] = current;
       current = number;
       work.push(undefined);
-      const next = successors(block);
+      const next = successors(node);
       for (let at = 0; at < next.length; at++) if (next[at]!.index >= 0) work.push(next[at]);
     }
     for (let at = postorder.length - 1; at >= 0; at--) this.reversePostorder.push(postorder[at]!);
   }
 }
 
+/** The order of a flow graph's blocks. Edges to undefined blocks are left out. */
+export type BlockOrder = SearchOrder<Block>;
+
 /** Orders the blocks of a linked graph. `successors` may leave out edges that are not to be trusted. */
 export function computeOrder(
   graph: FlowGraph,
   successors: (block: Block) => readonly Block[] = successorsOf,
 ): BlockOrder {
-  return new BlockOrder(graph, successors);
+  return new SearchOrder({
+    nodes: graph.blocks,
+    entry: graph.entry,
+    successors,
+    isSource: (block) => block.predecessors.length === 0,
+  });
 }

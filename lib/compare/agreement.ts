@@ -67,14 +67,16 @@ function haveSameNotes(a: Item, b: Item): boolean {
 /** Whether the dump hides which constant this is. */
 function isHiddenConstant({ role, value, instruction }: Item): boolean {
   if (role === 'loose') return value?.omission === 'constant';
-  return instruction?.opcode.is.constant === true && instruction.attributes.value === undefined;
+  return instruction?.opcode.classes.has('constant') === true && instruction.attributes.value === undefined;
 }
 
 /** Whether one dump shows a constant where the other hides one. */
 export function isHiddenOnOneSide(a: Item, b: Item): boolean {
   const [hidden, shown] = a.role === 'loose' ? [a, b] : [b, a];
   return (
-    hidden.role === 'loose' && isHiddenConstant(hidden) && shown.instruction?.opcode.is.constant === true
+    hidden.role === 'loose' &&
+    isHiddenConstant(hidden) &&
+    shown.instruction?.opcode.classes.has('constant') === true
   );
 }
 

@@ -87,9 +87,10 @@ export function findBlindSpots(
     const { instruction, partner } = item;
     const other = partner?.instruction;
     // A constant counts where it is used, and an argument at its call.
-    if (instruction === undefined || other === undefined || instruction.opcode.is.argument) continue;
+    if (instruction === undefined || other === undefined || instruction.opcode.classes.has('argument'))
+      continue;
     if (differInSpelling(instruction, other, view)) note('spelling');
-    if (instruction.opcode.is.constant && instruction.result?.kind === 'ssa') continue;
+    if (instruction.opcode.classes.has('constant') && instruction.result?.kind === 'ssa') continue;
     new Set([...hiddenPartsOf(instruction, before), ...hiddenPartsOf(other, after)]).forEach(note);
     if (namesClassById(instruction) || namesClassById(other)) note('class-id');
     const opposing = opposite(item, partner!, partner!.inputs);
@@ -102,5 +103,5 @@ export function findBlindSpots(
 
 function endsInCutMove(body: readonly Instruction[]): boolean {
   const last = body.at(-1);
-  return last !== undefined && last.isCut && last.opcode.is.move;
+  return last !== undefined && last.isCut && last.opcode.classes.has('move');
 }

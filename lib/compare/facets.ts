@@ -156,7 +156,7 @@ function comparesTypes({ details, distance }: View): boolean {
 /** Whether only its type says what the instruction makes: which typed list, or which kind of object or number. */
 export function isToldByType(instruction: Instruction): boolean {
   const { opcode, attributes, representation } = instruction;
-  if (opcode.is.constant)
+  if (opcode.classes.has('constant'))
     return attributes.value?.kind === 'printed' && hiddenPartsOf(instruction).length > 0;
   if (opcode.name === 'Unbox') return representation === undefined;
   return attributes.class === undefined && classMadeBy(instruction) !== undefined;
@@ -169,7 +169,8 @@ function addResultClass(facets: Facets, instruction: Instruction, { distance }: 
   if (name === undefined && distance === 'same' && isToldByType(instruction)) {
     // JSON gives a constant's type arguments too.
     name =
-      (opcode.is.constant && type?.kind === 'structured' ? type.typeName : undefined) ?? exactClassOf(type);
+      (opcode.classes.has('constant') && type?.kind === 'structured' ? type.typeName : undefined) ??
+      exactClassOf(type);
   }
   if (typeof name !== 'string') return;
   facets.optional.set('class', distance === 'same' ? stableName(name) : memberName(stableName(name)));

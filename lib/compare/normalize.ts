@@ -29,10 +29,10 @@ class Numbering<Old> {
 function dropMoves(block: Block): void {
   block.moves = undefined;
   const end = block.body.findIndex(({ opcode }) => opcode.isControl);
-  const strayPhi = block.body.findLastIndex(({ opcode }) => opcode.is.phi);
+  const strayPhi = block.body.findLastIndex(({ opcode }) => opcode.classes.has('phi'));
   block.body = block.body.filter((instruction, place) => {
     delete instruction.attributes.moves;
-    if (!instruction.opcode.is.move || instruction.isCut) return true;
+    if (!instruction.opcode.classes.has('move') || instruction.isCut) return true;
     return (end >= 0 && place > end) || place < strayPhi;
   });
 }

@@ -60,9 +60,9 @@ class OutlineBuilder {
   }
 
   /** Printers differ in which moves of arguments they show. */
-  #isCompared({ opcode: { is } }: Instruction): boolean {
-    if (is.move) return this.view.details.moves;
-    return !is.argument || this.view.distance === 'same';
+  #isCompared({ opcode: { classes } }: Instruction): boolean {
+    if (classes.has('move')) return this.view.details.moves;
+    return !classes.has('argument') || this.view.distance === 'same';
   }
 
   #add(subject: Block | Instruction | Value | string, item: Item): Item {
@@ -137,7 +137,8 @@ class OutlineBuilder {
     let moved: Value[] = [];
     for (const instruction of instructionsOf(block)) {
       let inputs = instruction.inputs.map((use) => use.value);
-      if (this.view.distance !== 'same' && instruction.opcode.is.argument) moved.push(...inputs.slice(0, 1));
+      if (this.view.distance !== 'same' && instruction.opcode.classes.has('argument'))
+        moved.push(...inputs.slice(0, 1));
       const passed = callArguments(instruction);
       // Each printer has calls whose arguments it shows only in the moves before them.
       if (passed?.length === 0) inputs = moved.concat(inputs);

@@ -44,7 +44,7 @@ export function countsOf(result: FunctionDiff): DiffCounts {
     const instructions = result.graph.blocks.flatMap(instructionsOf);
     return {
       ...noCounts(),
-      [result.status]: instructions.filter(({ opcode }) => !opcode.is.move).length,
+      [result.status]: instructions.filter(({ opcode }) => !opcode.classes.has('move')).length,
     };
   }
   const { added, removed, changed, changedBlocks, unseenOperands, opaqueOperands, hidden } = result.diff;

@@ -83,7 +83,7 @@ function report({ message, diff, offset }: Mismatch, graph: FlowGraph): Diagnost
     message,
     function: graph.name,
     pass: graph.pass,
-    notes: diff === '' ? undefined : [diff],
+    notes: diff === '' ? undefined : [{ output: diff.replace(/\n$/, '') }],
   });
 }
 

@@ -1,12 +1,16 @@
 /* Diagnostics for machines that annotate files: GitHub's workflow commands, and SARIF 2.1.0. */
-import type { Diagnostic } from './diagnostic.js';
+import { type Diagnostic, noteText } from './diagnostic.js';
 import { escapeLine } from './render.js';
 import { RULES } from './rules.js';
 
 /** The message, then the graph that it is about, then the notes. */
 function linesOf({ message, function: name, pass, notes = [] }: Diagnostic): string[] {
   const subject = [name, pass].filter(Boolean).join(', ');
-  return [message, ...(subject === '' ? [] : [`in ${subject}`]), ...notes.map((note) => `note: ${note}`)];
+  return [
+    message,
+    ...(subject === '' ? [] : [`in ${subject}`]),
+    ...notes.map((note) => `note: ${noteText(note)}`),
+  ];
 }
 
 const GITHUB_LEVELS = { error: 'error', warning: 'warning', note: 'notice' } as const;

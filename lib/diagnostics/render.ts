@@ -1,4 +1,7 @@
-import type { Diagnostic, Excerpt, Severity } from './diagnostic.js';
+/* Diagnostics for people and for `--json`, and the escaping that keeps a dump's text from driving a terminal. */
+import { type Diagnostic, noteText } from './diagnostic.js';
+import type { Severity } from './rules.js';
+import type { Excerpt } from './source.js';
 
 type Paint = (text: string) => string;
 
@@ -59,16 +62,20 @@ export function renderDiagnostic(diagnostic: Diagnostic, palette: DiagnosticPale
   lines.push(`${' '.repeat(String(line).length)}${palette.blue('-->')} ${place}`);
   if (excerpt !== undefined) lines.push(...renderExcerpt(excerpt, line, palette.blue, mark));
   for (const note of notes) {
-    // Several lines are another program's output, which is shown as it is.
+    const isQuoted = typeof note !== 'string' && 'output' in note;
     lines.push(
-      note.includes('\n') ? escapeControls(note).trimEnd() : `${palette.bold('note')}: ${escapeLine(note)}`,
+      isQuoted
+        ? escapeControls(note.output).trimEnd()
+        : `${palette.bold('note')}: ${escapeLine(noteText(note))}`,
     );
   }
   return `${lines.join('\n')}\n`;
 }
 
+export type DiagnosticJson = Omit<Diagnostic, 'excerpt' | 'notes'> & { readonly notes: string[] | undefined };
+
 /** A diagnostic with the fields, in the order, that `--json` promises. */
-export function diagnosticToJson(diagnostic: Diagnostic): Omit<Diagnostic, 'excerpt'> {
+export function diagnosticToJson(diagnostic: Diagnostic): DiagnosticJson {
   const { severity, rule, message, file, line, column, pass, block, value, notes } = diagnostic;
   return {
     severity,
@@ -81,6 +88,6 @@ export function diagnosticToJson(diagnostic: Diagnostic): Omit<Diagnostic, 'exce
     pass,
     block,
     value,
-    notes,
+    notes: notes?.map(noteText),
   };
 }

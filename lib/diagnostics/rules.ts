@@ -1,4 +1,7 @@
-import type { Severity } from './diagnostic.js';
+/* The stable name of every diagnostic. docs/rules.md explains the verifier's. */
+
+/** An `error` is certainly wrong, a `warning` may be, and a `note` explains what a dump leaves out. */
+export type Severity = 'error' | 'warning' | 'note';
 
 interface Rule {
   readonly severity: Severity;
@@ -83,3 +86,32 @@ export const RULES = {
 
 /** The `rule` of a diagnostic from the verifier. */
 export type RuleName = keyof typeof RULES;
+
+/** Reading an input, and choosing graphs from it. */
+type InputRule =
+  'syntax' | 'malformed' | 'not-understood' | 'limit' | 'no-graph' | 'precompiler-trace' | 'no-match';
+
+/** Files, the SDK and other programs. */
+type ToolRule = 'io' | 'overwrite' | 'sdk' | 'compile' | 'target' | 'internal';
+
+/** Guards and the other directives. */
+type TestRule =
+  | 'directive'
+  | 'expectation'
+  | 'cannot-tell'
+  | 'cannot-match'
+  | 'unknown-name'
+  | 'golden'
+  | 'stale-golden'
+  | 'same-as'
+  | 'no-test'
+  | 'valid'
+  | 'round-trip'
+  | 'refused'
+  | 'diagnostic';
+
+/** What one command says of its own work. */
+type CommandRule = 'roundtrip' | 'one-pass' | 'nothing-to-reduce' | 'not-optimized' | 'pass-broke-graph';
+
+/** The `rule` of any diagnostic. */
+export type RuleId = RuleName | InputRule | ToolRule | TestRule | CommandRule;

@@ -6,6 +6,19 @@ export interface Place {
   readonly column: number;
 }
 
+/** The text around a span; `text.slice(start, start + length)` is the span itself. */
+export interface Excerpt {
+  readonly text: string;
+  readonly start: number;
+  readonly length: number;
+}
+
+/** Some text on one line of a file. With no excerpt, it stands for all that begins there. */
+export interface Span extends Place {
+  readonly file: string;
+  readonly excerpt?: Excerpt | undefined;
+}
+
 /** A piece of an input, usually one graph's text, and where it stands in its file. */
 export interface Source {
   readonly file: string;
@@ -61,4 +74,22 @@ export function locate(source: Source, offset: number): Location {
     lineText: source.text.slice(lineStart, lineEnd),
     offsetInLine,
   };
+}
+
+// A JSON dump has a whole graph on one line, so an excerpt is only the part near its span.
+const EXCERPT_RADIUS = 80;
+
+/** The span of `length` characters from `offset`, as far as its line goes. `NO_OFFSET` gives the source's start. */
+export function spanAt(source: Source, offset: number, length: number): Span {
+  if (offset < 0) return { file: source.file, ...source.start };
+  const { line, column, lineText, offsetInLine } = locate(source, offset);
+  const from = Math.max(0, offsetInLine - EXCERPT_RADIUS);
+  const to = offsetInLine + EXCERPT_RADIUS;
+  const before = from > 0 ? '…' : '';
+  const excerpt = {
+    text: before + lineText.slice(from, to) + (to < lineText.length ? '…' : ''),
+    start: before.length + offsetInLine - from,
+    length: Math.max(1, Math.min(length, EXCERPT_RADIUS, lineText.length - offsetInLine)),
+  };
+  return { file: source.file, line, column, excerpt };
 }

@@ -1,6 +1,5 @@
 import { aboutInput, type Diagnostic, type Finding } from '../diagnostics/diagnostic.js';
 import { Compilations } from './numbering.js';
-import { NO_GRAPH_RULE } from '../input/split/other-files.js';
 import type { Piece } from '../input/piece.js';
 import type { Selection } from './selection.js';
 import { Splitter } from '../input/split/splitter.js';
@@ -77,7 +76,7 @@ export class PieceReader {
 function noGraph(isEmpty: boolean): Finding {
   return {
     severity: 'error',
-    rule: NO_GRAPH_RULE,
+    rule: 'no-graph',
     message: `${isEmpty ? 'the input is empty' : 'no graph found'}: expected S-expressions, VM text or VM JSON`,
     notes: [
       'S-expressions start with `(FlowGraph`, VM text with `*** BEGIN CFG`, `==== name` or a block such as `B1[target]:4`, and VM JSON with `{"p":`',

@@ -21,9 +21,6 @@ export function parsePassChoice(text = 'all'): PassChoice {
   return { when, name, occurrence: occurrence === undefined ? undefined : Number(occurrence) };
 }
 
-/** The rule of the diagnostic for a selection that matches nothing. */
-export const NO_MATCH_RULE = 'no-match';
-
 const MAX_REMEMBERED_NAMES = 200_000;
 const LISTED = 12;
 
@@ -58,7 +55,13 @@ export function missingFunction(pattern: string, fullNames: Iterable<string>, wh
   if (near.length > 0) note = `did you mean ${listed(near)}?`;
   else if (names.length === 0) note = 'the graphs in the input have no name line';
   const notes = why === undefined ? [note] : [note, why];
-  return { severity: 'error', rule: NO_MATCH_RULE, message: `no function matches '${pattern}'`, notes };
+  return {
+    severity: 'error',
+    rule: 'no-match',
+    unmatched: 'function',
+    message: `no function matches '${pattern}'`,
+    notes,
+  };
 }
 
 /** Chooses among the pieces of one or more inputs, and can say why it chose none. */
@@ -162,6 +165,12 @@ export class Selection {
         names.length > 0 ? `the input has ${listed(names)}` : 'the graphs in the input name no pass',
       );
     if (names.length <= 1) notes.push('`dartil dump --all-passes` prints a graph after every pass');
-    return { severity: 'error', rule: NO_MATCH_RULE, message: `no pass matches '${typed}'`, notes };
+    return {
+      severity: 'error',
+      rule: 'no-match',
+      unmatched: 'pass',
+      message: `no pass matches '${typed}'`,
+      notes,
+    };
   }
 }

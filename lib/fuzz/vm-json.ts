@@ -42,7 +42,7 @@ export function writeVmJson(graph: FlowGraph): string {
     if (columns.length === 0) return undefined;
     const names = columns.map(([key]) => key);
     const data = columns.map(([, name]) => attributes[name]);
-    if (opcode.is.constant) {
+    if (opcode.classes.has('constant')) {
       names.push('representation');
       data.push(representation);
     }

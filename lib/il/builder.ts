@@ -60,7 +60,7 @@ export class GraphBuilder {
   /** Adds an instruction after the block's others. A phi that leads the block goes among its phis. */
   append(block: Block, instruction: Instruction): void {
     const { opcode } = instruction;
-    (opcode.is.phi && block.body.length === 0 ? block.phis : block.body).push(instruction);
+    (opcode.classes.has('phi') && block.body.length === 0 ? block.phis : block.body).push(instruction);
     if (opcode.successorCount === 'any' && instruction.successors.length === 0) this.#hasUnlistedEdges = true;
   }
 

@@ -2,7 +2,7 @@ import { parseCanonicalName } from './canonical-name.js';
 import { type DartValue, resolveConstant } from './dart-value.js';
 import type { ClassReference } from './feedback.js';
 import type { Instruction, Use } from './instruction.js';
-import type { PreparedOpcode } from './opcodes/row.js';
+import type { Opcode } from './opcodes/row.js';
 
 /** The inputs that a call passes, its type-argument vector first. Undefined unless it is a Dart call. */
 export function callArguments(call: Instruction): readonly Use[] | undefined {
@@ -11,8 +11,8 @@ export function callArguments(call: Instruction): readonly Use[] | undefined {
 }
 
 /** Attributes come in so many shapes that to ask this is quicker than to look among them. */
-export function mayHaveInlineCache(opcode: PreparedOpcode): boolean {
-  return opcode.is.call || !opcode.isKnown;
+export function mayHaveInlineCache(opcode: Opcode): boolean {
+  return opcode.classes.has('call') || !opcode.isKnown;
 }
 
 /** The first argument after any type-argument vector. */
@@ -46,7 +46,7 @@ export function splitTargetName(
  * `int.parse` in JSON, `parse` in text. Undefined for a dynamic call, and in the JSON of Dart 2.
  */
 export function calleeOf({ opcode, attributes }: Instruction): string | undefined {
-  if (!opcode.is.call || opcode.is['dynamic-call']) return undefined;
+  if (!opcode.classes.has('call') || opcode.classes.has('dynamic-call')) return undefined;
   return targetNameOf(attributes.function) ?? attributes.qualified_name ?? attributes.function_name;
 }
 
@@ -55,7 +55,7 @@ export function calleeOf({ opcode, attributes }: Instruction): string | undefine
  * only the name that a user sees, as for a DispatchTableCall in text, a getter is `length` and a setter `length=`.
  */
 export function selectorOf({ opcode, attributes }: Instruction): string | undefined {
-  if (!opcode.is.call) return undefined;
+  if (!opcode.classes.has('call')) return undefined;
   const stated = attributes.function_name ?? attributes.ic_data?.targetName;
   if (stated !== undefined) return stated;
   if (attributes.qualified_name !== undefined) return memberOfVisibleName(attributes.qualified_name);
@@ -74,7 +74,7 @@ function memberOfVisibleName(name: string): string {
 
 /** The class that an AllocateObject or a MaterializeObject makes: its name where the dump has it, else its id. */
 export function classOfAllocation({ opcode, attributes, type }: Instruction): ClassReference | undefined {
-  if (!opcode.is.allocation && !opcode.is.materialization) return undefined;
+  if (!opcode.classes.has('allocation') && !opcode.classes.has('materialization')) return undefined;
   const stated = resolveConstant(attributes.class);
   if (stated?.kind === 'class') return stated.name ?? stated.cid;
   return type?.kind === 'structured' ? (type.className ?? type.cid) : undefined;

@@ -18,9 +18,9 @@ export function effectsOf(instruction: Instruction, graph: FlowGraph): Effects {
   const { opcode, attributes } = instruction;
   if (isOpaque(instruction) || attributes.memory_order !== undefined) return EVERY_EFFECT;
   let { effects } = opcode;
-  if (opcode.is.load) effects = loadEffects(instruction, graph);
-  else if (opcode.is['integer-operation']) effects = integerEffects(instruction);
-  else if (opcode.is.conversion && effects.deoptimizes) {
+  if (opcode.classes.has('load')) effects = loadEffects(instruction, graph);
+  else if (opcode.classes.has('integer-operation')) effects = integerEffects(instruction);
+  else if (opcode.classes.has('conversion') && effects.deoptimizes) {
     // A speculative conversion is also a check, of its input's class or size.
     const speculates =
       !attributes.non_speculative &&
@@ -84,21 +84,23 @@ function handlesRawPointer({ representation, attributes, inputs }: Instruction):
 /** The constant that a value is, or is the unboxed form of. */
 export function constantBehind(value: Value | undefined): DartValue | undefined {
   let definition = value?.definition;
-  if (definition?.opcode.is.conversion) definition = definition.inputs[0]?.value.definition;
-  return definition?.opcode.is.constant ? resolveConstant(definition.attributes.value) : undefined;
+  if (definition?.opcode.classes.has('conversion')) definition = definition.inputs[0]?.value.definition;
+  return definition?.opcode.classes.has('constant')
+    ? resolveConstant(definition.attributes.value)
+    : undefined;
 }
 
 /** Only an integer that no conversion can have truncated. */
 function integerBehind(value: Value | undefined): bigint | undefined {
   const constant = constantBehind(value);
   if (constant?.kind !== 'int') return undefined;
-  const isDirect = value?.definition?.opcode.is.constant;
+  const isDirect = value?.definition?.opcode.classes.has('constant');
   return isDirect || BigInt.asIntN(32, constant.value) === constant.value ? constant.value : undefined;
 }
 
 /** Whether it is right on inputs of any class, and so needs no guard. A dump with no flags may hide `non_smi`. */
 export function takesAnyObject({ opcode, attributes }: Instruction, graph: FlowGraph): boolean {
-  return opcode.is['any-object'] && !attributes.non_smi && !graph.facts.has('no_flags');
+  return opcode.classes.has('any-object') && !attributes.non_smi && !graph.facts.has('no_flags');
 }
 
 /**
@@ -119,5 +121,5 @@ export function isCheck(effects: Effects): boolean {
 /** Whether the result tells something of its inputs' classes. Until it is specialized, `is` is a call. */
 export function testsType({ opcode, attributes }: Instruction): boolean {
   const callee = attributes.function_name ?? attributes.qualified_name ?? '';
-  return opcode.is['type-test'] || /_(?:simpleI|i)nstanceOf/.test(callee);
+  return opcode.classes.has('type-test') || /_(?:simpleI|i)nstanceOf/.test(callee);
 }

@@ -36,7 +36,7 @@ export function showsJitCode(block: Block): boolean {
 
 function isJitInstruction({ opcode, attributes }: Instruction): boolean {
   return (
-    opcode.is['jit-only'] ||
+    opcode.classes.has('jit-only') ||
     (mayHaveInlineCache(opcode) && (attributes.ic_data?.checks.some((check) => check.count > 1) ?? false))
   );
 }

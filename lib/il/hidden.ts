@@ -146,9 +146,9 @@ function countMovedArguments(call: Instruction): number {
   const { body = [], initialDefinitions = [], phis = [] } = call.block ?? {};
   let moved = 0;
   for (let at = call.index - initialDefinitions.length - phis.length - 1; at >= 0; at--) {
-    const is = body[at]?.opcode.is;
-    if (is?.argument) moved++;
-    else if (!is?.move) break;
+    const classes = body[at]?.opcode.classes;
+    if (classes?.has('argument')) moved++;
+    else if (!classes?.has('move')) break;
   }
   return moved;
 }
@@ -161,14 +161,14 @@ function hidesArgumentNames(call: Instruction, graph: FlowGraph | undefined): bo
   const moved = countMovedArguments(call);
   // A named argument never travels in a register.
   if (moved === 0 && graph?.facts.has('registers_allocated') === true) return false;
-  const unnamed = (opcode.is['dynamic-call'] ? 1 : 0) + (attributes.type_args_len ? 1 : 0);
+  const unnamed = (opcode.classes.has('dynamic-call') ? 1 : 0) + (attributes.type_args_len ? 1 : 0);
   return Math.max(moved, callArguments(call)!.length) > unnamed;
 }
 
 function hidesCallee(call: Instruction): boolean {
   const { opcode, attributes } = call;
-  if (opcode.is['anonymous-call']) return false;
-  if (opcode.is['dynamic-call']) return selectorOf(call) === undefined;
+  if (opcode.classes.has('anonymous-call')) return false;
+  if (opcode.classes.has('dynamic-call')) return selectorOf(call) === undefined;
   if ((attributes.function ?? attributes.qualified_name ?? attributes.recognized_kind) !== undefined)
     return false;
   // A constructor's name holds its class, and an extension member's name holds its extension.
@@ -177,7 +177,7 @@ function hidesCallee(call: Instruction): boolean {
 
 /** Whether it has a flag that changes its code, and that a dump with no flags would not give. */
 function hasFlags({ opcode, attributes: { slot } }: Instruction): boolean {
-  if (opcode.is.load && slot !== undefined && isNativeSlot(slot)) return false;
+  if (opcode.classes.has('load') && slot !== undefined && isNativeSlot(slot)) return false;
   return opcode.attributes.some((name) => ['calls_initializer', 'emit_barrier', 'is_phantom'].includes(name));
 }
 
@@ -200,7 +200,7 @@ function printsBareClass(value: DartValue | undefined): boolean {
 /** Text and JSON name no library. A private name needs none, since its key stands for one. */
 function hidesLibrary(instruction: Instruction): boolean {
   const { opcode, attributes } = instruction;
-  const isStaticCall = opcode.inputsAfterArguments !== undefined && !opcode.is['anonymous-call'];
+  const isStaticCall = opcode.inputsAfterArguments !== undefined && !opcode.classes.has('anonymous-call');
   const isNamed =
     isStaticCall &&
     (attributes.function ?? attributes.recognized_kind) === undefined &&
@@ -212,8 +212,8 @@ function hidesLibrary(instruction: Instruction): boolean {
 function* eachHiddenPart(instruction: Instruction, graph: FlowGraph | undefined): Generator<HiddenPart> {
   const { opcode, attributes, comparison } = instruction;
   if (instruction.isCut) yield 'cut';
-  if (opcode.is.gap || !opcode.isKnown || attributes.text !== undefined) {
-    yield opcode.is.gap ? 'missing' : 'unknown';
+  if (opcode.classes.has('gap') || !opcode.isKnown || attributes.text !== undefined) {
+    yield opcode.classes.has('gap') ? 'missing' : 'unknown';
     return;
   }
   if (comparison !== undefined) yield* eachHiddenPart(comparison, graph);
@@ -240,7 +240,7 @@ function ordersJumpTables({ facts }: FlowGraph): boolean {
  * seen. `graph` is the one that holds it, whose facts tell what its format shows.
  */
 export function hiddenPartsOf(instruction: Instruction, graph?: FlowGraph): HiddenPart[] {
-  if (!instruction.opcode.is.constant) return [...new Set(eachHiddenPart(instruction, graph))];
+  if (!instruction.opcode.classes.has('constant')) return [...new Set(eachHiddenPart(instruction, graph))];
   const part = hiddenPartOfConstant(instruction, graph);
   return part === undefined ? [] : [part];
 }
@@ -248,7 +248,7 @@ export function hiddenPartsOf(instruction: Instruction, graph?: FlowGraph): Hidd
 /** What is hidden of an operand: its whole definition, or some of the constant that it is. */
 export function hiddenPartOfOperand(value: Value, graph?: FlowGraph): HiddenPart | undefined {
   const { kind, definition, omission } = value;
-  if (definition?.opcode.is.constant === true) {
+  if (definition?.opcode.classes.has('constant') === true) {
     const isBareType = printsBareClass(resolveConstant(definition.attributes.value));
     return hiddenPartOfConstant(definition, graph) ?? (isBareType ? 'library' : undefined);
   }
@@ -266,7 +266,11 @@ const MOST_CONVERSIONS = 3;
 
 function isClassId(value: Value): boolean {
   let { definition } = value;
-  for (let step = 0; step < MOST_CONVERSIONS && definition?.opcode.is.conversion === true; step++) {
+  for (
+    let step = 0;
+    step < MOST_CONVERSIONS && definition?.opcode.classes.has('conversion') === true;
+    step++
+  ) {
     definition = definition.inputs[0]?.value.definition;
   }
   return definition?.opcode.name === 'LoadClassId';
@@ -285,8 +289,9 @@ export function namesClassById(instruction: Instruction): boolean {
   );
   if (isUnnamed || cid_results !== undefined || first_cid !== last_cid) return true;
   if (typeof classMadeBy(instruction) === 'number') return true;
-  if (opcode.is.call || opcode.is.conversion || attributes.class !== undefined) return false;
+  if (opcode.classes.has('call') || opcode.classes.has('conversion') || attributes.class !== undefined)
+    return false;
   // To compare two objects' class ids needs no number.
   const classIds = inputs.filter((use) => isClassId(use.value)).length;
-  return classIds === 1 && !opcode.is.argument;
+  return classIds === 1 && !opcode.classes.has('argument');
 }

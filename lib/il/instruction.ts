@@ -4,7 +4,7 @@ import type { Block } from './block.js';
 import type { CompileType } from './compile-type.js';
 import type { UnknownKeys } from './dart-value.js';
 import type { CodeLine } from './machine-code.js';
-import { type Opcode, type PreparedOpcode, prepared } from './opcodes/row.js';
+import { type Opcode } from './opcodes/row.js';
 import type { Range } from './range.js';
 import type { Value } from './value.js';
 
@@ -53,7 +53,7 @@ export abstract class Node {
 
 /** The one shape of every instruction. What differs between opcodes is in `opcode` and `attributes`. */
 export class Instruction extends Node {
-  readonly opcode: PreparedOpcode;
+  readonly opcode: Opcode;
   result: Value | undefined = undefined;
   /** In the VM's operand order. A Branch and its comparison share one array. */
   readonly inputs: Use[] = PLACEHOLDER;
@@ -76,7 +76,7 @@ export class Instruction extends Node {
     readonly comparison?: Instruction,
   ) {
     super();
-    this.opcode = prepared(opcode);
+    this.opcode = opcode;
     this.inputs = comparison?.inputs ?? inputs;
   }
 }

@@ -39,7 +39,7 @@ const UNSTABLE_SLOT =
 
 /** Undefined when the dump does not say, so that it may be anywhere in the row's parts of the heap. */
 export function placeOf({ opcode, attributes }: Instruction): HeapPlace | undefined {
-  if (!opcode.is.load && !opcode.is.store) return undefined;
+  if (!opcode.classes.has('load') && !opcode.classes.has('store')) return undefined;
   if (attributes.slot !== undefined) return slotPlace(attributes.slot, attributes.offset);
   if (attributes.field !== undefined) return staticPlace(attributes.field);
   return attributes.array_class === undefined ? undefined : elementPlace(attributes.array_class);
@@ -122,5 +122,5 @@ function elementPlace(key: string): HeapPlace | undefined {
 }
 
 export function loadsLength(instruction: Instruction): boolean {
-  return instruction.opcode.is.load && placeOf(instruction)?.part === 'length';
+  return instruction.opcode.classes.has('load') && placeOf(instruction)?.part === 'length';
 }

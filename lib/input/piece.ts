@@ -1,3 +1,4 @@
+import type { RuleId } from '../diagnostics/rules.js';
 import type { Source } from '../diagnostics/source.js';
 import { decodeUtf8 } from '../common/bytes.js';
 import { repairGraphText, repairNodeText } from './paste/repair.js';
@@ -46,7 +47,7 @@ export interface PieceSink {
   /** A line that belongs to no graph, without its log prefix. */
   otherOutput(text: string, line: number): void;
   /** Something that had to be left unread. */
-  refuse(rule: string, message: string, line: number): void;
+  refuse(rule: RuleId, message: string, line: number): void;
 }
 
 /** Decodes a piece, and undoes what a web page or a terminal did to it. */

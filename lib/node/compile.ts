@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { END_LINE } from '../formats/vm-text/lines.js';
 import { literalPartOf } from '../vm/function-name.js';
-import { NO_MATCH_RULE, parsePassChoice, type SelectionOptions } from '../dump/selection.js';
+import { parsePassChoice, type SelectionOptions } from '../dump/selection.js';
 import { cleanUpAtExit, makeTemporaryFolder } from './cleanup.js';
 import { adviceOn } from './compile-advice.js';
 import { FileError, toFileError } from './errors.js';
@@ -80,7 +80,7 @@ async function* runTool(
       file,
       'compile',
       `${failure} (${how})`,
-      words === '' ? [] : [`${words}\n`, ...adviceOn(file, words)],
+      words === '' ? [] : [{ output: words }, ...adviceOn(file, words)],
     );
   } finally {
     stop();
@@ -140,5 +140,11 @@ export function explainEmptyDump(file: string, options: CompileOptions): Diagnos
   const notes = [
     names.length === 0 ? 'the JIT optimizes only code that runs often' : whyNotCompiled(options),
   ];
-  return aboutInput(file, { severity: 'error', rule: NO_MATCH_RULE, message, notes });
+  return aboutInput(file, {
+    severity: 'error',
+    rule: 'no-match',
+    message,
+    notes,
+    unmatched: names.length > 0 ? 'function' : undefined,
+  });
 }

@@ -1,11 +1,12 @@
 import { getSystemErrorMap } from 'node:util';
-import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { aboutInput, type Diagnostic, type Note } from '../diagnostics/diagnostic.js';
+import type { RuleId } from '../diagnostics/rules.js';
 
 /** A file or a tool let us down. It is the user's to mend, so it is reported without a stack trace. */
 export class FileError extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(file: string, rule: string, message: string, notes?: readonly string[]) {
+  constructor(file: string, rule: RuleId, message: string, notes?: readonly Note[]) {
     super(`${file}: ${message}`);
     this.diagnostic = aboutInput(file, { severity: 'error', rule, message, notes });
   }

@@ -1,6 +1,6 @@
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import { NO_GRAPH_RULE, saysNotDump } from '../input/split/other-files.js';
+import { saysNotDump } from '../input/split/other-files.js';
 import { detachedPiece, type Piece } from '../input/piece.js';
 import { type InputListener, PieceReader } from '../dump/piece-reader.js';
 import { readPiece } from '../dump/read.js';
@@ -53,7 +53,7 @@ async function* piecesOf(
   const compiler = isDartFile(path) ? await import('./compile.js') : undefined;
   const onDiagnostic = (diagnostic: Diagnostic): void => {
     isKnown ||= saysNotDump(diagnostic);
-    if (diagnostic.rule !== NO_GRAPH_RULE) options.onDiagnostic(diagnostic);
+    if (diagnostic.rule !== 'no-graph') options.onDiagnostic(diagnostic);
     else if (!hasFailed) options.onDiagnostic(compiler?.explainEmptyDump(path, options) ?? diagnostic);
   };
   // Line numbers count in what the compiler printed, and must not be taken for the source's.
@@ -104,7 +104,7 @@ async function* piecesUnder(
   if (passedOver.length === files.length) {
     const message = `no file under ${folder} holds S-expressions, VM text or VM JSON`;
     const notes = files.some(isDartFile) ? ['a .dart file is compiled only when it is named by itself'] : [];
-    throw new FileError(folder, NO_GRAPH_RULE, message, notes);
+    throw new FileError(folder, 'no-graph', message, notes);
   }
   if (passedOver.length > 0) options.onPassedOver?.(folder, passedOver);
 }

@@ -1,5 +1,5 @@
 /* Dead code elimination by marking from what must stay, so a cycle of phis that only feed one another goes too. */
-import { computeDominators } from '../analysis/dominators.js';
+import { Analyses } from '../analysis/analyses.js';
 import { type Block, eachInstructionOf } from '../il/block.js';
 import { effectsOf } from '../il/effects.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
@@ -84,7 +84,7 @@ function findHiddenUsers(graph: FlowGraph): Map<Block, Instruction> {
     if (user !== undefined) users.set(block, user);
   }
   if (users.size === 0) return users;
-  const dominators = computeDominators(graph);
+  const { dominators } = new Analyses(graph);
   for (const block of dominators.order.reversePostorder.toReversed()) {
     const user = users.get(block);
     const parent = dominators.immediateDominator(block);

@@ -56,7 +56,8 @@ export function frameBeforeLoop(
   const entry = header.predecessors.indexOf(preheader);
   const inFirstIteration = (value: Value): Value | undefined => {
     const { definition } = value;
-    if (definition?.block === header && definition.opcode.is.phi) return definition.inputs[entry]?.value;
+    if (definition?.block === header && definition.opcode.classes.has('phi'))
+      return definition.inputs[entry]?.value;
     return isAvailable(value) ? value : undefined;
   };
   const own = environment && mapEnvironment(environment, inFirstIteration);

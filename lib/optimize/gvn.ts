@@ -2,8 +2,8 @@
  * Global value numbering, after dart2js's cps_ir/gvn.dart. An instruction's key is its identity, the numbers of its
  * inputs and the effect numbers of what it reads. One with the key of an instruction that dominates it is redundant.
  */
-import { computeDominators, type DominatorTree } from '../analysis/dominators.js';
-import { computeLoops } from '../analysis/loops.js';
+import { Analyses } from '../analysis/analyses.js';
+import type { DominatorTree } from '../analysis/dominators.js';
 import type { Block } from '../il/block.js';
 import { constantBehind, effectsOf, mayInitialize } from '../il/effects.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
@@ -37,8 +37,9 @@ class Numbering {
     private readonly graph: FlowGraph,
     private readonly context: PassContext,
   ) {
-    this.#dominators = computeDominators(graph);
-    this.#heap = new EffectNumbers(graph, computeLoops(graph));
+    const analyses = new Analyses(graph);
+    this.#dominators = analyses.dominators;
+    this.#heap = new EffectNumbers(analyses);
   }
 
   run(): void {
@@ -61,7 +62,7 @@ class Numbering {
 
   /** Equal constants share a number, but all stay in the pool: other constants and types may name them. */
   #numberPoolConstant(definition: Instruction): void {
-    const identity = definition.opcode.is.constant && identityOf(definition, this.graph);
+    const identity = definition.opcode.classes.has('constant') && identityOf(definition, this.graph);
     const earlier = identity ? this.#findOrAdd(identity, definition) : undefined;
     if (earlier?.result && definition.result) this.#leaders.set(definition.result, earlier.result);
   }
@@ -128,7 +129,7 @@ class Numbering {
 
   /** A load or a store. The table holds the last one of each place. Returns whether it stays. */
   #visitAccess(access: Instruction, place: HeapPlace, effects: Effects): boolean {
-    const isStore = access.opcode.is.store;
+    const isStore = access.opcode.classes.has('store');
     const address = `${place.part} ${place.key}${this.#spellInputs(isStore ? access.inputs.slice(0, -1) : access.inputs)}`;
     const keyFor = (asFinal: boolean): string =>
       `${address}${asFinal} ${this.#heap.spell(cellsOfPlace(place, asFinal))}`;
@@ -148,7 +149,7 @@ class Numbering {
   /** Replaces a load by what an earlier access left in its place, if that is sure to be what it would give. */
   #reuse(earlier: Instruction, load: Instruction, place: HeapPlace): boolean {
     const assumption = assumptionAbout(place);
-    const isStore = earlier.opcode.is.store;
+    const isStore = earlier.opcode.classes.has('store');
     const value = isStore ? earlier.inputs.at(-1)?.value : earlier.result;
     if (value === undefined || !fitsResultOf(value, load)) return false;
     if (load.attributes.throws_access_error && !earlier.attributes.throws_access_error) return false;

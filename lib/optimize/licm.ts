@@ -2,7 +2,8 @@
  * Loop-invariant code motion. A walk in reverse postorder plans how far out each instruction can go; a walk back
  * takes each trivial one only as far as something that uses it; then all are moved.
  */
-import { computeLoops, type Loop, type LoopForest } from '../analysis/loops.js';
+import { Analyses } from '../analysis/analyses.js';
+import type { Loop, LoopForest } from '../analysis/loops.js';
 import { append } from '../common/maps.js';
 import { Block } from '../il/block.js';
 import { constantBehind, effectsOf, mayInitialize, takesAnyObject } from '../il/effects.js';
@@ -11,8 +12,8 @@ import type { Instruction } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
 import type { Value } from '../il/value.js';
 import { type Frame, frameBeforeLoop, frameOfJump, tryMembership } from './exits.js';
-import { Guards } from '../analysis/guards.js';
-import { cellsRead, SideEffects } from '../analysis/heap.js';
+import { type Guards } from '../analysis/guards.js';
+import { cellsRead, type SideEffects } from '../analysis/heap.js';
 import { isFullyDescribed } from '../analysis/identity.js';
 import { mention, type Pass, type PassContext } from './pass.js';
 
@@ -21,8 +22,8 @@ export const licm: Pass = {
   name: 'licm',
   explainsEveryChange: true,
   run(graph, context) {
-    const loops = computeLoops(graph);
-    if (loops.loops.length > 0) new Hoisting(graph, loops, context).run();
+    const analyses = new Analyses(graph);
+    if (analyses.loops.loops.length > 0) new Hoisting(graph, analyses, context).run();
   },
 };
 
@@ -46,12 +47,13 @@ class Hoisting {
 
   constructor(
     private readonly graph: FlowGraph,
-    loops: LoopForest,
+    analyses: Analyses,
     private readonly context: PassContext,
   ) {
+    const { loops } = analyses;
     this.#loops = loops;
-    this.#guards = new Guards(graph);
-    this.#sideEffects = new SideEffects(graph, this.#loops);
+    this.#guards = analyses.walkGuards();
+    this.#sideEffects = analyses.sideEffects;
     this.#isInTry = tryMembership(graph);
     this.#preheaders = new Map(this.#loops.loops.map((loop) => [loop, findPreheader(loop, this.#loops)]));
   }
@@ -74,7 +76,7 @@ class Hoisting {
       const move = innermost && this.#plan(instruction, effects, innermost, runsFirst);
       if (move === undefined) runsFirst &&= !mayExit && effects.writes.length === 0;
       else {
-        const keepsOrder = mayExit || instruction.opcode.is['unchecked-index'];
+        const keepsOrder = mayExit || instruction.opcode.classes.has('unchecked-index');
         this.#moves.set(instruction, keepsOrder ? { ...move, follows: lastExit } : move);
         if (mayExit) lastExit = instruction;
       }
@@ -83,13 +85,13 @@ class Hoisting {
   }
 
   #plan(instruction: Instruction, effects: Effects, innermost: Loop, runsFirst: boolean): Hoist | undefined {
-    const isLoad = instruction.opcode.is.load;
+    const isLoad = instruction.opcode.classes.has('load');
     if (effects.pinned && !isLoad) return undefined;
     const needsCertainty =
       effects.throws ||
       effects.deoptimizes ||
       effects.kept ||
-      (instruction.opcode.is['unchecked-index'] && !this.#guards.isInBounds(instruction));
+      (instruction.opcode.classes.has('unchecked-index') && !this.#guards.isInBounds(instruction));
 
     let obstacle = this.#findFixedObstacle(instruction, effects);
     let left: Loop | undefined;
@@ -185,7 +187,7 @@ class Hoisting {
       if (frame) Object.assign(instruction, frame);
       else if (instruction.environment) instruction.environment = frameOfJump(preheader).environment;
       // These may have come from a branch in the loop.
-      if (instruction.range && !instruction.opcode.is.load) instruction.type = undefined;
+      if (instruction.range && !instruction.opcode.classes.has('load')) instruction.type = undefined;
       instruction.range = undefined;
       if (takesAnyObject(instruction, this.graph)) for (const use of instruction.inputs) use.type = undefined;
       append(arrivals, preheader, instruction);
@@ -206,8 +208,8 @@ function findPreheader(loop: Loop, loops: LoopForest): Block | undefined {
 
 /** A constant, or the sum or difference of an integer and a constant. */
 function isTrivial({ opcode, attributes: { operator }, inputs }: Instruction): boolean {
-  if (opcode.is.constant) return true;
-  if (!opcode.is['integer-operation'] || (operator !== '+' && operator !== '-')) return false;
+  if (opcode.classes.has('constant')) return true;
+  if (!opcode.classes.has('integer-operation') || (operator !== '+' && operator !== '-')) return false;
   return inputs.some(({ value }) => constantBehind(value) !== undefined);
 }
 

@@ -1,5 +1,6 @@
-import { computeOrder } from '../analysis/order.js';
-import { type Diagnostic, diagnose, type Finding, type Severity } from '../diagnostics/diagnostic.js';
+import { Analyses } from '../analysis/analyses.js';
+import { type Diagnostic, diagnose, type Finding } from '../diagnostics/diagnostic.js';
+import type { RuleId, Severity } from '../diagnostics/rules.js';
 import { cloneGraph } from '../il/clone.js';
 import { eachInstruction, type FlowGraph, isUnoptimized } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -80,7 +81,7 @@ export function optimizeGraph(
   return { outcome: 'optimized', graph, remarks, diagnostics: [] };
 }
 
-function report(graph: FlowGraph, severity: Severity, rule: string, message: string): Diagnostic {
+function report(graph: FlowGraph, severity: Severity, rule: RuleId, message: string): Diagnostic {
   const finding: Finding = { severity, rule, message, function: graph.name, pass: graph.pass };
   return diagnose(graph.source, -1, 0, finding);
 }
@@ -100,7 +101,7 @@ function findObstacle(graph: FlowGraph): string | undefined {
     return 'its registers are allocated; take the graph of an earlier pass, such as CSE';
   }
   if (isCut) return 'the VM cut one of its lines short, so uses or edges may be lost';
-  if (hasIndirectJump && computeOrder(graph).reachableCount < graph.blocks.length) {
+  if (hasIndirectJump && new Analyses(graph).order.reachableCount < graph.blocks.length) {
     return 'the dump does not say which indirect jump leads to which block';
   }
   return undefined;

@@ -45,7 +45,7 @@ export function bindCalls(graph: FlowGraph, traced: TracedGraphs): number {
 function possibleTargets(call: Instruction, uses: readonly ProgramEdge[]): Entity[] {
   const reference = call.isCut ? undefined : referenceOfCall(call);
   if (typeof reference?.name !== 'string' || call.attributes.function !== undefined) return [];
-  if (call.opcode.is['dynamic-call']) return possibleAnswers(call, reference.name, uses);
+  if (call.opcode.classes.has('dynamic-call')) return possibleAnswers(call, reference.name, uses);
   // JSON gives the name that a user sees, which for the SDK's classes need not be the one in the trace.
   if (reference.kind !== 'call') return [];
   const member = withoutPrivateKeys(reference.name);
@@ -80,7 +80,7 @@ function functionValue(name: string): DartValue {
 }
 
 function bindTo(call: Instruction, target: DartValue): Instruction[] | undefined {
-  if (!call.opcode.is['dynamic-call']) {
+  if (!call.opcode.classes.has('dynamic-call')) {
     if (!call.opcode.attributes.includes('function')) return undefined;
     call.attributes.function = target;
     return [call];
@@ -102,7 +102,7 @@ function bindTo(call: Instruction, target: DartValue): Instruction[] | undefined
   const receiver = receiverOf(call);
   if (receiver === undefined) return undefined;
   const type = typeAtUse(receiver) ?? receiver.value.definition?.type;
-  const isAllocated = receiver.value.definition?.opcode.is.allocation;
+  const isAllocated = receiver.value.definition?.opcode.classes.has('allocation');
   return type?.nullable === false || isAllocated ? [bound] : [nullCheck(call, receiver), bound];
 }
 

@@ -1,4 +1,5 @@
-import { computeLoops, type LoopForest } from '../analysis/loops.js';
+import { Analyses } from '../analysis/analyses.js';
+import type { LoopForest } from '../analysis/loops.js';
 import { append } from '../common/maps.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -57,9 +58,9 @@ export class CallSiteCollector {
     if (compilation !== undefined) this.#compilations.add(compilation);
     let loops: LoopForest | undefined;
     eachInstruction(graph, (call) => {
-      const feedback = call.opcode.is.call ? feedbackOf(call) : undefined;
+      const feedback = call.opcode.classes.has('call') ? feedbackOf(call) : undefined;
       if (feedback === undefined) return;
-      loops ??= computeLoops(graph);
+      loops ??= new Analyses(graph).loops;
       const site = this.#siteOf(graph, call, feedback, compilation, isLaterPass);
       if (site !== undefined) site.inLoop ||= loops.depthOf(call.block!) > 0;
     });

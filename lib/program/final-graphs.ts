@@ -55,7 +55,7 @@ export class FinalGraphs implements Callees {
       names: [...new Set(declarations.map(({ entity }) => entity.name))],
       isExact: false,
     });
-    if (call.opcode.is.load) {
+    if (call.opcode.classes.has('load')) {
       const field = placeOf(call)?.group;
       return field === undefined
         ? 'the dump does not name its field'
@@ -66,7 +66,8 @@ export class FinalGraphs implements Callees {
     const { kind, name } = reference;
     if (typeof name !== 'string') return 'the dump does not name its callee';
     // Any other instance call may go to noSuchMethod, or to a closure in a field.
-    if (call.opcode.is['dynamic-call'] && !call.opcode.is['aot-only']) return 'it is a dynamic call';
+    if (call.opcode.classes.has('dynamic-call') && !call.opcode.classes.has('aot-only'))
+      return 'it is a dynamic call';
     if (kind === 'call' && (this.#pieces.has(name) || canonicalMember(name) !== undefined)) {
       return { names: this.#pieces.has(name) ? [name] : [], isExact: true };
     }
@@ -101,7 +102,7 @@ export class FinalGraphs implements Callees {
       if (graph === undefined || graph.facts.has('jit')) return false;
       let lacksCallee = false;
       eachInstruction(graph, (instruction) => {
-        if (!instruction.opcode.is.call || instruction.opcode.is['dynamic-call']) return;
+        if (!instruction.opcode.classes.has('call') || instruction.opcode.classes.has('dynamic-call')) return;
         const found = this.#candidatesOf(instruction);
         lacksCallee ||= typeof found !== 'string' && found.names.length === 0;
       });

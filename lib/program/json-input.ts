@@ -1,3 +1,4 @@
+import type { RuleId } from '../diagnostics/rules.js';
 import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
 import type { Source } from '../diagnostics/source.js';
 
@@ -12,7 +13,7 @@ export function readJsonReport<Value extends object>(
   what: string,
   read: (json: unknown) => Value | string,
 ): JsonReport<Value> {
-  const fail = (rule: string, cause: string, offset: number): JsonReport<Value> => ({
+  const fail = (rule: RuleId, cause: string, offset: number): JsonReport<Value> => ({
     error: diagnose(source, offset, 1, { severity: 'error', rule, message: `not a valid ${what}: ${cause}` }),
   });
   let json: unknown;

@@ -44,14 +44,14 @@ export function eachReference(graph: FlowGraph, visit: Visitor): void {
   const seen = new Set<DartValue>();
   eachInstruction(graph, (instruction) => {
     const { opcode, attributes, result } = instruction;
-    if (opcode.is.constant) {
+    if (opcode.classes.has('constant')) {
       // Dart 2 lists some constants in two blocks.
       if (result?.kind === 'ssa' && listed.has(result.id)) return;
       if (result?.kind === 'ssa') listed.add(result.id);
       visitConstant(instruction, seen, visit);
       return;
     }
-    if (opcode.is.call) visitCall(instruction, visit);
+    if (opcode.classes.has('call')) visitCall(instruction, visit);
     const isClosure = targetNameOf(attributes.closure_function) !== undefined;
     if (opcode.attributes.includes('class') && opcode.defines && !isClosure) {
       const name = classOfAllocation(instruction);
@@ -73,9 +73,9 @@ export function eachReference(graph: FlowGraph, visit: Visitor): void {
 /** The callee or the selector of a Dart call. A closure call has neither: a closure is live once it is made. */
 export function referenceOfCall(call: Instruction): Reference | undefined {
   const { opcode, attributes } = call;
-  if (opcode.inputsAfterArguments === undefined || opcode.is['anonymous-call']) return undefined;
+  if (opcode.inputsAfterArguments === undefined || opcode.classes.has('anonymous-call')) return undefined;
   const isVisibleName = attributes.qualified_name !== undefined;
-  if (opcode.is['dynamic-call']) {
+  if (opcode.classes.has('dynamic-call')) {
     const name = selectorOf(call);
     if (name === undefined) return { kind: 'any-send' };
     return { kind: isVisibleName && attributes.function_name === undefined ? 'visible-send' : 'send', name };

@@ -1,6 +1,5 @@
-import { computeDominators } from '../analysis/dominators.js';
-import { GraphBuilder } from '../il/builder.js';
-import type { FlowGraph } from '../il/graph.js';
+import { Dominators } from '../analysis/dominators.js';
+import { SearchOrder } from '../analysis/order.js';
 import type { Entity } from './program.js';
 import type { Reachability } from './reach.js';
 import { isTracedTearOff } from '../vm/spelling.js';
@@ -21,10 +20,8 @@ export interface Retention {
  */
 export function computeRetention(reachability: Reachability): Retention[] {
   const { live, program } = reachability;
-  const graph = asFlowGraph(reachability);
-  const dominators = computeDominators(graph);
-  // Block 0 stands above the roots. `live` lists a dominator before what it dominates.
-  const parents = graph.blocks.map((block) => dominators.immediateDominator(block)?.id ?? 0);
+  // `live` lists a dominator before what it dominates.
+  const parents = dominatorsOf(reachability);
   const entities: (Entity | undefined)[] = [undefined, ...live];
   const functions = entities.map((entity): number => (entity?.kind === 'function' ? 1 : 0));
   const bytes = entities.map((entity) => entity?.bytes ?? 0);
@@ -50,18 +47,17 @@ export function computeRetention(reachability: Reachability): Retention[] {
   return retention.sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0) || b.functions - a.functions);
 }
 
-/** A block for each live entity, so that the dominator tree of flow graphs serves here too. */
-function asFlowGraph(reachability: Reachability): FlowGraph {
-  const builder = new GraphBuilder();
-  const entry = builder.defineBlock(0, 'graph', 0);
-  const blocks = new Map(
-    reachability.live.map((entity, index) => [entity, builder.defineBlock(index + 1, 'join', 0)]),
-  );
+/** For each live entity, counted from 1, the one that immediately dominates it. Number 0 stands above the roots. */
+function dominatorsOf(reachability: Reachability): number[] {
+  const { live, roots } = reachability;
+  const nodes = [undefined, ...live].map((entity, index) => ({ entity, index }));
+  const nodeOf = new Map(nodes.map((node) => [node.entity, node]));
   // A trace shows what a constant holds only for its first user, so no one function is known to keep a tear-off.
-  const shared = reachability.live.filter(({ kind, name }) => kind === 'function' && isTracedTearOff(name));
-  entry.entrySuccessors = [...new Set([...reachability.roots, ...shared])].map((root) => blocks.get(root)!);
-  for (const [entity, block] of blocks) {
-    block.entrySuccessors = reachability.edgesOf(entity).map((edge) => blocks.get(edge.to)!);
-  }
-  return builder.finish();
+  const shared = live.filter(({ kind, name }) => kind === 'function' && isTracedTearOff(name));
+  const successors = ({ entity }: (typeof nodes)[number]): typeof nodes =>
+    (entity ? reachability.edgesOf(entity).map(({ to }) => to) : [...roots, ...shared]).map(
+      (to) => nodeOf.get(to)!,
+    );
+  const dominators = new Dominators(new SearchOrder({ nodes, entry: nodes[0]!, successors }));
+  return nodes.map((node) => dominators.immediateDominator(node)?.index ?? 0);
 }

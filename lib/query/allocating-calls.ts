@@ -46,9 +46,10 @@ function costsOfCallee(graph: FlowGraph): Costs {
 
 /** Whether the instruction runs other Dart or native code, which may allocate. A leaf call to C cannot. */
 export function runsOtherCode(instruction: Instruction, costs: Costs): boolean {
-  const { is } = instruction.opcode;
-  if (is['tail-call'] || costs.has(instruction, 'initializer') !== 'no') return instruction.opcode.isKnown;
-  return is.call && effectsOf(instruction, costs.graph).collects;
+  const { classes } = instruction.opcode;
+  if (classes.has('tail-call') || costs.has(instruction, 'initializer') !== 'no')
+    return instruction.opcode.isKnown;
+  return classes.has('call') && effectsOf(instruction, costs.graph).collects;
 }
 
 /** A shortest chain from a call to an allocation that `counts`, or to a call that cannot be followed. */

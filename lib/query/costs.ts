@@ -3,7 +3,8 @@
  * `COSTS` holds them all. What a call goes on to allocate is a question about other graphs: see allocating-calls.ts.
  */
 import { catchBlocksOf, hidesTryRegions } from '../analysis/implicit-edges.js';
-import { computeLoops, type LoopForest } from '../analysis/loops.js';
+import { Analyses } from '../analysis/analyses.js';
+import type { LoopForest } from '../analysis/loops.js';
 import { type Answer, answerOf } from '../common/answer.js';
 import { append } from '../common/maps.js';
 import { type Block, successorsOf, terminatorOf } from '../il/block.js';
@@ -24,35 +25,35 @@ const RANGE_ERRORS = /(?:^|:)(?:Range|Index)Error$/;
 function handlesHeapNumber(instruction: Instruction): boolean {
   const { opcode, inputs } = instruction;
   if (usesSmi(inputs[0])) return false;
-  return !opcode.is.box || (opcode.effects.collects && !definesSmi(instruction));
+  return !opcode.classes.has('box') || (opcode.effects.collects && !definesSmi(instruction));
 }
 
 function allocates(instruction: Instruction, costs: Costs): boolean {
-  const { is } = instruction.opcode;
-  if (is.allocation || (is.box && handlesHeapNumber(instruction))) return true;
-  if (is['may-allocate'] && !definesSmi(instruction)) return true;
+  const { classes } = instruction.opcode;
+  if (classes.has('allocation') || (classes.has('box') && handlesHeapNumber(instruction))) return true;
+  if (classes.has('may-allocate') && !definesSmi(instruction)) return true;
   // A check that fails makes an error object, which matters where the program catches it and goes on.
   return costs.recoversFromThrow(instruction.block!) && costs.mayFail(instruction);
 }
 
 function runsInitializer(instruction: Instruction, { graph }: Costs): Answer {
   const { opcode, attributes } = instruction;
-  if (!opcode.is.load) return answerOf(opcode.is.initializer);
+  if (!opcode.classes.has('load')) return answerOf(opcode.classes.has('initializer'));
   if (attributes.calls_initializer || attributes.throws_on_initialization) return 'yes';
   return mayInitialize(instruction, graph) || isOpaque(instruction) ? 'cannot tell' : 'no';
 }
 
 function calls(instruction: Instruction, costs: Costs): Answer {
-  const { is } = instruction.opcode;
+  const { classes } = instruction.opcode;
   // Comparing numbers for identity is left to a stub.
   const comparesNumbers = (instruction.comparison ?? instruction).attributes.needs_check === true;
-  if (is.call || is['calls-stub'] || comparesNumbers) return 'yes';
+  if (classes.has('call') || classes.has('calls-stub') || comparesNumbers) return 'yes';
   return runsInitializer(instruction, costs);
 }
 
 function hasWriteBarrier(store: Instruction, { graph }: Costs): Answer {
   const { opcode, attributes, inputs } = store;
-  if (!opcode.is['write-barrier'] || attributes.emit_barrier === false) return 'no';
+  if (!opcode.classes.has('write-barrier') || attributes.emit_barrier === false) return 'no';
   // The text says `NoStoreBarrier` only where the compiler removed one that the value would need.
   const stored = inputs.at(-1);
   const definition = stored?.value.definition;
@@ -68,9 +69,13 @@ function hasWriteBarrier(store: Instruction, { graph }: Costs): Answer {
   }
   // Dart 2 does not say that a field is unboxed.
   const mayBeUnboxed =
-    !graph.facts.has('representations_stated') && MAY_BE_UNBOXED.has(typeName) && !definition.opcode.is.box;
+    !graph.facts.has('representations_stated') &&
+    MAY_BE_UNBOXED.has(typeName) &&
+    !definition.opcode.classes.has('box');
   if (!mayBeUnboxed || attributes.slot === undefined) return 'yes';
-  return definition.opcode.is.conversion || definition.opcode.is['integer-operation'] ? 'no' : 'cannot tell';
+  return definition.opcode.classes.has('conversion') || definition.opcode.classes.has('integer-operation')
+    ? 'no'
+    : 'cannot tell';
 }
 
 /** Whether all that a block does is to go on to throw a RangeError or an IndexError. */
@@ -83,15 +88,16 @@ function throwsRangeError(first: Block): boolean {
 
 function checksBounds(instruction: Instruction): boolean {
   // A phantom check only holds a load in place, and emits no code.
-  if (instruction.opcode.is['bounds-check']) return instruction.attributes.is_phantom !== true;
+  if (instruction.opcode.classes.has('bounds-check')) return instruction.attributes.is_phantom !== true;
   // Parts of the SDK, such as Dart 2's ByteData, spell the check out.
   return instruction.comparison !== undefined && instruction.successors.some(throwsRangeError);
 }
 
 function checksType(instruction: Instruction, costs: Costs): boolean {
   const { opcode, inputs } = instruction.comparison ?? instruction;
-  if (opcode.is['type-check']) return true;
-  const isTest = opcode.is.comparison || opcode.is.condition || opcode.successorCount === 'any';
+  if (opcode.classes.has('type-check')) return true;
+  const isTest =
+    opcode.classes.has('comparison') || opcode.classes.has('condition') || opcode.successorCount === 'any';
   return isTest && inputs.some(({ value }) => costs.isClassId(value));
 }
 
@@ -99,15 +105,15 @@ type CostTest = (instruction: Instruction, costs: Costs) => Answer | boolean;
 
 const COSTS = {
   allocation: allocates,
-  boxing: (instruction) => instruction.opcode.is.boxing && handlesHeapNumber(instruction),
+  boxing: (instruction) => instruction.opcode.classes.has('boxing') && handlesHeapNumber(instruction),
   call: calls,
-  'dynamic-call': ({ opcode }) => opcode.is['dynamic-call'],
+  'dynamic-call': ({ opcode }) => opcode.classes.has('dynamic-call'),
   'bounds-check': checksBounds,
-  'null-check': ({ opcode }) => opcode.is['null-check'],
+  'null-check': ({ opcode }) => opcode.classes.has('null-check'),
   'type-check': checksType,
   initializer: runsInitializer,
   'write-barrier': hasWriteBarrier,
-  'writable-check': ({ opcode }) => opcode.is['writable-check'],
+  'writable-check': ({ opcode }) => opcode.classes.has('writable-check'),
 } satisfies Record<string, CostTest>;
 
 /** A kind of work that the compiler left in the code. */
@@ -128,7 +134,7 @@ export class Costs {
   #hidesLoopBlocks: boolean | undefined;
 
   constructor(readonly graph: FlowGraph) {
-    this.loops = computeLoops(graph);
+    this.loops = new Analyses(graph).loops;
     this.#catches = catchBlocksOf(graph);
   }
 
@@ -163,7 +169,8 @@ export class Costs {
   /** Whether the instruction is a check, or an operation with one, for which the VM makes an error. */
   mayFail(instruction: Instruction): boolean {
     const { opcode, attributes } = instruction;
-    if (opcode.is.call || opcode.is.load || opcode.isControl || attributes.is_phantom) return false;
+    if (opcode.classes.has('call') || opcode.classes.has('load') || opcode.isControl || attributes.is_phantom)
+      return false;
     return effectsOf(instruction, this.graph).throws;
   }
 
@@ -193,7 +200,7 @@ export class Costs {
     const { order } = this.loops;
     const ends = this.graph.blocks.filter((block) => {
       const last = terminatorOf(block)?.opcode;
-      return last !== undefined && (last.is.return || last.is['tail-call']);
+      return last !== undefined && (last.classes.has('return') || last.classes.has('tail-call'));
     });
     const returning = new Set(ends);
     for (const block of returning) for (const source of order.sourcesOf(block)) returning.add(source);
@@ -205,9 +212,14 @@ export class Costs {
     const classIds = new Set<Value>();
     eachInstruction(this.graph, ({ opcode, inputs, result }) => {
       if (result === undefined) return;
-      const { is, spec } = opcode;
-      if (is['class-id']) classIds.add(result);
-      else if (is.conversion || is['integer-operation'] || is.phi || spec.redefines !== undefined) {
+      const { classes, spec } = opcode;
+      if (classes.has('class-id')) classIds.add(result);
+      else if (
+        classes.has('conversion') ||
+        classes.has('integer-operation') ||
+        classes.has('phi') ||
+        spec.redefines !== undefined
+      ) {
         for (const { value } of inputs) append(derived, value, result);
       }
     });

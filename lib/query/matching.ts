@@ -15,7 +15,10 @@ const CLASS_AND_MEMBER = /^([\w$]+)\.([^.\s]+)$/;
 /** Types are searched only on request, or `matching "int"` would hit nearly everything. */
 export function containsText(instruction: Instruction, text: string): boolean {
   // Only its type says what some allocations make.
-  const types = text.includes('T{') || instruction.opcode.is.allocation || instruction.opcode.is.box;
+  const types =
+    text.includes('T{') ||
+    instruction.opcode.classes.has('allocation') ||
+    instruction.opcode.classes.has('box');
   const printed = printInstruction(instruction, { ...OPERANDS_ONLY, types });
   return printed.includes(text) || stableName(printed).includes(stableName(text));
 }

@@ -21,7 +21,7 @@ function isSmiBound(bound: RangeBound): boolean {
 export function definesSmi({ opcode, attributes, type, range, representation }: Instruction): boolean {
   // An integer that is unboxed to a double keeps its type.
   if (representation === 'double' || representation === 'float') return false;
-  const constant = opcode.is.constant ? resolveConstant(attributes.value) : undefined;
+  const constant = opcode.classes.has('constant') ? resolveConstant(attributes.value) : undefined;
   if (typeNameOf(type) === '_Smi' || (constant?.kind === 'int' && fitsEverySmi(constant.value))) return true;
   return range !== undefined && isSmiBound(range.min) && isSmiBound(range.max);
 }

@@ -1,7 +1,8 @@
 /* One line of a test: what follows `dartil:` in a comment, or a line of a `dartil.tests` file. */
 import { type Expectation, parseExpectation } from '../../grammar/expectation.js';
 import { DETAILS, type Detail } from '../compare/details.js';
-import { type Diagnostic, diagnose, type Severity } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
+import type { Severity } from '../diagnostics/rules.js';
 import type { Source } from '../diagnostics/source.js';
 import { nearNames } from '../common/suggest.js';
 import type { Pass } from '../optimize/pass.js';

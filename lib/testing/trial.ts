@@ -121,11 +121,12 @@ export class Trial {
   }
 
   #fail(message: string, graph?: FlowGraph): void {
+    const { kind } = this.test.claim;
     const subject = { function: graph?.name || undefined, pass: graph?.pass };
     this.#failures.push(
       this.atDirective({
         severity: 'error',
-        rule: this.test.claim.kind.replace(' ', '-'),
+        rule: kind === 'same as' ? 'same-as' : kind,
         message,
         ...subject,
       }),

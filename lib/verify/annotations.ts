@@ -43,7 +43,7 @@ export function checkDeoptIds(graph: FlowGraph, reporter: Reporter): void {
     if (block.tryIndex === undefined || block.tryIndex < 0) continue;
     for (const instruction of block.body) {
       const { opcode } = instruction;
-      if (opcode.is.gap) break;
+      if (opcode.classes.has('gap')) break;
       if (!opcode.isKnown || !opcode.effects.throws || instruction.deoptId !== undefined) continue;
       const message = `${labelOf(instruction)} can throw inside try region ${block.tryIndex}, but has no deopt id`;
       reporter.report('missing-deopt-id', instruction, message);

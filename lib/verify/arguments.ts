@@ -13,7 +13,8 @@ export class ArgumentChecker {
 
   check(call: Instruction): void {
     const entries = call.environment?.entries;
-    if (entries === undefined || !call.opcode.is['arguments-in-environment'] || !isUnderstood(call)) return;
+    if (entries === undefined || !call.opcode.classes.has('arguments-in-environment') || !isUnderstood(call))
+      return;
     const passed = callArguments(call)!;
     const at = this.#firstMismatch(passed, entries);
     if (at < 0) return;
@@ -53,7 +54,7 @@ export class ArgumentChecker {
     if (entry === argument || entry.kind === 'argument') return true;
     const [kept, passed] = [this.#originalOf(entry), this.#originalOf(argument)];
     if (kept === passed || isUnknown(kept.definition) || isUnknown(passed.definition)) return true;
-    return passed.definition!.opcode.is.constant;
+    return passed.definition!.opcode.classes.has('constant');
   }
 
   /** Looks through redefinitions, checks and conversions. Answers are kept, since chains can be long or circular. */
@@ -78,7 +79,7 @@ function isUnknown(definition: Instruction | undefined): boolean {
 
 function renamedValueOf({ definition }: Value): Value | undefined {
   if (definition === undefined) return undefined;
-  const { spec, is } = definition.opcode;
-  const place = spec.redefines ?? (is.conversion ? 0 : undefined);
+  const { spec, classes } = definition.opcode;
+  const place = spec.redefines ?? (classes.has('conversion') ? 0 : undefined);
   return place === undefined ? undefined : definition.inputs[place]?.value;
 }

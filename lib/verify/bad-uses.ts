@@ -1,4 +1,5 @@
 /* Turns the uses that lack a definition, or come before it, into one diagnostic for each value. */
+import type { Note } from '../diagnostics/diagnostic.js';
 import { counted } from '../common/counted.js';
 import { groupBy } from '../common/maps.js';
 import type { Block } from '../il/block.js';
@@ -46,7 +47,7 @@ export function reportBadUses(badUses: readonly BadUse[], flow: Flow, reporter: 
 function fitsOmission({ use, user, role }: BadUse): boolean {
   if (role === 'environment') return use.value.omission === 'materialization';
   if (use.value.omission !== 'constant' || !(user instanceof Instruction)) return false;
-  return user.opcode.is['register-arguments'] || user.opcode.is.argument;
+  return user.opcode.classes.has('register-arguments') || user.opcode.classes.has('argument');
 }
 
 /** The blocks where a definition that was lost from a cut header may be used. */
@@ -63,7 +64,7 @@ function blocksBelowCuts(flow: Flow): Set<Block> {
 
 function isBelow(below: Set<Block>, { user, block }: BadUse): boolean {
   if (below.has(block)) return true;
-  const isPhi = user instanceof Instruction && user.opcode.is.phi;
+  const isPhi = user instanceof Instruction && user.opcode.classes.has('phi');
   return (
     isPhi && (block.declaredPredecessors ?? block.predecessors).some((predecessor) => below.has(predecessor))
   );
@@ -91,12 +92,10 @@ function principal(uses: readonly BadUse[]): BadUse {
   return uses.find(({ role }) => role === 'input') ?? uses.find(({ role }) => role === 'phi') ?? uses[0]!;
 }
 
-function otherUsesNote(uses: readonly BadUse[], shown: BadUse, reporter: Reporter): string[] {
+function otherUsesNote(uses: readonly BadUse[], shown: BadUse, reporter: Reporter): Note[] {
   const next = uses.find((other) => other !== shown);
   if (next === undefined) return [];
-  return [
-    `the same goes for ${counted(uses.length - 1, 'more use')}, the next ${reporter.placeOf(next.user)}`,
-  ];
+  return [reporter.noteAt(`the same goes for ${counted(uses.length - 1, 'more use')}, the next`, next.user)];
 }
 
 function usedWhere({ role, block }: BadUse): string {
@@ -139,16 +138,18 @@ function reportEarlyUse(
     reporter.report('self-use', user, message, { use, notes: others });
     return;
   }
-  let explanation = `${name} is defined ${reporter.placeOf(definition)}`;
+  let witness = '';
   let message = `${name} ${usedWhere(shown)} before it is defined there`;
   if (home !== block) {
-    if (wantsWitness)
-      explanation += `; ${listed(flow.pathAvoiding(home, block), ' -> ')} avoids ${home.name}`;
+    if (wantsWitness) witness = `; ${listed(flow.pathAvoiding(home, block), ' -> ')} avoids ${home.name}`;
     const subject =
       role === 'phi' && user instanceof Instruction
         ? `${name} is the input of ${labelOf(user)} from ${block.name} but is`
         : `${name} ${usedWhere(shown)} but`;
     message = `${subject} defined in ${home.name}, which does not dominate ${role === 'phi' ? block.name : 'it'}`;
   }
-  reporter.report(DOMINANCE_RULES[role], user, message, { use, notes: [explanation, ...others] });
+  reporter.report(DOMINANCE_RULES[role], user, message, {
+    use,
+    notes: [reporter.noteAt(`${name} is defined`, definition, witness), ...others],
+  });
 }

@@ -47,12 +47,12 @@ export function checkBlocks(flow: Flow, reporter: Reporter): void {
 function checkHeader(block: Block, isOldDesign: boolean, flow: Flow, reporter: Reporter): void {
   if (block.kind === 'unknown') return;
   for (const definition of block.initialDefinitions) {
-    const { is, isKnown } = definition.opcode;
+    const { classes, isKnown } = definition.opcode;
     if (!isKnown || flow.stretchOf(definition) > 0) continue;
     let fault: string | undefined;
     if (!hasInitialDefinitions(block.kind)) fault = `${kindPhrase(block)} has none`;
-    else if (is.constant) continue;
-    else if (!is.parameter) fault = 'only constants and parameters may be';
+    else if (classes.has('constant')) continue;
+    else if (!classes.has('parameter')) fault = 'only constants and parameters may be';
     else if (block.kind === 'graph' && !isOldDesign) fault = 'parameters belong to the function entries';
     else continue;
     const message = `${labelOf(definition)} is an initial definition of ${block.name}, but ${fault}`;
@@ -94,7 +94,8 @@ function checkBody(block: Block, isOldDesign: boolean, flow: Flow, reporter: Rep
   flow.openBlocks.add(block);
   const last = body.at(-1);
   // The VM prints a goto on the line of the move before it. An unknown opcode may be a new way to end a block.
-  const mayEndUnseen = last !== undefined && ((last.isCut && last.opcode.is.move) || !last.opcode.isKnown);
+  const mayEndUnseen =
+    last !== undefined && ((last.isCut && last.opcode.classes.has('move')) || !last.opcode.isKnown);
   if (!flow.isWhole || mayEndUnseen) return;
   const ending = last === undefined ? 'has no instructions' : `ends in ${labelOf(last)}`;
   reporter.report(
@@ -108,11 +109,11 @@ function checkBody(block: Block, isOldDesign: boolean, flow: Flow, reporter: Rep
 }
 
 function checkPlace(instruction: Instruction, block: Block, isOldDesign: boolean, reporter: Reporter): void {
-  const { is } = instruction.opcode;
-  if (is.phi) {
+  const { classes } = instruction.opcode;
+  if (classes.has('phi')) {
     const message = `${labelOf(instruction)} follows other instructions of ${block.name}; phis come first`;
     reporter.report('misplaced-phi', instruction, message);
-  } else if (is.parameter && instruction.result?.kind === 'ssa' && !isOldDesign) {
+  } else if (classes.has('parameter') && instruction.result?.kind === 'ssa' && !isOldDesign) {
     const message = `${labelOf(instruction)} is in the body of ${block.name}, but must be an initial definition`;
     reporter.report('initial-definition', instruction, message);
   }

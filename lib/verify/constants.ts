@@ -111,7 +111,7 @@ export class ConstantChecker {
   #visitReference(reference: PoolReference, at: Instruction, container: Value | undefined): void {
     const { value, offset } = reference;
     const { definition } = value;
-    if (definition?.opcode.is.constant) {
+    if (definition?.opcode.classes.has('constant')) {
       if (container?.definition !== at) return;
       append(this.#contents, container, reference);
       return;

@@ -39,7 +39,7 @@ function checkUniqueIds(flow: Flow, reporter: Reporter): Set<Block> | undefined 
     flow.dispute(first);
     for (const successor of terminatorOf(block)?.successors ?? []) flow.dispute(successor);
     reporter.report('duplicate-block', block, `${block.name} is defined twice`, {
-      notes: [`${block.name} is first defined ${reporter.placeOf(first)}`],
+      notes: [reporter.noteAt(`${block.name} is first defined`, first)],
     });
   }
   return duplicates;

@@ -101,7 +101,7 @@ function checkTry(block: Block, flow: Flow, reporter: Reporter): void {
 }
 
 function checkHasNoBody(rule: RuleName, block: Block, flow: Flow, reporter: Reporter): void {
-  const stray = block.body.find((instruction) => !instruction.opcode.is.move);
+  const stray = block.body.find((instruction) => !instruction.opcode.classes.has('move'));
   if (stray === undefined || flow.stretchOf(stray) > 0) return;
   reporter.report(rule, stray, `${block.name} is ${kindPhrase(block)}, and cannot hold ${labelOf(stray)}`);
 }

@@ -27,7 +27,7 @@ export class Flow {
       // A block with no header may be the rest of any other, just as if it followed a gap.
       let gaps = block.kind === 'unknown' ? 1 : 0;
       eachInstructionOf(block, (instruction) => {
-        if (instruction.opcode.is.gap) gaps++;
+        if (instruction.opcode.classes.has('gap')) gaps++;
         if (gaps > 0) this.#gapsBefore.set(instruction, gaps);
       });
     }

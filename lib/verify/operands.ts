@@ -39,7 +39,7 @@ export function checkOperands(instruction: Instruction, reporter: Reporter): boo
     );
   }
   if (!isUnderstood(instruction)) return true;
-  if (opcode.successorCount === 2 && !comparison?.opcode.is.comparison) {
+  if (opcode.successorCount === 2 && !comparison?.opcode.classes.has('comparison')) {
     const tested =
       comparison === undefined ? 'nothing' : `${comparison.opcode.name}, which is not a comparison`;
     reporter.report('bad-condition', instruction, `${opcode.name} tests ${tested}`);

@@ -34,7 +34,7 @@ export function checkInnerPointers(flow: Flow, reporter: Reporter): void {
       `${value.name} may point into a movable object, but ${danger}`,
       {
         use,
-        notes: [`${value.name} is defined ${reporter.placeOf(definition)}`],
+        notes: [reporter.noteAt(`${value.name} is defined`, definition)],
       },
     );
   });
@@ -47,8 +47,8 @@ function dangerAt(
   collector: Instruction | undefined,
 ): string | undefined {
   const { opcode } = user;
-  if (user.block !== home || opcode.is.phi) return `is live beyond the end of ${home.name}`;
-  if (opcode.is.return && !inEnvironment) return 'is returned';
+  if (user.block !== home || opcode.classes.has('phi')) return `is live beyond the end of ${home.name}`;
+  if (opcode.classes.has('return') && !inEnvironment) return 'is returned';
   if (collector === undefined) return undefined;
   // A native call that takes such a pointer is a leaf call, which dumps do not mark.
   const isAcross =

@@ -1,5 +1,5 @@
-import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
-import { locate } from '../diagnostics/source.js';
+import { type Diagnostic, diagnose, type Note } from '../diagnostics/diagnostic.js';
+import { spanAt } from '../diagnostics/source.js';
 import { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction, Use } from '../il/instruction.js';
@@ -12,7 +12,7 @@ interface ReportDetails {
   /** The value at fault. By default, the one that the instruction defines. */
   readonly value?: Value | undefined;
   readonly offset?: number | undefined;
-  readonly notes?: readonly string[] | undefined;
+  readonly notes?: readonly Note[] | undefined;
 }
 
 const RANKS = new Map(Object.keys(RULES).map((name, rank) => [name, rank]));
@@ -72,12 +72,12 @@ export class Reporter {
     return value !== undefined && this.#blamed?.has(value) === true;
   }
 
-  /** `at dump.txt:26`, or `in B3` for what no input spelled. */
-  placeOf(node: Instruction | Block): string {
+  /** A note that points to a node: `subject`, its place, and `rest`. Where no input spelled it, its block serves. */
+  noteAt(subject: string, node: Instruction | Block, rest = ''): Note {
     const { source } = this.graph;
     if (source === undefined || node.offset < 0)
-      return `in ${(node instanceof Block ? node : node.block!).name}`;
-    return `at ${source.file}:${locate(source, node.offset).line}`;
+      return `${subject} in ${(node instanceof Block ? node : node.block!).name}${rest}`;
+    return { subject, span: spanAt(source, node.offset, REST_OF_LINE), rest };
   }
 
   /** In the order of the rules' table, and within a rule in the order found. */

@@ -23,7 +23,7 @@ export function checkRepresentations(instruction: Instruction, reporter: Reporte
     )
       continue;
     const message = `${labelOf(subject)} takes ${use.value.name} as ${taken}, but it is ${given}`;
-    const notes = [`${use.value.name} is defined ${reporter.placeOf(use.value.definition!)}`];
+    const notes = [reporter.noteAt(`${use.value.name} is defined`, use.value.definition!)];
     reporter.reportConsequence('representation-mismatch', instruction, message, { use, notes });
   }
 }
@@ -33,9 +33,10 @@ function takenRepresentation(instruction: Instruction, at: number, statesAll: bo
   if (inputs.length < opcode.minInputs || inputs.length > opcode.maxInputs) return undefined;
   const stated = attributes.from ?? opcode.operands[at]?.representation;
   if (stated !== undefined) return stated;
-  if (opcode.is.phi) return instruction.representation ?? (statesAll ? 'tagged' : undefined);
-  if (!opcode.is['uniform-inputs']) return undefined;
-  if (instruction.representation !== undefined && !opcode.is.comparison) return instruction.representation;
+  if (opcode.classes.has('phi')) return instruction.representation ?? (statesAll ? 'tagged' : undefined);
+  if (!opcode.classes.has('uniform-inputs')) return undefined;
+  if (instruction.representation !== undefined && !opcode.classes.has('comparison'))
+    return instruction.representation;
   return at > 0 ? givenRepresentation(inputs[0]!, statesAll) : undefined;
 }
 

@@ -25,7 +25,7 @@ function trackDepth(
   for (const block of flow.order.reversePostorder) {
     let depth = emptyAt.includes(block.kind) ? 0 : arrivals.get(block)?.depth;
     for (const instruction of block.body) {
-      depth = instruction.opcode.is.gap ? undefined : step(instruction, depth);
+      depth = instruction.opcode.classes.has('gap') ? undefined : step(instruction, depth);
     }
     if (depth === undefined || block.kind === 'graph' || !flow.ownsItsEdges(block)) continue;
     for (const successor of successorsOf(block)) {
@@ -44,7 +44,7 @@ function trackDepth(
 /** A throw comes from any depth, and so do the jumps to a shared block that only throws or tail-calls. */
 function takesAnyDepth(block: Block): boolean {
   const last = block.kind === 'join' ? terminatorOf(block)?.opcode : undefined;
-  return block.kind === 'catch' || (last?.successorCount === 0 && !last.is.return);
+  return block.kind === 'catch' || (last?.successorCount === 0 && !last.classes.has('return'));
 }
 
 /** `tN` is the slot at height N: an instruction pops its inputs from the top, and pushes its result. */
@@ -87,7 +87,7 @@ function neededDepth({ inputs, result }: Instruction, dropped: Depth): number {
 /** How many values an instruction pops besides its inputs. Undefined where dumps leave operands out. */
 function hiddenPops(instruction: Instruction): Depth {
   const { opcode, inputs, attributes } = instruction;
-  if (!isUnderstood(instruction) || opcode.is.argument) return undefined;
+  if (!isUnderstood(instruction) || opcode.classes.has('argument')) return undefined;
   if (opcode.attributes.includes('num_temps')) return attributes.num_temps;
   return inputs.length === 0 && opcode.maxInputs > 0 ? undefined : 0;
 }
@@ -103,10 +103,10 @@ export function checkPushedArguments(flow: Flow, reporter: Reporter): void {
     (instruction, depth) => {
       const { opcode } = instruction;
       if (depth === undefined) return undefined;
-      if (opcode.is.push) return depth + 1;
+      if (opcode.classes.has('push')) return depth + 1;
       const popped = poppedArguments(instruction);
       if (popped === undefined) return depth === 0 ? 0 : undefined;
-      const returns = opcode.is.return;
+      const returns = opcode.classes.has('return');
       if (popped <= depth && !(returns && depth > 0)) return depth - popped;
       const action = returns ? 'leaves the function' : `takes ${counted(popped, 'argument')}`;
       reporter.report(
@@ -134,7 +134,7 @@ export function checkMovedArguments(block: Block, flow: Flow, reporter: Reporter
   let moves: Instruction[] = [];
   for (const instruction of block.body) {
     const { opcode } = instruction;
-    if (opcode.is.argument) moves.push(instruction);
+    if (opcode.classes.has('argument')) moves.push(instruction);
     if (moves.length === 0) continue;
     if (opcode.isControl && instruction === block.body.at(-1)) {
       const message = `${moves[0]!.opcode.name} in ${block.name} is followed by no call`;

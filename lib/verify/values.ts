@@ -42,7 +42,7 @@ export class ValueChecker {
       const use = inputs[at]!;
       if (this.#isAvailable(use, instruction, block, index)) continue;
       if (!hasReliableInputs(instruction)) break;
-      const isPhi = instruction.opcode.is.phi;
+      const isPhi = instruction.opcode.classes.has('phi');
       // Where a phi's input must be defined depends on its predecessor: see `#checkPhis`.
       if (
         use.value.definition !== undefined &&
@@ -101,11 +101,11 @@ export class ValueChecker {
   /** Sunk objects may hold one another, even in a cycle, within one run of materializations. */
   #holdsSibling(user: Instruction, definition: Instruction): boolean {
     const block = user.block!;
-    if (definition.block !== block || !user.opcode.is.materialization) return false;
+    if (definition.block !== block || !user.opcode.classes.has('materialization')) return false;
     if (this.#run?.from.block !== block || user.index >= this.#run.end) {
       const headerSize = block.initialDefinitions.length + block.phis.length;
       let end = user.index + 1;
-      while (block.body[end - headerSize]?.opcode.is.materialization) end++;
+      while (block.body[end - headerSize]?.opcode.classes.has('materialization')) end++;
       this.#run = { from: user, end };
     }
     return definition.index < this.#run.end;
@@ -156,7 +156,7 @@ export class ValueChecker {
     const how =
       first.result === value ? 'first defined' : `the second half of ${first.result!.name}, defined`;
     reporter.report('redefined-value', second, `${value.name} is defined twice`, {
-      notes: [`${value.name} is ${how} ${reporter.placeOf(first)}`],
+      notes: [reporter.noteAt(`${value.name} is ${how}`, first)],
     });
   }
 }
@@ -178,7 +178,7 @@ function repeatsConstant(first: Instruction, second: Instruction): boolean {
     second.index >= block.initialDefinitions.length
   )
     return false;
-  if (first.opcode !== second.opcode || !first.opcode.is.constant) return false;
+  if (first.opcode !== second.opcode || !first.opcode.classes.has('constant')) return false;
   const isLastOfCutHeader = (constant: Instruction): boolean =>
     constant.block!.isCut && constant === constant.block!.initialDefinitions.at(-1);
   if (first.isCut || second.isCut || isLastOfCutHeader(first) || isLastOfCutHeader(second)) return true;

@@ -62,7 +62,7 @@ function asDoubtful(diagnostic: Diagnostic): Diagnostic {
 /** Points at the first gap; without one, at the start if that is missing, and else at the end. */
 function reportIncomplete(graph: FlowGraph, reporter: Reporter): void {
   const instructions = graph.blocks.flatMap(instructionsOf);
-  const gap = instructions.find(({ opcode }) => opcode.is.gap);
+  const gap = instructions.find(({ opcode }) => opcode.classes.has('gap'));
   const edge = graph.entry.kind === 'graph' ? (instructions.at(-1) ?? graph.blocks.at(-1)) : graph.blocks[0];
   const at = gap ?? edge ?? graph.entry;
   const message = `the graph is incomplete: ${graph.missing.join('; ')}`;
@@ -127,8 +127,8 @@ class InstructionWalk {
       reporter.report('cut-line', instruction, `the line of ${labelOf(instruction)} was cut short`);
     this.#values.checkInstruction(instruction, block);
     if (range !== undefined) checkRange(instruction, range, reporter);
-    if (opcode.is.argument) {
-      if (opcode.is.push) this.#hasPushes = true;
+    if (opcode.classes.has('argument')) {
+      if (opcode.classes.has('push')) this.#hasPushes = true;
       else this.#blockHasMoves = true;
     }
     this.#hasInliningIds ||= instruction.inliningId !== undefined;

@@ -1,4 +1,4 @@
-import { computeUses } from '../analysis/uses.js';
+import { Analyses } from '../analysis/analyses.js';
 import { Block, instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { Costs } from '../query/costs.js';
@@ -29,7 +29,8 @@ export function highlightsOf(
   const isHere = selected !== undefined && isIn(graph, selected);
   const value = isHere && !(selected instanceof Block) ? selected.result : undefined;
   const users = new Map<Subject, boolean>();
-  for (const { user, inEnvironment } of (value?.kind === 'ssa' && computeUses(graph).get(value)) || []) {
+  for (const { user, inEnvironment } of (value?.kind === 'ssa' && new Analyses(graph).uses.get(value)) ||
+    []) {
     users.set(user, users.get(user) === true || !inEnvironment);
   }
   const marked = marksLoops ? costsInLoops(graph) : new Map<Subject, string>();

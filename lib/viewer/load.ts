@@ -1,5 +1,5 @@
 /* Gets graphs into the page: from the page itself, from files and from pasted text. */
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, noteText } from '../diagnostics/diagnostic.js';
 import { isGzip } from '../input/split/other-files.js';
 import type { Piece } from '../input/piece.js';
 import { PieceReader } from '../dump/piece-reader.js';
@@ -31,7 +31,7 @@ export async function loadFiles(files: readonly File[]): Promise<Loaded> {
   const batches: Piece[][] = [];
   const problems: string[] = [];
   const onDiagnostic = ({ file, line, message, notes = [] }: Diagnostic): void => {
-    problems.push([`${file}:${line}: ${message}`, ...notes].join('\n'));
+    problems.push([`${file}:${line}: ${message}`, ...notes.map(noteText)].join('\n'));
   };
   let size = 0;
   for (const file of files) {

@@ -1,4 +1,5 @@
 /* The parts that the details panel is made of. */
+import { noteText } from '../diagnostics/diagnostic.js';
 import type { ComponentChildren, JSX } from 'preact';
 import { Block } from '../il/block.js';
 import { printable } from '../render/lines.js';
@@ -77,7 +78,7 @@ export function Findings({
           </b>
           : {printable(message)}
           {subject === undefined && excerpt && <div class="code">{printable(excerpt.text)}</div>}
-          {[...notes, `${file}:${line}`].map((note) => (
+          {[...notes.map(noteText), `${file}:${line}`].map((note) => (
             <div class="dim">{printable(note)}</div>
           ))}
         </button>

@@ -119,14 +119,14 @@ class Evidence {
   }
 
   #note(instruction: Instruction): void {
-    const { is } = instruction.opcode;
-    this.hasConstants ||= is.constant;
-    this.isAot ||= is['aot-only'];
-    this.isOldSdk ||= is.retired;
-    this.isBeforeDetaching ||= is.materialization;
+    const { classes } = instruction.opcode;
+    this.hasConstants ||= classes.has('constant');
+    this.isAot ||= classes.has('aot-only');
+    this.isOldSdk ||= classes.has('retired');
+    this.isBeforeDetaching ||= classes.has('materialization');
     if (instruction.representation !== undefined && !this.statesRepresentations) {
       // Dart 2 states those of constants, phis and native parameters too.
-      this.statesRepresentations = instruction.inputs.length > 0 || is.parameter;
+      this.statesRepresentations = instruction.inputs.length > 0 || classes.has('parameter');
     }
     this.#noteUses(instruction.inputs);
     this.#noteFrames(instruction.environment);
@@ -215,10 +215,10 @@ function excuseUndefinedValues(graph: FlowGraph, format: Format, evidence: Evide
 }
 
 function isRegisterArgument(use: Use, user: Instruction, format: Format): boolean {
-  const { is } = user.opcode;
+  const { classes } = user.opcode;
   // The text shows only the moves to the stack, and a constant that one of those uses is not hidden.
-  if (is.argument) return format === 'json';
-  if (!is['register-arguments']) return false;
+  if (classes.has('argument')) return format === 'json';
+  if (!classes.has('register-arguments')) return false;
   const passed = callArguments(user)!;
   return passed.includes(use) && (format === 'json' || !areAllMoved(user, passed.length));
 }
@@ -229,7 +229,7 @@ function areAllMoved(call: Instruction, count: number): boolean {
   let moved = 0;
   for (let at = call.index - initialDefinitions.length - phis.length - 1; at >= 0 && moved < count; at--) {
     const { opcode, attributes } = body[at]!;
-    if (opcode.is.argument) moved++;
+    if (opcode.classes.has('argument')) moved++;
     else if (attributes.moves === undefined) break;
   }
   return moved === count;

@@ -65,7 +65,7 @@ describe('hiddenPartsOf', () => {
         .concat(corpusGraphs(`dumps/dart-3.12.1/aot.${format}`))
         .flatMap((graph) =>
           bodyOf(graph)
-            .filter(({ opcode }) => !opcode.is['dynamic-call'])
+            .filter(({ opcode }) => !opcode.classes.has('dynamic-call'))
             .flatMap((each) => hiddenPartsOf(each, graph)),
         ),
     );

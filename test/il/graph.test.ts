@@ -34,7 +34,7 @@ describe('the model', () => {
     body.splice(1, 0, new Instruction(Object.freeze({ ...own })), new Instruction(own));
     linkGraph(graph);
     expect(body[2]!.opcode).to.equal(own);
-    expect(body.slice(1, 3).map(({ opcode }) => opcode.is.phi)).to.deep.equal([true, true]);
+    expect(body.slice(1, 3).map(({ opcode }) => opcode.classes.has('phi'))).to.deep.equal([true, true]);
     expect(verifyGraph(graph).verdict).to.equal('invalid');
   });
 

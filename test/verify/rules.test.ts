@@ -49,7 +49,18 @@ describe('a diagnostic', () => {
       pass: 'After CSE',
       block: 'B4',
       value: 'v3',
-      notes: ['v3 is defined at <text>:13; B1 -> B3 -> B4 avoids B2'],
+      notes: [
+        {
+          subject: 'v3 is defined',
+          span: {
+            file: '<text>',
+            line: 13,
+            column: 5,
+            excerpt: { text: '    v3 <- LoadField(v2 . next)', start: 4, length: 26 },
+          },
+          rest: '; B1 -> B3 -> B4 avoids B2',
+        },
+      ],
       file: '<text>',
       line: 22,
       column: 19,

@@ -1,5 +1,4 @@
-import { computeDominators } from '../../analysis/dominators.js';
-import { computeLoops } from '../../analysis/loops.js';
+import { Analyses } from '../../analysis/analyses.js';
 import { type Block, instructionsOf, successorsOf } from '../../il/block.js';
 import { type CompileType, printedTypeText } from '../../il/compile-type.js';
 import type { FlowGraph } from '../../il/graph.js';
@@ -11,8 +10,7 @@ import { printBound } from '../vm-text/range.js';
 
 /** One line of JSON for scripts to read. It has no places in the source, so one graph always gives one text. */
 export function writeJson(graph: FlowGraph): string {
-  const dominators = computeDominators(graph);
-  const loops = computeLoops(graph);
+  const { dominators, loops } = new Analyses(graph);
   const document = {
     function: graph.name,
     pass: graph.pass ?? null,

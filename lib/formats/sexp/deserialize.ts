@@ -68,7 +68,7 @@ function isBlockForm(node: SExp): node is SList {
 
 function isPush(node: SExp): boolean {
   const tag = tagOf(node.kind === 'list' && tagOf(node) === 'def' ? node.elements[2] : node);
-  return tag !== undefined && opcodeNamed(tag).is.push;
+  return tag !== undefined && opcodeNamed(tag).classes.has('push');
 }
 
 class GraphDeserializer {

@@ -135,7 +135,7 @@ function resolveBlock(block: Block, atStart: Pushed | undefined, reader: Reader)
     nameArguments(instruction, stack, reader);
     nameArguments(instruction.comparison, stack, reader);
     const { opcode, inputs } = instruction;
-    if (opcode.is.push && inputs[0] !== undefined) stack = push(stack, inputs[0]);
+    if (opcode.classes.has('push') && inputs[0] !== undefined) stack = push(stack, inputs[0]);
     const count = reader.hasPushedArguments ? poppedCount(instruction) : 0;
     // Too few are the verifier's to report, like paths that have pushed different numbers.
     if (count > depthOf(stack)) continue;

@@ -67,7 +67,7 @@ export function vmFault(instruction: Instruction): string | undefined {
     return `takes ${counted(opcode.successorCount, 'block')} to go to, but has ${successors.length}`;
   }
   if (opcode.successorCount === 2 && comparison === undefined) return 'lacks its comparison';
-  if (opcode.isKnown && instruction.unknownKeys?.has('ic_data') && !opcode.is.call) {
+  if (opcode.isKnown && instruction.unknownKeys?.has('ic_data') && !opcode.classes.has('call')) {
     return 'is not a call, so it cannot have ic_data';
   }
   return inputFault(instruction);

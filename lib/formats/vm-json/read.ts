@@ -1,4 +1,5 @@
-import { type Diagnostic, diagnose, type Severity } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnose } from '../../diagnostics/diagnostic.js';
+import type { RuleId, Severity } from '../../diagnostics/rules.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { Source } from '../../diagnostics/source.js';
 import { type Block, type BlockKind, markUncheckedEntry } from '../../il/block.js';
@@ -65,7 +66,7 @@ class JsonGraphReader {
     this.builder.graph.source = source;
   }
 
-  report(severity: Severity, rule: string, message: string): void {
+  report(severity: Severity, rule: RuleId, message: string): void {
     const { name, pass } = this.builder.graph;
     this.diagnostics.push(
       diagnose(this.source, this.offset, 3, { severity, rule, message, function: name || undefined, pass }),

@@ -15,7 +15,7 @@ export function staysInHeader(
   // A gap may hide the end of this header and the start of another.
   if (opcode === PHI) return !followsGap;
   if (kind !== 'unknown' && !hasInitialDefinitions(kind)) return false;
-  return opcode.is.constant || (opcode.is.parameter && kind !== 'graph');
+  return opcode.classes.has('constant') || (opcode.classes.has('parameter') && kind !== 'graph');
 }
 
 export function addToHeader(block: Block, instruction: Instruction): void {

@@ -149,7 +149,7 @@ export function printOperands(instruction: Instruction, withTypes: boolean): str
 /** The text names a callee in one way for each opcode; other formats name it in others. */
 function withCalleeName(instruction: Instruction): Attributes {
   const { attributes, opcode } = instruction;
-  if (!opcode.is.call) return attributes;
+  if (!opcode.classes.has('call')) return attributes;
   const callee = resolveConstant(attributes.function ?? attributes.interface_target);
   const name =
     attributes.function_name ??

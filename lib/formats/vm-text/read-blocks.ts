@@ -203,7 +203,7 @@ export class BlockReader {
       if (staysInHeader(instruction, current, followsGap)) return addToHeader(current, instruction);
       if (current.kind !== 'unknown') this.#abandonHeader();
     }
-    const needsHeader = followsGap && instruction.opcode.is.parameter;
+    const needsHeader = followsGap && instruction.opcode.classes.has('parameter');
     const staysInBlock =
       current !== undefined &&
       !(followsGap && (!expectsMore(current) || needsHeader || instruction.opcode === PHI));

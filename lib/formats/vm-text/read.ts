@@ -1,6 +1,7 @@
 import { CodeBuffer, isVisibleAscii } from '../../common/codes.js';
 import { memoize } from '../../common/memoize.js';
-import { type Diagnostic, diagnose, type Severity } from '../../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnose } from '../../diagnostics/diagnostic.js';
+import type { RuleId, Severity } from '../../diagnostics/rules.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { Source } from '../../diagnostics/source.js';
 import { GraphBuilder } from '../../il/builder.js';
@@ -155,7 +156,7 @@ function report(
   graph: FlowGraph,
   offset: number,
   severity: Severity,
-  rule: string,
+  rule: RuleId,
   message: string,
 ): Diagnostic {
   return diagnose(graph.source, offset, 1, {

@@ -19,7 +19,7 @@ export function refineConstant(constant: Instruction): void {
   if (attributes.value?.kind !== 'printed' || constant.isCut) return;
   let { text } = attributes.value;
   // Dart 2 writes `UnboxedConstant(#0 int64)`.
-  const inside = constant.opcode.is['any-representation'] ? REPRESENTATION_INSIDE.exec(text) : null;
+  const inside = constant.opcode.classes.has('any-representation') ? REPRESENTATION_INSIDE.exec(text) : null;
   if (inside !== null && constant.representation === undefined) {
     text = inside[1]!;
     constant.representation = inside[2];

@@ -51,7 +51,7 @@ export class Victim {
       ({ result, opcode, block: home }) =>
         result?.kind === 'ssa' &&
         home !== this.graph.entry &&
-        !opcode.is.materialization &&
+        !opcode.classes.has('materialization') &&
         result.definition?.block === home,
     );
     if (definition === undefined) return undefined;

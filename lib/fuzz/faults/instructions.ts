@@ -37,7 +37,8 @@ const withAttributes =
 export const INSTRUCTION_FAULTS: Planters = {
   'operand-count': [
     atInstruction(
-      ({ opcode, comparison }) => (comparison?.opcode ?? opcode).maxInputs < Infinity && !opcode.is.constant,
+      ({ opcode, comparison }) =>
+        (comparison?.opcode ?? opcode).maxInputs < Infinity && !opcode.classes.has('constant'),
       ({ opcode, comparison, inputs }, victim) => {
         const { minInputs, maxInputs } = comparison?.opcode ?? opcode;
         if (minInputs > 0 && victim.random.oneIn(2)) inputs.length = minInputs - 1;
@@ -141,7 +142,7 @@ export const INSTRUCTION_FAULTS: Planters = {
   'ic-smi-not-first': [withChecks(check(1, 'Duck'), check(1, '_Smi'))],
   'not-a-constant': [
     atInstruction(
-      ({ result, opcode }) => result?.kind === 'ssa' && !opcode.is.constant,
+      ({ result, opcode }) => result?.kind === 'ssa' && !opcode.classes.has('constant'),
       ({ result }, victim) => {
         addConstant(victim, listOf(result!));
         return result;

@@ -5,10 +5,10 @@ import { Value } from '../../il/value.js';
 import { freshValue } from '../generate/annotations.js';
 import { atBlock, atInstruction, type Planter, type Planters, type Victim } from './fault.js';
 
-const isPhi = ({ opcode }: Instruction): boolean => opcode.is.phi;
+const isPhi = ({ opcode }: Instruction): boolean => opcode.classes.has('phi');
 const hasInputs = ({ inputs }: Instruction): boolean => inputs.length > 0;
 const hasPlainInputs = (instruction: Instruction): boolean =>
-  hasInputs(instruction) && !isPhi(instruction) && !instruction.opcode.is.materialization;
+  hasInputs(instruction) && !isPhi(instruction) && !instruction.opcode.classes.has('materialization');
 
 function replaceInput({ inputs }: Instruction, value: Value, { random }: Victim): Value {
   inputs[random.below(inputs.length)] = new Use(value);
@@ -112,9 +112,10 @@ export const VALUE_FAULTS: Planters = {
   ],
   'unbalanced-arguments': [
     atInstruction(
-      ({ opcode }, { graph }) => opcode.is.argument && graph.entry.entrySuccessors[0]?.kind === 'normal',
+      ({ opcode }, { graph }) =>
+        opcode.classes.has('argument') && graph.entry.entrySuccessors[0]?.kind === 'normal',
       ({ opcode, block }, victim) => {
-        if (opcode.is.push) {
+        if (opcode.classes.has('push')) {
           // Nothing has been pushed when a function begins.
           const call = victim.define('StaticCall');
           call.attributes = { args_len: 1, function: { kind: 'function', name: 'dart:core::print' } };
@@ -125,7 +126,7 @@ export const VALUE_FAULTS: Planters = {
   ],
   'arguments-not-in-environment': [
     atInstruction(
-      (call) => call.opcode.is['arguments-in-environment'] && callArguments(call)!.length > 0,
+      (call) => call.opcode.classes.has('arguments-in-environment') && callArguments(call)!.length > 0,
       (call, victim) => {
         const stranger = victim.define('LoadThread');
         call.block!.body.unshift(stranger);

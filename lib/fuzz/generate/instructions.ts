@@ -120,8 +120,9 @@ export class InstructionMaker {
     return instruction;
   }
 
-  #representationFor({ opcode: { is }, inputs }: Instruction): string | undefined {
-    if (is['uniform-inputs'] && !is.comparison) return inputs[0]?.value.definition?.representation;
+  #representationFor({ opcode: { classes }, inputs }: Instruction): string | undefined {
+    if (classes.has('uniform-inputs') && !classes.has('comparison'))
+      return inputs[0]?.value.definition?.representation;
     return this.random.maybe(2, () => this.random.pick(REPRESENTATIONS));
   }
 
@@ -184,7 +185,7 @@ export class InstructionMaker {
     const { random } = this;
     if (random.oneIn(64)) this.#nextValueId += random.pick([100, 2_000_000]);
     const value = this.builder.value(this.#nextValueId++);
-    value.isPair = !instruction.opcode.is.constant && random.oneIn(24);
+    value.isPair = !instruction.opcode.classes.has('constant') && random.oneIn(24);
     if (value.isPair) this.#nextValueId++;
     value.definition = instruction;
     instruction.result = value;

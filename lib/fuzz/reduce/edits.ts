@@ -95,8 +95,8 @@ function removeFrom<T>(list: T[], item: T): void {
 
 const removeOperands: EditPass = (graph) =>
   allInstructions(graph).flatMap(({ opcode, inputs, attributes, comparison }) => {
-    if (comparison !== undefined || opcode.is.phi) return [];
-    const fewest = Math.max(opcode.minInputs, opcode.is['dynamic-call'] ? opcode.minInputs + 1 : 0);
+    if (comparison !== undefined || opcode.classes.has('phi')) return [];
+    const fewest = Math.max(opcode.minInputs, opcode.classes.has('dynamic-call') ? opcode.minInputs + 1 : 0);
     return (inputs.length > fewest ? inputs : []).map((use) => () => {
       if (inputs.length <= fewest) return;
       setAttribute(attributes, 'slot_names', attributes.slot_names?.toSpliced(inputs.indexOf(use), 1));

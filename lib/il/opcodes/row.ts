@@ -159,27 +159,10 @@ export interface Opcode {
   readonly attributes: readonly AttributeName[];
   readonly effects: Effects;
   readonly classes: ReadonlySet<OpcodeClass>;
-  /** The row as written, for the columns that only one format or pass reads. */
-  readonly spec: RowSpec;
-}
-
-/** An opcode with the answers that are asked of every instruction worked out. */
-export interface PreparedOpcode extends Opcode {
-  /** `classes` as flags: `opcode.is.phi`. */
-  readonly is: Readonly<Record<OpcodeClass, boolean>>;
   /** Only a Dart call has this. */
   readonly inputsAfterArguments: number | undefined;
-}
-
-/** Opcodes from the table are prepared already. One that a program made itself is prepared in place. */
-export function prepared(opcode: Opcode): PreparedOpcode {
-  if ((opcode as Partial<PreparedOpcode>).is !== undefined) return opcode as PreparedOpcode;
-  const flags = OPCODE_CLASSES.map((name) => [name, opcode.classes.has(name)] as const);
-  // They are not enumerable, so that a changed copy does not take them along.
-  return Object.defineProperties(Object.isExtensible(opcode) ? opcode : { ...opcode }, {
-    is: { value: Object.fromEntries(flags) },
-    inputsAfterArguments: { value: opcode.spec.inputsAfterArguments },
-  }) as PreparedOpcode;
+  /** The row as written, for the columns that only one format or pass reads. */
+  readonly spec: RowSpec;
 }
 
 export type Rows = Readonly<Record<string, RowSpec>>;

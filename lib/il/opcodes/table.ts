@@ -6,15 +6,7 @@ import { CHECK_ROWS } from './checks.js';
 import { CONDITION_ROWS } from './conditions.js';
 import { CONTROL_ROWS } from './control.js';
 import { MEMORY_ROWS } from './memory.js';
-import {
-  EVERY_EFFECT,
-  NO_EFFECTS,
-  type Opcode,
-  type Operand,
-  type PreparedOpcode,
-  prepared,
-  type RowSpec,
-} from './row.js';
+import { EVERY_EFFECT, NO_EFFECTS, type Opcode, type Operand, type RowSpec } from './row.js';
 import { attributesOfTemplate, parseTemplate } from './template.js';
 
 function parseOperand(word: string): Operand {
@@ -35,9 +27,9 @@ function attributesOf(spec: RowSpec): AttributeName[] {
   return [...new Set(named)];
 }
 
-function toOpcode(name: string, spec: RowSpec, isKnown: boolean): PreparedOpcode {
+function toOpcode(name: string, spec: RowSpec, isKnown: boolean): Opcode {
   const operands = spec.operands ? spec.operands.split(' ').map(parseOperand) : [];
-  return prepared({
+  return {
     name,
     isKnown,
     operands,
@@ -49,12 +41,13 @@ function toOpcode(name: string, spec: RowSpec, isKnown: boolean): PreparedOpcode
     attributes: attributesOf(spec),
     effects: { ...NO_EFFECTS, ...spec.effects },
     classes: new Set(spec.classes),
+    inputsAfterArguments: spec.inputsAfterArguments,
     spec,
-  });
+  };
 }
 
 /** Every opcode that has a row. */
-export const OPCODES: readonly PreparedOpcode[] = [
+export const OPCODES: readonly Opcode[] = [
   CONTROL_ROWS,
   CONDITION_ROWS,
   ARITHMETIC_ROWS,
@@ -72,7 +65,7 @@ const OPCODES_BY_NAME = new WordTable(
 const UNKNOWN_ROW: RowSpec = { operands: 'inputs*', defines: true, effects: EVERY_EFFECT };
 
 /** The row for a name. A name with no row gets a fresh one, so compare unknown opcodes by name. */
-export function opcodeNamed(name: string): PreparedOpcode {
+export function opcodeNamed(name: string): Opcode {
   return OPCODES_BY_NAME.get(name) ?? toOpcode(name, UNKNOWN_ROW, false);
 }
 

@@ -1,5 +1,6 @@
 // The careful half of the splitter: it looks at each line, takes log prefixes off, and keeps writers apart.
 
+import type { RuleId } from '../../diagnostics/rules.js';
 import { BEGIN_LINE } from '../../formats/vm-text/lines.js';
 import { advance, type Line } from '../split/line-buffer.js';
 import { kindOfLine } from './line-kinds.js';
@@ -162,7 +163,7 @@ export class PasteReader implements AssemblerOutput {
     this.sink.otherOutput(text, line);
   }
 
-  refuse(rule: string, message: string, line: number): void {
+  refuse(rule: RuleId, message: string, line: number): void {
     this.#hasPiece = true;
     this.sink.refuse(rule, message, line);
   }

@@ -3,12 +3,6 @@
 import type { Finding } from '../../diagnostics/diagnostic.js';
 import { decodeUtf8, hasBytesAt } from '../../common/bytes.js';
 
-/** The rule of the diagnostic for an input in none of the formats. */
-export const NO_GRAPH_RULE = 'no-graph';
-
-/** The rule of the diagnostic for a precompiler trace where graphs were expected. */
-export const PRECOMPILER_TRACE_RULE = 'precompiler-trace';
-
 /** How many bytes `identifyOtherFile` wants. */
 export const SNIFF_SIZE = 32;
 
@@ -34,7 +28,7 @@ export function isGzip(start: Uint8Array): boolean {
 
 /** Whether a finding says that its input is no dump at all, rather than a damaged one. */
 export function saysNotDump({ rule }: Finding): boolean {
-  return rule === NO_GRAPH_RULE || rule === PRECOMPILER_TRACE_RULE;
+  return rule === 'no-graph' || rule === 'precompiler-trace';
 }
 
 /** Whether the start of an input is that of `--trace-precompiler-to`'s file. */
@@ -46,12 +40,12 @@ export function isPrecompilerTrace(start: string): boolean {
 export function identifyOtherFile(start: Uint8Array): Pick<Finding, 'rule' | 'message'> | undefined {
   if (isPrecompilerTrace(decodeUtf8(start))) {
     const message = 'this is a precompiler trace, which holds no graphs; `dartil reach` reads it';
-    return { rule: PRECOMPILER_TRACE_RULE, message };
+    return { rule: 'precompiler-trace', message };
   }
   const [, what, advice] = SIGNATURES.find(([bytes]) => hasBytesAt(start, 0, Uint8Array.from(bytes))) ?? [];
   if (what === undefined) return undefined;
   return {
-    rule: NO_GRAPH_RULE,
+    rule: 'no-graph',
     message: `this is ${what}, not S-expressions, VM text or VM JSON; ${advice}`,
   };
 }

@@ -1,3 +1,4 @@
+import type { RuleId } from '../../diagnostics/rules.js';
 import { describeSize, LIMITS } from '../../diagnostics/limits.js';
 import { CleanGraphFinder, mayStartCleanGraph } from './clean-graphs.js';
 import { concatBytes, decodeUtf8, NO_BYTES, Transcoder, viewOf } from '../../common/bytes.js';
@@ -132,7 +133,7 @@ export class Splitter {
     if (other !== undefined) this.#stop(other.rule, other.message, 1);
   }
 
-  #stop(rule: string, message: string, line: number): void {
+  #stop(rule: RuleId, message: string, line: number): void {
     this.#hasStopped = true;
     this.#held = [];
     this.sink.refuse(rule, message, line);

@@ -102,7 +102,7 @@ export class TargetJudge implements Judge {
       if (timedOut) break;
     }
     const message = 'the target exited with 0 on no case, nor on valid graphs, so it may not have read any';
-    throw new FileError(this.command, 'target', message, said === '' ? [] : [`${said}\n`]);
+    throw new FileError(this.command, 'target', message, said === '' ? [] : [{ output: said }]);
   }
 
   close(): void {

@@ -7,7 +7,7 @@ import { constants, gunzipSync } from 'node:zlib';
 import { type Source, sourceOf } from '../../diagnostics/source.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { decodeFile } from '../../common/bytes.js';
-import { isGzip, isPrecompilerTrace, PRECOMPILER_TRACE_RULE } from '../../input/split/other-files.js';
+import { isGzip, isPrecompilerTrace } from '../../input/split/other-files.js';
 import type { JsonReport } from '../../program/json-input.js';
 import type { Program } from '../../program/program.js';
 import { applyCodeSizes, type CodeSizes, readCodeSizes } from '../../program/sizes.js';
@@ -100,7 +100,7 @@ export async function loadTraceOf(graphs: readonly FlowGraph[], path: string): P
   const stranger = new TracedGraphs(program, graphs).findStranger();
   if (stranger === undefined) return program;
   const message = `this is not the trace of the compilation that printed ${stranger.name}`;
-  throw new FileError(displayName(path), PRECOMPILER_TRACE_RULE, message, [
+  throw new FileError(displayName(path), 'precompiler-trace', message, [
     'give --print-flow-graph-optimized and --trace-precompiler-to to one run of gen_snapshot',
   ]);
 }

@@ -7,7 +7,6 @@ import {
   literalPartOf,
   shortFunctionName,
 } from '../../vm/function-name.js';
-import { NO_MATCH_RULE } from '../../dump/selection.js';
 import { nearNames } from '../../common/suggest.js';
 import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
@@ -59,7 +58,7 @@ class FileRun {
   async #read(pass: string, trials: readonly Trial[]): Promise<void> {
     const onDiagnostic = (diagnostic: Diagnostic): void => {
       // Each test speaks of its own missing function.
-      if (diagnostic.rule === NO_MATCH_RULE && diagnostic.message.startsWith('no function')) return;
+      if (diagnostic.unmatched === 'function') return;
       for (const trial of trials) {
         trial.hear(diagnostic);
         if (diagnostic.severity === 'error') trial.giveUp();
@@ -89,7 +88,7 @@ class FileRun {
   }
 
   #noGraph({ scope }: Test): Finding {
-    const finding = { severity: 'error', rule: NO_MATCH_RULE } as const;
+    const finding = { severity: 'error', rule: 'no-match' } as const;
     if (scope.function === undefined) return { ...finding, message: 'there is no graph for this test' };
     const near = nearNames(scope.function, [...this.#names].map(shortFunctionName)).filter(
       (name) => name !== scope.function,
@@ -103,8 +102,7 @@ class FileRun {
   #isWanted(trial: Trial, result: TestResult): boolean {
     if (this.#isSelected === undefined || trial.graphCount > 0) return true;
     const named = trial.test.scope.function;
-    const isUnread =
-      result.status === 'error' && result.diagnostics.some(({ rule }) => rule !== NO_MATCH_RULE);
+    const isUnread = result.status === 'error' && result.diagnostics.some(({ rule }) => rule !== 'no-match');
     return isUnread || (named !== undefined && this.#isSelected(named));
   }
 

@@ -1,5 +1,6 @@
 import { unlistedJumps } from '../../analysis/implicit-edges.js';
-import { computeLoops, type Loop } from '../../analysis/loops.js';
+import { Analyses } from '../../analysis/analyses.js';
+import type { Loop } from '../../analysis/loops.js';
 import { type Block, successorsOf, terminatorOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import {
@@ -14,7 +15,7 @@ import { blockRows, type PictureDetail, headerRow } from './rows.js';
 
 /** Blocks and the edges between them, with a frame around each loop. */
 export function controlFlowFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
-  const forest = computeLoops(graph);
+  const forest = new Analyses(graph).loops;
   const indexes = new Map(graph.blocks.map((block, index) => [block, index]));
   const indexOf = (block: Block): number => {
     if (!indexes.has(block)) indexes.set(block, indexes.size);

@@ -1,4 +1,4 @@
-import { computeLoops } from '../../analysis/loops.js';
+import { Analyses } from '../../analysis/analyses.js';
 import { instructionsOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { eachEnvironmentUse, type Instruction } from '../../il/instruction.js';
@@ -14,7 +14,7 @@ const MOST_SIDE_BY_SIDE = 3;
  * neither define nor use a value are left out, and so are constants that are unused or shown at their uses.
  */
 export function dataflowFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
-  const forest = computeLoops(graph);
+  const forest = new Analyses(graph).loops;
   const all = forest.order.reversePostorder.flatMap(instructionsOf);
   const sources = findSources(all, details);
   const used = new Set([...sources.values()].flatMap((kinds) => [...kinds.keys()]));
@@ -23,7 +23,7 @@ export function dataflowFigure(graph: FlowGraph, details: readonly PictureDetail
       used.has(instruction) ||
       instruction.inputs.length > 0 ||
       sources.get(instruction)!.size > 0 ||
-      (instruction.result !== undefined && !instruction.opcode.is.constant),
+      (instruction.result !== undefined && !instruction.opcode.classes.has('constant')),
   );
   const indexes = new Map<Source, number>(shown.map((instruction, index) => [instruction, index]));
   const ranks = rankInProgramOrder(shown, sources);
@@ -66,7 +66,7 @@ function findSources(
     const add = (value: Value, kind: EdgeKind): void => {
       if (value.kind === 'unnamed' || value.kind === 'argument') return;
       const source = value.definition ?? latest.get(value) ?? value;
-      if (details.includes('constants') && value.definition?.opcode.is.constant) return;
+      if (details.includes('constants') && value.definition?.opcode.classes.has('constant')) return;
       if (!kinds.has(source)) kinds.set(source, kind);
     };
     for (const { value } of instruction.inputs) add(value, 'plain');

@@ -1,5 +1,4 @@
-import { computeDominators } from '../../analysis/dominators.js';
-import { computeLoops } from '../../analysis/loops.js';
+import { Analyses } from '../../analysis/analyses.js';
 import { type Block, terminatorOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { type DiagramEdge, type DiagramNode, type Figure, textRow } from '../diagram.js';
@@ -9,8 +8,7 @@ const COLUMNS = 44;
 
 /** The dominator tree. A block shows its header, its loop and how it ends. */
 export function dominatorsFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
-  const tree = computeDominators(graph);
-  const forest = computeLoops(graph);
+  const { dominators: tree, loops: forest } = new Analyses(graph);
   const nodeOf = (block: Block): DiagramNode => {
     const loop = forest.loopOf(block);
     const last = terminatorOf(block);

@@ -36,7 +36,7 @@ function printOptionsOf(details: readonly PictureDetail[]): PrintOptions {
 }
 
 export function isShown(instruction: Instruction, details: readonly PictureDetail[]): boolean {
-  return details.includes('moves') || !instruction.opcode.is.move;
+  return details.includes('moves') || !instruction.opcode.classes.has('move');
 }
 
 export function headerRow(block: Block, details: readonly PictureDetail[]): Row {
@@ -90,7 +90,7 @@ function valuesOf(node: Node): Map<string, Value> {
 
 /** `#7`, for a constant. */
 function literalOf(instruction: Instruction | undefined): string | undefined {
-  const value = instruction?.opcode.is.constant ? instruction.attributes.value : undefined;
+  const value = instruction?.opcode.classes.has('constant') ? instruction.attributes.value : undefined;
   return value && `#${printDartValue(value)}`;
 }
 

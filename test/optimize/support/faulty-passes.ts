@@ -17,7 +17,7 @@ export const recklessLicm: Pass = {
     for (const block of graph.blocks.filter((each) => loops.depthOf(each) > 0)) {
       block.body = block.body.filter((load) => {
         const owner = load.opcode.name === 'LoadField' ? load.inputs[0]!.value.definition : undefined;
-        if (!owner?.opcode.is.parameter) return true;
+        if (!owner?.opcode.classes.has('parameter')) return true;
         context.explain('hoisted', load, 'its object is a parameter');
         owner.block!.body.unshift(load);
         return false;
