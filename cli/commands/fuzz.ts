@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { counted } from '../../lib/common/counted.js';
 import { escapeLine } from '../../lib/diagnostics/render.js';
 import { type FuzzFinding, runCampaign } from '../../lib/fuzz/campaign.js';
-import { caseOf, idlePartOf, MUTATIONS, type FuzzPlan, type Seed } from '../../lib/fuzz/cases.js';
+import { caseOf, unusableOptionOf, MUTATIONS, type FuzzPlan, type Seed } from '../../lib/fuzz/cases.js';
 import { FORMATS } from '../../lib/fuzz/formats.js';
 import { sourceOfPiece } from '../../lib/input/piece.js';
 import { describeFinding, saveFinding } from '../../lib/node/fuzz/findings.js';
@@ -142,7 +142,7 @@ export default defineCommand({
       blocks: args.blocks,
       vmDialect: args['vm-dialect'],
     };
-    const idle = idlePartOf(options, args.inputs.length > 0);
+    const idle = unusableOptionOf(options, args.inputs.length > 0);
     if (idle !== undefined) throw new UsageError(idle);
     if (args.emit && args.json && output === undefined)
       throw new UsageError('with --json, --emit needs a folder for the cases: -o DIR');

@@ -1,3 +1,6 @@
+/*
+ * The fuzzing loop: it hands cases to a judge, groups the failures by cause, and shrinks the first case of each cause.
+ */
 import type { InputFormat } from '../input/piece.js';
 import {
   caseOf,
@@ -13,7 +16,7 @@ import { repeat } from './random.js';
 import { shrinkList } from './reduce/chunks.js';
 import { reduceInput } from './reduce/reduce.js';
 
-/** Runs cases against something. */
+/** Runs cases against the code under test, and says which of them fail. */
 export interface Judge {
   /** How many recipes a call should bring. */
   readonly batchSize: number;
@@ -78,7 +81,7 @@ export async function runCampaign(
         run: firstRun + started++,
       }));
       pending.push(judge.judge(recipes));
-      // An error is thrown when the batch's turn comes, and not before.
+      // Avoid an unhandled rejection. The error is thrown below, when this batch is awaited.
       pending.at(-1)!.catch(() => {});
     }
     for (const failure of (await unlessAborted(pending.shift()!, signal)) ?? []) {
@@ -148,7 +151,7 @@ async function shrinkFailure(
     });
   } else {
     const bare = { ...smallest, expectation: undefined };
-    // The reducer reads its input with no time limit.
+    // Reducing by graph parses the input in this thread with no time limit, so it would hang on these too.
     const by = first.oracle === 'hang' || first.oracle === 'memory' ? 'tokens' : 'all';
     const test = (input: Uint8Array): Promise<boolean> => failsAlike({ ...bare, input });
     smallest = { ...bare, input: await reduceInput(bare.input, test, { by, signal: stop.signal }) };
@@ -157,7 +160,7 @@ async function shrinkFailure(
   return { ...failure, run, mutation, format, input, count: 1 };
 }
 
-/** Drops choices, and makes others the simplest. */
+/** Shrinks the random choices that made a case, by dropping some and setting others to 0, the simplest. */
 async function shrinkChoices(
   choices: readonly number[],
   test: (choices: readonly number[]) => Promise<boolean>,

@@ -1,3 +1,4 @@
+/* Makes the fuzzer's inputs: it takes a generated graph or a user's seed, writes it in a format, and mutates it. */
 import { serializeGraph, writeSexp } from '../formats/sexp/write.js';
 import type { FlowGraph } from '../il/graph.js';
 import { encodeUtf8 } from '../common/bytes.js';
@@ -50,7 +51,7 @@ export interface FuzzCase {
   readonly mutation: Mutation;
   readonly format: InputFormat;
   readonly input: Uint8Array;
-  /** Picks one of the slow checks, which take turns. */
+  /** Selects which of the slow checks this case gets, since running them all on every case would cost too much. */
   readonly turn: number;
   readonly expectation?: KnownAnswer | undefined;
 }
@@ -90,7 +91,7 @@ function pickWeighted<Name extends string>(
   return allowed.find((name) => (rest -= weights[name]) < 0)!;
 }
 
-/** Trees are S-expressions, and only S-expressions can hold every fault. */
+/** `tree` mutates S-expression trees, and only S-expressions can spell every fault that `graph` plants. */
 const NEEDS_SEXP: ReadonlySet<Mutation> = new Set(['graph', 'tree']);
 
 /** The mutations that the plan asks for and that its formats allow. */
@@ -98,8 +99,8 @@ function mutationsOf({ mutations = MUTATIONS, formats }: FuzzPlan): Mutation[] {
   return mutations.filter((mutation) => !NEEDS_SEXP.has(mutation) || (formats?.includes('sexp') ?? true));
 }
 
-/** Says which part of a plan could shape no case, if there is one. */
-export function idlePartOf(plan: FuzzPlan, hasSeeds: boolean): string | undefined {
+/** Explains why an option of the plan could have no effect on any case, if there is such an option. */
+export function unusableOptionOf(plan: FuzzPlan, hasSeeds: boolean): string | undefined {
   const { formats, mutations = [], vmDialect = false } = plan;
   const usable = mutationsOf(plan);
   if (usable.length < mutations.length) return 'the mutations graph and tree need the format sexp';
@@ -125,25 +126,25 @@ export function makeCase(random: Random, plan: FuzzPlan): FuzzCase {
   };
 }
 
-interface Made {
+interface CaseContent {
   readonly input: string | Uint8Array;
   readonly expectation?: KnownAnswer;
 }
 
-class CaseMaker implements Record<Mutation, () => Made> {
+class CaseMaker implements Record<Mutation, () => CaseContent> {
   constructor(
     private readonly random: Random,
     private readonly plan: FuzzPlan,
     private readonly format: InputFormat,
   ) {}
 
-  none(): Made {
+  none(): CaseContent {
     const graph = this.#generated();
     const expectation = { kind: 'valid', graph: this.format === 'sexp' ? graph : undefined } as const;
     return { input: this.#write(graph), expectation };
   }
 
-  cut(): Made {
+  cut(): CaseContent {
     const text = this.#write(this.#generated());
     return {
       input: text.slice(0, -1 - this.random.below(text.length)),
@@ -151,8 +152,8 @@ class CaseMaker implements Record<Mutation, () => Made> {
     };
   }
 
-  graph(): Made {
-    // Choices of its own keep the fault the same while the graph's are shrunk.
+  graph(): CaseContent {
+    // The fault has a random source of its own, so that it stays the same while the graph's choices are shrunk.
     const random = Random.seeded(this.random.below(2 ** 31));
     const seeded = this.#read(this.#seed());
     const graph = seeded !== undefined && canTakeFaults(seeded) ? seeded : this.#generated();
@@ -160,7 +161,7 @@ class CaseMaker implements Record<Mutation, () => Made> {
     return { input: this.#write(graph), ...(fault && { expectation: { kind: 'fault', fault, graph } }) };
   }
 
-  tree(): Made {
+  tree(): CaseContent {
     const { random } = this;
     const isOlder = random.oneIn(5);
     let tree = isOlder ? inOlderDialect(random, this.#tree('vm')) : this.#tree();
@@ -171,20 +172,20 @@ class CaseMaker implements Record<Mutation, () => Made> {
     return { input: `${printSexp(tree, 'lines')}\n` };
   }
 
-  tokens(): Made {
+  tokens(): CaseContent {
     let text = this.#text();
     const donor = this.random.oneIn(4) ? this.#text() : text;
     for (let count = this.#mutationCount(); count > 0; count--) text = mutateTokens(this.random, text, donor);
     return { input: text };
   }
 
-  bytes(): Made {
+  bytes(): CaseContent {
     let input = encodeUtf8(this.#text());
     for (let count = this.#mutationCount(); count > 0; count--) input = mutateBytes(this.random, input);
     return { input };
   }
 
-  stretch(): Made {
+  stretch(): CaseContent {
     return { input: stretch(this.random, this.#text()) };
   }
 

@@ -1,4 +1,4 @@
-import { shapeOf } from './fingerprint.js';
+import { messagePattern } from './fingerprint.js';
 
 type Oracle =
   | 'crash'
@@ -24,11 +24,11 @@ export interface FuzzFailure {
   readonly message: string;
 }
 
-export function failure(oracle: Oracle, message: string, signature = shapeOf(message)): FuzzFailure {
+export function failure(oracle: Oracle, message: string, signature = messagePattern(message)): FuzzFailure {
   return { oracle, signature, message };
 }
 
-/** An exception is known by its class and the place that threw it. */
+/** The failure for an exception. Its signature is the exception's class and the place that threw it. */
 export function crash(error: unknown): FuzzFailure {
   if (!(error instanceof Error)) return failure('crash', `${String(error)} was thrown`);
   const frames = error.stack?.split('\n').filter((line) => /^\s+at .*:\d+/.test(line)) ?? [];

@@ -1,3 +1,5 @@
+/* Short keys by which the fuzzer recognizes an input, or a failure, that it has seen before. */
+
 /** Eight hexadecimal digits that tell inputs apart: FNV-1a. */
 export function fingerprint(bytes: Uint8Array): string {
   let hash = 0x811c9dc5;
@@ -6,7 +8,7 @@ export function fingerprint(bytes: Uint8Array): string {
 }
 
 /** A message without what varies between two reports of one cause: numbers, and what it quotes or found. */
-export function shapeOf(message: string): string {
+export function messagePattern(message: string): string {
   return message
     .slice(0, 300)
     .replace(/(?:, |; | but )found .*/s, '')

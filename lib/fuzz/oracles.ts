@@ -1,3 +1,7 @@
+/*
+ * The properties that dartil must have on any input: it does not throw, graphs survive a round trip, diagnostics point
+ * into the input, the scanner agrees with the grammar, and the verdict is the known one where one is known.
+ */
 import { runGrammar } from '../../grammar/run.js';
 import { sexpFile } from '../../grammar/sexp.js';
 import { firstDifference } from '../compare/equality.js';
@@ -18,9 +22,9 @@ import { verifyGraph } from '../verify/verify.js';
 import { caseOf, type KnownAnswer, type FuzzCase, type FuzzPlan, type CaseRecipe } from './cases.js';
 import { crash, type FuzzFailure, failure } from './failure.js';
 import type { PlantedFault } from './faults/plant.js';
-import { shapeOf } from './fingerprint.js';
+import { messagePattern } from './fingerprint.js';
 
-/** Each takes one turn in sixteen, since together they cost far more than reading does. */
+/** Each writer runs on one case in sixteen, since together they cost far more than reading does. */
 const WRITERS: readonly ((graph: FlowGraph) => unknown)[] = [
   (graph) => readGraphs(writeVmText(graph)),
   (graph) => JSON.parse(writeJson(graph)) as unknown,
@@ -30,7 +34,7 @@ const WRITERS: readonly ((graph: FlowGraph) => unknown)[] = [
   (graph) => writeMermaid(graph),
 ];
 const WRITER_TURNS = 16;
-/** Parsimmon is ten times slower than the scanner, so it takes one turn in four, and no long input. */
+/** Parsimmon is ten times slower than the scanner, so it runs on one case in four, and on no long input. */
 const GRAMMAR_TURNS = 4;
 const LONGEST_FOR_GRAMMAR = 20_000;
 
@@ -57,7 +61,7 @@ function judgeCase({ input, format, expectation, turn }: FuzzCase): FuzzFailure 
     if (trip.mismatch !== undefined) {
       const { stage, path, message } = trip.mismatch;
       const cause = stage === 'read' ? message.replace(/, in .*/s, '') : (path.split(/[./]/).at(-1) ?? '');
-      return failure('round-trip', message, `${stage} ${shapeOf(cause)}`);
+      return failure('round-trip', message, `${stage} ${messagePattern(cause)}`);
     }
     for (const diagnostic of trip.diagnostics) diagnostics.push(diagnostic);
     WRITERS[turn % WRITER_TURNS]?.(graph);
@@ -124,7 +128,11 @@ function checkAnswer(
   const difference = expectation.graph && firstDifference(expectation.graph, graph);
   if (difference === undefined) return undefined;
   const { path, a, b } = difference;
-  return failure('misread', `${path} was ${a}, and was read as ${b}`, shapeOf(path.split('.').at(-1)!));
+  return failure(
+    'misread',
+    `${path} was ${a}, and was read as ${b}`,
+    messagePattern(path.split('.').at(-1)!),
+  );
 }
 
 function checkFault(

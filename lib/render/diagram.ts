@@ -1,3 +1,6 @@
+/*
+ * What a picture shows, whatever its format. `views/` makes a diagram, and the SVG, DOT and Mermaid writers print it.
+ */
 import type { Block } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
 import type { LayoutEdge, LayoutGroup, LayoutInput, LayoutNode } from './layout/layout.js';
@@ -13,7 +16,7 @@ export interface Span {
 /** One statement of a node. It is wrapped when it is drawn. */
 export interface Row {
   readonly spans: readonly Span[];
-  /** What it shows, for pictures of IL. */
+  /** The instruction or block that the row shows, if any. */
   readonly subject?: Instruction | Block | undefined;
 }
 
@@ -47,12 +50,11 @@ export interface Figure extends Pick<LayoutInput, 'bundle'> {
   readonly columns?: number | undefined;
 }
 
-/** What to draw, in any format. */
 export interface Diagram extends Figure {
   readonly title: string;
 }
 
-/** So that colour is not all that tells a branch's edges apart. */
+/** A branch's edges are labelled, so that colour is not all that tells them apart. */
 export const EDGE_LABELS: Partial<Record<EdgeKind, string>> = { true: 'T', false: 'F' };
 
 export function textRow(text: string, style: SpanStyle = 'plain'): Row {

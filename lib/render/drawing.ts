@@ -1,3 +1,4 @@
+/* Measures a diagram's text and lays it out, for the SVG writer and the viewer. */
 import { type Diagram, type DiagramNode, type Row, textOf } from './diagram.js';
 import type { Size } from './layout/geometry.js';
 import { computeLayout, type Layout, type LayoutInput } from './layout/layout.js';
@@ -7,7 +8,7 @@ import { columnsOf, type Line, wrapRow } from './lines.js';
 export const METRICS = { fontSize: 12, column: 7.25, line: 16, title: 22, padX: 8, padY: 4 } as const;
 
 const MIN_NODE_WIDTH = 72;
-/** A group's label stands clear of the edge that enters it. */
+/** Extra width that keeps a group's label clear of the edge that enters the group. */
 const LABEL_MARGIN = 72;
 
 export interface WrappedRow {

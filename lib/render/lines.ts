@@ -1,3 +1,4 @@
+/* Wraps the rows of a diagram into lines of a monospace font. */
 import { escapeLine } from '../diagnostics/render.js';
 import { type DiagramNode, type Row, type Span, textOf } from './diagram.js';
 
@@ -7,7 +8,7 @@ const CONTINUATION: Span = { text: '    ', style: 'plain' };
 export type Line = readonly Span[];
 
 const NOT_IN_XML = /[\p{Cs}\uFFFE\uFFFF]/gu;
-/** It may overhang a little, to stay with what it follows. */
+/** Closing punctuation may run past the last column, so that it never starts a line. */
 const CLOSING = /^[),\]} ]{1,3}$/;
 const NOT_ASCII = /[^ -~]/;
 const WIDE =

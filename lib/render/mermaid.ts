@@ -1,11 +1,13 @@
+/* Prints a diagram as a Mermaid flowchart, and leaves the layout to Mermaid. */
 import { type Diagram, type DiagramEdge, type DiagramNode, EDGE_LABELS, nestingOf } from './diagram.js';
 import { plainLinesOf, printable } from './lines.js';
 import { LIGHT } from './palette.js';
 
-// Mermaid reads HTML, Markdown, formulas, icons, links and directives in a label, so all else goes by its code.
+// Mermaid interprets HTML, Markdown, formulas, icons, links and directives in a label. So any character that might
+// start one is written as a numeric entity.
 const SPECIAL = /[^\p{L}\p{N} ,.()=+/?!-]|^[^\p{L}]|(?<=www)\./gu;
 
-// Lines are already wrapped.
+// Our lines are already wrapped, so Mermaid must not wrap them again.
 const SETTINGS = { flowchart: { wrappingWidth: 1200 } };
 
 export function diagramToMermaid(diagram: Diagram): string {

@@ -1,3 +1,4 @@
+/* Draws a diagram as SVG. The viewer reuses the styles, and the markup of edges and loop frames. */
 import { escapeUTF8 } from 'entities/escape';
 import { type Diagram, EDGE_LABELS, type EdgeKind } from './diagram.js';
 import { type Drawing, type DrawnNode, drawDiagram, METRICS, textWidth } from './drawing.js';
@@ -34,7 +35,7 @@ export function diagramToSvg(diagram: Diagram): string {
   ].join('\n');
 }
 
-/** Plain colours, not variables, since many programs that show SVG know none. */
+/** The style sheet. It uses no CSS variables of its own, since many programs that show SVG do not support them. */
 export function diagramStyles(palette: Palette): string {
   const ink = (selector: string, colour: string): string =>
     `.dartil ${selector}{fill:${colour};color:${colour}}`;

@@ -20,7 +20,7 @@ export function checkSmiConstant(constant: Instruction, reporter: Reporter): voi
   reporter.report('smi-out-of-range', constant, message);
 }
 
-/** Symbolic bounds go stale, so they are compared only with each other. */
+/** A symbolic bound may be out of date after later passes, so it is compared only with a bound on the same value. */
 export function checkRange(instruction: Instruction, { min, max }: Range, reporter: Reporter): void {
   let excess = 0n;
   if (min.kind === 'constant' && max.kind === 'constant') {
@@ -33,7 +33,7 @@ export function checkRange(instruction: Instruction, { min, max }: Range, report
   reporter.report('empty-range', instruction, message);
 }
 
-/** The catch block is entered by deoptimizing, which needs the id of what threw. */
+/** JIT code enters a catch block by deoptimizing, which needs the deopt id of the instruction that threw. */
 export function checkDeoptIds(graph: FlowGraph, reporter: Reporter): void {
   const { facts, blocks } = graph;
   if (facts.has('no_deopt_ids') || facts.has('aot') || graph.entry.deoptId === undefined) return;

@@ -43,7 +43,7 @@ export class ArgumentChecker {
     );
   }
 
-  /** The place of the first input that is not at the environment's end, or -1. */
+  /** The index of the first input that does not match its entry at the end of the environment, or -1. */
   #firstMismatch(inputs: readonly Use[], entries: readonly Use[]): number {
     const start = entries.length - inputs.length;
     if (start < 0) return 0;
@@ -72,7 +72,7 @@ export class ArgumentChecker {
   }
 }
 
-/** A value that is undefined is another rule's business; one that is not understood may be any other's alias. */
+/** An undefined value is reported by another rule. An instruction that was not understood may rename any value. */
 function isUnknown(definition: Instruction | undefined): boolean {
   return definition === undefined || !isUnderstood(definition);
 }

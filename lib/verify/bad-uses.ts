@@ -4,7 +4,7 @@ import { counted } from '../common/counted.js';
 import { groupBy } from '../common/maps.js';
 import type { Block } from '../il/block.js';
 import { Instruction, type Use } from '../il/instruction.js';
-import type { Flow } from './flow.js';
+import type { TrustedFlow } from './flow.js';
 import { labelOf, listed, type Reporter } from './reporter.js';
 
 export interface BadUse {
@@ -21,29 +21,30 @@ const DOMINANCE_RULES = {
   environment: 'environment-not-dominated',
 } as const;
 
-// A witness costs a search of the graph, and nobody reads past the first few.
-const MOST_WITNESSES = 20;
+// Each path that shows how a definition is avoided costs a search of the graph, and nobody reads past the first few.
+const MAX_EXAMPLE_PATHS = 20;
 
-export function reportBadUses(badUses: readonly BadUse[], flow: Flow, reporter: Reporter): void {
+export function reportBadUses(badUses: readonly BadUse[], flow: TrustedFlow, reporter: Reporter): void {
   const byValue = groupBy(badUses, ({ use }) => use.value);
-  let witnesses = 0;
+  let pathCount = 0;
   let belowCuts: Set<Block> | undefined;
   for (const [value, uses] of byValue) {
     if (value.kind !== 'ssa') reportNonSsaUse(uses, reporter);
     else if (value.definition !== undefined)
-      reportEarlyUse(uses, witnesses++ < MOST_WITNESSES, flow, reporter);
+      reportEarlyUse(uses, pathCount++ < MAX_EXAMPLE_PATHS, flow, reporter);
     else if (flow.isWhole) {
-      const unexcused = uses.filter((badUse) =>
+      const unexplained = uses.filter((badUse) =>
         value.omission === 'cut'
           ? !isBelow((belowCuts ??= blocksBelowCuts(flow)), badUse)
           : !fitsOmission(badUse),
       );
-      if (unexcused.length > 0) reportUndefined(unexcused, reporter);
+      if (unexplained.length > 0) reportUndefined(unexplained, reporter);
       else reportOmission(uses[0]!, reporter);
     }
   }
 }
 
+/** Whether the use is of a kind for which the VM's printer is known to leave the definition out. */
 function fitsOmission({ use, user, role }: BadUse): boolean {
   if (role === 'environment') return use.value.omission === 'materialization';
   if (use.value.omission !== 'constant' || !(user instanceof Instruction)) return false;
@@ -51,7 +52,7 @@ function fitsOmission({ use, user, role }: BadUse): boolean {
 }
 
 /** The blocks where a definition that was lost from a cut header may be used. */
-function blocksBelowCuts(flow: Flow): Set<Block> {
+function blocksBelowCuts(flow: TrustedFlow): Set<Block> {
   const { dominators } = flow;
   const below = new Set<Block>();
   for (const block of dominators.order.preorder) {
@@ -88,7 +89,7 @@ function reportOmission({ use, user }: BadUse, reporter: Reporter): void {
 }
 
 /** An input says more about the cause than an environment does, so it is the one shown. */
-function principal(uses: readonly BadUse[]): BadUse {
+function useToShow(uses: readonly BadUse[]): BadUse {
   return uses.find(({ role }) => role === 'input') ?? uses.find(({ role }) => role === 'phi') ?? uses[0]!;
 }
 
@@ -103,14 +104,14 @@ function usedWhere({ role, block }: BadUse): string {
 }
 
 function reportUndefined(uses: readonly BadUse[], reporter: Reporter): void {
-  const shown = principal(uses);
+  const shown = useToShow(uses);
   const { use, user } = shown;
   const message = `${use.value.name} ${usedWhere(shown)} but is never defined`;
   reporter.report('undefined-value', user, message, { use, notes: otherUsesNote(uses, shown, reporter) });
 }
 
 function reportNonSsaUse(uses: readonly BadUse[], reporter: Reporter): void {
-  const shown = principal(uses);
+  const shown = useToShow(uses);
   const { use, user } = shown;
   const why =
     use.value.kind === 'argument'
@@ -122,11 +123,11 @@ function reportNonSsaUse(uses: readonly BadUse[], reporter: Reporter): void {
 
 function reportEarlyUse(
   uses: readonly BadUse[],
-  wantsWitness: boolean,
-  flow: Flow,
+  wantsPath: boolean,
+  flow: TrustedFlow,
   reporter: Reporter,
 ): void {
-  const shown = principal(uses);
+  const shown = useToShow(uses);
   const { use, user, role, block } = shown;
   const { name } = use.value;
   const definition = use.value.definition!;
@@ -138,10 +139,10 @@ function reportEarlyUse(
     reporter.report('self-use', user, message, { use, notes: others });
     return;
   }
-  let witness = '';
+  let path = '';
   let message = `${name} ${usedWhere(shown)} before it is defined there`;
   if (home !== block) {
-    if (wantsWitness) witness = `; ${listed(flow.pathAvoiding(home, block), ' -> ')} avoids ${home.name}`;
+    if (wantsPath) path = `; ${listed(flow.pathAvoiding(home, block), ' -> ')} avoids ${home.name}`;
     const subject =
       role === 'phi' && user instanceof Instruction
         ? `${name} is the input of ${labelOf(user)} from ${block.name} but is`
@@ -150,6 +151,6 @@ function reportEarlyUse(
   }
   reporter.report(DOMINANCE_RULES[role], user, message, {
     use,
-    notes: [reporter.noteAt(`${name} is defined`, definition, witness), ...others],
+    notes: [reporter.noteAt(`${name} is defined`, definition, path), ...others],
   });
 }

@@ -8,7 +8,7 @@ import {
   isJoinKind,
 } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
-import type { Flow } from './flow.js';
+import type { TrustedFlow } from './flow.js';
 import { labelOf, type Reporter } from './reporter.js';
 
 const KIND_PHRASES: Readonly<Record<BlockKind, string>> = {
@@ -25,7 +25,7 @@ const KIND_PHRASES: Readonly<Record<BlockKind, string>> = {
   unknown: 'a block of unknown kind',
 };
 
-/** `a join`, `an OSR entry`. */
+/** The block's kind as a message names it: `a join`, `an OSR entry`. */
 export function kindPhrase(block: Block): string {
   return KIND_PHRASES[block.kind];
 }
@@ -35,8 +35,8 @@ export function predatesFunctionEntries(blocks: readonly Block[]): boolean {
   return !blocks.some((block) => isFunctionEntryKind(block.kind));
 }
 
-/** Checks each block alone, and tells `flow` which are open and which have an edge at fault. */
-export function checkBlocks(flow: Flow, reporter: Reporter): void {
+/** Checks each block on its own, and records in `flow` which may lack edges and which have an edge at fault. */
+export function checkBlocks(flow: TrustedFlow, reporter: Reporter): void {
   const isOldDesign = predatesFunctionEntries(flow.graph.blocks);
   for (const block of flow.graph.blocks) {
     checkHeader(block, isOldDesign, flow, reporter);
@@ -44,11 +44,11 @@ export function checkBlocks(flow: Flow, reporter: Reporter): void {
   }
 }
 
-function checkHeader(block: Block, isOldDesign: boolean, flow: Flow, reporter: Reporter): void {
+function checkHeader(block: Block, isOldDesign: boolean, flow: TrustedFlow, reporter: Reporter): void {
   if (block.kind === 'unknown') return;
   for (const definition of block.initialDefinitions) {
     const { classes, isKnown } = definition.opcode;
-    if (!isKnown || flow.stretchOf(definition) > 0) continue;
+    if (!isKnown || flow.gapsBefore(definition) > 0) continue;
     let fault: string | undefined;
     if (!hasInitialDefinitions(block.kind)) fault = `${kindPhrase(block)} has none`;
     else if (classes.has('constant')) continue;
@@ -68,7 +68,7 @@ function checkHeader(block: Block, isOldDesign: boolean, flow: Flow, reporter: R
   }
 }
 
-function checkBody(block: Block, isOldDesign: boolean, flow: Flow, reporter: Reporter): void {
+function checkBody(block: Block, isOldDesign: boolean, flow: TrustedFlow, reporter: Reporter): void {
   const { body } = block;
   let terminator: Instruction | undefined;
   for (let index = 0; index < body.length; index++) {
@@ -77,21 +77,21 @@ function checkBody(block: Block, isOldDesign: boolean, flow: Flow, reporter: Rep
     if (opcode.isControl) {
       terminator = instruction;
       const next = body[index + 1];
-      if (next !== undefined && flow.stretchOf(next) === flow.stretchOf(instruction)) {
+      if (next !== undefined && flow.gapsBefore(next) === flow.gapsBefore(instruction)) {
         const message = `${opcode.name} must end ${block.name}, but ${labelOf(next)} follows it`;
         reporter.report('misplaced-terminator', instruction, message);
-        flow.openBlocks.add(block);
+        flow.mayLackEdges.add(block);
       }
-    } else if (opcode.maxInputs !== 1 && flow.stretchOf(instruction) === 0 && block.kind !== 'unknown') {
+    } else if (opcode.maxInputs !== 1 && flow.gapsBefore(instruction) === 0 && block.kind !== 'unknown') {
       checkPlace(instruction, block, isOldDesign, reporter);
     }
     if (opcode.isControl || instruction.successors.length > 0)
       checkSuccessors(instruction, block, flow, reporter);
   }
-  if (!flow.ownsItsEdges(block)) flow.openBlocks.add(block);
+  if (!flow.ownsItsEdges(block)) flow.mayLackEdges.add(block);
   if (terminator !== undefined || block.kind === 'graph' || block.kind === 'try') return;
 
-  flow.openBlocks.add(block);
+  flow.mayLackEdges.add(block);
   const last = body.at(-1);
   // The VM prints a goto on the line of the move before it. An unknown opcode may be a new way to end a block.
   const mayEndUnseen =
@@ -119,12 +119,12 @@ function checkPlace(instruction: Instruction, block: Block, isOldDesign: boolean
   }
 }
 
-function checkSuccessors(jump: Instruction, block: Block, flow: Flow, reporter: Reporter): void {
+function checkSuccessors(jump: Instruction, block: Block, flow: TrustedFlow, reporter: Reporter): void {
   const { opcode, successors } = jump;
   const expected = opcode.successorCount;
   if (!opcode.isKnown) return;
   if (expected !== 'any' && successors.length !== expected) {
-    flow.openBlocks.add(block);
+    flow.mayLackEdges.add(block);
     if (!jump.isCut && jump.attributes.text === undefined) {
       const message = `${opcode.name} has ${counted(successors.length, 'successor')}, but takes ${expected}`;
       reporter.report('successor-count', jump, message);
@@ -135,15 +135,15 @@ function checkSuccessors(jump: Instruction, block: Block, flow: Flow, reporter: 
     const successor = successors[at]!;
     if (!successor.isDefined) {
       if (!flow.isWhole) continue;
-      flow.openBlocks.add(block);
+      flow.mayLackEdges.add(block);
       const message = `${opcode.name} in ${block.name} leads to ${successor.name}, which is not defined`;
       reporter.report('undefined-block', jump, message);
     } else if (
       successor.kind !== 'unknown' &&
       (needsJoin ? !isJoinKind(successor.kind) : successor.kind !== 'target')
     ) {
-      flow.openBlocks.add(block);
-      flow.dispute(successor);
+      flow.mayLackEdges.add(block);
+      flow.distrustPredecessors(successor);
       const needed = KIND_PHRASES[needsJoin ? 'join' : 'target'];
       const message = `${opcode.name} in ${block.name} leads to ${successor.name}, which is ${kindPhrase(successor)}, not ${needed}`;
       reporter.report('bad-jump-target', jump, message);

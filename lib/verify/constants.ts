@@ -8,7 +8,7 @@ import type { Value } from '../il/value.js';
 import { labelOf, listed, type Reporter } from './reporter.js';
 
 export class ConstantChecker {
-  /** For each constant that names others: those names. */
+  /** For each pool constant that refers to other constants, those references. */
   readonly #contents = new Map<Value, PoolReference[]>();
   readonly #reported = new Set<Value>();
   /** The hashes of the types around the value being visited. */
@@ -16,7 +16,7 @@ export class ConstantChecker {
 
   constructor(private readonly reporter: Reporter) {}
 
-  /** `subject` is `at` or its comparison. Its attributes must be of the right kinds. */
+  /** Checks `subject`, which is `at` or its comparison, and reports at `at`. `checkOperands` must have passed. */
   check(subject: Instruction, at: Instruction): void {
     const { attributes, inputs } = subject;
     this.#visitType(subject.type, at);
@@ -47,7 +47,9 @@ export class ConstantChecker {
       this.#visit(part, at);
   }
 
-  /** Looks for cycles, by a depth-first search that reports each strand of them once. */
+  /**
+   * Looks for cycles by depth-first search. Of several references that lead back from one constant, one is reported.
+   */
   finish(): void {
     if (this.#contents.size === 0) return;
     const done = new Set<Value>();

@@ -4,14 +4,14 @@ import { counted } from '../common/counted.js';
 import { IdTable } from '../common/id-table.js';
 import { type Block, isJoinKind, terminatorOf } from '../il/block.js';
 import { kindPhrase } from './blocks.js';
-import type { Flow } from './flow.js';
+import type { TrustedFlow } from './flow.js';
 import { listed, type Reporter } from './reporter.js';
 
-/** Runs after the rules that tell `flow` which blocks are open. */
-export function checkEdges(flow: Flow, reporter: Reporter): void {
+/** Must run after `checkBlocks` and `checkEntries`, which record the blocks that may lack edges. */
+export function checkEdges(flow: TrustedFlow, reporter: Reporter): void {
   const duplicates = checkUniqueIds(flow, reporter);
   for (const block of flow.graph.blocks) {
-    if (flow.isDisputed(block) || duplicates?.has(block)) continue;
+    if (flow.hasDistrustedPredecessors(block) || duplicates?.has(block)) continue;
     if (block.predecessors.length > 1 && !isJoinKind(block.kind))
       checkSinglePredecessor(block, flow, reporter);
     else if (block.declaredPredecessors !== undefined)
@@ -22,8 +22,8 @@ export function checkEdges(flow: Flow, reporter: Reporter): void {
   }
 }
 
-/** Returns the later block of each pair, if there is any. */
-function checkUniqueIds(flow: Flow, reporter: Reporter): Set<Block> | undefined {
+/** Reports each block whose id was already taken, and returns those blocks. */
+function checkUniqueIds(flow: TrustedFlow, reporter: Reporter): Set<Block> | undefined {
   let duplicates: Set<Block> | undefined;
   const byId = new IdTable<Block>();
   for (const block of flow.graph.blocks) {
@@ -36,8 +36,8 @@ function checkUniqueIds(flow: Flow, reporter: Reporter): Set<Block> | undefined 
     }
     (duplicates ??= new Set()).add(block);
     // An edge may have meant either of the two.
-    flow.dispute(first);
-    for (const successor of terminatorOf(block)?.successors ?? []) flow.dispute(successor);
+    flow.distrustPredecessors(first);
+    for (const successor of terminatorOf(block)?.successors ?? []) flow.distrustPredecessors(successor);
     reporter.report('duplicate-block', block, `${block.name} is defined twice`, {
       notes: [reporter.noteAt(`${block.name} is first defined`, first)],
     });
@@ -45,16 +45,21 @@ function checkUniqueIds(flow: Flow, reporter: Reporter): Set<Block> | undefined 
   return duplicates;
 }
 
-function checkSinglePredecessor(block: Block, flow: Flow, reporter: Reporter): void {
+function checkSinglePredecessor(block: Block, flow: TrustedFlow, reporter: Reporter): void {
   if (block.kind === 'unknown') return;
-  flow.dispute(block);
+  flow.distrustPredecessors(block);
   // One of the edges was meant for another block.
-  for (const predecessor of block.predecessors) flow.openBlocks.add(predecessor);
+  for (const predecessor of block.predecessors) flow.mayLackEdges.add(predecessor);
   const message = `${block.name} is ${kindPhrase(block)}, but has ${block.predecessors.length} predecessors: ${listed(block.predecessors)}`;
   reporter.report('multiple-predecessors', block, message);
 }
 
-function checkDeclared(block: Block, declared: readonly Block[], flow: Flow, reporter: Reporter): void {
+function checkDeclared(
+  block: Block,
+  declared: readonly Block[],
+  flow: TrustedFlow,
+  reporter: Reporter,
+): void {
   const { predecessors } = block;
   if (declared.length === predecessors.length && declared.every((other, at) => other === predecessors[at]))
     return;
@@ -69,7 +74,7 @@ function checkDeclared(block: Block, declared: readonly Block[], flow: Flow, rep
       flow.ownsItsEdges(other),
   );
   const spurious = declared.filter(
-    (other) => !actualSet.has(other) && (other.isDefined ? !flow.openBlocks.has(other) : flow.isWhole),
+    (other) => !actualSet.has(other) && (other.isDefined ? !flow.mayLackEdges.has(other) : flow.isWhole),
   );
   const notes = [];
   if (unlisted.length > 0) notes.push(`leading here but not listed: ${listed(unlisted)}`);
@@ -78,7 +83,7 @@ function checkDeclared(block: Block, declared: readonly Block[], flow: Flow, rep
     notes.push('each must be listed once, by ascending id, since phi inputs follow that order');
   }
   if (notes.length === 0) return;
-  flow.dispute(block);
+  flow.distrustPredecessors(block);
   const actual =
     predecessors.length === 0 ? 'nothing leads to it' : `its predecessors are ${listed(predecessors)}`;
   reporter.report(
@@ -90,14 +95,14 @@ function checkDeclared(block: Block, declared: readonly Block[], flow: Flow, rep
 }
 
 /** Reports the first block of each dead region, unless an edge that is lost or at fault may be meant for it. */
-function checkReachable(flow: Flow, duplicates: Set<Block> | undefined, reporter: Reporter): void {
-  const { order, openBlocks, graph } = flow;
+function checkReachable(flow: TrustedFlow, duplicates: Set<Block> | undefined, reporter: Reporter): void {
+  const { order, mayLackEdges, graph } = flow;
   const hasUnlistedJump = unlistedJumps(graph).jumps.length > 0;
   for (const root of order.roots.slice(1)) {
     const mayHaveLostEdge =
-      root.declaredPredecessors?.some((other) => openBlocks.has(other)) ?? openBlocks.size > 0;
+      root.declaredPredecessors?.some((other) => mayLackEdges.has(other)) ?? mayLackEdges.size > 0;
     if (mayHaveLostEdge || (hasUnlistedJump && root.kind === 'target')) continue;
-    if (duplicates?.has(root) || flow.isDisputed(root)) continue;
+    if (duplicates?.has(root) || flow.hasDistrustedPredecessors(root)) continue;
     const number = order.numberOf(root);
     const behind = order.lastDescendants[number]! - number;
     reporter.report('unreachable-block', root, `no path leads from ${graph.entry.name} to ${root.name}`, {

@@ -2,11 +2,11 @@
 import { counted } from '../common/counted.js';
 import { type Block, isFunctionEntryKind } from '../il/block.js';
 import { kindPhrase, predatesFunctionEntries } from './blocks.js';
-import type { Flow } from './flow.js';
+import type { TrustedFlow } from './flow.js';
 import { labelOf, type Reporter } from './reporter.js';
 import type { RuleName } from '../diagnostics/rules.js';
 
-export function checkEntries(flow: Flow, reporter: Reporter): void {
+export function checkEntries(flow: TrustedFlow, reporter: Reporter): void {
   const { entry, blocks } = flow.graph;
   if (entry.isDefined && entry.kind === 'graph') checkGraphEntry(entry, flow, reporter);
   else if (flow.isWhole) reporter.report('entry-wiring', blocks[0] ?? entry, 'the graph has no graph entry');
@@ -36,45 +36,45 @@ export function checkEntries(flow: Flow, reporter: Reporter): void {
   }
 }
 
-function checkGraphEntry(entry: Block, flow: Flow, reporter: Reporter): void {
+function checkGraphEntry(entry: Block, flow: TrustedFlow, reporter: Reporter): void {
   checkHasNoBody('entry-wiring', entry, flow, reporter);
   const entries: Block[] = [];
   for (const successor of entry.entrySuccessors) {
     if (!isPresent(successor, entry, flow, reporter) || successor.kind === 'catch') continue;
-    const twin = entries.find((other) => other.kind === successor.kind);
+    const sameKind = entries.find((other) => other.kind === successor.kind);
     const isEntry =
       isFunctionEntryKind(successor.kind) ||
       (successor.kind === 'target' && predatesFunctionEntries(flow.graph.blocks));
     if (!isEntry) {
-      flow.dispute(successor);
+      flow.distrustPredecessors(successor);
       const message = `${entry.name} leads to ${successor.name}, which is ${kindPhrase(successor)}, not an entry`;
       reporter.report('entry-wiring', successor, message);
-    } else if (twin === undefined) entries.push(successor);
-    else if (twin.id !== successor.id) {
+    } else if (sameKind === undefined) entries.push(successor);
+    else if (sameKind.id !== successor.id) {
       reporter.report(
         'entry-wiring',
         successor,
-        `${successor.name} is ${kindPhrase(successor)}, and so is ${twin.name}`,
+        `${successor.name} is ${kindPhrase(successor)}, and so is ${sameKind.name}`,
       );
     }
   }
-  if (!flow.isWhole) flow.openBlocks.add(entry);
+  if (!flow.isWhole) flow.mayLackEdges.add(entry);
   else if (entry.entrySuccessors.every((successor) => successor.kind === 'catch')) {
-    flow.openBlocks.add(entry);
+    flow.mayLackEdges.add(entry);
     reporter.report('entry-wiring', entry, `${entry.name} leads to no function entry`);
   }
 }
 
-function checkTry(block: Block, flow: Flow, reporter: Reporter): void {
+function checkTry(block: Block, flow: TrustedFlow, reporter: Reporter): void {
   checkHasNoBody('try-wiring', block, flow, reporter);
   const [body, handler] = block.entrySuccessors;
   const report = (message: string, successor?: Block): void => {
-    flow.openBlocks.add(block);
-    if (successor !== undefined) flow.dispute(successor);
+    flow.mayLackEdges.add(block);
+    if (successor !== undefined) flow.distrustPredecessors(successor);
     reporter.report('try-wiring', block, message);
   };
   if (body === undefined || handler === undefined || block.entrySuccessors.length > 2) {
-    if (block.isCut || !flow.isWhole) flow.openBlocks.add(block);
+    if (block.isCut || !flow.isWhole) flow.mayLackEdges.add(block);
     else
       report(
         `${block.name} has ${counted(block.entrySuccessors.length, 'successor')}, but needs a body and a catch block`,
@@ -100,16 +100,16 @@ function checkTry(block: Block, flow: Flow, reporter: Reporter): void {
   }
 }
 
-function checkHasNoBody(rule: RuleName, block: Block, flow: Flow, reporter: Reporter): void {
+function checkHasNoBody(rule: RuleName, block: Block, flow: TrustedFlow, reporter: Reporter): void {
   const stray = block.body.find((instruction) => !instruction.opcode.classes.has('move'));
-  if (stray === undefined || flow.stretchOf(stray) > 0) return;
+  if (stray === undefined || flow.gapsBefore(stray) > 0) return;
   reporter.report(rule, stray, `${block.name} is ${kindPhrase(block)}, and cannot hold ${labelOf(stray)}`);
 }
 
-/** Whether the successor is there and its kind known. */
-function isPresent(successor: Block, from: Block, flow: Flow, reporter: Reporter): boolean {
+/** Whether the successor is defined and of a known kind. In a whole graph, an undefined one is reported. */
+function isPresent(successor: Block, from: Block, flow: TrustedFlow, reporter: Reporter): boolean {
   if (!successor.isDefined && flow.isWhole) {
-    flow.openBlocks.add(from);
+    flow.mayLackEdges.add(from);
     reporter.report('undefined-block', from, `${from.name} leads to ${successor.name}, which is not defined`);
   }
   return successor.isDefined && successor.kind !== 'unknown';

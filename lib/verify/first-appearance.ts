@@ -1,10 +1,11 @@
+/* A fault usually survives many passes. This filter reports it once, at the pass that introduced it. */
 import { increment } from '../common/maps.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 
 /** Where a graph stands in its input. A `Piece` is one. */
 interface GraphPlace {
   readonly file: string;
-  /** Rises through one input. */
+  /** Increases from one graph of an input to the next. */
   readonly index: number;
   readonly compilation: number;
   readonly pass: string | undefined;
@@ -16,10 +17,11 @@ interface Compilation {
   counts: Map<string, number> | undefined;
 }
 
-// Callees are optimized in the middle of their caller, so many compilations may pass before it goes on.
-const LEAST_REMEMBERED = 4096;
+// How many compilations to remember. The VM compiles inlining candidates in the middle of their caller, so many other
+// compilations may come between two graphs of one.
+const MIN_REMEMBERED = 4096;
 
-/** Keeps each fault only for the first pass that has it. Give it every graph in order, sound ones too. */
+/** Give it every graph in order, including those with no diagnostics. */
 export class FirstAppearances {
   /** How many errors and warnings were left out. */
   repeatCount = 0;
@@ -38,7 +40,7 @@ export class FirstAppearances {
       // A value keeps its name from pass to pass, though it may move to another block.
       const key = `${diagnostic.rule} ${diagnostic.value ?? diagnostic.block}`;
       const count = increment(counts, key);
-      // Damage is to one graph's text, not to the code.
+      // Missing text is damage to one printed graph, and is not inherited from the pass before.
       const isNew = count > (before?.get(key) ?? 0) || diagnostic.rule === 'incomplete';
       if (isNew) fresh.push(withOrigin(diagnostic, lastPass));
       else if (diagnostic.severity !== 'note') this.repeatCount++;
@@ -57,9 +59,10 @@ export class FirstAppearances {
     if (compilation === undefined) {
       compilation = { lastPass: undefined, counts: undefined };
       compilations.set(number, compilation);
-      // Half go at once, since finding a map's first key passes over all that were deleted before it.
-      if (compilations.size > 2 * LEAST_REMEMBERED)
-        for (const oldest of [...compilations.keys()].slice(0, LEAST_REMEMBERED)) compilations.delete(oldest);
+      // Forget half at once. Deleting one at a time is quadratic, since V8 walks over deleted entries to find a map's
+      // first key.
+      if (compilations.size > 2 * MIN_REMEMBERED)
+        for (const oldest of [...compilations.keys()].slice(0, MIN_REMEMBERED)) compilations.delete(oldest);
     }
     return compilation;
   }

@@ -5,18 +5,19 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 
 /**
- * What is certain about a graph's control flow. Rules about values use only the edges that are neither in doubt
- * nor at fault. Leaving an edge out can only add to what dominates, so it never causes an error of its own.
+ * What is certain about a graph's control flow. The rules about blocks record here which edges are in doubt or at
+ * fault, and the rules about values use only the others. Leaving an edge out can only add dominators, so it never
+ * causes an error of its own.
  */
-export class Flow {
+export class TrustedFlow {
   readonly isWhole: boolean;
   /** Over every edge, trusted or not. */
   readonly order: BlockOrder;
   /** Blocks that may have successors that the graph does not show. */
-  readonly openBlocks = new Set<Block>();
-  /** Blocks whose predecessors are in dispute, and whose phis therefore cannot be judged. */
-  readonly #disputed = new Set<Block>();
-  readonly #gapsBefore = new Map<Instruction, number>();
+  readonly mayLackEdges = new Set<Block>();
+  /** Blocks with an incoming edge that is at fault. Their phis cannot be checked. */
+  readonly #distrusted = new Set<Block>();
+  readonly #gapCounts = new Map<Instruction, number>();
   #dominators: DominatorTree | undefined = undefined;
 
   constructor(readonly graph: FlowGraph) {
@@ -28,28 +29,32 @@ export class Flow {
       let gaps = block.kind === 'unknown' ? 1 : 0;
       eachInstructionOf(block, (instruction) => {
         if (instruction.opcode.classes.has('gap')) gaps++;
-        if (gaps > 0) this.#gapsBefore.set(instruction, gaps);
+        if (gaps > 0) this.#gapCounts.set(instruction, gaps);
       });
     }
   }
 
-  /** A gap may hide a block's header. So only instructions in one stretch, or in stretch 0, have a known place. */
-  stretchOf(instruction: Instruction): number {
-    return this.isWhole ? 0 : (this.#gapsBefore.get(instruction) ?? 0);
+  /**
+   * Counts the gaps (places where lines of the dump are missing) in the instruction's block, up to the instruction. A
+   * gap may hide another block's header. So an instruction is surely in its block only if the count is 0, and two
+   * instructions are surely in one block only if their counts are equal.
+   */
+  gapsBefore(instruction: Instruction): number {
+    return this.isWhole ? 0 : (this.#gapCounts.get(instruction) ?? 0);
   }
 
   /** Whether the block's edges are surely its own, and not those of a block whose header is lost. */
   ownsItsEdges(block: Block): boolean {
     const last = this.isWhole ? undefined : terminatorOf(block);
-    return last === undefined || this.stretchOf(last) === 0;
+    return last === undefined || this.gapsBefore(last) === 0;
   }
 
-  dispute(block: Block): void {
-    this.#disputed.add(block);
+  distrustPredecessors(block: Block): void {
+    this.#distrusted.add(block);
   }
 
-  isDisputed(block: Block): boolean {
-    return this.#disputed.size > 0 && this.#disputed.has(block);
+  hasDistrustedPredecessors(block: Block): boolean {
+    return this.#distrusted.size > 0 && this.#distrusted.has(block);
   }
 
   trustedSuccessors(block: Block): readonly Block[] {
@@ -57,13 +62,13 @@ export class Flow {
     // B0 leads to the catch blocks only if there is no try block, and a part that is missing may have held one.
     const doubtsCatches = !this.isWhole && block === this.graph.entry;
     return successorsOf(block).filter(
-      (successor) => !this.#disputed.has(successor) && !(doubtsCatches && successor.kind === 'catch'),
+      (successor) => !this.#distrusted.has(successor) && !(doubtsCatches && successor.kind === 'catch'),
     );
   }
 
   /** Over the trusted edges. Ask only once the rules about blocks have run. */
   get dominators(): DominatorTree {
-    const trustsAll = this.isWhole && this.#disputed.size === 0;
+    const trustsAll = this.isWhole && this.#distrusted.size === 0;
     this.#dominators ??= computeDominators(
       this.graph,
       trustsAll ? this.order : computeOrder(this.graph, (block) => this.trustedSuccessors(block)),
@@ -78,7 +83,7 @@ export class Flow {
     return !dominators.dominates(other, block) && dominators.order.isReachable(block);
   }
 
-  /** The shortest such path, without B0. */
+  /** The shortest path from B0 to `goal` that does not pass `other`. B0 itself is left out. */
   pathAvoiding(other: Block, goal: Block): Block[] {
     const cameFrom = new Map<Block, Block | undefined>([[this.graph.entry, undefined]]);
     for (const block of cameFrom.keys()) {

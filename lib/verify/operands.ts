@@ -8,7 +8,10 @@ import { labelOf, type Reporter } from './reporter.js';
 
 const ONLY_INPUTS = /^\$\d+(?:, \$\d+)*$/;
 
-/** False when the inputs were guessed from text in which a mere name may look like a value. */
+/**
+ * False when the inputs were guessed from text that was not understood, where a Dart name such as `v1` looks like a
+ * value.
+ */
 export function hasReliableInputs(instruction: Instruction): boolean {
   const text = instruction.attributes.text ?? instruction.comparison?.attributes.text;
   return text === undefined || ONLY_INPUTS.test(text);
@@ -62,7 +65,7 @@ function checkInputCount(subject: Instruction, at: Instruction, reporter: Report
     return;
   }
   const after = opcode.inputsAfterArguments;
-  // With none among its inputs, the arguments were pushed, and `unbalanced-arguments` counts them.
+  // If no input is an argument, the arguments were pushed, and the rule `unbalanced-arguments` counts them.
   if (after === undefined || inputs.length === after) return;
   const stated = statedArgumentCount(subject);
   if (stated === undefined || inputs.length === stated + after) return;

@@ -3,7 +3,7 @@ import type { Block } from '../il/block.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
 import { Instruction, typeAtUse } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
-import type { Flow } from './flow.js';
+import type { TrustedFlow } from './flow.js';
 import { labelOf, type Reporter } from './reporter.js';
 
 /** The data of these classes is outside the Dart heap. */
@@ -18,13 +18,13 @@ export function loadsInnerPointer(load: Instruction): boolean {
   return !EXTERNAL_CLASS.test((type?.kind === 'printed' ? type.name : type?.className) ?? '');
 }
 
-export function checkInnerPointers(flow: Flow, reporter: Reporter): void {
+export function checkInnerPointers(flow: TrustedFlow, reporter: Reporter): void {
   const { pointers, collectors } = findPointers(flow.graph);
   eachUse(flow.graph, (use, user, inEnvironment) => {
     const { value } = use;
     if (!pointers.has(value) || !(user instanceof Instruction)) return;
     const definition = value.definition!;
-    if (flow.stretchOf(user) > 0 || flow.stretchOf(definition) > 0) return;
+    if (flow.gapsBefore(user) > 0 || flow.gapsBefore(definition) > 0) return;
     const danger = dangerAt(user, inEnvironment, definition.block!, collectors.get(definition));
     if (danger === undefined) return;
     pointers.delete(value);
@@ -56,7 +56,10 @@ function dangerAt(
   return isAcross ? `is live across ${labelOf(collector)}, where the garbage collector may run` : undefined;
 }
 
-/** The pointers, addresses computed from them included, and for each the next place where objects may move. */
+/**
+ * Finds the inner pointers and the addresses computed from them. `collectors` maps each one's definition to the next
+ * instruction of its block at which the garbage collector may run.
+ */
 function findPointers(graph: FlowGraph): { pointers: Set<Value>; collectors: Map<Instruction, Instruction> } {
   const pointers = new Set<Value>();
   const collectors = new Map<Instruction, Instruction>();

@@ -7,7 +7,7 @@ import type { Value } from '../il/value.js';
 import { RULES, type RuleName } from '../diagnostics/rules.js';
 
 interface ReportDetails {
-  /** The mention at fault, which gives the place and the value. */
+  /** The use at fault, which gives the diagnostic its place and its value. */
   readonly use?: Use | undefined;
   /** The value at fault. By default, the one that the instruction defines. */
   readonly value?: Value | undefined;
@@ -48,8 +48,8 @@ export class Reporter {
   }
 
   /**
-   * For a fault that is judged from a use's definition. It is dropped if that value, or the user's own, turns out
-   * to be defined twice or out of place, since that is then the cause.
+   * Reports a fault that may only be a symptom. It is dropped if the used value, or the one that `at` defines, turns
+   * out to be defined twice or out of place, since that is then the cause.
    */
   reportConsequence(
     rule: RuleName,
@@ -72,7 +72,7 @@ export class Reporter {
     return value !== undefined && this.#blamed?.has(value) === true;
   }
 
-  /** A note that points to a node: `subject`, its place, and `rest`. Where no input spelled it, its block serves. */
+  /** A note that reads `subject`, the node's place, and `rest`. For a node with no source text, it names the block. */
   noteAt(subject: string, node: Instruction | Block, rest = ''): Note {
     const { source } = this.graph;
     if (source === undefined || node.offset < 0)

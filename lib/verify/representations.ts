@@ -1,4 +1,7 @@
-/* Once representations are final, nothing converts a value any more: each input must come as it is taken. */
+/*
+ * Once representations are final, no pass inserts conversions, so each input must already have the one that its user
+ * takes.
+ */
 import type { Instruction, Use } from '../il/instruction.js';
 import { isUnderstood } from './operands.js';
 import { labelOf, type Reporter } from './reporter.js';

@@ -3,12 +3,14 @@ import { counted } from '../common/counted.js';
 import { type Block, type BlockKind, successorsOf, terminatorOf } from '../il/block.js';
 import { callArguments } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
-import type { Flow } from './flow.js';
+import type { TrustedFlow } from './flow.js';
 import { isUnderstood, statedArgumentCount } from './operands.js';
 import { labelOf, type Reporter } from './reporter.js';
 import type { RuleName } from '../diagnostics/rules.js';
 
-/** Undefined when the dump does not tell, and after a fault, so that the fault is reported once. */
+/**
+ * A stack's depth. It is undefined when the dump does not tell, and after a fault, so that the fault is reported once.
+ */
 type Depth = number | undefined;
 
 /** Carries a depth through each block with `step`, and checks that all the edges into a block bring the same. */
@@ -16,7 +18,7 @@ function trackDepth(
   rule: RuleName,
   noun: string,
   emptyAt: readonly BlockKind[],
-  flow: Flow,
+  flow: TrustedFlow,
   reporter: Reporter,
   step: (instruction: Instruction, depth: Depth) => Depth,
   isExact = true,
@@ -30,7 +32,8 @@ function trackDepth(
     if (depth === undefined || block.kind === 'graph' || !flow.ownsItsEdges(block)) continue;
     for (const successor of successorsOf(block)) {
       const first = arrivals.get(successor);
-      if (flow.isDisputed(successor) || !successor.isDefined || takesAnyDepth(successor)) continue;
+      if (flow.hasDistrustedPredecessors(successor) || !successor.isDefined || takesAnyDepth(successor))
+        continue;
       if (first === undefined) arrivals.set(successor, { from: block, depth });
       else if (isExact && first.depth !== undefined && first.depth !== depth) {
         const message = `${successor.name} is entered with ${counted(first.depth, noun)} from ${first.from.name}, but with ${depth} from ${block.name}`;
@@ -48,8 +51,8 @@ function takesAnyDepth(block: Block): boolean {
 }
 
 /** `tN` is the slot at height N: an instruction pops its inputs from the top, and pushes its result. */
-export function checkExpressionStack(flow: Flow, reporter: Reporter): void {
-  // Where constants are hidden, a depth is only the least that the stack can have.
+export function checkExpressionStack(flow: TrustedFlow, reporter: Reporter): void {
+  // Where the printer hides pushed constants, the tracked depth is only a lower bound.
   const isExact = !flow.graph.facts.has('hides_stack_constants');
   const step = (instruction: Instruction, seen: Depth): Depth => {
     const { inputs, result, opcode } = instruction;
@@ -76,7 +79,7 @@ export function checkExpressionStack(flow: Flow, reporter: Reporter): void {
   trackDepth('stack-depth', 'stack value', ['normal', 'unchecked'], flow, reporter, step, isExact);
 }
 
-/** The depth before an instruction, as its own line gives it. */
+/** The least depth that the instruction's own inputs and result imply. */
 function neededDepth({ inputs, result }: Instruction, dropped: Depth): number {
   const top = inputs.at(-1)?.value;
   const popped = inputs.length + (dropped ?? 0);
@@ -93,7 +96,7 @@ function hiddenPops(instruction: Instruction): Depth {
 }
 
 /** For graphs with PushArgument: each call pops its arguments, and none is left at a return. */
-export function checkPushedArguments(flow: Flow, reporter: Reporter): void {
+export function checkPushedArguments(flow: TrustedFlow, reporter: Reporter): void {
   trackDepth(
     'unbalanced-arguments',
     'pushed argument',
@@ -130,7 +133,7 @@ function poppedArguments(instruction: Instruction): Depth {
 }
 
 /** A MoveArgument fills a slot that the next call in its block reads, so that call must come and have room. */
-export function checkMovedArguments(block: Block, flow: Flow, reporter: Reporter): void {
+export function checkMovedArguments(block: Block, flow: TrustedFlow, reporter: Reporter): void {
   let moves: Instruction[] = [];
   for (const instruction of block.body) {
     const { opcode } = instruction;
@@ -143,7 +146,7 @@ export function checkMovedArguments(block: Block, flow: Flow, reporter: Reporter
     } else if (
       opcode.inputsAfterArguments !== undefined ||
       !opcode.isKnown ||
-      flow.stretchOf(instruction) !== flow.stretchOf(moves[0]!)
+      flow.gapsBefore(instruction) !== flow.gapsBefore(moves[0]!)
     ) {
       const taken = poppedArguments(instruction) || Infinity;
       if (moves.length > taken) {

@@ -4,22 +4,23 @@ import { Block } from '../il/block.js';
 import { eachInstruction, isUnoptimized } from '../il/graph.js';
 import type { Environment, Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
-import type { Flow } from './flow.js';
+import type { TrustedFlow } from './flow.js';
 import { hasReliableInputs } from './operands.js';
 import { labelOf, listed, type Reporter } from './reporter.js';
 import { type BadUse, reportBadUses } from './bad-uses.js';
 
-/** Judges definitions and uses as the verifier walks the graph, and reports each value once at the end. */
+/** Checks definitions and uses as the verifier walks the graph, and reports each value once at the end. */
 export class ValueChecker {
   readonly isSsa: boolean;
   readonly #badUses: BadUse[] = [];
   readonly #redefined = new Set<Value>();
+  /** A value in a register pair also takes the next id. This maps that id to the pair's definition. */
   readonly #pairs = new Map<number, Instruction>();
-  /** The last run of materializations that was measured: its first instruction that was asked about, and its end. */
-  #run: { readonly from: Instruction; readonly end: number } | undefined = undefined;
+  /** The latest run of adjacent materializations and the index after it, cached so that a long run is scanned once. */
+  #materializations: { readonly from: Instruction; readonly end: number } | undefined = undefined;
 
   constructor(
-    private readonly flow: Flow,
+    private readonly flow: TrustedFlow,
     private readonly reporter: Reporter,
   ) {
     this.isSsa = !isUnoptimized(flow.graph);
@@ -92,23 +93,23 @@ export class ValueChecker {
       return value.kind === 'unnamed' || (value.kind === 'temporary' && !this.isSsa);
     const { flow } = this;
     if (!flow.isWhole) {
-      const stretch = user instanceof Block ? 0 : flow.stretchOf(user);
-      if (stretch !== flow.stretchOf(definition) || (stretch > 0 && definition.block !== block)) return true;
+      const gaps = user instanceof Block ? 0 : flow.gapsBefore(user);
+      if (gaps !== flow.gapsBefore(definition) || (gaps > 0 && definition.block !== block)) return true;
     }
     return definition.block === block ? definition.index < index : !flow.canAvoid(definition.block!, block);
   }
 
-  /** Sunk objects may hold one another, even in a cycle, within one run of materializations. */
+  /** After allocation sinking, adjacent materializations may refer to one another in any order, even in a cycle. */
   #holdsSibling(user: Instruction, definition: Instruction): boolean {
     const block = user.block!;
     if (definition.block !== block || !user.opcode.classes.has('materialization')) return false;
-    if (this.#run?.from.block !== block || user.index >= this.#run.end) {
+    if (this.#materializations?.from.block !== block || user.index >= this.#materializations.end) {
       const headerSize = block.initialDefinitions.length + block.phis.length;
       let end = user.index + 1;
       while (block.body[end - headerSize]?.opcode.classes.has('materialization')) end++;
-      this.#run = { from: user, end };
+      this.#materializations = { from: user, end };
     }
-    return definition.index < this.#run.end;
+    return definition.index < this.#materializations.end;
   }
 
   #checkPhis(block: Block): void {
@@ -133,7 +134,7 @@ export class ValueChecker {
         const use = inputs[at]!;
         const predecessor = predecessors[at]!;
         const { definition } = use.value;
-        if (definition === undefined || flow.stretchOf(definition) > 0 || !flow.ownsItsEdges(predecessor))
+        if (definition === undefined || flow.gapsBefore(definition) > 0 || !flow.ownsItsEdges(predecessor))
           continue;
         if (flow.canAvoid(definition.block!, predecessor))
           this.#badUses.push({ use, user: phi, role: 'phi', block: predecessor });
@@ -162,11 +163,11 @@ export class ValueChecker {
 }
 
 /** The block that each phi input comes from, or undefined when that is not known. */
-function phiPredecessors(block: Block, flow: Flow): readonly Block[] | undefined {
-  if (flow.isDisputed(block) || block.kind === 'unknown') return undefined;
+function phiPredecessors(block: Block, flow: TrustedFlow): readonly Block[] | undefined {
+  if (flow.hasDistrustedPredecessors(block) || block.kind === 'unknown') return undefined;
   return (
     block.declaredPredecessors ??
-    (flow.isWhole && flow.openBlocks.size === 0 ? block.predecessors : undefined)
+    (flow.isWhole && flow.mayLackEdges.size === 0 ? block.predecessors : undefined)
   );
 }
 

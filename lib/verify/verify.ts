@@ -1,5 +1,5 @@
 /*
- * The verifier. `rules.ts` lists the invariants, and each family of them has a file here.
+ * The verifier. `diagnostics/rules.ts` lists the invariants, and each family of them has a file here.
  *
  * It reads only the graph, never the pass's name, so a verdict survives a round trip. An error means that something
  * is certainly wrong: where a line was cut, lost or not understood, a rule holds back. Blocks and edges are judged
@@ -17,7 +17,7 @@ import { ConstantChecker } from './constants.js';
 import { checkEdges } from './edges.js';
 import { checkEntries } from './entries.js';
 import { checkInlineCache } from './feedback.js';
-import { Flow } from './flow.js';
+import { TrustedFlow } from './flow.js';
 import { checkOperands } from './operands.js';
 import { checkInnerPointers, loadsInnerPointer } from './pointers.js';
 import { labelOf, Reporter } from './reporter.js';
@@ -37,7 +37,7 @@ export interface Verification {
 /** Checks every rule on a linked graph, and reports each cause once. It does not change the graph. */
 export function verifyGraph(graph: FlowGraph): Verification {
   const reporter = new Reporter(graph);
-  const flow = new Flow(graph);
+  const flow = new TrustedFlow(graph);
   if (!flow.isWhole) reportIncomplete(graph, reporter);
   checkBlocks(flow, reporter);
   checkEntries(flow, reporter);
@@ -49,7 +49,7 @@ export function verifyGraph(graph: FlowGraph): Verification {
   return { verdict: isInvalid ? 'invalid' : flow.isWhole ? 'valid' : 'incomplete', diagnostics };
 }
 
-/** In garbled text no fault is certain. */
+/** Demotes an error to a note, since in text with a broken line no fault is certain. */
 function asDoubtful(diagnostic: Diagnostic): Diagnostic {
   if (diagnostic.severity !== 'error') return diagnostic;
   const notes = [
@@ -69,7 +69,7 @@ function reportIncomplete(graph: FlowGraph, reporter: Reporter): void {
   reporter.report('incomplete', 'opcode' in at ? at.block! : at, message, { offset: at.offset });
 }
 
-/** The one walk over the instructions. It notes which of the rarer rules have anything to look at. */
+/** Visits each instruction once. A rule that needs a pass of its own runs only if this walk met something for it. */
 class InstructionWalk {
   readonly #values: ValueChecker;
   readonly #constants: ConstantChecker;
@@ -81,7 +81,7 @@ class InstructionWalk {
   #hasInnerPointers = false;
 
   constructor(
-    private readonly flow: Flow,
+    private readonly flow: TrustedFlow,
     private readonly reporter: Reporter,
   ) {
     this.#values = new ValueChecker(flow, reporter);

@@ -1,3 +1,4 @@
+/* Draws a scene: loop frames and edges as SVG, and nodes as HTML, whose text can be selected and searched. */
 import type { JSX } from 'preact';
 import type { Span } from '../render/diagram.js';
 import type { WrappedRow } from '../render/drawing.js';
@@ -14,15 +15,14 @@ const FINDING_SIGN = '!';
 export interface BoxesProps {
   readonly scene: Scene;
   readonly highlights: Highlights;
-  /** Only what meets this is drawn. */
+  /** Only what intersects this is drawn. */
   readonly region: Box;
-  /** From far away, boxes are drawn empty. */
+  /** False when zoomed far out, where boxes are drawn empty. */
   readonly withText: boolean;
   /** `name` is that of the value or block under the pointer, if any. */
   readonly onPick: (subject: Subject, name: string | undefined) => void;
 }
 
-/** A scene's frames and edges, as in an SVG picture, and its nodes, as HTML. */
 export function Boxes(props: BoxesProps): JSX.Element {
   const { scene, highlights, region, withText } = props;
   const { layout, diagram } = scene;
@@ -73,7 +73,7 @@ export function classes(...names: (string | false | undefined)[]): string {
 function rowView({ row, lines }: WrappedRow, { scene, highlights, onPick }: BoxesProps): JSX.Element {
   const { subject } = row;
   const change = subject && scene.changes.get(subject);
-  // The names in a removed row are another graph's.
+  // A removed row comes from the earlier graph, where the same name may mean another value.
   const litName = change === 'removed' ? undefined : highlights.name;
   const text = lines.map((line, index) => [index > 0 && '\n', spansView(line, litName)]);
   if (subject === undefined) {

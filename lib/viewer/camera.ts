@@ -1,3 +1,4 @@
+/* The arithmetic of panning and zooming. Each function returns a new camera. */
 import { type Box, intersects, type Point, type Size } from '../render/layout/geometry.js';
 import type { Subject } from './subject.js';
 
@@ -36,8 +37,8 @@ export function fit(scene: Size, window: Size): Camera {
   return { x: (scene.width - window.width / scale) / 2, y: -MARGIN / scale, scale };
 }
 
-/** The whole scene if it can be read so; otherwise its beginning, with `start` well in view. */
-export function opening(scene: Size, window: Size, start: Point): Camera {
+/** Shows the whole scene if its text is then readable, and otherwise its beginning, with `start` well in view. */
+export function initialCamera(scene: Size, window: Size, start: Point): Camera {
   const whole = fit(scene, window);
   if (whole.scale >= READABLE_SCALE) return whole;
   const scale = Math.max(READABLE_SCALE, fit({ width: scene.width, height: 1 }, window).scale);
@@ -64,7 +65,7 @@ export function reveal(camera: Camera, window: Size, row: Box): Camera {
  * Moves the camera from one scene to the next so that one row keeps its place in the window: the selected one if it
  * is in view, or else the one nearest the middle that is in both scenes. `placeAfter` finds a row in the next scene.
  */
-export function hold(
+export function keepAnchored(
   camera: Camera,
   window: Size,
   places: ReadonlyMap<Subject, Box>,

@@ -2,7 +2,7 @@ import type { JSX, RefObject } from 'preact';
 import { useImperativeHandle, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Box, Point, Size } from '../render/layout/geometry.js';
 import { Boxes, type BoxesProps, classes } from './boxes.js';
-import { type Camera, fit, hold, opening, pan, reveal, visibleBox, zoom } from './camera.js';
+import { type Camera, fit, keepAnchored, initialCamera, pan, reveal, visibleBox, zoom } from './camera.js';
 import { useGestures } from './gestures.js';
 import type { Scene } from './scene.js';
 import type { Subject } from './subject.js';
@@ -10,7 +10,7 @@ import type { Subject } from './subject.js';
 export const ZOOM_STEP = 1.25;
 /** A scene with more rows is drawn only near the window, and without text from far away. */
 const FEW_ROWS = 400;
-/** A listing is kept whole for longer, since people select and copy from it. */
+/** The same limit for the text view. It is higher, since people select and copy from that view. */
 const FEW_LISTED_ROWS = 2000;
 const TEXT_SCALE = 0.2;
 const TILE = 512;
@@ -24,7 +24,7 @@ export interface CanvasControls {
 
 interface CanvasProps extends Pick<BoxesProps, 'scene' | 'highlights' | 'onPick'> {
   readonly controls: RefObject<CanvasControls | null>;
-  /** It scrolls like a document, and does not zoom. */
+  /** True for the text view, which scrolls like a document and does not zoom. */
   readonly isListing: boolean;
   readonly pass: number;
   /** Finds in this scene a subject of the scene that was shown before, at `pass`. */
@@ -71,7 +71,7 @@ export function Canvas(props: CanvasProps): JSX.Element {
     if (element.current === null) return;
     const scrolled = scrollOf(element.current);
     if (isListing) return move(() => scrolled);
-    // The browser's own search scrolls to what it finds.
+    // The browser's own search scrolls the element to what it finds. Turn that scroll into a pan.
     element.current.scrollTo(0, 0);
     controls.pan(scrolled.x, scrolled.y);
   };
@@ -81,11 +81,11 @@ export function Canvas(props: CanvasProps): JSX.Element {
     const before = shown.current;
     if (before === undefined) {
       const start = (props.start && scene.places.get(props.start)) ?? { x: 0, y: 0 };
-      move((now) => (isListing ? now : opening(scene.layout, windowSize(), start)));
+      move((now) => (isListing ? now : initialCamera(scene.layout, windowSize(), start)));
     } else if (before.scene !== scene) {
       const placeAfter = (subject: Subject): Box | undefined =>
         scene.places.get(props.carry(subject, before.pass) ?? subject);
-      move((now) => hold(now, windowSize(), before.scene.places, before.selected, placeAfter));
+      move((now) => keepAnchored(now, windowSize(), before.scene.places, before.selected, placeAfter));
     }
     shown.current = { scene, pass, selected: highlights.selected };
   }, [scene, highlights.selected]);
@@ -97,7 +97,7 @@ export function Canvas(props: CanvasProps): JSX.Element {
   const isSmall = scene.places.size <= (isListing ? FEW_LISTED_ROWS : FEW_ROWS);
   const region = isSmall ? { x: 0, y: 0, ...sizeOf(scene) } : tilesAround(camera);
   const withText = isSmall || camera.scale >= TEXT_SCALE;
-  // The same element again tells Preact that panning changed nothing inside.
+  // Reusing the element lets Preact skip all the boxes while the user pans.
   const boxes = useMemo(
     () => <Boxes {...{ scene, highlights, region, withText, onPick }} />,
     [scene, highlights, region.x, region.y, region.width, region.height, withText, onPick],

@@ -1,3 +1,4 @@
+/* Turns a diff into the marks on rows: which were added, removed, moved or changed, and where to show the removed. */
 import { append } from '../common/maps.js';
 import { type GraphDiff, isMove } from '../compare/diff.js';
 import { instructionsOf } from '../il/block.js';
@@ -8,7 +9,7 @@ export const CHANGE_SIGNS = { added: '+', removed: '−', moved: '↕', changed:
 
 export type ChangeKind = keyof typeof CHANGE_SIGNS;
 
-/** The removed are of the earlier graph, and the rest of the later. */
+/** Removed subjects belong to the earlier graph, and all others to the later one. */
 export function changesOf(diff: GraphDiff | undefined): Map<Subject, ChangeKind> {
   const changes = new Map<Subject, ChangeKind>();
   if (diff === undefined) return changes;
@@ -19,7 +20,7 @@ export function changesOf(diff: GraphDiff | undefined): Map<Subject, ChangeKind>
   return changes;
 }
 
-/** How many instructions and blocks changed in each way that any did. */
+/** How many instructions and blocks had each kind of change. Counts of zero are left out. */
 export function countChanges(diff: GraphDiff): [ChangeKind, number][] {
   const moved = diff.changed.filter(isMove).length;
   const counts: [ChangeKind, number][] = [

@@ -18,7 +18,7 @@ export interface Highlights {
   readonly found: ReadonlySet<Subject>;
 }
 
-/** `selected` may be of another graph, when this one does not have it. */
+/** `selected` may belong to another pass's graph, when it does not exist in this one. */
 export function highlightsOf(
   graph: FlowGraph,
   scene: Scene,

@@ -1,12 +1,11 @@
 import type { GraphDiff } from '../compare/diff.js';
 import { passStep } from '../compare/pass-history.js';
-
 import type { Compilation } from './dump.js';
 import { type Snapshot, takeSnapshot } from './snapshot.js';
 import { findSubject, isIn, partnerOf, type Subject } from './subject.js';
 
 /** A subject, and the pass in whose graph it is. */
-export interface Sighting {
+export interface SubjectAtPass {
   readonly pass: number;
   readonly subject: Subject;
 }
@@ -39,7 +38,7 @@ export class History {
     return this.#diffs.get(pass);
   }
 
-  /** Whether `snapshot` and `diff` would cost nothing. */
+  /** Whether the snapshot and the diff of the pass are already computed. */
   isKnown(pass: number): boolean {
     return this.#diffs.has(pass);
   }
@@ -48,7 +47,7 @@ export class History {
     return this.#diffs.size === this.length;
   }
 
-  /** Makes every pass known, one at a step. */
+  /** Computes the diff of every pass, and yields after each so that it can run in the background. */
   *compareAll(): Generator<void> {
     for (let pass = 0; pass < this.length; pass++) {
       this.diff(pass);
@@ -56,13 +55,13 @@ export class History {
     }
   }
 
-  /** False for what only the dump that is compared against has. */
-  has({ pass, subject }: Sighting): boolean {
+  /** Whether the subject is in this compilation, rather than in the dump that it is compared against. */
+  has({ pass, subject }: SubjectAtPass): boolean {
     return isIn(this.snapshot(pass).graph, subject);
   }
 
   /** Follows a subject towards a pass, for as long as it exists. */
-  follow({ pass: from, subject: start }: Sighting, to: number): Sighting {
+  follow({ pass: from, subject: start }: SubjectAtPass, to: number): SubjectAtPass {
     let pass = from;
     let subject = start;
     for (const direction = Math.sign(to - from); pass !== to; pass += direction) {
@@ -74,13 +73,13 @@ export class History {
   }
 
   /** The subject as it is at another pass, if it exists there. */
-  at(sighting: Sighting, pass: number): Subject | undefined {
-    const reached = this.follow(sighting, pass);
+  at(start: SubjectAtPass, pass: number): Subject | undefined {
+    const reached = this.follow(start, pass);
     return reached.pass === pass ? reached.subject : undefined;
   }
 
   /** Looks a name up in a pass, or failing that in the nearest pass that has it. */
-  find(name: string, near: number): Sighting | undefined {
+  find(name: string, near: number): SubjectAtPass | undefined {
     const passes = [...this.compilation.graphs.keys()].sort(
       (a, b) => Math.abs(a - near) - Math.abs(b - near),
     );

@@ -8,7 +8,7 @@ import { codeSize } from '../il/machine-code.js';
 import { printable } from '../render/lines.js';
 import { changesOf } from './changes.js';
 import { shortPassLabel } from './dump.js';
-import type { History, Sighting } from './history.js';
+import type { History, SubjectAtPass } from './history.js';
 import { Findings, Section, Statement, SubjectLink } from './panel.js';
 import type { Session } from './session.js';
 import { blockOf, nameOf, partnerOf, type Subject } from './subject.js';
@@ -19,7 +19,13 @@ interface Props<Shown extends Subject = Subject> {
 }
 
 /** The details panel for the selection. */
-export function Inspector({ session, selection }: { session: Session; selection: Sighting }): JSX.Element {
+export function Inspector({
+  session,
+  selection,
+}: {
+  session: Session;
+  selection: SubjectAtPass;
+}): JSX.Element {
   const { place, snapshot, diff, scene } = session;
   const { pass, subject } = place.history.follow(selection, place.pass);
   const isOurs = place.history.has(selection);
@@ -48,7 +54,7 @@ export function Inspector({ session, selection }: { session: Session; selection:
       {!(subject instanceof Block) && <Facts {...{ session, subject }} />}
       {isOurs && pass === place.pass && <Links {...{ session, subject }} />}
       <MachineCode {...{ session, subject }} />
-      {isOurs && place.history.length > 1 && <Biography {...{ session, selection }} />}
+      {isOurs && place.history.length > 1 && <ChangeHistory {...{ session, selection }} />}
     </>
   );
 }
@@ -154,30 +160,33 @@ function describe(subject: Subject): string {
 }
 
 /** The passes at which the selection came, changed in any way, or went. */
-function lifeOf(history: History, selection: Sighting): { pass: number; event: string; text: string }[] {
+function eventsOf(
+  history: History,
+  selection: SubjectAtPass,
+): { pass: number; event: string; text: string }[] {
   let { pass, subject }: { pass: number; subject: Subject | undefined } = history.follow(selection, 0);
-  const life = [{ pass, event: pass === 0 ? '' : 'added', text: describe(subject) }];
+  const events = [{ pass, event: pass === 0 ? '' : 'added', text: describe(subject) }];
   while (subject !== undefined && ++pass < history.length) {
     const diff = history.diff(pass);
     subject = partnerOf(subject, diff);
     const text = subject === undefined ? '' : describe(subject);
-    if (text === life.at(-1)!.text) continue;
-    life.push({
+    if (text === events.at(-1)!.text) continue;
+    events.push({
       pass,
       event: subject === undefined ? 'removed' : (changesOf(diff).get(subject) ?? ''),
       text,
     });
   }
-  return life;
+  return events;
 }
 
-function Biography({ session, selection }: { session: Session; selection: Sighting }): JSX.Element {
+function ChangeHistory({ session, selection }: { session: Session; selection: SubjectAtPass }): JSX.Element {
   const { history, pass: shown } = session.place;
   if (!history.isComplete) return <p class="remark">Comparing the passes…</p>;
-  const life = lifeOf(history, selection);
-  const current = life.findLast(({ pass }) => pass <= shown);
+  const events = eventsOf(history, selection);
+  const current = events.findLast(({ pass }) => pass <= shown);
   return (
-    <Section title="History" items={life}>
+    <Section title="History" items={events}>
       {(entry) => (
         <button
           aria-current={entry === current}

@@ -1,3 +1,4 @@
+/* The keyboard shortcuts. One table drives both the key handler and the help dialog. */
 import type { RefObject } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { PICTURE_DETAILS } from '../render/views/rows.js';
@@ -27,7 +28,7 @@ interface KeyContext {
 
 const directionOf = (which: number): 1 | -1 => (which % 2 === 0 ? -1 : 1);
 
-/** Selects the next row in a direction that is wanted, going round at the end. */
+/** Selects the next wanted row in the given direction, wrapping around at the end. */
 export function stepSelection(
   session: Session,
   direction: 1 | -1,

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { classes } from './boxes.js';
 
-/** As in page.css. */
+/** Must match page.css. */
 const ROW_HEIGHT = 24;
 const SPARE_ROWS = 60;
 

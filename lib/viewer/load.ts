@@ -6,7 +6,7 @@ import { PieceReader } from '../dump/piece-reader.js';
 import { Selection } from '../dump/selection.js';
 import { PAYLOAD_ID, type Payload } from './page/payload.js';
 
-/** After gunzip. The page keeps all of it in memory. */
+/** The limit applies after decompression, since the page keeps all of the text in memory. */
 const MOST_MEBIBYTES = 512;
 
 interface Loaded {

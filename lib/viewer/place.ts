@@ -2,28 +2,28 @@
 import { functionMatcher } from '../vm/function-name.js';
 import { passLabel } from '../input/piece.js';
 import { type Compilation, type Dump, findPass, isOwn, matchingPass } from './dump.js';
-import { History, type Sighting } from './history.js';
+import { History, type SubjectAtPass } from './history.js';
 import { MODES, type Mode } from './scene.js';
 import { nameOf } from './subject.js';
 
 export interface Place {
   readonly history: History;
   readonly pass: number;
-  /** It is kept as it was picked, so that it outlives the passes in which it does not exist. */
-  readonly selection: Sighting | undefined;
+  /** Kept with the pass at which it was picked, so that it survives stepping through passes that lack it. */
+  readonly selection: SubjectAtPass | undefined;
   readonly mode: Mode;
-  /** Counts the times that the selection was to be brought into view. */
+  /** Incremented to ask the canvas to bring the selection into view. */
   readonly revealCount: number;
 }
 
-/** Another function, at the same pass if it has that. */
+/** Moves to another compilation, at the same pass if it has that pass. */
 export function inCompilation(place: Place, compilation: Compilation): Place {
   if (compilation === place.history.compilation) return place;
   const pass = matchingPass(place.history.compilation, place.pass, compilation);
   return { ...place, history: new History(compilation), pass, selection: undefined };
 }
 
-/** The next pass in a direction, or the next that did something. */
+/** Moves to the next pass in a direction. With `skipsQuiet`, passes that changed nothing are skipped. */
 export function stepPass(place: Place, direction: 1 | -1, skipsQuiet: boolean): Place {
   const { history } = place;
   let pass = place.pass + direction;
@@ -31,7 +31,7 @@ export function stepPass(place: Place, direction: 1 | -1, skipsQuiet: boolean): 
   return pass < 0 || pass >= history.length ? place : { ...place, pass };
 }
 
-/** `#function=…&pass=After+CSE&value=v12`. */
+/** The place as a URL fragment, such as `#function=…&pass=After+CSE&value=v12`. */
 export function linkTo({ history, pass, selection, mode }: Place): string {
   const { name, copy, graphs } = history.compilation;
   const reached = selection && history.has(selection) ? history.follow(selection, pass) : undefined;
@@ -40,14 +40,17 @@ export function linkTo({ history, pass, selection, mode }: Place): string {
     function: name,
     copy: copy > 1 ? String(copy) : '',
     pass: passLabel(graphs[pass]!),
-    // A place in a block means another instruction in another pass.
+    // A name such as `B3.4` is a position, and would mean a different instruction in another pass.
     value: reached?.pass !== pass && value.includes('.') ? '' : value,
     view: mode === 'cfg' ? '' : mode,
   };
   return `#${new URLSearchParams(Object.entries(fields).filter(([, text]) => text !== '')).toString()}`;
 }
 
-/** Where a link leads. Functions and passes may be named as on the command line. `missing` is what is not there. */
+/**
+ * Where a link leads. Functions and passes may be named as on the command line. `missing` lists what the link names and
+ * the dump lacks.
+ */
 export function followLink(dump: Dump, link: string): { place: Place; missing: string[] } {
   const fields = new URLSearchParams(link.slice(1));
   const missing: string[] = [];

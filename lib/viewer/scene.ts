@@ -1,3 +1,6 @@
+/*
+ * Lays out one graph for the page: its picture or its listing, with rows added for findings and removed instructions.
+ */
 import { append } from '../common/maps.js';
 import type { GraphDiff } from '../compare/diff.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
@@ -55,12 +58,13 @@ export function buildScene(
     ...node,
     rows: after(node.title).concat(node.rows.flatMap((row) => [row, ...after(row)])),
   }));
-  const drawing = mode === 'text' ? stack({ ...plain, nodes }) : drawDiagram({ ...plain, nodes }, GUTTER);
+  const drawing =
+    mode === 'text' ? layOutListing({ ...plain, nodes }) : drawDiagram({ ...plain, nodes }, GUTTER);
   return { ...drawing, changes, findingRows, places: placesOf(drawing) };
 }
 
 /** The blocks one under another in the order of the dump, indented by their loops. */
-function stack({ title, nodes: all, groups }: Diagram): Drawing {
+function layOutListing({ title, nodes: all, groups }: Diagram): Drawing {
   const depths: number[] = [];
   for (const { parent } of groups) depths.push(parent === undefined ? 1 : depths[parent]! + 1);
   const diagram = {

@@ -89,7 +89,7 @@ export function useSession(dump: Dump, against: Dump | undefined, warn: (message
   };
 }
 
-/** A place that the address follows, and that follows the address. */
+/** Keeps the place and the URL's fragment in step, in both directions. */
 function useLinkedPlace(dump: Dump, warn: (message: string) => void): [Place, Dispatch<StateUpdater<Place>>] {
   const linked = (): Place => {
     const { place, missing } = followLink(dump, location.hash);

@@ -1,3 +1,4 @@
+/* The lists of functions and of passes. */
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { GraphDiff } from '../compare/diff.js';
@@ -11,7 +12,7 @@ import type { Session } from './session.js';
 import type { Status } from './snapshot.js';
 import { surveyStatuses } from './survey.js';
 
-/** The functions whose names, and the words that the list puts beside them, hold every word of a query. */
+/** The functions that match every word of a query. A word matches part of the name, or a badge as in `is:invalid`. */
 export function filterFunctions(
   { dump, pairings }: Session,
   statuses: ReadonlyMap<Compilation, Status>,

@@ -1,3 +1,4 @@
+/* Reads and verifies one graph, and attaches each diagnostic to the row that should show it. */
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { locate, type Place } from '../diagnostics/source.js';
 import type { FlowGraph } from '../il/graph.js';
@@ -19,7 +20,6 @@ export function isNote({ diagnostic }: PlacedFinding): boolean {
   return diagnostic.severity === 'note';
 }
 
-/** One graph, read and verified. */
 export interface Snapshot {
   readonly graph: FlowGraph | undefined;
   readonly status: Status;

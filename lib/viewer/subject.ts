@@ -3,7 +3,7 @@ import { Block, instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 
-/** What can be selected. */
+/** What a row of the page shows, and what the user can select. */
 export type Subject = Instruction | Block;
 
 /** Each block, followed by its instructions. */

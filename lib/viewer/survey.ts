@@ -16,7 +16,7 @@ export interface Pairing {
   readonly other: Compilation | undefined;
 }
 
-/** Fills in the worst status among each compilation's graphs, a graph at a step. No graph is kept. */
+/** Fills in the worst status among each compilation's graphs, and yields after each graph. No graph is kept. */
 export function* surveyStatuses(dump: Dump, statuses: Map<Compilation, Status>): Generator<void> {
   for (const compilation of dump.compilations) {
     const seen = new Set<Status>();

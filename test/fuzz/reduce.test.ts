@@ -5,7 +5,7 @@ import { Random } from '../../lib/fuzz/random.js';
 import { shrinkList } from '../../lib/fuzz/reduce/chunks.js';
 import { EDIT_PASSES } from '../../lib/fuzz/reduce/edits.js';
 import { diagnosticsOf, reduceInput, ruleTest } from '../../lib/fuzz/reduce/reduce.js';
-import { Surgery } from '../../lib/fuzz/reduce/surgery.js';
+import { GraphEditor } from '../../lib/fuzz/reduce/editor.js';
 import { instructionsOf } from '../../lib/il/block.js';
 import { decodeUtf8, encodeUtf8 } from '../../lib/common/bytes.js';
 import { readGraphs, splitGraphs } from '../../lib/dump/read.js';
@@ -93,11 +93,11 @@ describe('the reducer', () => {
   it('keeps edges, phis and dominance right through any run of edits', () => {
     const structural = /block|terminator|jump|wiring|predecessor|phi|dominated/;
     for (let seed = 0; seed < 600; seed++) {
-      const [random, surgery] = [Random.seeded(seed), new Surgery(generateGraph(seed))];
-      const edits = EDIT_PASSES[seed % EDIT_PASSES.length](surgery.graph);
-      for (const edit of edits.slice(random.below(edits.length))) edit(surgery);
-      surgery.finish();
-      const rules = verifyGraph(surgery.graph).diagnostics.map(({ rule }) => rule);
+      const [random, editor] = [Random.seeded(seed), new GraphEditor(generateGraph(seed))];
+      const edits = EDIT_PASSES[seed % EDIT_PASSES.length](editor.graph);
+      for (const edit of edits.slice(random.below(edits.length))) edit(editor);
+      editor.finish();
+      const rules = verifyGraph(editor.graph).diagnostics.map(({ rule }) => rule);
       expect(
         rules.filter((rule) => structural.test(rule)),
         `seed ${seed}`,

@@ -1,7 +1,7 @@
 import { Block, type BlockKind, isFunctionEntryKind } from '../../il/block.js';
 import { Instruction } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
-import { atBlock, atInstruction, type Planters, type Victim } from './fault.js';
+import { atBlock, atInstruction, type Planters, type FaultTarget } from './fault.js';
 
 const isGoto = ({ opcode }: Instruction): boolean => opcode.successorCount === 1;
 const isBranch = ({ opcode }: Instruction): boolean => opcode.successorCount === 2;
@@ -10,13 +10,13 @@ const isTry = ({ kind }: Block): boolean => kind === 'try';
 const hasBody = ({ body }: Block): boolean => body.length > 0;
 const stop = (): Instruction => new Instruction(opcodeNamed('Stop'));
 
-function freshBlock({ graph }: Victim): Block {
+function freshBlock({ graph }: FaultTarget): Block {
   return new Block(graph.blocks.reduce((most, { id }) => Math.max(most, id), 0) + 1);
 }
 
-function addBlock(victim: Victim, kind: BlockKind): Block {
-  const block = Object.assign(freshBlock(victim), { kind, body: [stop()] });
-  victim.graph.blocks.push(block);
+function addBlock(target: FaultTarget, kind: BlockKind): Block {
+  const block = Object.assign(freshBlock(target), { kind, body: [stop()] });
+  target.graph.blocks.push(block);
   return block;
 }
 
@@ -25,16 +25,16 @@ export const BLOCK_FAULTS: Planters = {
   'duplicate-block': [
     atBlock(
       ({ kind }) => kind === 'join' || kind === 'target',
-      ({ id, kind }, victim) => void (addBlock(victim, kind).id = id),
+      ({ id, kind }, target) => void (addBlock(target, kind).id = id),
     ),
   ],
   'undefined-block': [
-    atInstruction(isJump, (jump, victim) => {
-      jump.successors = jump.successors.with(victim.random.below(jump.successors.length), freshBlock(victim));
+    atInstruction(isJump, (jump, target) => {
+      jump.successors = jump.successors.with(target.random.below(jump.successors.length), freshBlock(target));
     }),
     atBlock(
       isTry,
-      (block, victim) => void (block.entrySuccessors[victim.random.below(2)] = freshBlock(victim)),
+      (block, target) => void (block.entrySuccessors[target.random.below(2)] = freshBlock(target)),
     ),
   ],
   'missing-terminator': [atBlock(hasBody, ({ body }) => void body.pop())],
@@ -44,19 +44,19 @@ export const BLOCK_FAULTS: Planters = {
   'successor-count': [atInstruction(isJump, (jump) => void (jump.successors = jump.successors.slice(1)))],
   'bad-jump-target': [
     atInstruction(isBranch, (jump, { random }) => void (random.pick(jump.successors).kind = 'join')),
-    atInstruction(isGoto, (jump, victim) => void (jump.successors = [addBlock(victim, 'target')])),
+    atInstruction(isGoto, (jump, target) => void (jump.successors = [addBlock(target, 'target')])),
   ],
   'entry-wiring': [
-    (victim) => {
-      victim.graph.entry.body.push(victim.define('LoadThread'));
+    (target) => {
+      target.graph.entry.body.push(target.define('LoadThread'));
       return true;
     },
     atBlock(
       ({ kind }) => isFunctionEntryKind(kind),
-      ({ kind }, victim) =>
-        void victim.graph.entry.entrySuccessors.push(addBlock(victim, victim.random.pick([kind, 'join']))),
+      ({ kind }, target) =>
+        void target.graph.entry.entrySuccessors.push(addBlock(target, target.random.pick([kind, 'join']))),
     ),
-    atBlock(hasBody, (block, victim) => void block.entrySuccessors.push(addBlock(victim, 'join'))),
+    atBlock(hasBody, (block, target) => void block.entrySuccessors.push(addBlock(target, 'join'))),
   ],
   'try-wiring': [
     atBlock(isTry, ({ entrySuccessors }) => void entrySuccessors.reverse()),
@@ -83,9 +83,9 @@ export const BLOCK_FAULTS: Planters = {
     atInstruction(isBranch, (jump) => void (jump.successors = [jump.successors[0]!, jump.successors[0]!])),
   ],
   'unreachable-block': [
-    (victim) => {
-      const block = addBlock(victim, 'join');
-      if (victim.random.oneIn(2))
+    (target) => {
+      const block = addBlock(target, 'join');
+      if (target.random.oneIn(2))
         block.body = [Object.assign(new Instruction(opcodeNamed('Goto')), { successors: [block] })];
       return true;
     },
@@ -93,12 +93,12 @@ export const BLOCK_FAULTS: Planters = {
   'initial-definition': [
     atBlock(
       ({ kind }) => isFunctionEntryKind(kind),
-      (block, victim) => {
-        const parameter = victim.define('Parameter');
+      (block, target) => {
+        const parameter = target.define('Parameter');
         parameter.attributes.index = 0;
-        victim.random.pick([
-          () => block.initialDefinitions.push(victim.define('LoadThread')),
-          () => victim.graph.entry.initialDefinitions.push(parameter),
+        target.random.pick([
+          () => block.initialDefinitions.push(target.define('LoadThread')),
+          () => target.graph.entry.initialDefinitions.push(parameter),
           () => block.body.unshift(parameter),
         ])();
       },

@@ -1,3 +1,4 @@
+/* What the files of this folder share. Each lists, by verifier rule, ways to break that rule in a valid graph. */
 import { type Block, instructionsOf, successorsOf } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { Instruction, Use } from '../../il/instruction.js';
@@ -9,7 +10,7 @@ import type { Random } from '../random.js';
 import { reachableAvoiding } from '../reachability.js';
 
 /** A valid graph that is about to be given a fault, with ways to choose a place for it. */
-export class Victim {
+export class FaultTarget {
   constructor(
     readonly random: Random,
     readonly graph: FlowGraph,
@@ -67,31 +68,31 @@ export class Victim {
  * Breaks one invariant. It gives the value that the diagnostic must name, or `true` if there is none. If the
  * graph has no place for the fault, it changes nothing and gives undefined.
  */
-export type Planter = (victim: Victim) => Value | true | undefined;
+export type Planter = (target: FaultTarget) => Value | true | undefined;
 
 export type Planters = { readonly [Rule in RuleName]?: readonly Planter[] };
 
 /** A planter that needs a place, and does nothing without one. */
 function at<Place>(
-  find: (victim: Victim) => Place | undefined,
-  plant: (place: Place, victim: Victim) => Value | void,
+  find: (target: FaultTarget) => Place | undefined,
+  plant: (place: Place, target: FaultTarget) => Value | void,
 ): Planter {
-  return (victim) => {
-    const place = find(victim);
-    return place === undefined ? undefined : (plant(place, victim) ?? true);
+  return (target) => {
+    const place = find(target);
+    return place === undefined ? undefined : (plant(place, target) ?? true);
   };
 }
 
 export function atBlock(
   fits: (block: Block) => unknown,
-  plant: (block: Block, victim: Victim) => Value | void,
+  plant: (block: Block, target: FaultTarget) => Value | void,
 ): Planter {
-  return at((victim) => victim.block(fits), plant);
+  return at((target) => target.block(fits), plant);
 }
 
 export function atInstruction(
-  fits: (instruction: Instruction, victim: Victim) => unknown,
-  plant: (instruction: Instruction, victim: Victim) => Value | void,
+  fits: (instruction: Instruction, target: FaultTarget) => unknown,
+  plant: (instruction: Instruction, target: FaultTarget) => Value | void,
 ): Planter {
-  return at((victim) => victim.instruction((instruction) => fits(instruction, victim)), plant);
+  return at((target) => target.instruction((instruction) => fits(instruction, target)), plant);
 }

@@ -7,16 +7,16 @@ import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { RangeBound } from '../../il/range.js';
 import type { Value } from '../../il/value.js';
 import { freshValue } from '../generate/annotations.js';
-import { atBlock, atInstruction, type Planter, type Planters, type Victim } from './fault.js';
+import { atBlock, atInstruction, type Planter, type Planters, type FaultTarget } from './fault.js';
 
 const NULL: DartValue = { kind: 'null' };
 const listOf = (value: Value): DartValue => ({ kind: 'list', elements: [{ kind: 'reference', value }] });
 const check = (count: number, ...classes: ClassReference[]): ICCheck => ({ classes, count, target: NULL });
 
-function addConstant(victim: Victim, value: DartValue): Instruction {
-  const constant = victim.define('Constant');
+function addConstant(target: FaultTarget, value: DartValue): Instruction {
+  const constant = target.define('Constant');
   constant.attributes.value = value;
-  victim.graph.entry.initialDefinitions.push(constant);
+  target.graph.entry.initialDefinitions.push(constant);
   return constant;
 }
 
@@ -28,8 +28,8 @@ const withChecks = (...checks: ICCheck[]): Planter =>
 
 const withAttributes =
   (opcode: string, attributes: Attributes): Planter =>
-  (victim) => {
-    victim.insert(Object.assign(victim.define(opcode), { attributes: { ...attributes } }));
+  (target) => {
+    target.insert(Object.assign(target.define(opcode), { attributes: { ...attributes } }));
     return true;
   };
 
@@ -39,10 +39,10 @@ export const INSTRUCTION_FAULTS: Planters = {
     atInstruction(
       ({ opcode, comparison }) =>
         (comparison?.opcode ?? opcode).maxInputs < Infinity && !opcode.classes.has('constant'),
-      ({ opcode, comparison, inputs }, victim) => {
+      ({ opcode, comparison, inputs }, target) => {
         const { minInputs, maxInputs } = comparison?.opcode ?? opcode;
-        if (minInputs > 0 && victim.random.oneIn(2)) inputs.length = minInputs - 1;
-        else while (inputs.length <= maxInputs) inputs.push(new Use(victim.constant()));
+        if (minInputs > 0 && target.random.oneIn(2)) inputs.length = minInputs - 1;
+        else while (inputs.length <= maxInputs) inputs.push(new Use(target.constant()));
       },
     ),
     atInstruction(
@@ -71,19 +71,19 @@ export const INSTRUCTION_FAULTS: Planters = {
     ),
   ],
   'representation-mismatch': [
-    (victim) => {
-      const source = Object.assign(victim.define('LoadThread'), { representation: 'double' });
-      const block = victim.insert(source);
-      block.body.splice(-1, 0, victim.define('BoxInt64', [source.result!]));
-      victim.graph.facts.add('representations_final');
+    (target) => {
+      const source = Object.assign(target.define('LoadThread'), { representation: 'double' });
+      const block = target.insert(source);
+      block.body.splice(-1, 0, target.define('BoxInt64', [source.result!]));
+      target.graph.facts.add('representations_final');
       return source.result;
     },
   ],
   'smi-out-of-range': [
-    (victim) => {
-      const constant = addConstant(victim, {
+    (target) => {
+      const constant = addConstant(target, {
         kind: 'int',
-        value: victim.random.pick([2n ** 62n, -(2n ** 62n) - 1n]),
+        value: target.random.pick([2n ** 62n, -(2n ** 62n) - 1n]),
       });
       constant.type = parsePrintedType('_Smi');
       return constant.result;
@@ -92,9 +92,9 @@ export const INSTRUCTION_FAULTS: Planters = {
   'empty-range': [
     atInstruction(
       ({ result }) => result?.kind === 'ssa',
-      (instruction, victim) => {
-        const [value, least] = [victim.constant(), victim.random.pick([0n, 2n ** 62n])];
-        const isSymbolic = victim.random.oneIn(3);
+      (instruction, target) => {
+        const [value, least] = [target.constant(), target.random.pick([0n, 2n ** 62n])];
+        const isSymbolic = target.random.oneIn(3);
         const bound = (addend: bigint): RangeBound =>
           isSymbolic ? { kind: 'symbol', value, addend } : { kind: 'constant', value: least + addend };
         instruction.range = { min: bound(1n), max: bound(0n) };
@@ -105,33 +105,33 @@ export const INSTRUCTION_FAULTS: Planters = {
   'missing-deopt-id': [
     atBlock(
       ({ tryIndex, body }) => tryIndex !== undefined && body.length > 0,
-      (block, victim) => {
-        const { graph } = victim;
+      (block, target) => {
+        const { graph } = target;
         graph.facts = new Set(
           [...graph.facts, 'jit' as const].filter((fact) => fact !== 'aot' && fact !== 'no_deopt_ids'),
         );
         graph.entry.deoptId ??= 0;
-        block.body.unshift(victim.define('CheckWritable', [victim.constant()]));
+        block.body.unshift(target.define('CheckWritable', [target.constant()]));
         return block.body[0]!.result;
       },
     ),
   ],
   'missing-inlining-id': [
-    (victim) => {
-      const inlined = Object.assign(victim.define('LoadThread'), { tokenPosition: 5, inliningId: 1 });
-      victim.insert(inlined);
-      victim.insert(Object.assign(victim.define('LoadThread'), { tokenPosition: victim.random.below(2) }));
+    (target) => {
+      const inlined = Object.assign(target.define('LoadThread'), { tokenPosition: 5, inliningId: 1 });
+      target.insert(inlined);
+      target.insert(Object.assign(target.define('LoadThread'), { tokenPosition: target.random.below(2) }));
       return true;
     },
   ],
   'unsafe-inner-pointer': [
-    (victim) => {
-      const pointer = victim.define('LoadField', [addConstant(victim, NULL).result!]);
+    (target) => {
+      const pointer = target.define('LoadField', [addConstant(target, NULL).result!]);
       pointer.attributes = { slot: { name: 'PointerBase.data' }, inner_pointer: true };
-      const block = victim.insert(pointer);
+      const block = target.insert(pointer);
       const user = new Instruction(opcodeNamed('ReachabilityFence'), [new Use(pointer.result!)]);
       const next = block.body.at(-1)!.successors.find(({ kind }) => kind === 'target');
-      if (next === undefined) block.body.splice(-1, 0, victim.define('AllocateRecord'), user);
+      if (next === undefined) block.body.splice(-1, 0, target.define('AllocateRecord'), user);
       else next.body.unshift(user);
       return pointer.result;
     },
@@ -143,23 +143,23 @@ export const INSTRUCTION_FAULTS: Planters = {
   'not-a-constant': [
     atInstruction(
       ({ result, opcode }) => result?.kind === 'ssa' && !opcode.classes.has('constant'),
-      ({ result }, victim) => {
-        addConstant(victim, listOf(result!));
+      ({ result }, target) => {
+        addConstant(target, listOf(result!));
         return result;
       },
     ),
   ],
   'constant-cycle': [
-    (victim) => {
-      const first = addConstant(victim, NULL);
+    (target) => {
+      const first = addConstant(target, NULL);
       let last = first;
-      while (victim.random.oneIn(2)) last = addConstant(victim, listOf(last.result!));
+      while (target.random.oneIn(2)) last = addConstant(target, listOf(last.result!));
       first.attributes.value = listOf(last.result!);
       return true;
     },
   ],
   'unbound-type-reference': [
-    (victim) => {
+    (target) => {
       const typeOf = (hash: bigint, ...types: DartValue[]): DartValue => ({
         kind: 'type',
         class: { kind: 'class', cid: 900 },
@@ -169,8 +169,8 @@ export const INSTRUCTION_FAULTS: Planters = {
       const reference: DartValue = { kind: 'typeRef', hash: 2n };
       const closedSibling = typeOf(2n, reference);
       addConstant(
-        victim,
-        victim.random.oneIn(2) ? typeOf(1n, closedSibling, reference) : typeOf(1n, reference),
+        target,
+        target.random.oneIn(2) ? typeOf(1n, closedSibling, reference) : typeOf(1n, reference),
       );
       return true;
     },

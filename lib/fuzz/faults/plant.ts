@@ -1,3 +1,4 @@
+/* Mutation testing for the verifier: plants one known fault in a valid graph, and says what must be reported. */
 import { instructionsOf, successorsOf } from '../../il/block.js';
 import { type FlowGraph, isUnoptimized } from '../../il/graph.js';
 import { linkGraph } from '../../il/link.js';
@@ -7,7 +8,7 @@ import { verifyGraph } from '../../verify/verify.js';
 import type { Random } from '../random.js';
 import { reachableAvoiding } from '../reachability.js';
 import { BLOCK_FAULTS } from './blocks.js';
-import { type Planter, type Planters, Victim } from './fault.js';
+import { type Planter, type Planters, FaultTarget } from './fault.js';
 import { INSTRUCTION_FAULTS } from './instructions.js';
 import { STACK_FAULTS, VALUE_FAULTS } from './values.js';
 
@@ -26,7 +27,7 @@ const UNOPTIMIZED_FAULTS = byRule(STACK_FAULTS);
 
 const ATTEMPTS = 8;
 
-/** Whether a fault in this graph is certain to be one: nothing in it is unknown, or excused by a cut. */
+/** Whether any fault planted in this graph must be reported. The verifier holds back where a line is unknown or cut. */
 export function canTakeFaults(graph: FlowGraph): boolean {
   const { verdict, diagnostics } = verifyGraph(graph);
   return (
@@ -41,11 +42,11 @@ export function canTakeFaults(graph: FlowGraph): boolean {
 
 /** Breaks one invariant of a valid graph, in place. Undefined if no place was found, and then the graph is as it was. */
 export function plantFault(random: Random, graph: FlowGraph): PlantedFault | undefined {
-  const victim = new Victim(random, graph);
+  const target = new FaultTarget(random, graph);
   const faults = isUnoptimized(graph) ? UNOPTIMIZED_FAULTS : SSA_FAULTS;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const [rule, planters] = random.pick(faults);
-    const named = random.pick(planters)(victim);
+    const named = random.pick(planters)(target);
     if (named === undefined) continue;
     linkGraph(graph);
     return { rule, value: named === true ? undefined : named.name };

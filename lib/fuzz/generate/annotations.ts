@@ -1,3 +1,4 @@
+/* Adds to a generated graph what dumps show besides instructions: source positions and register allocation. */
 import { instructionsOf } from '../../il/block.js';
 import { eachUse, type FlowGraph } from '../../il/graph.js';
 import { Environment, Instruction, Use } from '../../il/instruction.js';

@@ -1,3 +1,4 @@
+/* Random numbers, strings and names, drawn from those most likely to trip up a reader or a writer. */
 import type { Random } from '../random.js';
 
 const INT64_MAX = 2n ** 63n - 1n;

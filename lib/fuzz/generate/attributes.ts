@@ -1,3 +1,4 @@
+/* Random values for an instruction's attributes, driven by the attribute's kind and the opcode table. */
 import { VM_KEYS } from '../../formats/sexp/attributes.js';
 import { statesBarrier } from '../../formats/sexp/vm-dialect.js';
 import {
@@ -115,7 +116,7 @@ export function addAttributes(random: Random, vocabulary: Vocabulary, instructio
   agreeWithInputs(random, instruction);
 }
 
-/** Settles the attributes that count or name an instruction's inputs. */
+/** Makes the attributes that count or name an instruction's inputs agree with those inputs. */
 function agreeWithInputs(random: Random, { opcode, attributes, inputs }: Instruction): void {
   const after = opcode.inputsAfterArguments;
   if (after === undefined) {

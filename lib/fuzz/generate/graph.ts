@@ -1,3 +1,4 @@
+/* Generates random valid graphs: first the control flow, then the instructions of each block, then annotations. */
 import { type Block, type BlockKind, hasInitialDefinitions, isFunctionEntryKind } from '../../il/block.js';
 import { GraphBuilder, impliedEntries } from '../../il/builder.js';
 import type { FlowGraph } from '../../il/graph.js';
@@ -8,7 +9,7 @@ import { reachableAvoiding } from '../reachability.js';
 import { addAllocation, addSourcePositions } from './annotations.js';
 import { anyFunctionName, anyIdentifier } from './atoms.js';
 import { InstructionMaker } from './instructions.js';
-import { type Bone, growSkeleton } from './skeleton.js';
+import { type SkeletonBlock, growSkeleton } from './skeleton.js';
 import { addStackCode } from './stack-code.js';
 import { printedVocabulary, type Style, structuredVocabulary } from './vocabulary.js';
 
@@ -43,21 +44,21 @@ export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGr
   const entries = anyEntries(random, style);
   if (entries.includes('osr') && !isPrinted) graph.osrId = random.below(50);
   const blocks = random.between(1, options.blocks ?? 12);
-  const bones = growSkeleton(random, builder, {
+  const nodes = growSkeleton(random, builder, {
     blocks,
     entries,
     hasTryBlocks: style !== 'vm' && !random.oneIn(3),
   });
   const vocabulary = isPrinted ? printedVocabulary(random) : structuredVocabulary(random, style);
-  for (const { block, ending, successors } of bones) {
+  for (const { block, ending, successors } of nodes) {
     if (ending === 'none') block.entrySuccessors = successors.map((successor) => successor.block);
   }
-  if (options.unoptimized) for (const bone of bones) addStackCode(random, builder, vocabulary, bone);
-  else fillBlocks(bones, new InstructionMaker(random, builder, vocabulary));
+  if (options.unoptimized) for (const node of nodes) addStackCode(random, builder, vocabulary, node);
+  else fillBlocks(nodes, new InstructionMaker(random, builder, vocabulary));
   if (isAllocated) addAllocation(random, graph);
   else if (!isPrinted && random.oneIn(2)) addSourcePositions(random, graph);
 
-  // Dumps promise no order, and this one puts uses before their definitions.
+  // Dumps promise no order of blocks. Shuffling them makes readers meet uses before their definitions.
   if (random.oneIn(3)) graph.blocks = [graph.entry, ...reordered(random, graph.blocks.slice(1))];
   graph.entry.entrySuccessors = impliedEntries(graph);
   linkGraph(graph);
@@ -86,32 +87,34 @@ function reordered(random: Random, blocks: readonly Block[]): Block[] {
   return [...blocks.filter((block) => isFunctionEntryKind(block.kind)), ...random.shuffled(others)];
 }
 
-function fillBlocks(bones: readonly Bone[], maker: InstructionMaker): void {
-  const dominators = immediateDominators(bones);
-  const availableAtEnd = new Map<Bone | undefined, readonly Value[]>();
-  for (const bone of bones) {
-    const { block, ending } = bone;
-    const successors = bone.successors.map((successor) => successor.block);
-    maker.available = [...(availableAtEnd.get(dominators.get(bone)) ?? [])];
+function fillBlocks(nodes: readonly SkeletonBlock[], maker: InstructionMaker): void {
+  const dominators = immediateDominators(nodes);
+  const availableAtEnd = new Map<SkeletonBlock | undefined, readonly Value[]>();
+  for (const node of nodes) {
+    const { block, ending } = node;
+    const successors = node.successors.map((successor) => successor.block);
+    maker.available = [...(availableAtEnd.get(dominators.get(node)) ?? [])];
     maker.addHead(block);
     if (ending !== 'none') maker.addBody(block, ending, successors);
-    availableAtEnd.set(bone, maker.available);
+    availableAtEnd.set(node, maker.available);
   }
   // Phi inputs come last, since one from a back edge may be defined anywhere in the loop.
-  for (const bone of bones.toSorted((a, b) => a.block.id - b.block.id)) {
-    const available = availableAtEnd.get(bone)!;
-    for (const { block } of bone.successors) {
+  for (const node of nodes.toSorted((a, b) => a.block.id - b.block.id)) {
+    const available = availableAtEnd.get(node)!;
+    for (const { block } of node.successors) {
       for (const phi of block.phis) maker.addPhiInput(phi, available);
     }
   }
 }
 
-/** Bones come after their dominators, so the last one that cuts a bone off is its immediate dominator. */
-function immediateDominators(bones: readonly Bone[]): Map<Bone, Bone> {
-  const dominators = new Map<Bone, Bone>();
-  for (const candidate of bones) {
-    const reached = reachableAvoiding(bones[0]!, (bone) => bone.successors, candidate);
-    for (const bone of bones) if (bone !== candidate && !reached.has(bone)) dominators.set(bone, candidate);
+/**
+ * The skeleton lists a block after its dominators, so the last block whose removal cuts it off is the immediate one.
+ */
+function immediateDominators(nodes: readonly SkeletonBlock[]): Map<SkeletonBlock, SkeletonBlock> {
+  const dominators = new Map<SkeletonBlock, SkeletonBlock>();
+  for (const candidate of nodes) {
+    const reached = reachableAvoiding(nodes[0]!, (node) => node.successors, candidate);
+    for (const node of nodes) if (node !== candidate && !reached.has(node)) dominators.set(node, candidate);
   }
   return dominators;
 }

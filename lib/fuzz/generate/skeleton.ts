@@ -1,3 +1,4 @@
+/* Generates the control flow of a random graph: blocks and edges, with no instructions yet. */
 import type { Block, BlockKind } from '../../il/block.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { NO_OFFSET } from '../../diagnostics/source.js';
@@ -5,12 +6,11 @@ import { type Random, repeat } from '../random.js';
 
 export type Ending = 'exit' | 'goto' | 'branch' | 'indirect';
 
-/** A block whose place in the control flow is settled, and that has no instructions yet. */
-export interface Bone {
+export interface SkeletonBlock {
   readonly block: Block;
   /** `none` for the graph entry and try blocks, whose edges no instruction makes. */
   ending: Ending | 'none';
-  successors: Bone[];
+  successors: SkeletonBlock[];
   /** The try regions that it lies in, outermost first. */
   readonly regions: readonly number[];
 }
@@ -28,44 +28,48 @@ interface SkeletonOptions {
  * Grows a control-flow graph from the entry, so that each block is reachable and comes after its dominators. A
  * goto may go to any join made so far, which gives merges, loops and irreducible flow alike.
  */
-export function growSkeleton(random: Random, builder: GraphBuilder, options: SkeletonOptions): Bone[] {
-  const bones: Bone[] = [];
-  const open: Bone[] = [];
-  const joins: Bone[] = [];
+export function growSkeleton(
+  random: Random,
+  builder: GraphBuilder,
+  options: SkeletonOptions,
+): SkeletonBlock[] {
+  const nodes: SkeletonBlock[] = [];
+  const open: SkeletonBlock[] = [];
+  const joins: SkeletonBlock[] = [];
   const ids = random.shuffled(repeat(options.blocks, (index) => index + 1));
   let regionCount = 0;
   let hasIndirectJump = false;
 
-  function add(kind: BlockKind, regions: readonly number[]): Bone {
-    const id = kind === 'graph' ? 0 : (ids[bones.length - 1] ?? bones.length);
+  function add(kind: BlockKind, regions: readonly number[]): SkeletonBlock {
+    const id = kind === 'graph' ? 0 : (ids[nodes.length - 1] ?? nodes.length);
     const block = builder.defineBlock(id, kind, NO_OFFSET);
     block.tryIndex = regions.at(-1);
-    const bone: Bone = { block, ending: 'none', successors: [], regions };
-    bones.push(bone);
-    if (kind !== 'graph' && kind !== 'try') open.push(bone);
-    return bone;
+    const node: SkeletonBlock = { block, ending: 'none', successors: [], regions };
+    nodes.push(node);
+    if (kind !== 'graph' && kind !== 'try') open.push(node);
+    return node;
   }
 
-  function addJoin(kind: BlockKind, regions: readonly number[]): Bone {
+  function addJoin(kind: BlockKind, regions: readonly number[]): SkeletonBlock {
     const join = add(kind, regions);
     joins.push(join);
     return join;
   }
 
-  function addTry(outer: readonly number[]): Bone {
+  function addTry(outer: readonly number[]): SkeletonBlock {
     const regions = [...outer, regionCount++];
     const header = options.hasTryBlocks ? add('try', regions) : undefined;
     const body = add('join', regions);
     const handler = add('catch', outer);
     handler.block.catchTryIndex = regions.at(-1);
-    if (header === undefined) bones[0]!.successors.push(handler);
+    if (header === undefined) nodes[0]!.successors.push(handler);
     else header.successors = [body, handler];
     return header ?? body;
   }
 
-  function close(bone: Bone): [Bone['ending'], Bone[]] {
-    const { regions } = bone;
-    const move = bones.length < options.blocks ? random.below(12) : -1;
+  function chooseEnding(node: SkeletonBlock): [SkeletonBlock['ending'], SkeletonBlock[]] {
+    const { regions } = node;
+    const move = nodes.length < options.blocks ? random.below(12) : -1;
     if (move >= 7) return ['branch', [add('target', regions), add('target', regions)]];
     if (move >= 3) return ['goto', [addJoin('join', random.oneIn(3) ? regions.slice(0, -1) : regions)]];
     if (move === 2) return ['goto', [addTry(regions)]];
@@ -90,8 +94,8 @@ export function growSkeleton(random: Random, builder: GraphBuilder, options: Ske
   const entry = add('graph', []);
   entry.successors = options.entries.map((kind) => add(kind, []));
   while (open.length > 0) {
-    const bone = open.splice(random.below(open.length), 1)[0]!;
-    [bone.ending, bone.successors] = close(bone);
+    const node = open.splice(random.below(open.length), 1)[0]!;
+    [node.ending, node.successors] = chooseEnding(node);
   }
-  return bones;
+  return nodes;
 }

@@ -3,7 +3,7 @@ import { Instruction, Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { Random } from '../random.js';
 import { addAttributes } from './attributes.js';
-import type { Bone } from './skeleton.js';
+import type { SkeletonBlock } from './skeleton.js';
 import type { Vocabulary } from './vocabulary.js';
 
 const TERMINATORS = { exit: 'Return', goto: 'Goto', branch: 'Branch', indirect: 'IndirectGoto' } as const;
@@ -13,9 +13,9 @@ export function addStackCode(
   random: Random,
   builder: GraphBuilder,
   vocabulary: Vocabulary,
-  bone: Bone,
+  node: SkeletonBlock,
 ): void {
-  const { block, ending } = bone;
+  const { block, ending } = node;
   block.deoptId = 2 * block.id;
   if (ending === 'none') return;
   let depth = 0;
@@ -48,6 +48,6 @@ export function addStackCode(
     ending === 'branch'
       ? new Instruction(opcode, [], make('StrictCompare', 2))
       : make(name, opcode.minInputs);
-  last.successors = bone.successors.map((successor) => successor.block);
+  last.successors = node.successors.map((successor) => successor.block);
   block.body.push(last);
 }

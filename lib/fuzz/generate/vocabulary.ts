@@ -1,3 +1,4 @@
+/* The Dart objects and types that a generated graph mentions, in the form that its kind of dump would give them. */
 import type { AttributeName, LocalVariable, Slot } from '../../il/attributes.js';
 import { type CompileType, parsePrintedType } from '../../il/compile-type.js';
 import type { DartValue } from '../../il/dart-value.js';
@@ -14,7 +15,7 @@ import { anyLiteral, present, StructuredValues } from './dart-values.js';
  */
 export type Style = 'vm' | 'extended' | 'printed';
 
-/** How a graph speaks of Dart's objects: in full as S-expression dumps do, or by name as text dumps do. */
+/** Makes objects either in full, as S-expression dumps have them, or by name, as text dumps do. */
 export interface Vocabulary {
   readonly style: Style;
   /** The value of a constant. Given its name in the pool, later values may refer to it. */

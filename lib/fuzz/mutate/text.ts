@@ -1,3 +1,4 @@
+/* Mutations that need no parser: of tokens, lines and bytes. */
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { Random } from '../random.js';
 import { bracketedRanges, linesOf, tokensOf } from '../tokens.js';
@@ -136,7 +137,7 @@ export function mutateTokens(random: Random, text: string, donor: string): strin
 }
 
 /** Work that is quadratic in this many characters takes longer than any time limit. */
-const STRETCH = 200_000;
+const STRETCHED_LENGTH = 200_000;
 
 /** Repeats a few tokens, a group or a line very many times, which is what makes a regular expression backtrack. */
 export function stretch(random: Random, text: string): string {
@@ -149,9 +150,9 @@ export function stretch(random: Random, text: string): string {
   const unit = random.oneIn(4)
     ? random.pick([...CHARACTERS, ...WORDS])
     : pieces.slice(from, to).join('') || ' ';
-  // Without its usual end, a pattern fails only after it has tried everything.
+  // Spoil what follows the repetition, since a pattern backtracks through everything only when it fails.
   const after = random.oneIn(3) ? random.pick(WORDS) + random.pick(['', '\n']) : '';
-  return pieces.toSpliced(from, 0, unit.repeat(Math.ceil(STRETCH / unit.length)), after).join('');
+  return pieces.toSpliced(from, 0, unit.repeat(Math.ceil(STRETCHED_LENGTH / unit.length)), after).join('');
 }
 
 /** Changes bytes, with no regard for what they encode. */

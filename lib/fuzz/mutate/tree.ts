@@ -1,3 +1,4 @@
+/* Mutations of an S-expression tree. The result still scans, so they reach the deserializer and the verifier. */
 import { ATTRIBUTES } from '../../il/attributes.js';
 import { OPCODES } from '../../il/opcodes/table.js';
 import {
@@ -54,16 +55,16 @@ function anyAtom(random: Random): SExp {
 /** Drops, repeats, swaps or retags a node, or puts one of another kind in its place. New nodes may come from `donor`. */
 export function mutateTree(random: Random, root: SExp, donor: SExp): SExp {
   const lists = listsOf(root);
-  const victim = random.pickOrNone(lists);
-  if (victim === undefined) return root;
+  const target = random.pickOrNone(lists);
+  if (target === undefined) return root;
   const spare = [...lists, ...listsOf(donor)];
   const anyNode = (): SExp => (random.oneIn(3) ? random.pick(spare) : anyAtom(random));
   const anyEntry = (): Entry => {
-    const alike = spare.filter((list) => tagOf(list) === tagOf(victim));
+    const alike = spare.filter((list) => tagOf(list) === tagOf(target));
     const borrowed = random.pickOrNone(random.pick(random.oneIn(2) ? alike : spare).entries);
     return borrowed && !random.oneIn(3) ? borrowed : entryOf(borrowed?.key ?? random.pick(KEYS), anyNode());
   };
-  const { elements, entries } = victim;
+  const { elements, entries } = target;
   const withEntries = (changed: readonly Entry[]): SExp =>
     listNode(elements, [...new Map(changed.map((entry) => [entry.key, entry])).values()]);
   const mutant = random.pick<() => SExp>([
@@ -80,7 +81,7 @@ export function mutateTree(random: Random, root: SExp, donor: SExp): SExp {
       const tag = (random.oneIn(2) ? tagOf(random.pick(spare)) : undefined) ?? random.pick(TAGS);
       return listNode([symbolNode(tag), ...elements.slice(1)], entries);
     },
-    () => random.pick([anyNode, () => listNode([victim]), () => elements.at(-1) ?? victim])(),
+    () => random.pick([anyNode, () => listNode([target]), () => elements.at(-1) ?? target])(),
   ])();
-  return mapLists(root, (list, old) => (old === victim ? mutant : list));
+  return mapLists(root, (list, old) => (old === target ? mutant : list));
 }

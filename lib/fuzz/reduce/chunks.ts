@@ -1,11 +1,13 @@
+/* Delta debugging over a list of anything, which the reducers of graphs and of text both use. */
+
 /** Whether a candidate still shows what is being looked for. */
 export type ReductionTest<T> = (candidate: T) => boolean | Promise<boolean>;
 
-/** Up to this many items, every short run of neighbours is tried, since some only go together. */
+/** Up to this many items, short runs are tried at every offset, since some items can only be removed together. */
 const FEW_ITEMS = 200;
 
 /**
- * Delta debugging: offers runs of items for removal, long ones first. `count` gives the number of items, which
+ * Offers runs of items for removal, long ones first. `count` gives the number of items, which
  * falls with each removal. The answer is whether any was removed.
  */
 export async function removeChunks(

@@ -1,26 +1,27 @@
+/* The edits by which the reducer makes a graph smaller, grouped into passes of one kind each. */
 import { type AttributeName, setAttribute } from '../../il/attributes.js';
 import { type Block, instructionsOf, successorsOf, terminatorOf } from '../../il/block.js';
 import { partsOf } from '../../il/dart-value.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { Instruction, Node } from '../../il/instruction.js';
-import type { Surgery } from './surgery.js';
+import type { GraphEditor } from './editor.js';
 
 /** One way to make the graph smaller. Any run of a pass's edits may be made together. */
-type Edit = (surgery: Surgery) => void;
+type Edit = (editor: GraphEditor) => void;
 
 /** Lists the edits of one kind that a graph offers, without changing it. */
 type EditPass = (graph: FlowGraph) => Edit[];
 
 function forBlocks(
   applies: (block: Block) => boolean,
-  edit: (block: Block, surgery: Surgery) => void,
+  edit: (block: Block, editor: GraphEditor) => void,
 ): EditPass {
   return (graph) =>
     graph.blocks
       .filter((block) => block !== graph.entry && applies(block))
-      .map((block) => (surgery) => {
+      .map((block) => (editor) => {
         // An earlier edit of the same run may have changed the block.
-        if (!surgery.isRemoved(block) && applies(block)) edit(block, surgery);
+        if (!editor.isRemoved(block) && applies(block)) edit(block, editor);
       });
 }
 
@@ -39,17 +40,17 @@ function gotoTarget(block: Block): Block | undefined {
 const keepSuccessor = (place: number): EditPass =>
   forBlocks(
     (block) => (successorsOf(block)[place]?.kind ?? 'catch') !== 'catch' && gotoTarget(block) === undefined,
-    (block, surgery) => surgery.endWith(block, successorsOf(block)[place]),
+    (block, editor) => editor.endWith(block, successorsOf(block)[place]),
   );
 
 const exitEarly = forBlocks(
   (block) => successorsOf(block).length > 0,
-  (block, surgery) => surgery.endWith(block, undefined),
+  (block, editor) => editor.endWith(block, undefined),
 );
 
 const removeOrphans = forBlocks(
   (block) => block.predecessors.length === 0,
-  (block, surgery) => surgery.removeBlock(block),
+  (block, editor) => editor.removeBlock(block),
 );
 
 const removeEntries: EditPass = ({ entry }) =>
@@ -63,7 +64,7 @@ const mergeBlocks = forBlocks(
     const next = gotoTarget(block);
     return next?.kind === 'join' && next !== block && next.predecessors.length === 1;
   },
-  (block, surgery) => surgery.merge(block, gotoTarget(block)!),
+  (block, editor) => editor.merge(block, gotoTarget(block)!),
 );
 
 /** Sends the predecessors of a join that only jumps on straight to where it jumps. */
@@ -73,13 +74,13 @@ const skipEmptyJoins = forBlocks(
     block.phis.length + block.body.length === 1 &&
     (gotoTarget(block) ?? block) !== block &&
     block.predecessors.every((predecessor) => gotoTarget(predecessor) === block),
-  (block, surgery) => {
+  (block, editor) => {
     const next = gotoTarget(block)!;
     for (const predecessor of block.predecessors) {
-      surgery.addEdgeLike(block, predecessor, next);
+      editor.addEdgeLike(block, predecessor, next);
       terminatorOf(predecessor)!.successors = [next];
     }
-    surgery.removeBlock(block);
+    editor.removeBlock(block);
   },
 );
 
@@ -87,7 +88,7 @@ const removeInstructions: EditPass = (graph) =>
   graph.blocks
     .flatMap(instructionsOf)
     .filter((instruction) => !instruction.opcode.isControl || instruction !== instruction.block?.body.at(-1))
-    .map((instruction) => (surgery) => surgery.removeInstruction(instruction));
+    .map((instruction) => (editor) => editor.removeInstruction(instruction));
 
 function removeFrom<T>(list: T[], item: T): void {
   list.splice(list.indexOf(item), 1);

@@ -2,11 +2,11 @@ import { cloneGraph } from '../../il/clone.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { removeChunks, type ReductionTest } from './chunks.js';
 import { EDIT_PASSES } from './edits.js';
-import { Surgery } from './surgery.js';
+import { GraphEditor } from './editor.js';
 
 /**
  * Shrinks a graph by blocks, edges, instructions, operands and attributes until no edit passes the test. The
- * test must refuse a graph that it has seen, since putting a constant in another's place may go round in a circle.
+ * test must refuse a graph that it has seen, since replacing one constant by another could otherwise loop forever.
  */
 export async function shrinkGraph(graph: FlowGraph, test: ReductionTest<FlowGraph>): Promise<FlowGraph> {
   let best = graph;
@@ -17,11 +17,11 @@ export async function shrinkGraph(graph: FlowGraph, test: ReductionTest<FlowGrap
       await removeChunks(
         () => editCount,
         async (from, to) => {
-          const surgery = new Surgery(cloneGraph(best));
-          for (const edit of pass(surgery.graph).slice(from, to)) edit(surgery);
-          surgery.finish();
-          if (!(await test(surgery.graph))) return false;
-          best = surgery.graph;
+          const editor = new GraphEditor(cloneGraph(best));
+          for (const edit of pass(editor.graph).slice(from, to)) edit(editor);
+          editor.finish();
+          if (!(await test(editor.graph))) return false;
+          best = editor.graph;
           editCount = pass(best).length;
           return true;
         },

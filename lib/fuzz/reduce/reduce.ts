@@ -1,3 +1,4 @@
+/* Test-case reduction: shrinks an input as a graph where it parses, and as text where it does not. */
 import { increment } from '../../common/maps.js';
 import { type Diagnostic, isError } from '../../diagnostics/diagnostic.js';
 import { decodeUtf8, encodeUtf8, hasBytesAt } from '../../common/bytes.js';
@@ -5,7 +6,7 @@ import { sourceOfPiece } from '../../input/piece.js';
 import { readGraphs, readPiece, splitGraphs } from '../../dump/read.js';
 import { RULES } from '../../diagnostics/rules.js';
 import { verifyGraph } from '../../verify/verify.js';
-import { fingerprint, shapeOf } from '../fingerprint.js';
+import { fingerprint, messagePattern } from '../fingerprint.js';
 import { FORMATS } from '../formats.js';
 import { shrinkList, type ReductionTest } from './chunks.js';
 import { shrinkGraph } from './graph.js';
@@ -59,13 +60,14 @@ export function ruleTest(input: Uint8Array, rule: string): ReductionTest<Uint8Ar
   const causes = (candidate: Uint8Array): string[] =>
     diagnosticsOf(candidate)
       .filter((diagnostic) => diagnostic.rule === rule)
-      .map(({ value, message }) => (Object.hasOwn(RULES, rule) ? (value ?? '') : shapeOf(message)));
+      .map(({ value, message }) => (Object.hasOwn(RULES, rule) ? (value ?? '') : messagePattern(message)));
   const [cause] = causes(input);
   return cause === undefined ? undefined : (candidate) => causes(candidate).includes(cause);
 }
 
 type Guard = (candidate: Uint8Array) => boolean;
 
+/** The smallest passing input so far, and the candidates already tried. */
 class Search {
   readonly #tried = new Set<string>();
 
@@ -83,7 +85,7 @@ class Search {
     return guard?.(candidate) !== false && this.#isNew(candidate) && this.#take(candidate);
   }
 
-  /** Goes on from another spelling of the best, if that passes too. */
+  /** Replaces the best input by another spelling of it, such as our writer's, if that passes too. */
   async respell(text: string, guard?: Guard): Promise<boolean> {
     const candidate = encodeUtf8(text);
     this.#isNew(candidate);

@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import type { Judge } from '../../fuzz/campaign.js';
 import { caseOf, type FuzzPlan, type CaseRecipe } from '../../fuzz/cases.js';
 import { type FuzzFailure, failure } from '../../fuzz/failure.js';
-import { shapeOf } from '../../fuzz/fingerprint.js';
+import { messagePattern } from '../../fuzz/fingerprint.js';
 import { FORMATS } from '../../fuzz/formats.js';
 import { encodeUtf8 } from '../../common/bytes.js';
 import { FileError } from '../errors.js';
@@ -45,7 +45,7 @@ function failureOf(
   const signal = signalOf(outcome);
   const ending = signal === undefined ? `exited with code ${status}` : `was killed by ${signal}`;
   const lines = stderr.split('\n').filter((line) => line.trim() !== '');
-  const cause = frame?.trim().replace(/0x[\da-f]+/gi, '') ?? shapeOf(lines[0] ?? '');
+  const cause = frame?.trim().replace(/0x[\da-f]+/gi, '') ?? messagePattern(lines[0] ?? '');
   const message = [`the target ${ending}`, ...lines.slice(0, 12).map((line) => line.slice(0, 200))].join(
     '\n',
   );

@@ -1,25 +1,28 @@
+/*
+ * Routes edges through the empty band between two ranks, as a channel router does on a circuit board. Each edge comes
+ * down, follows a horizontal track, and goes on down. All sideways movement happens here, so no edge meets a box.
+ */
 import type { Point } from './geometry.js';
 
 const TRACK_GAP = 8;
 const SIDESTEP = 5;
 
-/** One link's way across a channel. A back link's lane counts as the top or the bottom, as the case may be. */
+/** One link's way across a channel. For a back link, one of the two ends is the lane by which it climbs. */
 export interface Crossing {
   readonly fromX: number;
   readonly toX: number;
   run: Run | undefined;
 }
 
-/** A level stroke, shared by crossings that have one source or one target. */
+/** A horizontal segment, shared by crossings that have one source or one target. */
 interface Run {
   left: number;
   right: number;
-  /** Runs are stacked by this, the least on top. */
+  /** Runs are stacked in this order, from the top. */
   priority: number;
   track: number;
 }
 
-/** The empty band between two ranks. All sideways movement happens here, so no edge meets a box. */
 export class Channel {
   readonly #crossings: Crossing[] = [];
   /** For each x at which edges come down from above: the lowest track that they reach. */

@@ -10,7 +10,7 @@ export interface Size {
 
 export interface Box extends Point, Size {}
 
-/** Drops the points that lie on the way between their neighbours, in a path of level and upright strokes. */
+/** Keeps only the ends and the corners of a path of horizontal and vertical segments. */
 export function cornersOf(path: readonly Point[]): Point[] {
   const corners: Point[] = [];
   for (const point of path) {
@@ -18,8 +18,8 @@ export function cornersOf(path: readonly Point[]): Point[] {
     const before = corners.at(-2);
     if (last?.x === point.x && last.y === point.y) continue;
     if (last !== undefined && before !== undefined) {
-      const isUpright = before.x === last.x && last.x === point.x;
-      if (isUpright || (before.y === last.y && last.y === point.y)) corners.pop();
+      const isVertical = before.x === last.x && last.x === point.x;
+      if (isVertical || (before.y === last.y && last.y === point.y)) corners.pop();
     }
     corners.push(point);
   }

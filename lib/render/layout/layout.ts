@@ -2,7 +2,7 @@
  * A layered layout made for control flow, over plain sized nodes. It promises:
  *
  * - Boxes do not overlap, and no edge passes through a node.
- * - Edges lead down, but for those that close a cycle, which climb on the left.
+ * - Edges lead down, except those that close a cycle, which climb on the left.
  * - A group's frame holds its own nodes and no others, and what follows a group is below the whole of it.
  * - The same input gives the same drawing.
  */
@@ -27,7 +27,7 @@ export interface LayoutEdge {
   readonly to: number;
   /** A node's edges that have the same port leave it at one point. */
   readonly port?: string | undefined;
-  /** Keep it off the main line, as befits an exceptional edge. */
+  /** Keeps the edge's target off the main line of flow, as suits an exceptional edge. */
   readonly isAside?: boolean | undefined;
   /** Break its cycle here. Cycles with no such edge are broken where a search from the first node closes them. */
   readonly isBack?: boolean | undefined;
@@ -45,12 +45,12 @@ export interface LayoutInput {
   readonly nodes: readonly LayoutNode[];
   readonly edges: readonly LayoutEdge[];
   readonly groups?: readonly LayoutGroup[] | undefined;
-  /** Long edges share a stroke when they have one target, which suits control flow, or else one source. */
+  /** Whether long edges merge when they have one target, which suits control flow, or when they have one source. */
   readonly bundle?: 'target' | 'source' | undefined;
 }
 
 export interface EdgeRoute {
-  /** From the source's border to the target's, in level and upright strokes. */
+  /** From the source's border to the target's, in horizontal and vertical segments. */
   readonly points: readonly Point[];
   readonly isBack: boolean;
 }

@@ -7,7 +7,7 @@ import type { Point } from './geometry.js';
 /**
  * - `node` and `group` are boxes.
  * - `entry` and `exit` are the points where edges cross a group's top and bottom.
- * - `trunk` is the upright stroke that the long links to one port, or from one, share.
+ * - `trunk` is a vertical segment, shared by the links that skip ranks on their way to one port, or from one.
  */
 type ItemKind = 'node' | 'group' | 'entry' | 'exit' | 'trunk';
 
@@ -18,7 +18,7 @@ export class Item {
   rank = 0;
   /** Only a trunk spans several ranks. */
   lastRank = 0;
-  /** These three are `Row`'s. */
+  /** `Row` maintains these three, to keep the items of a rank in order. */
   position = 0;
   left: Item | undefined = undefined;
   right: Item | undefined = undefined;
@@ -42,7 +42,7 @@ export class Port {
   offset = 0;
   /** Which of its item's bottom ports leads furthest left: 0 for the first. */
   order = 0;
-  /** For a bottom port: its many targets stand in several ranks, beside its trunk. */
+  /** Whether this bottom port has so many targets that they are spread over several ranks, beside its trunk. */
   isFan = false;
 
   constructor(readonly item: Item) {}
@@ -59,7 +59,7 @@ export interface Link {
   readonly isAside: boolean;
   /** It closes a cycle, and so runs upwards. */
   isBack: boolean;
-  /** What it follows, if it skips ranks. */
+  /** The trunk that it follows, if it skips ranks. */
   trunk: Item | undefined;
   /** Relative to the level. */
   path: Point[];
@@ -76,12 +76,12 @@ export class Level {
   readonly links: Link[] = [];
   /** This level as its parent sees it. */
   readonly box = new Item('group');
-  /** By the node that the edges finally lead to. */
+  /** Keyed by the node that the edges finally lead to. */
   readonly gates = { entry: new Map<number, Gate>(), exit: new Map<number, Gate>() };
   readonly depth: number;
   /** Whether `box` is among the parent's items yet. */
   isListed = false;
-  /** In the whole drawing. */
+  /** The level's top left corner in the whole drawing. */
   origin: Point = { x: 0, y: 0 };
 
   constructor(readonly parent: Level | undefined) {

@@ -65,12 +65,13 @@ function insertItems(row: Row, items: readonly Item[]): void {
 
 const isFed = (item: Item): boolean => item.feeders.length > 0;
 
-/** The first item under each one that has ended continues its column. */
+/** Where an item has ended, the leftmost item that it feeds continues its column. */
 function formColumns(items: readonly Item[], columns: Map<Item, Column>): void {
   let lastContinued: Item | undefined;
   for (const item of items) {
     const feeder = leftmostFeeder(item);
-    // A trunk that others will join stands clear of them, and would take its first source along.
+    // A trunk with several sources starts its own column. It must stand clear of them all, and would otherwise drag its
+    // first source aside.
     const isFree = feeder === undefined || (item.kind === 'trunk' && item.incoming.length > 1);
     const continues = !isFree && feeder.item !== lastContinued && feeder.item.lastRank < item.rank;
     if (continues) {

@@ -1,10 +1,11 @@
+/* Assigns items to ranks, which are the rows of the layout, and orders the ports by which links leave each item. */
 import { type Item, isForward, type Level, type Link, type Port } from './level.js';
 
 /** How far from a node's left side edges enter, and the first one leaves. */
 export const NODE_SPINE = 20;
 const PORT_SPACING = 28;
 /** The most targets of one port that stand side by side. */
-const WIDEST_FAN = 5;
+const MAX_FAN_WIDTH = 5;
 
 /**
  * Gives each item a rank, so that every link but the back links leads down, and orders each item's bottom
@@ -37,9 +38,9 @@ function pushDown(item: Item): void {
     if (to.item.kind !== 'exit' && to.item.incoming.length === 1) cases.get(from)!.push(to.item);
   }
   for (const [port, targets] of cases) {
-    port.isFan = targets.length > WIDEST_FAN;
+    port.isFan = targets.length > MAX_FAN_WIDTH;
     if (!port.isFan) continue;
-    const perRank = Math.ceil(Math.sqrt(targets.length / WIDEST_FAN));
+    const perRank = Math.ceil(Math.sqrt(targets.length / MAX_FAN_WIDTH));
     targets.forEach((target, index) => {
       target.rank += Math.floor(index / perRank);
     });
@@ -79,38 +80,38 @@ function lowerSource(item: Item): void {
   if (below < Infinity) item.rank = below - 1;
 }
 
-/** Where a way out of an item leads. */
-interface Course {
+/** What lies beyond a link, which decides how far left its port goes. */
+interface Continuation {
   /** The last rank that it reaches. */
   readonly depth: number;
   /** The rank at which it rejoins the flow, if it does so before it branches; otherwise 0. */
   readonly rejoins: number;
 }
 
-const BACK: Course = { depth: Number.MAX_SAFE_INTEGER, rejoins: 0 };
-const ASIDE: Course = { depth: -1, rejoins: 0 };
-const OUT_OF_GROUP: Course = { depth: 0, rejoins: 0 };
+const BACK: Continuation = { depth: Number.MAX_SAFE_INTEGER, rejoins: 0 };
+const ASIDE: Continuation = { depth: -1, rejoins: 0 };
+const OUT_OF_GROUP: Continuation = { depth: 0, rejoins: 0 };
 
-const leftFirst = (a: Course, b: Course): number => b.depth - a.depth || a.rejoins - b.rejoins;
+const leftFirst = (a: Continuation, b: Continuation): number => b.depth - a.depth || a.rejoins - b.rejoins;
 
 /**
- * The main line of flow, which goes on the longest, goes to the left. Ways that leave it go to the right, the further
- * the later they rejoin it. Long edges then nest without crossing, and a chain of tests stays two columns wide.
+ * The main line of flow, which reaches the deepest rank, goes on the left. Side paths go to its right, and the later
+ * they rejoin it the further right. Long edges then nest without crossing, and a chain of tests stays two columns wide.
  */
 function orderPorts(postorder: readonly Item[]): void {
-  const courses = new Map<Item, Course>();
-  const courseOf = (link: Link): Course =>
-    link.isBack ? BACK : link.isAside ? ASIDE : courses.get(link.to.item)!;
+  const continuations = new Map<Item, Continuation>();
+  const continuationOf = (link: Link): Continuation =>
+    link.isBack ? BACK : link.isAside ? ASIDE : continuations.get(link.to.item)!;
   for (const item of postorder) {
     const { incoming, outgoing, rank } = item;
-    const onward = outgoing.filter(isForward).map(courseOf);
-    const depth = onward.reduce((deepest, course) => Math.max(deepest, course.depth), rank);
+    const onward = outgoing.filter(isForward).map(continuationOf);
+    const depth = onward.reduce((deepest, next) => Math.max(deepest, next.depth), rank);
     const isJoin = incoming.filter(isForward).length > 1;
     const rejoins = isJoin ? rank : onward.length === 1 ? onward[0]!.rejoins : 0;
-    courses.set(item, item.kind === 'exit' ? OUT_OF_GROUP : { depth, rejoins });
+    continuations.set(item, item.kind === 'exit' ? OUT_OF_GROUP : { depth, rejoins });
 
     const ways = outgoing.toSorted(
-      (a, b) => leftFirst(courseOf(a), courseOf(b)) || a.from.offset - b.from.offset,
+      (a, b) => leftFirst(continuationOf(a), continuationOf(b)) || a.from.offset - b.from.offset,
     );
     const ports = [...new Set(ways.map((link) => link.from))];
     const spacing = Math.min(PORT_SPACING, Math.floor((item.width - item.spine) / ports.length));

@@ -1,3 +1,6 @@
+/*
+ * Routes the links of a level: forward links through the channels between ranks, and back links up lanes on the left.
+ */
 import { Channel, type Crossing } from './channel.js';
 import type { Point } from './geometry.js';
 import type { Item, Level, Link, Port } from './level.js';
@@ -12,7 +15,7 @@ const CLEARANCE = 17;
 /** Between a frame and the nearest track. */
 const BORDER_CLEARANCE = 8;
 
-/** The upright strokes, left of all boxes, by which back links climb. */
+/** The vertical lines, left of all boxes, by which back links climb. */
 interface Lanes {
   /** By the port that the links lead to. */
   readonly xs: ReadonlyMap<Port, number>;
@@ -20,7 +23,7 @@ interface Lanes {
   readonly right: number;
 }
 
-/** Gives short climbs the inner lanes, and lets climbs that do not meet share one. */
+/** Gives short back links the inner lanes, and lets those that span no common rank share a lane. */
 export function assignLanes(level: Level, left: number): Lanes {
   const lowestSources = new Map<Port, number>();
   for (const { isBack, from, to } of level.links) {

@@ -3,8 +3,9 @@ import { Item } from './level.js';
 const SPACING = 2 ** 30;
 
 /**
- * The items that cross one rank, from left to right, as a sweep goes down the ranks. It is a linked list, so that a
- * rank costs what begins and ends in it, however many trunks pass by. `Item.position` rises along it.
+ * The items that cross one rank, from left to right, as a sweep goes down the ranks. It is a linked list, so that the
+ * work for a rank depends only on the items that begin or end there, however many trunks pass by. `Item.position`
+ * increases along the list, so that any two items compare in constant time.
  */
 export class Row {
   readonly #head = new Item('entry');

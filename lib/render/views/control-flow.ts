@@ -28,7 +28,7 @@ export function controlFlowFigure(graph: FlowGraph, details: readonly PictureDet
       const isBack = forest.isBackEdge(block, successor);
       edges.push({ from, to: indexOf(successor), kind: edgeKind(block, successor, place), isBack });
     });
-    // A fragment knows of some edges only from its joins.
+    // In a fragment of a graph, an edge from a missing block is known only from the join's `pred(…)` list.
     for (const predecessor of block.declaredPredecessors ?? []) {
       if (!predecessor.isDefined) edges.push({ from: indexOf(predecessor), to: from, kind: 'weak' });
     }
@@ -43,7 +43,8 @@ export function controlFlowFigure(graph: FlowGraph, details: readonly PictureDet
   );
   const { jumps, unowned } = unlistedJumps(graph);
   if (jumps[0] !== undefined && unowned.length > 0) {
-    // Any guess at the owners would be wrong for some nesting of switches, so all the tables meet in one node.
+    // The dump does not say which indirect jump leads to which target. Any guess would be wrong for some nesting of
+    // switches, so all these edges meet in one node.
     const title = textRow('a jump table (the dump does not say which)', 'faint');
     const hub = nodes.push({ title, rows: [], group: forest.loopOf(jumps[0])?.index, isMissing: true }) - 1;
     for (const jump of jumps) edges.push({ from: jump.index, to: hub, kind: 'weak' });

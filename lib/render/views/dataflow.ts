@@ -77,7 +77,7 @@ function findSources(
   return sources;
 }
 
-/** Ranked by data alone, a function is as wide as it is long. So each block stays below the one before it. */
+/** Keeps each block below the one before it. Ranked by data dependence alone, a long function would be very wide. */
 function rankInProgramOrder(
   instructions: readonly Instruction[],
   sources: ReadonlyMap<Instruction, ReadonlyMap<Source, EdgeKind>>,

@@ -88,7 +88,7 @@ function valuesOf(node: Node): Map<string, Value> {
   return values;
 }
 
-/** `#7`, for a constant. */
+/** A constant's value as the VM prints it, such as `#7`. */
 function literalOf(instruction: Instruction | undefined): string | undefined {
   const value = instruction?.opcode.classes.has('constant') ? instruction.attributes.value : undefined;
   return value && `#${printDartValue(value)}`;

@@ -8,10 +8,10 @@ import { Value } from '../../il/value.js';
 import { reachableAvoiding } from '../reachability.js';
 
 /**
- * Takes parts out of a graph and mends what is left: phis and declared predecessors follow their edges, blocks
- * that are cut off go, and a value that is gone gives way to a constant. A fault that was there stays.
+ * Removes parts of a graph and repairs the rest. Phis and declared predecessors follow their edges, blocks that become
+ * unreachable are removed, and uses of a removed value get a constant. A fault that was there stays.
  */
-export class Surgery {
+export class GraphEditor {
   readonly #wasReachable: ReadonlySet<Block>;
   readonly #returnOpcode: Opcode;
   readonly #removedBlocks = new Set<Block>();
@@ -44,7 +44,7 @@ export class Surgery {
     }
   }
 
-  /** Mends `to` for an edge that the caller takes away. */
+  /** Updates `to` for an edge that the caller takes away. */
   removeEdge(from: Block, to: Block): void {
     const place = to.predecessors.indexOf(from);
     if (place < 0) return;
@@ -53,7 +53,7 @@ export class Surgery {
     to.declaredPredecessors = to.declaredPredecessors?.filter((block) => block !== from);
   }
 
-  /** Mends `to` for a new edge, whose phi inputs are those of the edge from `model`. */
+  /** Updates `to` for a new edge, whose phi inputs are those of the edge from `model`. */
   addEdgeLike(model: Block, from: Block, to: Block): void {
     const modelPlace = to.predecessors.indexOf(model);
     const place = to.predecessors.filter((block) => block.id < from.id).length;
