@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import type { Command } from './command.js';
 
 /** The commands are the files of cli/commands/. */
@@ -11,9 +11,4 @@ export function commandNames(): string[] {
 /** Only the command that runs is loaded, which keeps start-up short. */
 export async function loadCommand(name: string): Promise<Command> {
   return ((await import(`./commands/${name}.js`)) as { default: Command }).default;
-}
-
-export function packageVersion(): string {
-  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
-  return (JSON.parse(manifest) as { version: string }).version;
 }

@@ -8,7 +8,6 @@ import { build, type Plugin } from 'esbuild';
 
 const FOLDER = 'dist/cli';
 const WORKER = 'dist/lib/node/examine/worker';
-const WORKER_STARTER = 'dist/lib/node/examine/workers.js';
 /** These get a file each, with nothing loaded late: V8 then knows its constants, and runs it a tenth faster. */
 const FAST_COMMANDS = ['verify', 'roundtrip'];
 
@@ -21,11 +20,10 @@ function replaced(code: string, before: string, after: string): string {
 /** Modules find workers, the page and package.json from their own place, so each is told where that was. */
 function withPlace(code: string, path: string): string {
   const place = JSON.stringify(relative(FOLDER, path).replaceAll(sep, '/'));
-  const placed = code.replaceAll(
+  return code.replaceAll(
     'import.meta.url',
     `new URL(${place}, require('node:url').pathToFileURL(__filename))`,
   );
-  return path === resolve(WORKER_STARTER) ? replaced(placed, "'./worker.js'", "'./worker.cjs'") : placed;
 }
 
 /** Imports at the start what the code would import when it is needed, and `command` alone of the commands. */
@@ -108,4 +106,12 @@ const name = `${JSON.stringify(FAST_COMMANDS)}.find((name) => name === process.a
 const load = `${REQUIRE}const { run } = require(\`./\${${name}}.cjs\`);`;
 writeFileSync(main, replaced(readFileSync(main, 'utf8'), "import { run } from './run.js';", load));
 
-await bundle(`${WORKER}.js`, `${WORKER}.cjs`, [LATE_DIFF]);
+await build({
+  entryPoints: [`${WORKER}.js`],
+  outfile: `${WORKER}.js`,
+  allowOverwrite: true,
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  packages: 'external',
+});

@@ -4,7 +4,7 @@ import { githubAnnotation, writeSarif } from '../../lib/diagnostics/ci-formats.j
 import { FirstAppearances } from '../../lib/verify/first-appearance.js';
 import { RULES } from '../../lib/diagnostics/rules.js';
 import type { Verdict } from '../../lib/verify/verify.js';
-import { packageVersion } from '../catalog.js';
+import { packageVersion } from '../../lib/node/package-files.js';
 import { defineCommand, UsageError } from '../command.js';
 import { examineInputs, JOBS_OPTION } from '../examine.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';

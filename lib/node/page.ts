@@ -4,13 +4,14 @@ import { gzipSync } from 'node:zlib';
 import { type Piece, sourceOfPiece } from '../input/piece.js';
 import { pageHtml } from '../viewer/page/html.js';
 import type { Payload } from '../viewer/page/payload.js';
+import { packageFile } from './package-files.js';
 
 /** The most text of graphs that one page holds, in bytes. With more it opens slowly, and is too large to attach. */
 export const PAGE_LIMIT = 64 * 1024 * 1024;
 
 /** scripts/bundle-viewer.ts puts these beside the compiled library. */
 function readAsset(name: string): string {
-  return readFileSync(new URL(`../../viewer/${name}`, import.meta.url), 'utf8');
+  return readFileSync(packageFile(`dist/viewer/${name}`), 'utf8');
 }
 
 /**

@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads';
+import { packageFile } from '../package-files.js';
 import type { Task } from './body.js';
 import type { Examination, Outcome } from './examination.js';
 import { pack } from './parcel.js';
@@ -18,7 +19,9 @@ export class ExaminationWorker {
   #failure: { readonly error: unknown } | undefined = undefined;
 
   constructor(examination: Examination) {
-    this.#thread = new Worker(new URL('./worker.js', import.meta.url), { workerData: examination.name });
+    this.#thread = new Worker(packageFile('dist/lib/node/examine/worker.js'), {
+      workerData: examination.name,
+    });
     this.#thread.on('message', (outcomes: Outcomes) => {
       this.#capacity = MOST_TASKS;
       this.#tasks.shift()!.resolve(outcomes);

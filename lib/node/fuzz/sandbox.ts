@@ -3,6 +3,7 @@ import type { Judge } from '../../fuzz/campaign.js';
 import type { FuzzPlan, CaseRecipe } from '../../fuzz/cases.js';
 import { type FuzzFailure, failure } from '../../fuzz/failure.js';
 import { errorCode } from '../errors.js';
+import { packageFile } from '../package-files.js';
 import type { Batch } from './worker.js';
 
 /** How many cases run at once, and how long each may take. */
@@ -27,7 +28,7 @@ export class SandboxJudge implements Judge {
   constructor(
     plan: FuzzPlan,
     private readonly options: JudgeOptions,
-    worker = new URL('./worker.js', import.meta.url),
+    worker = packageFile('dist/lib/node/fuzz/worker.js'),
   ) {
     this.jobs = options.jobs;
     this.#pool = new Tinypool({
