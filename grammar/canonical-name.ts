@@ -1,4 +1,4 @@
-/* The definition of canonical names. lib/il/canonical-name.ts reads them, and a property test holds it to this. */
+/* The grammar of canonical names. lib/il/canonical-name.ts is the parser in use; a property test compares the two. */
 import P from 'parsimmon';
 import {
   type CanonicalName,

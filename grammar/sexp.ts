@@ -1,4 +1,4 @@
-/* The definition of S-expressions. Dumps are read by lib/sexp/scan.ts, which a property test holds to this. */
+/* The grammar of S-expressions. Dumps are read by the faster lib/sexp/scan.ts; a property test compares the two. */
 import P from 'parsimmon';
 import { LIMITS } from '../lib/diagnostics/limits.js';
 import {

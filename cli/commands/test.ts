@@ -5,7 +5,7 @@ import { escapeLine } from '../../lib/diagnostics/render.js';
 import { runTests } from '../../lib/node/test-runner/run.js';
 import { testsDartSource } from '../../lib/node/test-runner/sources.js';
 import { writeJUnit } from '../../lib/testing/junit.js';
-import { hasNoVisibleDifference, type TestResult } from '../../lib/testing/trial.js';
+import { hasNoVisibleDifference, type TestResult } from '../../lib/testing/test-run.js';
 import { defineCommand } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
 import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';

@@ -20,7 +20,8 @@ export class Dominators<Node extends Indexed> {
     const count = parents.length;
     const starts = intArray(count);
     const sizes = intArray(count, 1);
-    // A dominator has a lower number than what it dominates. The first loop places a subtree within its parent's.
+    // A dominator has a lower number than what it dominates. The first loop finds each subtree's size and its offset in
+    // its parent's interval, and the second makes the offsets absolute.
     let rootsSize = 0;
     for (let node = count - 1; node >= 0; node--) {
       const parent = parents[node]!;
@@ -36,7 +37,7 @@ export class Dominators<Node extends Indexed> {
     this.#sizes = sizes;
   }
 
-  /** In constant time. A node dominates itself; an undefined node takes no part. */
+  /** In constant time. A node dominates itself; one that is not in the graph dominates nothing. */
   dominates(dominator: Node, node: Node): boolean {
     const above = this.order.numberOf(dominator);
     const below = this.order.numberOf(node);
@@ -66,7 +67,7 @@ export class Dominators<Node extends Indexed> {
 
 /** The dominators of a flow graph's blocks, and so of its instructions. */
 export class DominatorTree extends Dominators<Block> {
-  /** Whether `first` has always run by the time that `second` does. False when they are one. */
+  /** Whether `first` has always run by the time that `second` does. False for the same instruction. */
   precedes(first: Instruction, second: Instruction): boolean {
     if (first.block === undefined || second.block === undefined) return false;
     return first.block === second.block

@@ -1,3 +1,4 @@
+/* Versions of the heap, by which GVN tells that nothing was written between two loads. `heap.ts` defines cells. */
 import type { Analyses } from './analyses.js';
 import { type Block, successorsOf } from '../il/block.js';
 import type { Cell } from './heap.js';
@@ -6,9 +7,9 @@ import type { Cell } from './heap.js';
 type Numbers = Map<Cell, number>;
 
 /**
- * A number for each cell of the heap, at the point that a walk has reached. If a cell has the same number at two
- * points, and one dominates the other, nothing between them wrote it. Blocks must be entered after all their
- * predecessors but those on back edges.
+ * A version number for each cell, at the point that a walk has reached. If a cell has the same number at two points,
+ * and one dominates the other, nothing between them wrote it. Enter a block only after all its predecessors, except
+ * those on back edges.
  */
 export class EffectNumbers {
   /** Kept only until the block's successors have been entered. */
@@ -37,7 +38,7 @@ export class EffectNumbers {
     const loop = this.analyses.loops.isHeader(block) ? this.analyses.loops.loopOf(block) : undefined;
     if (loop === undefined && !hasUnseenWayIn && block.kind !== 'catch') return;
     const { sideEffects } = this.analyses;
-    // Whatever runs before a loop's side entrance reaches its header too.
+    // An irreducible loop has a second entry, so writes from outside the loop can also reach its header this way.
     const isContained = loop !== undefined && !loop.isIrreducible;
     this.renew((isContained ? sideEffects.of(loop) : sideEffects.anywhere).keys());
   }
@@ -47,6 +48,7 @@ export class EffectNumbers {
     if (readers > 0) this.#atExit.set(block, { numbers: this.#current, readers });
   }
 
+  /** Records a write to each of the cells. */
   renew(cells: Iterable<Cell>): void {
     for (const cell of cells) {
       if (this.#isShared) this.#current = new Map(this.#current);

@@ -32,7 +32,7 @@ const NUMBER_KINDS = new Map([
 /** An instruction, or a catch block standing for whatever threw. */
 type Guard = Instruction | Block;
 
-/** The guards of one loop and those inside it. Each entry is the first met. */
+/** The guards in one loop, inner loops included. Only the first of each kind is kept. */
 class Scope {
   readonly bySubject = new Map<Value, Instruction>();
   /** One from which the compiler may have learned the class of any value. */
@@ -44,7 +44,7 @@ class Scope {
 /** The guards met so far in a walk in reverse postorder, which are all that can come before the next instruction. */
 export class Guards {
   readonly #scopes = new Map<Loop, Scope>();
-  /** For each value, the blocks that control leaves only once a test of it has had one certain outcome. */
+  /** For each value, the blocks by whose end a test of the value is known to have had a particular outcome. */
   readonly #testedIn = new Map<Value, Block[]>();
   readonly #originals = new Map<Value, Value>();
 
@@ -176,8 +176,8 @@ function isComputedInteger(definition: Instruction): boolean {
 }
 
 /**
- * Whether the value is, wherever it exists, the kind of constant or number that the instruction takes. One that is
- * not, as in the unboxing of null, stands behind a guard that never lets control pass.
+ * Whether the value is always the kind of constant or number that the instruction takes. If it is not, as in the
+ * unboxing of null, the instruction is safe only because some guard never lets control reach it.
  */
 function hasFittingKind(value: Value, { opcode: { classes } }: Instruction): boolean {
   const { definition } = value;

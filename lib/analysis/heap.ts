@@ -2,8 +2,8 @@
  * The heap as a set of cells, each a name for what a write can change:
  *
  *   field           any mutable field; likewise `static`, `element` and `length`. A call writes these four.
- *   field x         the group x of that part, written by a store that the dump places
- *   final           any final field, written by what the dump does not place or dartil does not understand
+ *   field x         the group x of that part, written by a store whose target the dump names
+ *   final           any final field, written by a store to an unnamed field, or by an unknown instruction
  *
  * A load reads its group and either its part or `final`, which is how final fields survive calls.
  */
@@ -31,7 +31,7 @@ function groupCell({ part, group }: Pick<HeapPlace, 'part' | 'group'>): Cell {
   return `${part} ${group}`;
 }
 
-/** Only for an instruction that is not pinned. Of those, all that read a field or a static name it. */
+/** The cells that an instruction reads. It must not be pinned; any other that reads a field or a static names it. */
 export function cellsRead(instruction: Instruction): readonly Cell[] {
   const { reads } = instruction.opcode.effects;
   if (reads.length === 0) return NO_CELLS;

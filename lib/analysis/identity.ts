@@ -9,8 +9,8 @@ import { placeOf } from '../il/places.js';
 import { Value } from '../il/value.js';
 
 /**
- * Whether enough is known of the instruction to merge or move it. A name with no owner is enough: the load reads the
- * same place wherever it stands, and `gvn` asks `HeapPlace.hides` before it takes two loads for one.
+ * Whether the dump shows enough of the instruction to merge or move it. A field's name without its class is enough: the
+ * load reads the same field wherever it stands, and `gvn` checks `HeapPlace.hides` before it merges two loads.
  */
 export function isFullyDescribed(instruction: Instruction): boolean {
   const { opcode, attributes, inputs } = instruction;

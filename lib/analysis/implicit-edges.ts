@@ -1,7 +1,7 @@
 /*
  * Control can go where no instruction says: from whatever throws to its catch, from a jump table to targets that
  * the dump does not list, and in Dart 2 from a `yield` or an `await` to the place where the function resumes.
- * SSA and dominance ignore these edges, as the VM does. Loops must not, or a way round would be missed.
+ * SSA and dominance ignore these edges, as the VM does. Loops must not, or they would miss cycles.
  */
 import { type Block, successorsOf, terminatorOf } from '../il/block.js';
 import { effectsOf } from '../il/effects.js';

@@ -75,7 +75,7 @@ export class SearchOrder<Node extends Indexed> {
     return node.index >= 0 && this.#numbers[node.index]! < this.reachableCount;
   }
 
-  /** Whether the search reached node number `descendant` by way of `ancestor`, or they are one. */
+  /** Whether the search reached node number `descendant` by way of `ancestor`, or they are the same. */
   isAncestor(ancestor: number, descendant: number): boolean {
     return ancestor <= descendant && descendant <= this.lastDescendants[ancestor]!;
   }

@@ -1,21 +1,24 @@
-/* How two items differ, given the partners found so far. The matcher guesses; what this file says is exact. */
+/* How two paired items differ. The matcher only guesses at pairs, but these answers are exact for any pairing. */
 import type { Distance } from '../vm/dialect.js';
 import type { Item } from './item.js';
 
-/** Where the VM cuts a line depends on the numbers in it. This much before the cut is not trusted. */
+/**
+ * The VM cuts a long line at a fixed length, so renumbering moves the cut. This many characters before it are ignored.
+ */
 const CUT_MARGIN = 200;
 
 function isCut(item: Item): boolean {
   const { header } = item;
-  const endsCutHeader =
-    item.role === 'listed' && header.members[item.index - header.index]?.role !== 'listed';
+  const endsCutHeader = item.role === 'head' && header.members[item.index - header.index]?.role !== 'head';
   return (item.instruction ?? item.block)?.isCut === true || (endsCutHeader && header.block!.isCut);
 }
 
-/** Whether the other graph may have this too, in what the VM cut off a header or off the move before a goto. */
+/**
+ * Whether the other graph may have this item too, lost where the VM cut a header, or a move that shares a goto's line.
+ */
 export function mayBeCutFromOther({ role, header, instruction }: Item): boolean {
   const other = header.partner?.block;
-  if (role === 'listed') return other?.isCut === true;
+  if (role === 'head') return other?.isCut === true;
   const last = other?.body.at(-1);
   return instruction?.opcode.isControl === true && last?.isCut === true && !last.opcode.isControl;
 }
@@ -25,24 +28,30 @@ function agreeUpToCut(left = '', right = ''): boolean {
   return left.length !== right.length && left.slice(0, trusted) === right.slice(0, trusted);
 }
 
-/** The names of the facets in which two items with one key differ. */
-export function differingFacets(a: Item, b: Item, distance: Distance): string[] {
+/** The names of the properties in which two items with one key differ. */
+export function differingProperties(a: Item, b: Item, distance: Distance): string[] {
   const names: string[] = [];
-  for (const [name, text] of a.facets.optional) {
-    if (text !== (b.facets.optional.get(name) ?? text)) names.push(name);
+  for (const [name, text] of a.properties.optional) {
+    if (text !== (b.properties.optional.get(name) ?? text)) names.push(name);
   }
   if (a.label === b.label) return names;
   const wasCut = isCut(a) || isCut(b);
-  for (const name of new Set([...a.facets.firm.keys(), ...b.facets.firm.keys()])) {
-    const [left, right] = [a.facets.firm.get(name), b.facets.firm.get(name)];
+  for (const name of new Set([...a.properties.required.keys(), ...b.properties.required.keys()])) {
+    const [left, right] = [a.properties.required.get(name), b.properties.required.get(name)];
     if (left === right || (wasCut && agreeUpToCut(left, right))) continue;
     if (distance === 'same' || (left !== undefined && right !== undefined)) names.push(name);
   }
   return [...new Set(names)];
 }
 
-/** Arranges what `b` has for each input to stand opposite `a`'s. A phi's go by the edge that they come in on. */
-export function opposite<Thing>(a: Item, b: Item, things: readonly Thing[]): readonly (Thing | undefined)[] {
+/**
+ * Reorders `things`, one for each input of `b`, to line up with the inputs of `a`. Phi inputs line up by their edges.
+ */
+export function alignInputs<Thing>(
+  a: Item,
+  b: Item,
+  things: readonly Thing[],
+): readonly (Thing | undefined)[] {
   if (!a.isWholePhi || !b.isWholePhi || things.length === 0) return things;
   const [from, to] = [a.header.predecessors, b.header.predecessors];
   if (from.every((edge, place) => edge.partner === undefined || edge.partner === to[place])) return things;
@@ -60,31 +69,31 @@ function haveSameNotes(a: Item, b: Item): boolean {
   if (a.inputs.length !== b.inputs.length) return true;
   return (
     a.notes.length === b.notes.length &&
-    opposite(a, b, b.notes).every((note, place) => note === a.notes[place])
+    alignInputs(a, b, b.notes).every((note, place) => note === a.notes[place])
   );
 }
 
 /** Whether the dump hides which constant this is. */
 function isHiddenConstant({ role, value, instruction }: Item): boolean {
-  if (role === 'loose') return value?.omission === 'constant';
+  if (role === 'dangling') return value?.omission === 'constant';
   return instruction?.opcode.classes.has('constant') === true && instruction.attributes.value === undefined;
 }
 
 /** Whether one dump shows a constant where the other hides one. */
 export function isHiddenOnOneSide(a: Item, b: Item): boolean {
-  const [hidden, shown] = a.role === 'loose' ? [a, b] : [b, a];
+  const [hidden, shown] = a.role === 'dangling' ? [a, b] : [b, a];
   return (
-    hidden.role === 'loose' &&
+    hidden.role === 'dangling' &&
     isHiddenConstant(hidden) &&
     shown.instruction?.opcode.classes.has('constant') === true
   );
 }
 
 /**
- * Judges links under a finished matching. Where a removed value stood and an added one stands, the second
- * replaces the first, and its users have not changed. Likewise for names that neither graph defines.
+ * Compares paired items once the matching is finished. Where a removed value was used and an added one now is, the
+ * second is taken to replace the first, and its users have not changed. So are names that neither graph defines.
  */
-export class LinkJudge {
+export class PairChecker {
   readonly #replacements = new Map<Item, Item>();
 
   constructor(readonly distance: Distance) {}
@@ -92,9 +101,9 @@ export class LinkJudge {
   #correspond(a: Item, b: Item | undefined): boolean {
     if (b === undefined) return false;
     if (a.partner !== undefined || b.partner !== undefined) return a.partner === b;
-    // Nothing else would report these.
-    const isLoose = a.role === 'loose' || b.role === 'loose';
-    if (isLoose && a.label !== b.label && !mayBeCutFromOther(a) && !mayBeCutFromOther(b)) return false;
+    // A dangling item is never listed as added or removed, so a difference between two must show in their user.
+    const isDangling = a.role === 'dangling' || b.role === 'dangling';
+    if (isDangling && a.label !== b.label && !mayBeCutFromOther(a) && !mayBeCutFromOther(b)) return false;
     if (!this.#replacements.has(a) && !this.#replacements.has(b)) this.#replacements.set(a, b).set(b, a);
     return this.#replacements.get(a) === b;
   }
@@ -119,16 +128,16 @@ export class LinkJudge {
     );
   }
 
-  /** What differs between two partners: facets by name, `inputs`, `uses`, `successors` and `mentions`. */
+  /** What differs between two partners: properties by name, `inputs`, `uses`, `successors` and `mentions`. */
   differences(a: Item, b: Item): string[] {
-    const found = differingFacets(a, b, this.distance);
-    const isFacetEqual = found.length === 0;
-    const opposing = a.inputs.length === b.inputs.length ? opposite(a, b, b.inputs) : b.inputs;
-    if (!this.#allCorrespond(a, b, a.inputs, opposing)) found.push('inputs');
+    const found = differingProperties(a, b, this.distance);
+    const hasEqualProperties = found.length === 0;
+    const aligned = a.inputs.length === b.inputs.length ? alignInputs(a, b, b.inputs) : b.inputs;
+    if (!this.#allCorrespond(a, b, a.inputs, aligned)) found.push('inputs');
     else if (!haveSameNotes(a, b)) found.push('uses');
     if (!this.#successorsCorrespond(a, b)) found.push('successors');
     const isStated = this.distance === 'same' || a.mentions.length === b.mentions.length;
-    if (isFacetEqual && isStated && !this.#allCorrespond(a, b, a.mentions, b.mentions))
+    if (hasEqualProperties && isStated && !this.#allCorrespond(a, b, a.mentions, b.mentions))
       found.push('mentions');
     return found;
   }

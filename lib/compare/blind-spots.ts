@@ -1,4 +1,4 @@
-/* What a comparison could not see. Where there is any, to find no difference is not to find two graphs the same. */
+/* Counts what a comparison could not see. If there is any, two graphs with no difference may still not be the same. */
 import type { FlowGraph } from '../il/graph.js';
 import {
   HIDDEN_PARTS,
@@ -8,8 +8,8 @@ import {
   namesClassById,
 } from '../il/hidden.js';
 import type { Instruction } from '../il/instruction.js';
-import { opposite } from './agreement.js';
-import { instructionFacets, type View } from './facets.js';
+import { alignInputs } from './agreement.js';
+import { instructionProperties, type Criteria } from './properties.js';
 import type { Item } from './item.js';
 import type { Outline } from './outline.js';
 
@@ -54,11 +54,14 @@ function privateKeysOf({ attributes: { function_name = '', value, type } }: Inst
 }
 
 /** Whether two partners state anything differently that the comparison had to leave aside. */
-function differInSpelling(a: Instruction, b: Instruction, view: View): boolean {
+function differInSpelling(a: Instruction, b: Instruction, criteria: Criteria): boolean {
   if (a.trailer !== b.trailer || privateKeysOf(a) !== privateKeysOf(b)) return true;
-  if (view.distance === 'same') return false;
-  const strict: View = { details: view.details, distance: 'same' };
-  const [left, right] = [instructionFacets(a, strict).firm, instructionFacets(b, strict).firm];
+  if (criteria.distance === 'same') return false;
+  const strict: Criteria = { details: criteria.details, distance: 'same' };
+  const [left, right] = [
+    instructionProperties(a, strict).required,
+    instructionProperties(b, strict).required,
+  ];
   // Where a parameter arrives is the register allocator's business.
   return [...left.keys(), ...right.keys()].some(
     (name) => !name.startsWith('location') && left.get(name) !== right.get(name),
@@ -70,7 +73,7 @@ export function findBlindSpots(
   outline: Outline,
   before: FlowGraph,
   after: FlowGraph,
-  view: View,
+  criteria: Criteria,
 ): HiddenCounts {
   const hidden: HiddenCounts = {};
   const note = (kind: BlindSpot | undefined): void => {
@@ -89,14 +92,12 @@ export function findBlindSpots(
     // A constant counts where it is used, and an argument at its call.
     if (instruction === undefined || other === undefined || instruction.opcode.classes.has('argument'))
       continue;
-    if (differInSpelling(instruction, other, view)) note('spelling');
+    if (differInSpelling(instruction, other, criteria)) note('spelling');
     if (instruction.opcode.classes.has('constant') && instruction.result?.kind === 'ssa') continue;
     new Set([...hiddenPartsOf(instruction, before), ...hiddenPartsOf(other, after)]).forEach(note);
     if (namesClassById(instruction) || namesClassById(other)) note('class-id');
-    const opposing = opposite(item, partner!, partner!.inputs);
-    item.inputs.forEach((input, place) =>
-      note(ofOperand(input, before) ?? ofOperand(opposing[place], after)),
-    );
+    const aligned = alignInputs(item, partner!, partner!.inputs);
+    item.inputs.forEach((input, place) => note(ofOperand(input, before) ?? ofOperand(aligned[place], after)));
   }
   return hidden;
 }

@@ -5,7 +5,7 @@ import { FlowGraph } from '../il/graph.js';
 import { labelColours, refineByAllLinks } from './colours.js';
 import { type Item, jumpOf } from './item.js';
 
-/** Blocks that look alike this far out keep the order of the dump. */
+/** Blocks that this many rounds of colour refinement cannot tell apart keep the order of the dump. */
 const MAX_ROUNDS = 100;
 
 /** The order in which the VM lists the graph entry's successors. Other kinds come after. */
@@ -78,7 +78,7 @@ export function orderPredecessors(headers: readonly Item[]): void {
 
 /** Puts the graph entry's constants in the order of their first use, and the unused ones last, by label. */
 export function orderPool(entry: Item, headers: readonly Item[]): void {
-  const isPooled = (item: Item): boolean => item.header === entry && item.role === 'listed';
+  const isPooled = (item: Item): boolean => item.header === entry && item.role === 'head';
   const ordered = new Set<Item>();
   const addNamedBy = (item: Item): void => {
     for (const named of item.inputs) if (isPooled(named)) ordered.add(named);

@@ -1,4 +1,4 @@
-/* Hashes of items by what surrounds them: Weisfeiler-Leman colour refinement. No number in the dump counts. */
+/* Hashes each item by what surrounds it (Weisfeiler-Leman colour refinement). Value and block numbers play no part. */
 import type { Item } from './item.js';
 
 function mix(hash: number, word: number): number {

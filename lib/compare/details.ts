@@ -15,7 +15,7 @@ export const ALL_DETAILS: Details = { moves: true, environments: true, types: tr
 /** How to print an instruction for its operands alone. */
 export const OPERANDS_ONLY = { ...NO_DETAILS, deoptIds: false } as const;
 
-/** `defaults`, but for the details that `options` states. */
+/** `defaults`, overridden by the details that `options` states. */
 export function chooseDetails(defaults: Details, options: DetailOptions): Details {
   return {
     moves: options.moves ?? defaults.moves,

@@ -2,14 +2,14 @@
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { LinkJudge, mayBeCutFromOther } from './agreement.js';
+import { PairChecker, mayBeCutFromOther } from './agreement.js';
 import { findBlindSpots, type HiddenCounts } from './blind-spots.js';
 import { chooseDetails, type DetailOptions, type Details, NO_DETAILS } from './details.js';
 import { type Distance, dialectOf, distanceBetween } from '../vm/dialect.js';
 import type { Item } from './item.js';
 import { Matcher } from './match.js';
 import { findMoved } from './moved.js';
-import { type Outline, outlineOf, sharedFacets } from './outline.js';
+import { type Outline, outlineOf, sharedProperties } from './outline.js';
 import { keepsName, pairByName } from './same-numbering.js';
 
 /** What a diff compares beyond instructions, operands and edges, which by default is nothing. */
@@ -34,7 +34,7 @@ export interface GraphDiff {
   readonly isSame: boolean;
   /** What could not be compared, by kind. */
   readonly hidden: HiddenCounts;
-  /** Unless it is `same`, only what both sides state was compared. */
+  /** How far apart the two printers are. Unless it is `same`, only what both sides state was compared. */
   readonly distance: Distance;
   readonly details: Details;
   readonly added: readonly Instruction[];
@@ -62,8 +62,8 @@ export function isMove({ aspects }: Change<Instruction>): boolean {
 
 /** Pairs items by their place in canonical order if that shows no difference, as it does for any renumbering. */
 function pairIfSame(a: Outline, b: Outline, distance: Distance): boolean {
-  const defined = a.items.filter((item) => item.role !== 'loose');
-  const other = b.items.filter((item) => item.role !== 'loose');
+  const defined = a.items.filter((item) => item.role !== 'dangling');
+  const other = b.items.filter((item) => item.role !== 'dangling');
   const isSameShape =
     defined.length === other.length &&
     defined.every(({ key, role, index }) => key === other[index]!.key && role === other[index]!.role);
@@ -72,8 +72,8 @@ function pairIfSame(a: Outline, b: Outline, distance: Distance): boolean {
     item.partner = other[item.index]!;
     item.partner.partner = item;
   }
-  const judge = new LinkJudge(distance);
-  if (defined.every((item) => judge.differences(item, item.partner!).length === 0)) return true;
+  const checker = new PairChecker(distance);
+  if (defined.every((item) => checker.differences(item, item.partner!).length === 0)) return true;
   for (const item of defined.concat(other)) item.partner = undefined;
   return false;
 }
@@ -93,12 +93,12 @@ function partnersOf<Subject>(
 function findChanges(a: Outline, distance: Distance): Pick<GraphDiff, 'changed' | 'changedBlocks'> {
   const changed: Change<Instruction>[] = [];
   const changedBlocks: Change<Block>[] = [];
-  const judge = new LinkJudge(distance);
+  const checker = new PairChecker(distance);
   const moved = findMoved(a);
   for (const item of a.items) {
     const { partner } = item;
-    if (partner === undefined || item.role === 'loose' || partner.role === 'loose') continue;
-    const aspects = judge.differences(item, partner);
+    if (partner === undefined || item.role === 'dangling' || partner.role === 'dangling') continue;
+    const aspects = checker.differences(item, partner);
     if (moved.has(item)) aspects.push('place');
     if (aspects.length === 0) continue;
     if (item.role === 'block') changedBlocks.push({ before: item.block!, after: partner.block!, aspects });
@@ -114,10 +114,10 @@ function findChanges(a: Outline, distance: Distance): Pick<GraphDiff, 'changed' 
 export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOptions = {}): GraphDiff {
   const dialects = [dialectOf(before), dialectOf(after)] as const;
   const distance = options.sameNumbering ? 'same' : distanceBetween(...dialects);
-  const view = { details: chooseDetails(NO_DETAILS, options), distance };
-  const shared = distance === 'same' ? undefined : sharedFacets(before, after, view);
-  const a = outlineOf(before, { ...view, shared }, dialects[0]);
-  const b = outlineOf(after, { ...view, shared }, dialects[1]);
+  const criteria = { details: chooseDetails(NO_DETAILS, options), distance };
+  const shared = distance === 'same' ? undefined : sharedProperties(before, after, criteria);
+  const a = outlineOf(before, { ...criteria, shared }, dialects[0]);
+  const b = outlineOf(after, { ...criteria, shared }, dialects[1]);
   if (!pairIfSame(a, b, distance)) {
     const matcher = new Matcher(a, b, distance, options.sameNumbering ? keepsName : undefined);
     if (options.sameNumbering) pairByName(matcher);
@@ -125,14 +125,14 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
   }
 
   const [gone, fresh] = [a, b].map(({ items }) =>
-    items.filter((item) => !item.partner && item.role !== 'loose' && !mayBeCutFromOther(item)),
+    items.filter((item) => !item.partner && item.role !== 'dangling' && !mayBeCutFromOther(item)),
   );
   const changes = findChanges(a, distance);
-  const hidden = findBlindSpots(a, before, after, view);
+  const hidden = findBlindSpots(a, before, after, criteria);
   return {
     before,
     after,
-    ...view,
+    ...criteria,
     isSame: gone!.length + fresh!.length + changes.changed.length + changes.changedBlocks.length === 0,
     added: fresh!.flatMap((item) => item.instruction ?? []),
     removed: gone!.flatMap((item) => item.instruction ?? []),

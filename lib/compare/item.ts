@@ -1,21 +1,22 @@
+/* The node of the graph that a diff matches. It stands for a block's header, an instruction, or an undefined name. */
 import type { Block } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
-import type { Facets } from './facets.js';
+import type { Properties } from './properties.js';
 
 /**
  * - `block`: a block's header.
- * - `listed`: an initial definition or a phi, whose place among its neighbours means nothing.
+ * - `head`: an initial definition or a phi, whose place among its neighbours means nothing.
  * - `body`: any other instruction.
- * - `loose`: a value or block that is named and not defined.
+ * - `dangling`: a value or block that is named and not defined.
  */
-export type Role = 'block' | 'listed' | 'body' | 'loose';
+export type Role = 'block' | 'head' | 'body' | 'dangling';
 
-const NO_FACETS: Facets = { firm: new Map(), optional: new Map(), mentions: [] };
+const NO_PROPERTIES: Properties = { required: new Map(), optional: new Map(), mentions: [] };
 
 /** A block or an instruction with its numbers taken away, linked to all that it touches. */
 export class Item {
-  /** `key` and the firm facets. Items with one label differ at most in their links. */
+  /** `key` and the required properties. Items with one label differ at most in their links. */
   readonly label: string;
   instruction: Instruction | undefined = undefined;
   block: Block | undefined = undefined;
@@ -24,14 +25,12 @@ export class Item {
   header: Item = this;
   /** A header's instructions. */
   members: Item[] = [];
-  /** A phi's follow its header's `predecessors`. */
+  /** For a phi, these are in the order of its header's `predecessors`. */
   inputs: Item[] = [];
   /** Empty, or one for each input: see `useNotes`. */
   notes: string[] = [];
   /** What its environment, range and attributes name. */
   mentions: Item[] = [];
-  /** The items that have it among their `inputs`. */
-  readonly users: Item[] = [];
   successors: Item[] = [];
   /** The dump gives its successors in no order that means anything. */
   hasUnorderedSuccessors = false;
@@ -49,19 +48,17 @@ export class Item {
     readonly role: Role,
     /** The opcode or the kind of block. Only items with one key can be partners. */
     readonly key: string,
-    readonly facets: Facets = NO_FACETS,
+    readonly properties: Properties = NO_PROPERTIES,
   ) {
     let label = key;
-    for (const [name, text] of facets.firm) label += `\n${name}\t${text}`;
+    for (const [name, text] of properties.required) label += `\n${name}\t${text}`;
     this.label = label;
   }
 
   /** Whether it is a phi with an input for each predecessor. */
   get isWholePhi(): boolean {
     return (
-      this.role === 'listed' &&
-      this.inputs.length > 0 &&
-      this.inputs.length === this.header.predecessors.length
+      this.role === 'head' && this.inputs.length > 0 && this.inputs.length === this.header.predecessors.length
     );
   }
 }
@@ -71,7 +68,7 @@ export function jumpOf(header: Item): Item | undefined {
   return header.members.findLast((member) => member.instruction!.opcode.isControl);
 }
 
-/** The last of a header's chain: its jump, or with an empty body the header itself. */
+/** The last item of a block's body, or its header if the body is empty. */
 export function tailOf(header: Item): Item {
   const last = header.members.at(-1);
   return last?.role === 'body' ? last : header;

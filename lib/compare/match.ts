@@ -1,19 +1,19 @@
 /*
  * Finds each item's partner in the other graph. Instructions whose data flow is unique on both sides are paired
  * first. From each pair, candidates spread along inputs, edges and neighbours, and the surest is always taken next.
- * A poor guess makes a diff longer and never hides a change, since `LinkJudge` checks every pair.
+ * A poor guess makes a diff longer and never hides a change, since `PairChecker` checks every pair.
  */
 import { append } from '../common/maps.js';
-import { differingFacets, isHiddenOnOneSide, opposite } from './agreement.js';
+import { differingProperties, isHiddenOnOneSide, alignInputs } from './agreement.js';
 import { labelColours, refineByInputs } from './colours.js';
 import type { Distance } from '../vm/dialect.js';
 import type { Item } from './item.js';
 import type { Outline } from './outline.js';
 
-/** How sure a candidate is, the surest first. */
+/** Ratings of a candidate pair, the surest first. Each has a queue, and the first that is not empty is served. */
 const EXACT = 0;
 const LIKELY = 1;
-/** Not a kind of candidate: a pair that has unpaired neighbours to look among. */
+/** This queue holds no candidates, but finished pairs whose unpaired neighbours are still to be searched. */
 const SURROUNDINGS = 2;
 const HINTED = 3;
 const CHANGED = 4;
@@ -21,7 +21,7 @@ const SAME_KEY = 5;
 const NEVER = 6;
 
 /** How far along a block, or through a list of users or predecessors, candidates are looked for. */
-const REACH = 24;
+const SEARCH_LIMIT = 24;
 const DEEP_ROUNDS = 4;
 
 /** Says whether two items may be partners at all. */
@@ -29,7 +29,7 @@ export type PairFilter = (a: Item, b: Item) => boolean;
 
 function unpairedRun(from: Item, direction: 'next' | 'previous'): Item[] {
   const run: Item[] = [];
-  for (let item = from[direction]; item && !item.partner && run.length < REACH; item = item[direction])
+  for (let item = from[direction]; item && !item.partner && run.length < SEARCH_LIMIT; item = item[direction])
     run.push(item);
   return run;
 }
@@ -38,7 +38,9 @@ function isUnpaired(item: Item): boolean {
   return item.partner === undefined;
 }
 
-/** The unpaired instructions that are alone in their colour. Those that take no input say too little. */
+/**
+ * Maps each colour to its one unpaired instruction, or to undefined if it has several. A goto is too plain to count.
+ */
 function uniqueByColour(items: readonly Item[], colours: Int32Array): Map<number, Item | undefined> {
   const unique = new Map<number, Item | undefined>();
   for (const item of items) {
@@ -61,13 +63,13 @@ export class Matcher {
   ) {}
 
   #isAlike(a: Item, b: Item): boolean {
-    return a.label === b.label || (a.key === b.key && differingFacets(a, b, this.distance).length === 0);
+    return a.label === b.label || (a.key === b.key && differingProperties(a, b, this.distance).length === 0);
   }
 
   #rateHeaders(a: Item, b: Item): number {
     const { predecessors } = a;
     // A jump table's join has too many to check each time that one of them is paired.
-    if (predecessors.length > REACH) return HINTED;
+    if (predecessors.length > SEARCH_LIMIT) return HINTED;
     const shared = predecessors.filter(({ partner }) => partner?.successors.includes(b)).length;
     if (shared === predecessors.length && shared === b.predecessors.length)
       return shared > 0 ? EXACT : HINTED;
@@ -79,16 +81,17 @@ export class Matcher {
   #rate(a: Item, b: Item): number {
     if (!isUnpaired(a) || !isUnpaired(b)) return NEVER;
     if (isHiddenOnOneSide(a, b)) return CHANGED;
-    if (a.key !== b.key || (a.role === 'loose') !== (b.role === 'loose') || !this.mayPair(a, b)) return NEVER;
+    if (a.key !== b.key || (a.role === 'dangling') !== (b.role === 'dangling') || !this.mayPair(a, b))
+      return NEVER;
     if (a.role === 'block') return this.#rateHeaders(a, b);
     let rating = a.inputs.length === b.inputs.length ? EXACT : CHANGED;
-    const opposing = opposite(a, b, b.inputs);
+    const aligned = alignInputs(a, b, b.inputs);
     const rateLink = (link: Item, other: Item | undefined): void => {
       if (other === undefined || link.partner === other) return;
       const isOpen = isUnpaired(link) && isUnpaired(other) && link.key === other.key;
       rating = Math.max(rating, isOpen ? LIKELY : CHANGED);
     };
-    a.inputs.forEach((input, place) => rateLink(input, opposing[place]));
+    a.inputs.forEach((input, place) => rateLink(input, aligned[place]));
     if (!a.hasUnorderedSuccessors)
       a.successors.forEach((target, place) => rateLink(target, b.successors[place]));
     if (this.#isAlike(a, b)) return rating;
@@ -102,7 +105,7 @@ export class Matcher {
 
   /** Proposes every pairing of two short lists, the nearest first, or of long ones those at the same place. */
   #proposeAmong(left: readonly Item[], right: readonly Item[], atBest: number): void {
-    if (left.length > REACH || right.length > REACH) {
+    if (left.length > SEARCH_LIMIT || right.length > SEARCH_LIMIT) {
       left.forEach((item, place) => this.#propose(item, right[place], atBest));
       return;
     }
@@ -125,9 +128,9 @@ export class Matcher {
   }
 
   #spreadFrom(a: Item, b: Item): void {
-    // A phi's inputs wait for its edges.
-    const opposing = opposite(a, b, b.inputs);
-    a.inputs.forEach((input, place) => this.#propose(input, opposing[place], a.isWholePhi ? HINTED : EXACT));
+    // A phi's inputs line up only once its edges are paired, so they get a lower rating.
+    const aligned = alignInputs(a, b, b.inputs);
+    a.inputs.forEach((input, place) => this.#propose(input, aligned[place], a.isWholePhi ? HINTED : EXACT));
     this.#propose(a.previous, b.previous);
     this.#propose(a.next, b.next);
     if (!a.hasUnorderedSuccessors) {
@@ -146,9 +149,9 @@ export class Matcher {
     if (a.role === 'block') {
       among(a.predecessors, b.predecessors);
       // Constants are matched by their uses.
-      const isListed = (item: Item): boolean => item.role === 'listed' && item.header.block!.kind !== 'graph';
-      among(a.members.filter(isListed), b.members.filter(isListed));
-    } else if (a.role === 'listed') {
+      const isInHead = (item: Item): boolean => item.role === 'head' && item.header.block!.kind !== 'graph';
+      among(a.members.filter(isInHead), b.members.filter(isInHead));
+    } else if (a.role === 'head') {
       this.#propose(a.header, b.header, HINTED);
     }
   }
@@ -201,7 +204,7 @@ export class Matcher {
       while (list.at(-1)?.partner !== undefined) list.pop();
       this.#propose(
         a,
-        list.slice(-REACH).findLast((b) => this.#rate(a, b) === EXACT),
+        list.slice(-SEARCH_LIMIT).findLast((b) => this.#rate(a, b) === EXACT),
       );
       this.#takeUpTo(HINTED);
     }

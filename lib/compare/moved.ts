@@ -3,7 +3,10 @@ import { countLeading } from '../common/search.js';
 import { type Item, tailOf } from './item.js';
 import type { Outline } from './outline.js';
 
-/** A block that was split or merged shares its header or its jump with the other, or has lost both. */
+/**
+ * Whether two headers stand for the same place. A block that was split or merged shares its header or its jump with its
+ * counterpart, or has lost both.
+ */
 function isSamePlace(from: Item, to: Item): boolean {
   if (from.partner === to || tailOf(from).partner === tailOf(to)) return true;
   const isDissolved = (header: Item): boolean =>
@@ -32,9 +35,9 @@ export function findMoved({ headers }: Outline): Set<Item> {
     const stayed: Item[] = [];
     for (const item of header.members) {
       const { partner } = item;
-      if (partner === undefined || partner.role === 'loose') continue;
+      if (partner === undefined || partner.role === 'dangling') continue;
       if (item.role !== partner.role) moved.add(item);
-      else if (item.role === 'listed') {
+      else if (item.role === 'head') {
         if (header.partner !== partner.header && (header.partner ?? partner.header.partner)) moved.add(item);
       } else if (item.instruction!.opcode.isControl) {
         // A jump ends up in another block whenever its own is split, but two may not trade places.

@@ -7,7 +7,7 @@ import { linkGraph } from '../il/link.js';
 import type { Value } from '../il/value.js';
 import { ALL_DETAILS, chooseDetails, type DetailOptions, type Details } from './details.js';
 import { dialectOf } from '../vm/dialect.js';
-import { isToldByType, VALUE_NAME } from './facets.js';
+import { isIdentifiedByType, VALUE_NAME } from './properties.js';
 import { type Outline, outlineOf, phiSourcesOf } from './outline.js';
 import { assertionUrisOf, type HashLabeler, stableAttributes, stableData, stableName } from '../vm/stable.js';
 
@@ -25,7 +25,9 @@ class Numbering<Old> {
   }
 }
 
-/** A move stays when it is evidence: the VM cut the goto off it, or it stands where nothing may. */
+/**
+ * Drops register moves. One stays if the verifier needs it: the VM cut the goto off its line, or it is out of place.
+ */
 function dropMoves(block: Block): void {
   block.moves = undefined;
   const end = block.body.findIndex(({ opcode }) => opcode.isControl);
@@ -48,7 +50,7 @@ function stripInstruction(instruction: Instruction, details: Details): void {
   stripNode(instruction, details);
   if (!details.ranges) instruction.range = undefined;
   if (details.types) return;
-  if (!isToldByType(instruction)) instruction.type = undefined;
+  if (!isIdentifiedByType(instruction)) instruction.type = undefined;
   delete instruction.attributes.result_type;
 }
 
@@ -125,7 +127,7 @@ function renumberValues(graph: FlowGraph, { items }: Outline): void {
   };
   for (const { value } of items) if (value !== undefined) note(value);
   // The second half of a pair is a value of its own where it is used alone.
-  for (const { facets } of items) facets.mentions.forEach(note);
+  for (const { properties } of items) properties.mentions.forEach(note);
   eachUse(graph, ({ value, type }) => {
     note(value);
     replaceValues(type, note);

@@ -6,13 +6,19 @@ import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import { orderHeaders, orderPool, orderPredecessors } from './canonical-order.js';
 import { dart3NameOf, type Dialect } from '../vm/dialect.js';
-import { blockFacets, type Facets, instructionFacets, useNotes, type View } from './facets.js';
+import {
+  blockProperties,
+  type Properties,
+  instructionProperties,
+  useNotes,
+  type Criteria,
+} from './properties.js';
 import { Item, jumpOf, type Role } from './item.js';
 import { assertionUrisOf } from '../vm/stable.js';
 
 export interface Outline {
   readonly headers: readonly Item[];
-  /** Each header followed by its members; then the loose items, in the order that they are named. */
+  /** Each header followed by its members; then the dangling items, in the order that they are named. */
   readonly items: readonly Item[];
 }
 
@@ -23,35 +29,38 @@ export function phiSourcesOf(block: Block): readonly Block[] {
   return declared === undefined || isCutShort ? block.predecessors : declared;
 }
 
-function keyOf(subject: Block | Instruction, { distance }: View): string {
+function keyOf(subject: Block | Instruction, { distance }: Criteria): string {
   if ('opcode' in subject) return distance === 'same' ? subject.opcode.name : dart3NameOf(subject.opcode);
   // JSON calls every function entry by one name.
   return `[${distance === 'other-format' && subject.kind === 'unchecked' ? 'normal' : subject.kind}]`;
 }
 
-function facetsOf(subject: Block | Instruction, view: View): Facets {
-  return 'opcode' in subject ? instructionFacets(subject, view) : blockFacets(subject, view);
+function propertiesOf(subject: Block | Instruction, criteria: Criteria): Properties {
+  return 'opcode' in subject ? instructionProperties(subject, criteria) : blockProperties(subject, criteria);
 }
 
-function statedFacets(graph: FlowGraph, view: View): Set<string> {
+function statedProperties(graph: FlowGraph, criteria: Criteria): Set<string> {
   const stated = new Set<string>();
   for (const subject of graph.blocks.flatMap((block) => [block, ...instructionsOf(block)])) {
-    for (const name of facetsOf(subject, view).firm.keys()) stated.add(keyOf(subject, view) + name);
+    for (const name of propertiesOf(subject, criteria).required.keys())
+      stated.add(keyOf(subject, criteria) + name);
   }
   return stated;
 }
 
-/** What both graphs state of each opcode. With only that in its label, an item looks the same in both. */
-export function sharedFacets(a: FlowGraph, b: FlowGraph, view: View): Set<string> {
-  const stated = statedFacets(a, view);
-  return new Set([...statedFacets(b, view)].filter((facet) => stated.has(facet)));
+/**
+ * The properties that both graphs state for each opcode. With only those in its label, an item looks the same in both.
+ */
+export function sharedProperties(a: FlowGraph, b: FlowGraph, criteria: Criteria): Set<string> {
+  const stated = statedProperties(a, criteria);
+  return new Set([...statedProperties(b, criteria)].filter((property) => stated.has(property)));
 }
 
 class OutlineBuilder {
   readonly #items = new Map<Block | Instruction | Value | string, Item>();
 
   constructor(
-    readonly view: View,
+    readonly criteria: Criteria,
     readonly hasOrderedTables: boolean,
   ) {}
 
@@ -61,8 +70,8 @@ class OutlineBuilder {
 
   /** Printers differ in which moves of arguments they show. */
   #isCompared({ opcode: { classes } }: Instruction): boolean {
-    if (classes.has('move')) return this.view.details.moves;
-    return !classes.has('argument') || this.view.distance === 'same';
+    if (classes.has('move')) return this.criteria.details.moves;
+    return !classes.has('argument') || this.criteria.distance === 'same';
   }
 
   #add(subject: Block | Instruction | Value | string, item: Item): Item {
@@ -72,32 +81,33 @@ class OutlineBuilder {
   }
 
   #addDefined(subject: Block | Instruction, role: Role): Item {
-    const key = keyOf(subject, this.view);
-    const facets = facetsOf(subject, this.view);
-    const { shared } = this.view;
+    const key = keyOf(subject, this.criteria);
+    const properties = propertiesOf(subject, this.criteria);
+    const { shared } = this.criteria;
     if (shared !== undefined)
-      for (const name of facets.firm.keys()) if (!shared.has(key + name)) facets.firm.delete(name);
-    return this.#add(subject, new Item(role, key, facets));
+      for (const name of properties.required.keys())
+        if (!shared.has(key + name)) properties.required.delete(name);
+    return this.#add(subject, new Item(role, key, properties));
   }
 
   addBlock(block: Block): Item {
     const header = this.#addDefined(block, 'block');
     header.block = block;
     header.hasUnorderedSuccessors = block.kind === 'graph';
-    const listedCount = block.initialDefinitions.length + block.phis.length;
+    const headCount = block.initialDefinitions.length + block.phis.length;
     let previous = header;
     instructionsOf(block).forEach((instruction, place) => {
       if (!this.#isCompared(instruction)) return;
-      const role = place < listedCount ? 'listed' : 'body';
+      const role = place < headCount ? 'head' : 'body';
       const item = this.#addDefined(instruction, role);
       item.instruction = instruction;
       item.value = instruction.result;
       item.header = header;
       item.hasUnorderedSuccessors =
         instruction.opcode.successorCount === 'any' &&
-        (!this.hasOrderedTables || this.view.distance !== 'same');
+        (!this.hasOrderedTables || this.criteria.distance !== 'same');
       header.members.push(item);
-      if (role === 'listed') return;
+      if (role === 'head') return;
       item.previous = previous;
       previous.next = item;
       previous = item;
@@ -108,7 +118,7 @@ class OutlineBuilder {
   #headerOf(block: Block): Item {
     let header = this.#items.get(block);
     if (header === undefined) {
-      header = this.#add(block, new Item('loose', '[undefined]'));
+      header = this.#add(block, new Item('dangling', '[undefined]'));
       header.block = block;
     }
     return header;
@@ -120,7 +130,7 @@ class OutlineBuilder {
     const subject = value.kind === 'ssa' ? value : value.name;
     let item = this.#items.get(subject);
     if (item === undefined) {
-      item = this.#add(subject, new Item('loose', value.kind === 'ssa' ? 'v' : value.name));
+      item = this.#add(subject, new Item('dangling', value.kind === 'ssa' ? 'v' : value.name));
       item.value = value;
     }
     return item;
@@ -129,7 +139,7 @@ class OutlineBuilder {
   link(header: Item): void {
     const block = header.block!;
     header.successors = block.entrySuccessors.map((successor) => this.#headerOf(successor));
-    header.mentions = header.facets.mentions.map((value) => this.#itemOf(value));
+    header.mentions = header.properties.mentions.map((value) => this.#itemOf(value));
     header.predecessors = phiSourcesOf(block).map((source) => {
       const from = this.#headerOf(source);
       return jumpOf(from) ?? from;
@@ -137,7 +147,7 @@ class OutlineBuilder {
     let moved: Value[] = [];
     for (const instruction of instructionsOf(block)) {
       let inputs = instruction.inputs.map((use) => use.value);
-      if (this.view.distance !== 'same' && instruction.opcode.classes.has('argument'))
+      if (this.criteria.distance !== 'same' && instruction.opcode.classes.has('argument'))
         moved.push(...inputs.slice(0, 1));
       const passed = callArguments(instruction);
       // Each printer has calls whose arguments it shows only in the moves before them.
@@ -146,8 +156,8 @@ class OutlineBuilder {
       const item = this.#items.get(instruction);
       if (item === undefined) continue;
       item.inputs = inputs.map((value) => this.#itemOf(value));
-      if (this.view.distance === 'same') item.notes = useNotes(instruction, this.view);
-      item.mentions = item.facets.mentions.map((value) => this.#itemOf(value));
+      if (this.criteria.distance === 'same') item.notes = useNotes(instruction, this.criteria);
+      item.mentions = item.properties.mentions.map((value) => this.#itemOf(value));
       item.successors = instruction.successors.map((successor) => this.#headerOf(successor));
     }
   }
@@ -167,28 +177,27 @@ function forgetTableEdges(headers: readonly Item[]): void {
 
 function listItems(headers: readonly Item[]): Item[] {
   const items = headers.flatMap((header) => [header, ...header.members]);
-  const loose = new Set<Item>();
+  const dangling = new Set<Item>();
   for (const item of items) {
     for (const links of [item.inputs, item.mentions, item.successors, item.predecessors]) {
-      for (const linked of links) if (linked.role === 'loose') loose.add(linked);
+      for (const linked of links) if (linked.role === 'dangling') dangling.add(linked);
     }
-    for (const input of item.inputs) input.users.push(item);
   }
-  const all = items.concat([...loose]);
+  const all = items.concat([...dangling]);
   all.forEach((item, index) => {
     item.index = index;
   });
   return all;
 }
 
-export function outlineOf(graph: FlowGraph, view: View, dialect: Dialect): Outline {
+export function outlineOf(graph: FlowGraph, criteria: Criteria, dialect: Dialect): Outline {
   const builder = new OutlineBuilder(
-    { ...view, assertionUris: assertionUrisOf(graph) },
+    { ...criteria, assertionUris: assertionUrisOf(graph) },
     dialect.printer === 'json' || graph.facts.has('ordered_tables'),
   );
   const inDumpOrder = graph.blocks.map((block) => builder.addBlock(block));
   for (const header of inDumpOrder) builder.link(header);
-  if (view.distance !== 'same') forgetTableEdges(inDumpOrder);
+  if (criteria.distance !== 'same') forgetTableEdges(inDumpOrder);
   const headers = orderHeaders(graph, inDumpOrder, builder.items);
   orderPredecessors(headers);
   if (headers[0]?.block!.kind === 'graph') orderPool(headers[0], headers);

@@ -7,7 +7,7 @@ import { labelColours, refineByAllLinks } from './colours.js';
 import { chooseDetails, NO_DETAILS } from './details.js';
 import { dialectOf, distanceBetween } from '../vm/dialect.js';
 import { type DiffOptions, diffGraphs, type GraphDiff } from './diff.js';
-import type { View } from './facets.js';
+import type { Criteria } from './properties.js';
 import { outlineOf } from './outline.js';
 import { stableName } from '../vm/stable.js';
 
@@ -64,7 +64,7 @@ export function programEntryOf(graph: FlowGraph): ProgramEntry {
   return { name: graph.name, load: () => graph };
 }
 
-/** A graph's items as colours: by label, and by what lies a few links around each. */
+/** A summary of a graph for finding its most similar namesake: how often each colour occurs among its items. */
 interface Sketch {
   readonly graph: FlowGraph;
   readonly colours: Map<number, number>;
@@ -72,8 +72,8 @@ interface Sketch {
   readonly sum: number;
 }
 
-function sketchOf(graph: FlowGraph, view: View): Sketch {
-  const { items } = outlineOf(graph, view, dialectOf(graph));
+function sketchOf(graph: FlowGraph, criteria: Criteria): Sketch {
+  const { items } = outlineOf(graph, criteria, dialectOf(graph));
   const near = labelColours(items);
   let far = near;
   for (let round = 0; round < COLOUR_ROUNDS; round++) far = refineByAllLinks(items, far);
@@ -104,9 +104,9 @@ function* diffNamesakes(
     return;
   }
   const distance = distanceBetween(dialectOf(before[0]!), dialectOf(after[0]!));
-  const view = { details: chooseDetails(NO_DETAILS, options), distance };
-  const left = new Set(before.map((graph) => sketchOf(graph, view)));
-  const right = new Set(after.map((graph) => sketchOf(graph, view)));
+  const criteria = { details: chooseDetails(NO_DETAILS, options), distance };
+  const left = new Set(before.map((graph) => sketchOf(graph, criteria)));
+  const right = new Set(after.map((graph) => sketchOf(graph, criteria)));
 
   // Two namesakes that have swapped their code look just like two that have kept it.
   const maySwap = new Set([...left, ...right].map(({ sum }) => sum)).size > 1;

@@ -7,7 +7,7 @@ import { type GraphDiff, isMove } from './diff.js';
 import type { FunctionDiff } from './programs.js';
 import { type DiffLine, unifiedLines } from './unified.js';
 
-/** Instructions, but for the last four. Those that moved count as changed too. */
+/** The first four count instructions. Those that moved count as changed too. */
 export interface DiffCounts {
   added: number;
   removed: number;

@@ -1,4 +1,4 @@
-/* A diff as lines to read. Each line has the names that its own dump gave, and context has the second's. */
+/* A diff as lines to read. A changed line uses the names of its own dump, and a context line those of the second. */
 import { append } from '../common/maps.js';
 import { type PrintOptions, printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
 import { type Block, instructionsOf } from '../il/block.js';
@@ -19,7 +19,7 @@ interface PlacedLine extends DiffLine {
 type Subject = Block | Instruction;
 
 /** The first graph's lines that the second lacks, by the second graph's line that they follow. */
-type Losses = Map<Subject | undefined, Subject[]>;
+type Removals = Map<Subject | undefined, Subject[]>;
 
 function isBlock(subject: Subject): subject is Block {
   return 'body' in subject;
@@ -72,32 +72,32 @@ class UnifiedView {
     this.lines.push({ sign, text: sign === ' ' ? text : text + this.#remark(subject, sign), block });
   }
 
-  #findLosses(): Losses {
-    const losses: Losses = new Map();
+  #findRemovals(): Removals {
+    const removals: Removals = new Map();
     let anchor: Subject | undefined;
     for (const block of this.diff.blockOrders[0]) {
       for (const subject of [block, ...instructionsOf(block)]) {
         const partner = this.#partnerOf(subject);
         if (this.#gone.has(subject) || this.#hasMoved(subject)) {
-          append(losses, anchor, subject);
+          append(removals, anchor, subject);
         } else if (partner !== undefined) {
           anchor = partner;
         }
       }
     }
-    return losses;
+    return removals;
   }
 
   build(): PlacedLine[] {
-    const losses = this.#findLosses();
-    const addLosses = (anchor: Subject | undefined, within: Block | undefined): void => {
+    const removals = this.#findRemovals();
+    const addRemovals = (anchor: Subject | undefined, within: Block | undefined): void => {
       let block = within;
-      for (const lost of losses.get(anchor) ?? []) {
+      for (const lost of removals.get(anchor) ?? []) {
         if (isBlock(lost)) block = lost;
         this.#add('-', lost, block ?? (lost as Instruction).block!);
       }
     };
-    addLosses(undefined, undefined);
+    addRemovals(undefined, undefined);
     for (const block of this.diff.blockOrders[1]) {
       for (const subject of [block, ...instructionsOf(block)]) {
         const partner = this.#partnerOf(subject);
@@ -108,7 +108,7 @@ class UnifiedView {
           this.#add('-', partner, block);
           this.#add('+', subject, block);
         }
-        addLosses(subject, block);
+        addRemovals(subject, block);
       }
     }
     return this.lines;

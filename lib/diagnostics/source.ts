@@ -1,3 +1,4 @@
+/* Input text, and the mapping from offsets in it to lines, columns and excerpts. */
 import { countLeading } from '../common/search.js';
 
 /** A line and a column of an input file. Both start at 1. */

@@ -1,3 +1,4 @@
+/* Removes temporary files and stops child processes even when dartil exits early. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -2,7 +2,7 @@ import { getSystemErrorMap } from 'node:util';
 import { aboutInput, type Diagnostic, type Note } from '../diagnostics/diagnostic.js';
 import type { RuleId } from '../diagnostics/rules.js';
 
-/** A file or a tool let us down. It is the user's to mend, so it is reported without a stack trace. */
+/** A problem with a file or a tool. The user can fix it, so it is reported without a stack trace. */
 export class FileError extends Error {
   readonly diagnostic: Diagnostic;
 
@@ -16,7 +16,7 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
-/** Words an error of the operating system or of zlib for a person. Any other is our bug, and is thrown on. */
+/** Turns an error of the operating system or of zlib into a readable one. Any other is our bug, and is rethrown. */
 export function toFileError(error: unknown, file: string, action: string): FileError {
   if (error instanceof FileError) return error;
   const code = errorCode(error);

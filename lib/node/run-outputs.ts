@@ -8,12 +8,12 @@ import { isDartFile, STANDARD_INPUT } from './files.js';
 import { AtomicFile, writeFileAtomically } from './output.js';
 import { watchInputs } from './read-log.js';
 
-/** An output would destroy something. It is no `FileError`, because work goes on after one of those. */
+/** An output would overwrite something. This is not a `FileError`, since a run continues after one of those. */
 export class OutputClash extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(output: string, victim: string) {
-    super(`will not write to ${output}: it is ${victim}`);
+  constructor(output: string, occupant: string) {
+    super(`will not write to ${output}: it is ${occupant}`);
     const notes = ['name another output'];
     this.diagnostic = aboutInput(output, {
       severity: 'error',
@@ -34,10 +34,7 @@ function realPathOf(path: string): string {
   }
 }
 
-/**
- * What all the names of one file have in common, given a path or a descriptor. A device or a pipe has no identity,
- * since writing to it replaces nothing.
- */
+/** A key that is equal for all paths to one file. A device or a pipe has none, since writing to it replaces nothing. */
 function identityOf(file: string | number): string | undefined {
   let stats: BigIntStats | undefined;
   try {
@@ -66,10 +63,10 @@ export class RunOutputs {
   protect(path: string): void {
     const identity = identityOf(path === STANDARD_INPUT ? 0 : path);
     if (identity === undefined) return;
-    const victim = path === STANDARD_INPUT ? 'the file on standard input' : `the input ${path}`;
+    const occupant = path === STANDARD_INPUT ? 'the file on standard input' : `the input ${path}`;
     const output = this.#outputs.get(identity);
-    if (output !== undefined) throw new OutputClash(output, victim);
-    this.#inputs.set(identity, victim);
+    if (output !== undefined) throw new OutputClash(output, occupant);
+    this.#inputs.set(identity, occupant);
   }
 
   /** Declares an output, once. */
@@ -104,8 +101,8 @@ export class RunOutputs {
 
   /** Puts a file in place at once, for what must outlive a run that is killed. */
   saveNow(path: string, data: string | Uint8Array): void {
-    const victim = this.#inputs.get(identityOf(path) ?? '');
-    if (victim !== undefined) throw new OutputClash(path, victim);
+    const occupant = this.#inputs.get(identityOf(path) ?? '');
+    if (occupant !== undefined) throw new OutputClash(path, occupant);
     writeFileAtomically(path, data);
   }
 
@@ -117,8 +114,8 @@ export class RunOutputs {
   }
 
   /**
-   * Ends a run that has no answer, and returns the paths of the drafts that were dropped. Each of `reports` says
-   * itself what went wrong, so it is still put in place where that replaces nothing.
+   * Ends a run that failed, and returns the paths of the drafts that were dropped. A draft among `reports` describes
+   * the failure itself, so it is still put in place if that replaces nothing.
    */
   discard(reports: readonly string[] = []): string[] {
     this.#stopWatching();
@@ -135,8 +132,8 @@ export class RunOutputs {
   #claim(identity: string | undefined, name: string): void {
     if (identity === undefined) return;
     const other = this.#outputs.get(identity);
-    const victim = other === undefined ? this.#inputs.get(identity) : `already an output, as ${other}`;
-    if (victim !== undefined) throw new OutputClash(name, victim);
+    const occupant = other === undefined ? this.#inputs.get(identity) : `already an output, as ${other}`;
+    if (occupant !== undefined) throw new OutputClash(name, occupant);
     this.#outputs.set(identity, name);
   }
 }

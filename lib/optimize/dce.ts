@@ -60,7 +60,10 @@ function removeDeadCode(graph: FlowGraph, context: PassContext): void {
   }
 }
 
-/** For each block, an instruction in or below it whose uses the dump hides: in the block itself, the last one. */
+/**
+ * Maps a block to an instruction, in it or in a block that it dominates, that may have uses which the dump does not
+ * show. Within one block the last such instruction is taken.
+ */
 function findHiddenUsers(graph: FlowGraph): Map<Block, Instruction> {
   let showsEnvironments = false;
   let hasDetachedObjects = false;

@@ -1,4 +1,4 @@
-/* The frame that an instruction needs if it is to throw or deoptimize before its loop instead of in it. */
+/* Finds the environment and deopt id (here a frame) for an instruction that is hoisted and may throw or deoptimize. */
 import { hidesTryRegions } from '../analysis/implicit-edges.js';
 import type { Block } from '../il/block.js';
 import { copyEnvironment } from '../il/clone.js';
@@ -35,8 +35,8 @@ export function frameOfJump(preheader: Block): Frame {
 }
 
 /**
- * For an instruction of a loop's header that no side effect precedes. `isAvailable` tells the values that exist
- * before the loop. Undefined when no frame is valid there.
+ * The frame with which an instruction can run in the preheader, or undefined if none is valid there. The instruction
+ * must be in the loop's header, with no side effect before it. `isAvailable` says which values exist before the loop.
  */
 export function frameBeforeLoop(
   instruction: Instruction,

@@ -26,7 +26,10 @@ export const gvn: Pass = {
 class Numbering {
   readonly #dominators: DominatorTree;
   readonly #heap: EffectNumbers;
-  /** The walk never returns to a subtree, so an entry that does not dominate is of no more use. */
+  /**
+   * The latest instruction with each key. One is enough: the walk never returns to a dominator subtree that it has
+   * left.
+   */
   readonly #table = new Map<string, Instruction>();
   /** The earlier value that a value is known to equal. It stands for the value in keys. */
   readonly #leaders = new Map<Value, Value>();
@@ -78,9 +81,9 @@ class Numbering {
     }
     if (phi.attributes.is_dead) return true;
     const key = `phi ${phi.block!.id} ${phi.representation} ${values.map(({ name }) => name).join()}`;
-    const twin = this.#findOrAdd(key, phi);
-    if (!twin?.result || !fitsResultOf(twin.result, phi)) return true;
-    this.#replace(phi, twin.result, 'merged', `the same as ${mention(twin)}`);
+    const earlier = this.#findOrAdd(key, phi);
+    if (!earlier?.result || !fitsResultOf(earlier.result, phi)) return true;
+    this.#replace(phi, earlier.result, 'merged', `the same as ${mention(earlier)}`);
     return false;
   }
 
@@ -155,7 +158,7 @@ class Numbering {
     if (load.attributes.throws_access_error && !earlier.attributes.throws_access_error) return false;
     if (mayInitialize(load, this.graph) && !earlier.attributes.calls_initializer && mayBeSentinel(value))
       return false;
-    // Two types under one name are two fields.
+    // If two loads of one field name differ in type, they read different fields.
     const differInType = earlier.type && load.type && spell(earlier.type) !== spell(load.type);
     if (!isStore && assumption !== undefined && load.attributes.array_class === undefined && differInType)
       return false;

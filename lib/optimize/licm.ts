@@ -1,6 +1,6 @@
 /*
- * Loop-invariant code motion. A walk in reverse postorder plans how far out each instruction can go; a walk back
- * takes each trivial one only as far as something that uses it; then all are moved.
+ * Loop-invariant code motion, in three steps. A walk in reverse postorder plans how far out each instruction can go. A
+ * backward walk then limits each trivial instruction to going as far as its users do. Last, all are moved.
  */
 import { Analyses } from '../analysis/analyses.js';
 import type { Loop, LoopForest } from '../analysis/loops.js';
@@ -30,9 +30,9 @@ export const licm: Pass = {
 interface Hoist {
   /** The outermost loop that the instruction leaves. */
   readonly loop: Loop;
-  /** Only for one that can throw or deoptimize. */
+  /** Set only for an instruction that can throw or deoptimize. */
   readonly frame?: Frame | undefined;
-  /** The last such instruction before it, which it must not overtake. */
+  /** The last hoisted instruction before it that can throw or deoptimize, which it must not overtake. */
   readonly follows?: Instruction | undefined;
 }
 
@@ -186,7 +186,7 @@ class Hoisting {
       );
       if (frame) Object.assign(instruction, frame);
       else if (instruction.environment) instruction.environment = frameOfJump(preheader).environment;
-      // These may have come from a branch in the loop.
+      // The range, and a type derived from it, may rest on a branch in the loop that no longer comes first.
       if (instruction.range && !instruction.opcode.classes.has('load')) instruction.type = undefined;
       instruction.range = undefined;
       if (takesAnyObject(instruction, this.graph)) for (const use of instruction.inputs) use.type = undefined;

@@ -3,7 +3,7 @@ import { gvn } from './gvn.js';
 import { licm } from './licm.js';
 import type { Pass } from './pass.js';
 
-/** In the order that suits them. */
+/** In the order in which they work best together. */
 export const BUILT_IN_PASSES: readonly Pass[] = [gvn, licm, dce];
 
 /** The built-in passes with these names, or a message that says what is wrong with the list. */

@@ -1,3 +1,4 @@
+/* Runs optimization passes over a graph, and refuses a graph that cannot be rewritten safely. */
 import { Analyses } from '../analysis/analyses.js';
 import { type Diagnostic, diagnose, type Finding } from '../diagnostics/diagnostic.js';
 import type { RuleId, Severity } from '../diagnostics/rules.js';

@@ -25,7 +25,7 @@ const CHECK_NULL = opcodeNamed('CheckNull');
 
 /** Changes the graph in place, and returns how many calls it bound. */
 export function bindCalls(graph: FlowGraph, traced: TracedGraphs): number {
-  if (!traced.isShipped(graph)) return 0;
+  if (!traced.isInBinary(graph)) return 0;
   const uses = traced.functionsOf(graph).flatMap(({ edges }) => edges);
   let bound = 0;
   for (const block of graph.blocks) {
@@ -41,7 +41,7 @@ export function bindCalls(graph: FlowGraph, traced: TracedGraphs): number {
   return bound;
 }
 
-/** All that a call may run, given what the trace says that its function uses. Empty where that is not known. */
+/** Every function that a call may run, given the trace's edges from the caller. Empty if that is not known. */
 function possibleTargets(call: Instruction, uses: readonly ProgramEdge[]): Entity[] {
   const reference = call.isCut ? undefined : referenceOfCall(call);
   if (typeof reference?.name !== 'string' || call.attributes.function !== undefined) return [];
@@ -58,7 +58,9 @@ function isNamed({ name }: Entity, member: string): boolean {
   return own === undefined ? spelled.endsWith(`:${member}`) : own === member;
 }
 
-/** The methods of every class count, reached or not: other roots may be handed any object. */
+/**
+ * The methods that may answer an instance call. Unreached classes count too, since other roots may be given any object.
+ */
 function possibleAnswers(call: Instruction, selector: string, uses: readonly ProgramEdge[]): Entity[] {
   const name = visibleName(selector);
   // A `dyn:` call may meet any object, and must then throw. Closures answer `call` with no method of that name.

@@ -1,3 +1,4 @@
+/* Collects the JIT's type feedback for each call site, merging the many graphs in which a dump prints one site. */
 import { Analyses } from '../analysis/analyses.js';
 import type { LoopForest } from '../analysis/loops.js';
 import { append } from '../common/maps.js';
@@ -35,7 +36,10 @@ interface Site {
 export class CallSiteCollector {
   /** Names for the class ids in S-expressions, as far as the graphs tell. */
   readonly classNames = new Map<number, string>();
-  /** The AOT compiler's caches are empty and its counts invented. Not every graph shows which compiler made it. */
+  /**
+   * Sites from AOT dumps are dropped, since their caches are empty and their counts invented. Not every graph shows
+   * which compiler made it, so this is decided by file.
+   */
   readonly #aotFiles = new Set<string | undefined>();
   readonly #jitFiles = new Set<string | undefined>();
   readonly #sites: Site[] = [];
@@ -85,7 +89,9 @@ export class CallSiteCollector {
       .sort((a, b) => b.count - a.count);
   }
 
-  /** Records one printing. Undefined when it is an inlined copy of another function's site. */
+  /**
+   * Finds or adds the site of a printed call. Undefined when the call is an inlined copy of another function's site.
+   */
   #siteOf(
     { name, source }: FlowGraph,
     call: Instruction,
@@ -130,7 +136,10 @@ export function callSitesOf(graphs: Iterable<FlowGraph>): CallSite[] {
   return collector.sites();
 }
 
-/** A cache stands still during a compilation, and only grows between two. Its digest has some of its targets. */
+/**
+ * Whether `next` may be a later state of the site. An inline cache does not change during a compilation, and only grows
+ * between two. The compiler's `Targets[…]` list holds some of the cache's targets.
+ */
 function canBecome(site: Site, next: SiteFeedback, compilation?: string): boolean {
   const areCaches = site.feedback.source === 'cache' && next.source === 'cache' && hasClasses(next);
   if (areCaches && compilation !== undefined && compilation === site.compilation) return false;
@@ -145,12 +154,12 @@ function hasClasses({ checks }: SiteFeedback): boolean {
   return checks.some(({ classes }) => classes.length > 0);
 }
 
-/** Counts only grow, so the higher is the later. Of two alike, the cache says more than its digest. */
+/** Counts only grow, so the higher is the later. Where they are equal, a cache says more than a list of targets. */
 function merge(known: SiteFeedback, next: SiteFeedback): SiteFeedback {
   const isFuller =
     next.source === 'cache' && (known.source !== 'cache' || next.checks.length > known.checks.length);
   const isLater = next.count > known.count || (next.count === known.count && isFuller && hasClasses(next));
-  // The digest of a megamorphic cache mixes in the classes of other sites, so the cache itself is the better source.
+  // The target list of a megamorphic call mixes in the classes of other sites, so the cache itself is the better source.
   const areBothMegamorphic = known.kind === 'megamorphic' && next.kind === 'megamorphic';
   const prefersNext = areBothMegamorphic && known.source !== next.source ? next.source === 'cache' : isLater;
   const best = prefersNext ? next : known;

@@ -7,7 +7,7 @@ import { classOfConstructor } from '../vm/members.js';
 /** Every target keeps an integer of this size in a Smi. */
 const SMI_LIMIT = 2n ** 30n;
 
-/** Adds what a graph shows of the class table, which no dump holds: a name for each class id that it can tell. */
+/** No dump holds the class table. This adds to `names` each class id whose name the graph gives away. */
 export function learnClassNames(graph: FlowGraph, names: Map<number, string>): void {
   eachInstruction(graph, (instruction) => {
     const { attributes, type, inputs } = instruction;

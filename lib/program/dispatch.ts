@@ -1,3 +1,6 @@
+/*
+ * Connects each selector that is sent to the methods that may answer it, in a program that is known only by its graphs.
+ */
 import { append } from '../common/maps.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Declaration } from './function-index.js';
@@ -12,11 +15,14 @@ import {
   selectorsTearingOff,
 } from './selectors.js';
 
-/** With more possible heirs than this, one of them is taken to be allocated, which keeps the edges linear. */
-const MAX_LISTED_HEIRS = 8;
+/**
+ * With more classes than this that may inherit a method, one is assumed to be allocated. That keeps the edge count
+ * linear.
+ */
+const MAX_LISTED_INHERITORS = 8;
 const ANY_SELECTOR_KEY = 'any selector';
 
-/** The key of the selector that a send reference names. Private keys go: not every format has them. */
+/** The key of the selector that a send names. Private keys are dropped, since not every format has them. */
 function selectorKeyOf({ kind, name }: Reference): string {
   if (typeof name !== 'string') return ANY_SELECTOR_KEY;
   return kind === 'visible-send' ? visibleKey(name) : withoutPrivateKeys(name);
@@ -33,13 +39,13 @@ function visibleKey(name: string): string {
 }
 
 /**
- * Adds the edges from each selector that is sent to the members that may answer it. No dump has the class
- * hierarchy, so beside the certain edge, which needs the member's own class, a guess stands for its subclasses.
+ * No dump has the class hierarchy. So each method gets a certain edge, which needs its own class to be allocated, and
+ * guessed edges for the classes that may inherit it.
  */
 export function connectMethods(program: Program, declarations: readonly Declaration[]): void {
   const methods = declarations.filter(isDispatchable);
   connectCallsThroughGetters(program, methods);
-  const heirs = new Heirs(program, methods);
+  const inheritors = new Inheritors(program, methods);
   for (const method of methods) {
     for (const [key, kind] of routesTo(method)) {
       const selector = program.find('selector', key);
@@ -48,7 +54,7 @@ export function connectMethods(program: Program, declarations: readonly Declarat
       const isUnnamed = key === ANY_SELECTOR_KEY;
       if (owner !== undefined)
         program.connect(selector, kind, method.entity, { needs: owner, isGuess: isUnnamed });
-      for (const needs of heirs.of(method))
+      for (const needs of inheritors.of(method))
         program.connect(selector, kind, method.entity, { needs, isGuess: true });
     }
   }
@@ -80,7 +86,7 @@ function connectCallsThroughGetters(program: Program, methods: readonly Declarat
 }
 
 /** The allocated classes that might inherit a method: those that do not declare its name themselves. */
-class Heirs {
+class Inheritors {
   readonly #candidates: Entity[];
   readonly #declarers = new Map<string, string[]>();
   readonly #byName = new Map<string, readonly (Entity | undefined)[]>();
@@ -94,19 +100,19 @@ class Heirs {
     }
   }
 
-  /** Each is a condition for a guess. `undefined` is none: the method stays whatever is allocated. */
+  /** The classes of which any one, if allocated, may keep the method alive. `undefined` stands for no condition. */
   of(method: Declaration): readonly (Entity | undefined)[] {
     // Text hides the objects inside constants, and the runtime allocates the SDK's classes out of sight.
     if (!method.isCanonical || isSdkLibrary(method.library)) return [undefined];
-    let heirs = this.#byName.get(method.name);
-    if (heirs === undefined) {
+    let inheritors = this.#byName.get(method.name);
+    if (inheritors === undefined) {
       const declarers = new Set(this.#declarers.get(method.name));
-      heirs =
-        this.#candidates.length - declarers.size > MAX_LISTED_HEIRS
+      inheritors =
+        this.#candidates.length - declarers.size > MAX_LISTED_INHERITORS
           ? [undefined]
           : this.#candidates.filter(({ name }) => !declarers.has(name));
-      this.#byName.set(method.name, heirs);
+      this.#byName.set(method.name, inheritors);
     }
-    return heirs;
+    return inheritors;
   }
 }

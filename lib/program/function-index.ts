@@ -3,7 +3,7 @@ import { withoutPrivateKeys } from '../il/private-keys.js';
 import { canonicalMember, isConstructorName, isSdkLibrary, type Member, visibleName } from '../vm/members.js';
 import type { Entity } from './program.js';
 
-/** A function under one reading of its name. */
+/** A function with one way to parse its name. A text dump's names are ambiguous, so a function may have several. */
 export interface Declaration<Named = Entity> extends Member {
   readonly entity: Named;
 }

@@ -1,3 +1,4 @@
+/* Builds a `Program` from graphs alone, by resolving the names that each function mentions to other functions. */
 import type { ClassReference } from '../il/feedback.js';
 import type { ClassNames } from '../il/ic-data.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
@@ -29,7 +30,7 @@ export class Linker {
   readonly #index = new FunctionIndex();
   readonly #facts = new Map<Entity, FunctionFacts>();
   readonly #namedClosures = new Set<Entity>();
-  /** The input is seen to lack functions, so the only graph of a name may be a namesake of the real callee. */
+  /** The input is known to lack functions, so even the only graph with a callee's name may be of another function. */
   readonly #isPartial: boolean;
   /** Work that needs every reference to have been seen. */
   readonly #deferred: (() => void)[] = [];
@@ -139,7 +140,7 @@ export class Linker {
     }
   }
 
-  /** The entity that stands for all candidates of a reference, so that callers × candidates stays a sum. */
+  /** One entity for all candidates of a reference, so that N callers of M candidates take N + M edges and not N × M. */
   #group(reference: Reference, name: string, find: () => Declaration[], isUnnamed = false): Entity {
     const program = this.#program;
     const known = program.find('group', groupKeyOf(reference));
@@ -229,7 +230,10 @@ function mayBeClosure({ role, library, name }: Member): boolean {
   return role === 'closure' || role === 'tear-off' || (library === 'dart:ffi' && /^_?Ffi/.test(name));
 }
 
-/** The closures among constants are tear-offs. The embedder alone holds that of `main`, which would keep all. */
+/**
+ * The closures in constants are tear-offs. That of `main` is left out: only the embedder holds it, and it would keep
+ * everything alive.
+ */
 function mayBeInConstant(member: Member): boolean {
   return member.role === 'tear-off' && !isMain(member);
 }

@@ -1,3 +1,5 @@
+/* The model of a whole program: entities, and the edges by which one makes another live. */
+
 /** A `group` stands for the candidates of a reference that does not name one function. */
 export type EntityKind = 'function' | 'class' | 'field' | 'selector' | 'group';
 

@@ -24,7 +24,7 @@ export function pruneGraphs(graphs: Iterable<FlowGraph>, reachability: Reachabil
   const { program } = reachability;
   const all = [...graphs];
   const traced = program.source === 'trace' ? new TracedGraphs(program, all) : undefined;
-  const isTraceOfGraphs = traced !== undefined && traced.findStranger() === undefined;
+  const isTraceOfGraphs = traced !== undefined && traced.findUntracedGraph() === undefined;
   const undecided = findUndecided(reachability).functions;
   const functionsOf = (graph: FlowGraph): readonly Entity[] => {
     if (traced !== undefined) return isTraceOfGraphs ? traced.functionsOf(graph) : [];

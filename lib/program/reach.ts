@@ -1,3 +1,4 @@
+/* Computes which entities of a program are live, and the best chain from a root to each. */
 import { countLeading } from '../common/search.js';
 import type { ProgramEdge, Entity, Program } from './program.js';
 
@@ -46,7 +47,7 @@ export class Reachability {
 
 /**
  * The fixed point of the VM's precompiler. An edge with a condition has two premises, so this is Knuth's
- * "A generalization of Dijkstra's algorithm" (1977): an entity costs one step more than its dearer premise.
+ * "A generalization of Dijkstra's algorithm" (1977): an entity costs one step more than its costlier premise.
  * A plain search of the finished call graph could explain an allocation by the method that needs it.
  */
 export function computeReachability(
@@ -86,7 +87,7 @@ export function computeReachability(
 /** Cheapest first, and first come among equals, so that chains follow the order of the input. */
 class CostQueue {
   readonly #buckets = new Map<number, { readonly entities: Entity[]; next: number }>();
-  /** The costs that have a bucket, dearest first. Few are open at once, and a new one is seldom far from an end. */
+  /** The costs that have a bucket, highest first. Few are open at once, and a new one is seldom far from an end. */
   readonly #costs: number[] = [];
 
   push(entity: Entity, cost: number): void {

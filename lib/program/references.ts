@@ -1,3 +1,4 @@
+/* Lists what one graph refers to: callees, selectors, closures, fields and allocated classes. */
 import { calleeOf, classOfAllocation, selectorOf, targetNameOf } from '../il/calls.js';
 import { type DartValue, partsOf, resolveConstant } from '../il/dart-value.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';

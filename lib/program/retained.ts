@@ -4,7 +4,7 @@ import type { Entity } from './program.js';
 import type { Reachability } from './reach.js';
 import { isTracedTearOff } from '../vm/spelling.js';
 
-/** What would go if one function did: itself and all that it dominates. */
+/** What removing one function would free: itself and all that it dominates. */
 export interface Retention {
   readonly function: string;
   readonly functions: number;

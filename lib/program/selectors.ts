@@ -1,3 +1,4 @@
+/* Dart's rules for which selectors reach which instance members, shared by programs from graphs and from traces. */
 import type { ProgramEdgeKind, Entity, Program } from './program.js';
 
 const DYNAMIC = 'dyn:';

@@ -1,3 +1,4 @@
+/* Reads the type feedback of one printed call, and classifies the site by its number of receiver classes. */
 import { increment } from '../common/maps.js';
 import { selectorOf, targetNameOf } from '../il/calls.js';
 import type { CallTarget, ClassReference, ICCheck } from '../il/feedback.js';
@@ -16,7 +17,7 @@ interface SiteCheck {
   readonly count: number;
 }
 
-/** What one printing of a call says about its past. */
+/** The type feedback that one printed call shows. */
 export interface SiteFeedback {
   readonly selector: string;
   readonly kind: SiteKind;
@@ -26,7 +27,7 @@ export interface SiteFeedback {
   readonly count: number;
   /**
    * A cache counts only while its function runs unoptimized, which is the `warm-up`. A megamorphic one stops even
-   * sooner, and the compiler's digest then holds an `estimate`, from all the sites that send the selector.
+   * sooner, and the compiler's target list then holds an `estimate`, from all the sites that send the selector.
    */
   readonly countKind: 'warm-up' | 'estimate';
   /** The most frequent first. */
@@ -36,7 +37,7 @@ export interface SiteFeedback {
   readonly deoptReasons: readonly string[];
   /** The VM cut the line, so the last checks and their counts may be lost. */
   readonly isCut: boolean;
-  /** `cache` is what the program did. `targets` is the compiler's digest, which merges classes and drops some. */
+  /** `cache` is what the program did. `targets` is the compiler's summary, which merges classes and drops some. */
   readonly source: 'cache' | 'targets';
 }
 
@@ -68,7 +69,7 @@ export function feedbackOf(call: Instruction): SiteFeedback | undefined {
   return {
     selector: selectorOf(call) ?? '',
     kind: isMegamorphic ? 'megamorphic' : kindFor(receivers),
-    // The digest lacks the targets that were inlined, and one of its ranges may stand for one class or for many.
+    // The target list lacks the targets that were inlined, and one of its ranges may stand for one class or for many.
     isKindLowerBound: !isMegamorphic && (source === 'targets' || call.isCut),
     count: totalCount({ checks }),
     countKind: isMegamorphic && source === 'targets' ? 'estimate' : 'warm-up',

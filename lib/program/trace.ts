@@ -1,3 +1,4 @@
+/* Reads the precompiler's trace, which lists every function that it compiled and what each refers to. */
 import type { Source } from '../diagnostics/source.js';
 import { type JsonReport, readJsonReport } from './json-input.js';
 import { type ProgramEdgeKind, type Entity, Program } from './program.js';
@@ -29,7 +30,7 @@ export function readTrace(source: Source): JsonReport<Program> {
   });
 }
 
-/** The methods that can fail return what is wrong. */
+/** A method that can fail returns a string that says what is wrong. */
 class TraceReader {
   readonly #program = new Program('trace');
   readonly #entities: Entity[] = [];

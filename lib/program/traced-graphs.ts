@@ -9,7 +9,10 @@ export class TracedGraphs {
   readonly #functions = new Map<string, Entity[]>();
   readonly #graphNames = new Map<string, Set<string>>();
   readonly #lastGraphs = new Map<string, FlowGraph>();
-  /** If so, a constructor's graph that matches nothing in the trace is not merely spelled another way there. */
+  /**
+   * Every constructor of the trace has a graph. A constructor's graph with no match is then unused, and not just
+   * spelled differently.
+   */
   readonly #findsEveryConstructor: boolean;
 
   constructor(
@@ -45,13 +48,13 @@ export class TracedGraphs {
   }
 
   /** Whether the trace describes this very graph, and not what later passes or a second compilation made of it. */
-  isShipped(graph: FlowGraph): boolean {
+  isInBinary(graph: FlowGraph): boolean {
     const isTrial = isConstructor(graph) && this.#lastGraphs.get(graph.name) !== graph;
     return graph.facts.has('registers_allocated') && graph.missing.length === 0 && !isTrial;
   }
 
   /** A graph that shows the trace to be of another compilation. */
-  findStranger(): FlowGraph | undefined {
+  findUntracedGraph(): FlowGraph | undefined {
     return this.graphs.find(
       (graph) => graph.facts.has('jit') || (!isConstructor(graph) && this.functionsOf(graph).length === 0),
     );

@@ -1,6 +1,6 @@
 /*
- * That no chain leads to a function does not make it dead: the runtime may call it, or code that the input lacks.
- * This file tells the functions that are proved dead from those of which the input cannot tell.
+ * A function that no chain reaches need not be dead: the runtime may call it, and so may code that the input lacks.
+ * This file separates the functions that are proved dead from those of which the input cannot tell.
  */
 import { canonicalMember, isSdkLibrary, readingsOf, visibleName } from '../vm/members.js';
 import type { Entity, Program } from './program.js';

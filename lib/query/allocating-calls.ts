@@ -25,7 +25,9 @@ interface AllocationChain {
   readonly functions: readonly string[];
   /** Some call on the way has other possible callees. */
   readonly isOneOfSeveral: boolean;
-  /** What the last of them does, or with no functions the call itself. */
+  /**
+   * The allocation, or the call that could not be followed, in the last function. With no functions, the first call.
+   */
   readonly instruction: Instruction;
   /** Why `instruction`, which is then a call, could not be followed. */
   readonly obstacle: string | undefined;

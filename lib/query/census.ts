@@ -1,4 +1,3 @@
-/* A graph's size, and what its loops still contain. */
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import { allocationThrough, type Callees, NO_CALLEES, runsOtherCode } from './allocating-calls.js';
 import { COST_CLASSES, type CostClass, Costs } from './costs.js';

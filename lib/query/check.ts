@@ -27,7 +27,7 @@ export class CheckRun {
     for (const [check, count] of this.#met) {
       const failure = check.judge(graph, callees);
       if (failure !== undefined) found.push(failure);
-      // What a broken or partial graph lacks proves nothing.
+      // A broken or partial graph cannot pass, since what is forbidden may be in the part that is missing.
       if (failure === undefined && verdict === 'valid') this.#met.set(check, count + 1);
       else this.failed++;
     }

@@ -1,6 +1,6 @@
 /*
- * Holds graphs to an expectation. Some instructions certainly count and others only may, so a count is a range, and
- * an expectation is met only if all of that range is within its bounds.
+ * Checks graphs against an expectation. Some instructions certainly count and others only may, so a count is a range,
+ * and an expectation is met only if all of that range is within its bounds.
  */
 import type { Expectation, LoopPlace } from '../../grammar/expectation.js';
 import type { Loop, LoopForest } from '../analysis/loops.js';
@@ -24,7 +24,7 @@ import { isNamed, NameAudit } from './names.js';
 
 const MOST_LISTED = 20;
 
-/** Whether an error is no failure but the lack of an answer: a typo, or a `matching` that the input cannot decide. */
+/** Whether an error means "no answer" rather than "failed": a typo, or a `matching` that the input cannot decide. */
 export function givesNoAnswer({ rule }: Finding): boolean {
   return rule === 'cannot-match' || rule === 'unknown-name';
 }
@@ -157,7 +157,7 @@ function judgeCount(costs: Costs, expectation: Expectation, callees: Callees): D
   });
 }
 
-/** One expectation, held to each of the selected graphs in turn and then to the selection as a whole. */
+/** Checks one expectation against each selected graph in turn, and then against the selection as a whole. */
 export class ExpectationCheck {
   readonly #audit: NameAudit;
   #hasSeenLoop = false;

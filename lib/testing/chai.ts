@@ -44,7 +44,7 @@ interface GoldenStore {
 }
 
 /** What an assertion found. Without a `failure` it holds. */
-interface Outcome {
+interface AssertionResult {
   readonly failure?: string | undefined;
   readonly expected?: string;
   readonly actual?: string;
@@ -57,24 +57,25 @@ function rendered(diagnostics: readonly Diagnostic[]): string | undefined {
   return diagnostics.map((diagnostic) => renderDiagnostic(diagnostic)).join('\n') || undefined;
 }
 
-function graphsOf(subject: unknown, { function: name, pass }: SelectionOptions): FlowGraph[] {
-  if (typeof subject === 'string' || subject instanceof Uint8Array) {
-    const { graphs, diagnostics } = readGraphs(subject, { function: name, pass });
+function isDumpText(subject: unknown): subject is string | Uint8Array {
+  return typeof subject === 'string' || subject instanceof Uint8Array;
+}
+
+function select(
+  subject: unknown,
+  { function: name, pass }: SelectionOptions = {},
+  defaultPass: string,
+): FlowGraph[] {
+  if (isDumpText(subject)) {
+    const { graphs, diagnostics } = readGraphs(subject, { function: name, pass: pass ?? defaultPass });
     if (diagnostics.some(isError)) throw new NoAnswer(rendered(diagnostics.filter(isError)));
     return graphs;
   }
+  if ((name ?? pass) !== undefined)
+    throw new NoAnswer("'function' and 'pass' select from the text of a dump, not from graphs");
   const graphs: unknown[] = [subject].flat();
   if (graphs.length > 0 && graphs.every((graph) => graph instanceof FlowGraph)) return graphs;
   throw new NoAnswer('expected a graph, a list of at least one graph, or the text of a dump');
-}
-
-/** Graphs that were picked already cannot be picked among again. */
-function select(subject: unknown, selection: SelectionOptions = {}, defaultPass: string): FlowGraph[] {
-  const isText = typeof subject === 'string' || subject instanceof Uint8Array;
-  if (!isText && (selection.function ?? selection.pass) !== undefined) {
-    throw new NoAnswer("'function' and 'pass' select from the text of a dump, not from graphs");
-  }
-  return graphsOf(subject, { ...selection, pass: selection.pass ?? defaultPass });
 }
 
 function faultsOf(graphs: readonly FlowGraph[]): string | undefined {
@@ -93,13 +94,13 @@ function validGraphs(subject: unknown, selection: SelectionOptions | undefined):
   return graphs;
 }
 
-function meet(subject: unknown, text: string, selection?: SelectionOptions): Outcome {
+function meet(subject: unknown, text: string, selection?: SelectionOptions): AssertionResult {
   const parsed = parseExpectation(text);
   if (parsed.expectation === undefined)
     throw new NoAnswer(`in '${text}', column ${parsed.offset + 1}: ${parsed.message}`);
   const graphs = validGraphs(subject, selection);
   const callees = new FinalGraphs();
-  if (typeof subject === 'string' || subject instanceof Uint8Array) {
+  if (isDumpText(subject)) {
     for (const piece of splitGraphs(subject, { pass: 'last' }).pieces) callees.add(piece);
   }
   const run = new CheckRun([parsed.expectation], text);
@@ -110,7 +111,12 @@ function meet(subject: unknown, text: string, selection?: SelectionOptions): Out
   return { failure: rendered(failures) };
 }
 
-function match(subject: unknown, store: GoldenStore, path: string | URL, options: GoldenOptions): Outcome {
+function match(
+  subject: unknown,
+  store: GoldenStore,
+  path: string | URL,
+  options: GoldenOptions,
+): AssertionResult {
   const actual = validGraphs(subject, options).map((graph) => normalizeGraph(graph, options));
   const text = store.read(path);
   const golden = text === undefined ? undefined : readGraphs(text, { file: String(path) });
@@ -141,12 +147,11 @@ export function makeChaiPlugin(store: GoldenStore): Chai.ChaiPlugin {
     const conclude = (
       assertion: object,
       claim: string,
-      judge: (subject: unknown, isNegated: boolean) => Outcome,
+      judge: (subject: unknown, isNegated: boolean) => AssertionResult,
     ): void => {
       const isNegated = utils.flag(assertion, 'negate') === true;
-      const prefix = [utils.flag(assertion, 'message') as string | undefined]
-        .flatMap((text) => (text ? `${text}: ` : []))
-        .join();
+      const label = utils.flag(assertion, 'message') as string | undefined;
+      const prefix = label ? `${label}: ` : '';
       // Chai's own `assert` would expand a `#{…}` that stands in a string constant.
       const fail = (message: string, properties = {}): never => {
         throw new chai.AssertionError(
@@ -155,14 +160,14 @@ export function makeChaiPlugin(store: GoldenStore): Chai.ChaiPlugin {
           utils.flag(assertion, 'ssfi') as () => void,
         );
       };
-      let outcome: Outcome;
+      let result: AssertionResult;
       try {
-        outcome = judge(utils.flag(assertion, 'object'), isNegated);
+        result = judge(utils.flag(assertion, 'object'), isNegated);
       } catch (error) {
         if (!(error instanceof NoAnswer)) throw error;
         return fail(error.message);
       }
-      const { failure, expected, actual } = outcome;
+      const { failure, expected, actual } = result;
       if (isNegated && failure === undefined) fail(`expected the IL not to ${claim}`);
       if (isNegated || failure === undefined) return;
       fail(

@@ -4,13 +4,13 @@ import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Piece } from '../input/piece.js';
 import { commentGroupsOf, type DartFunction } from '../dart/declarations.js';
 import { badDirective, claimOf, type Directive } from './directive.js';
-import { spotsInComments } from './directive-comments.js';
+import { directivesInComments } from './directive-comments.js';
 import type { Plan, Scope } from './plan.js';
 
 /** Tells whether a library's URI stands for the file under test. */
 export type LibraryMatcher = (uri: string) => boolean;
 
-/** Only this file's own function will do: `run` must not pass on the strength of another library's. */
+/** Selects this file's own function. A test of `run` must not pass because another library has a `run`. */
 function scopeOf({ owner, member }: DartFunction, isOwnLibrary: LibraryMatcher): Scope {
   const inExtension = member.replace(/^([gs]et)_/, '$1#');
   const endings = [`${owner || '::'}_${member}`, `::_${owner}|${inExtension}`, `::_${owner}.${inExtension}`];
@@ -51,8 +51,8 @@ export function planDartFile(source: Source, isOwnLibrary: LibraryMatcher, plan:
     strays.push(directive);
   };
   for (const { comments, above } of commentGroupsOf(source.text)) {
-    const directives = spotsInComments(source, comments, plan.lookalikes).flatMap(
-      (spot) => plan.parse(spot) ?? [],
+    const directives = directivesInComments(source, comments, plan.lookalikes).flatMap(
+      (snippet) => plan.parse(snippet) ?? [],
     );
     const own = above === undefined ? [] : directives.filter((directive) => !isAfterCode(directive));
     for (const directive of directives) if (!own.includes(directive)) addStray(directive);

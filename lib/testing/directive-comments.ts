@@ -2,7 +2,7 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Source } from '../diagnostics/source.js';
 import { nearNames } from '../common/suggest.js';
-import { badDirective, parseDirective, type Spot } from './directive.js';
+import { badDirective, parseDirective, type Snippet } from './directive.js';
 
 /** What opens a comment or one of its lines. */
 const LEADER = /^[ \t]*[/;*]*\s*/;
@@ -19,19 +19,19 @@ interface Comment {
 }
 
 /** A comment's lines, without what opens each. */
-function linesOf(source: Source, { text, offset }: Comment): Spot[] {
+function linesOf(source: Source, { text, offset }: Comment): Snippet[] {
   return [...text.matchAll(/[^\r\n]+/g)].map((line) => {
     const leader = LEADER.exec(line[0])![0].length;
     return { source, offset: offset + line.index + leader, text: line[0].slice(leader).trimEnd() };
   });
 }
 
-function after(spot: Spot, length: number): Spot {
-  return { ...spot, offset: spot.offset + length, text: spot.text.slice(length) };
+function after(snippet: Snippet, length: number): Snippet {
+  return { ...snippet, offset: snippet.offset + length, text: snippet.text.slice(length) };
 }
 
 /** Whether the line holds something like the marker, and then what can only be meant as a directive. */
-function isLookalike(line: Spot): boolean {
+function isLookalike(line: Snippet): boolean {
   // Code that is commented out takes its directives along, and prose may quote one.
   if (/^[/;]/.test(line.text) || /[`'"][/;\s]*dartil/i.test(line.text)) return false;
   return [...line.text.matchAll(NEAR_MARKER)].some((match) => {
@@ -50,12 +50,16 @@ function isLookalike(line: Spot): boolean {
 }
 
 /** The directives of comments that follow one another. Case and spacing are free, so that none is passed over. */
-export function spotsInComments(source: Source, comments: readonly Comment[], errors: Diagnostic[]): Spot[] {
-  const spots: Spot[] = [];
+export function directivesInComments(
+  source: Source,
+  comments: readonly Comment[],
+  errors: Diagnostic[],
+): Snippet[] {
+  const snippets: Snippet[] = [];
   let followsDirective = false;
   for (const line of comments.flatMap((comment) => linesOf(source, comment))) {
     const marker = MARKER.exec(line.text)?.[0];
-    if (marker !== undefined) spots.push(after(line, marker.length));
+    if (marker !== undefined) snippets.push(after(line, marker.length));
     else if (followsDirective && CONTINUATION.test(line.text)) {
       errors.push(badDirective(line, 'a directive ends with its line', 'move this up to the line above'));
     } else if (isLookalike(line)) {
@@ -64,5 +68,5 @@ export function spotsInComments(source: Source, comments: readonly Comment[], er
     }
     followsDirective = marker !== undefined;
   }
-  return spots;
+  return snippets;
 }

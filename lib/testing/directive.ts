@@ -27,14 +27,14 @@ type Setting =
   | { readonly kind: 'keep' | 'drop'; readonly details: readonly Detail[] }
   | { readonly kind: 'skip' };
 
-/** Some text in a file of tests. */
-export interface Spot {
+/** Some text in a file of tests, with its place. */
+export interface Snippet {
   readonly source: Source;
   readonly offset: number;
   readonly text: string;
 }
 
-export interface Directive extends Spot {
+export interface Directive extends Snippet {
   readonly meaning: Claim | Setting;
 }
 
@@ -53,9 +53,9 @@ const WITH_ARGUMENT = [
   'note',
 ];
 
-export function badDirective(spot: Spot, message: string, note?: string): Diagnostic {
+export function badDirective(snippet: Snippet, message: string, note?: string): Diagnostic {
   const notes = note === undefined ? undefined : [note];
-  return diagnose(spot.source, spot.offset, spot.text.length, {
+  return diagnose(snippet.source, snippet.offset, snippet.text.length, {
     severity: 'error',
     rule: 'directive',
     message,
@@ -97,12 +97,12 @@ function meaningOf(word: string, argument: string): Claim | Setting | string {
   }
 }
 
-export function parseDirective(spot: Spot): Directive | Diagnostic {
-  const [word = ''] = spot.text.split(/\s/, 1);
+export function parseDirective(snippet: Snippet): Directive | Diagnostic {
+  const [word = ''] = snippet.text.split(/\s/, 1);
   if (QUANTITIES.includes(word)) {
-    const parsed = parseExpectation(spot.text);
-    if (parsed.expectation !== undefined) return { ...spot, meaning: { kind: 'expectation', ...parsed } };
-    return badDirective({ ...spot, offset: spot.offset + parsed.offset }, parsed.message);
+    const parsed = parseExpectation(snippet.text);
+    if (parsed.expectation !== undefined) return { ...snippet, meaning: { kind: 'expectation', ...parsed } };
+    return badDirective({ ...snippet, offset: snippet.offset + parsed.offset }, parsed.message);
   }
   const words = [...BARE, ...WITH_ARGUMENT];
   if (!words.includes(word)) {
@@ -110,10 +110,10 @@ export function parseDirective(spot: Spot): Directive | Diagnostic {
     const note = near
       ? `did you mean ${near}?`
       : `a directive is an expectation, or one of ${words.join(', ')}`;
-    return badDirective(spot, `'${word}' is not a directive`, note);
+    return badDirective(snippet, `'${word}' is not a directive`, note);
   }
-  const meaning = meaningOf(word, spot.text.slice(word.length).trim());
-  return typeof meaning === 'string' ? badDirective(spot, meaning) : { ...spot, meaning };
+  const meaning = meaningOf(word, snippet.text.slice(word.length).trim());
+  return typeof meaning === 'string' ? badDirective(snippet, meaning) : { ...snippet, meaning };
 }
 
 export function claimOf({ meaning }: Directive): Claim | undefined {

@@ -1,6 +1,6 @@
 /* Golden files: graphs in normal form, as S-expressions. */
 import { ALL_DETAILS } from '../compare/details.js';
-import { isToldByType } from '../compare/facets.js';
+import { isIdentifiedByType } from '../compare/properties.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { diffPrograms, programEntryOf } from '../compare/programs.js';
 import { addCounts, countsOf, type DiffCounts, functionDiffLines, noCounts } from '../compare/report.js';
@@ -89,7 +89,9 @@ function compareNormalForms(
   return { isSame, hasSameCode, counts, lines, expected, actual };
 }
 
-/** The strings that the first release took for the compiler's own: one library's URI, or one private name. */
+/**
+ * The strings that the first release shortened as if the compiler had made them: a library's URI, or a private name.
+ */
 const ONCE_SHORTENED = /^(?:[a-z][a-z\d-]*:\/\S+\.dart|(?:[a-z]{3,4}:){0,2}_[\w$]*@\d+[\w$.=@]{0,200})$/;
 
 /** The graph without what the first release's goldens lack: parts of such strings, and under `drop types` every type. */
@@ -98,7 +100,7 @@ function asFirstRecorded(graph: FlowGraph, hasTypes: boolean): FlowGraph {
   eachInstruction(copy, (instruction) => {
     const { attributes } = instruction;
     const { value } = attributes;
-    if (!hasTypes && isToldByType(instruction)) instruction.type = undefined;
+    if (!hasTypes && isIdentifiedByType(instruction)) instruction.type = undefined;
     if (value?.kind === 'printed') attributes.value = { ...value, text: stableName(value.text) };
     if (value?.kind === 'string' && ONCE_SHORTENED.test(value.value)) {
       attributes.value = { ...value, value: stableName(value.value) };

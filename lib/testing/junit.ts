@@ -3,7 +3,7 @@ import { escapeUTF8 } from 'entities/escape';
 import { groupBy } from '../common/maps.js';
 import { describeHidden } from '../compare/blind-spots.js';
 import { escapeControls, renderDiagnostic } from '../diagnostics/render.js';
-import { hasNoVisibleDifference, type TestResult } from './trial.js';
+import { hasNoVisibleDifference, type TestResult } from './test-run.js';
 
 /** XML cannot hold control characters, lone surrogates or U+FFFE in any spelling. */
 function escaped(text: string): string {

@@ -1,14 +1,14 @@
 /* `dartil.tests`: directives for files that cannot hold comments, such as dumps and compressed files. */
 import type { Source } from '../diagnostics/source.js';
 import { matchesGlob } from '../common/glob.js';
-import { badDirective, type Directive, type Spot } from './directive.js';
+import { badDirective, type Directive, type Snippet } from './directive.js';
 import { Plan } from './plan.js';
 
 export const MANIFEST_NAME = 'dartil.tests';
 
 /** `[glob]` and the directives below it. */
 interface Section {
-  readonly heading: Spot;
+  readonly heading: Snippet;
   readonly directives: Directive[];
 }
 
@@ -21,15 +21,15 @@ export function parseManifest(source: Source): Manifest {
   const scratch = new Plan();
   const sections: Section[] = [];
   for (const match of source.text.matchAll(/\S.*/g)) {
-    const spot = { source, offset: match.index, text: match[0].trimEnd() };
-    if (spot.text.startsWith('#')) continue;
-    if (/^\[.+\]$/.test(spot.text)) {
-      sections.push({ heading: spot, directives: [] });
+    const snippet = { source, offset: match.index, text: match[0].trimEnd() };
+    if (snippet.text.startsWith('#')) continue;
+    if (/^\[.+\]$/.test(snippet.text)) {
+      sections.push({ heading: snippet, directives: [] });
       continue;
     }
-    const directive = scratch.parse(spot);
+    const directive = scratch.parse(snippet);
     if (sections.length === 0)
-      scratch.errors.push(badDirective(spot, 'a directive must follow a [glob] line'));
+      scratch.errors.push(badDirective(snippet, 'a directive must follow a [glob] line'));
     else if (directive !== undefined) sections.at(-1)!.directives.push(directive);
   }
   return { sections, errors: scratch.errors };

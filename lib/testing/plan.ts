@@ -4,7 +4,14 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { functionMatcher } from '../vm/function-name.js';
 import type { Piece } from '../input/piece.js';
 import type { Pass } from '../optimize/pass.js';
-import { badDirective, type Claim, claimOf, type Directive, parseDirective, type Spot } from './directive.js';
+import {
+  badDirective,
+  type Claim,
+  claimOf,
+  type Directive,
+  parseDirective,
+  type Snippet,
+} from './directive.js';
 
 /** Which graphs a test is about, and what is done to them first. */
 export interface Scope {
@@ -20,8 +27,8 @@ export interface Scope {
 export interface Test {
   readonly claim: Claim;
   readonly scope: Scope;
-  /** Its directive. A whole-file golden test has none. */
-  readonly spot: Spot | undefined;
+  /** A whole-file golden test has none. */
+  readonly directive: Snippet | undefined;
 }
 
 export class Plan {
@@ -35,8 +42,8 @@ export class Plan {
   isSkipped = false;
 
   /** Undefined, with an error noted, when the text is no directive. */
-  parse(spot: Spot): Directive | undefined {
-    const parsed = parseDirective(spot);
+  parse(snippet: Snippet): Directive | undefined {
+    const parsed = parseDirective(snippet);
     if ('meaning' in parsed) return parsed;
     this.errors.push(parsed);
     return undefined;
@@ -79,13 +86,13 @@ export class Plan {
     for (const directive of directives) {
       scope = this.applySetting(scope, directive);
       const claim = claimOf(directive);
-      if (claim !== undefined) this.tests.push({ claim, scope, spot: directive });
+      if (claim !== undefined) this.tests.push({ claim, scope, directive });
     }
-    this.refuseIdleSetting(directives);
+    this.refuseUnusedSetting(directives);
   }
 
   /** A setting below the last claim would silently do nothing. */
-  refuseIdleSetting(directives: readonly Directive[]): void {
+  refuseUnusedSetting(directives: readonly Directive[]): void {
     const last = directives.findLast(({ meaning }) => meaning.kind !== 'skip' && meaning.kind !== 'input');
     if (last === undefined || claimOf(last) !== undefined || this.errors.length > 0) return;
     const note = 'a setting holds for the tests below it';

@@ -1,14 +1,14 @@
 /* The tests in an S-expression file's comments. */
 import { locate, type Source } from '../diagnostics/source.js';
 import { scanSexps } from '../sexp/scan.js';
-import { claimOf, type Spot } from './directive.js';
-import { spotsInComments } from './directive-comments.js';
+import { claimOf, type Snippet } from './directive.js';
+import { directivesInComments } from './directive-comments.js';
 import type { Plan, Scope } from './plan.js';
 
 const COMMENT = /(?<=^|\s);.*/g;
 
 /** The line that a comment is about: its own if code precedes it, and else the next that holds any. */
-function subjectLine({ source, offset }: Spot): number {
+function subjectLine({ source, offset }: Snippet): number {
   const { lineText, line } = locate(source, offset);
   if (!lineText.trimStart().startsWith(';')) return line;
   const code = /^[ \t]*[^\s;]/gm;
@@ -28,7 +28,9 @@ export function planSexpFile(source: Source, plan: Plan): void {
   const all = comments.concat(
     unscanned.filter(({ index }) => index > last).map((match) => ({ text: match[0], offset: match.index })),
   );
-  const directives = spotsInComments(source, all, plan.lookalikes).flatMap((spot) => plan.parse(spot) ?? []);
+  const directives = directivesInComments(source, all, plan.lookalikes).flatMap(
+    (snippet) => plan.parse(snippet) ?? [],
+  );
 
   const lineAt = (offset: number): number => locate(source, offset).line;
   const ends = nodes.map((node) => (node.kind === 'list' ? node.close : node.offset));
@@ -41,7 +43,7 @@ export function planSexpFile(source: Source, plan: Plan): void {
     scope = plan.applySetting(scope, directive);
     if (claim === undefined) continue;
     if (claim.kind === 'diagnostic') {
-      plan.tests.push({ claim: { line: subjectLine(directive), ...claim }, scope: {}, spot: directive });
+      plan.tests.push({ claim: { line: subjectLine(directive), ...claim }, scope: {}, directive });
       continue;
     }
     // A comment at the end of a graph's last line is about that graph.
@@ -52,10 +54,10 @@ export function planSexpFile(source: Source, plan: Plan): void {
     const { selects } = scope;
     const within: Scope['selects'] = (piece) =>
       piece.line >= from && piece.line <= to && (selects?.(piece) ?? true);
-    plan.tests.push({ claim, scope: { ...scope, selects: within }, spot: directive });
+    plan.tests.push({ claim, scope: { ...scope, selects: within }, directive });
   }
   // With settings alone, such as passes to run, the file is still a golden test as a whole.
   const [first] = directives;
-  if (plan.tests.length > 0) plan.refuseIdleSetting(directives);
-  else if (first !== undefined) plan.tests.push({ claim: { kind: 'golden' }, scope, spot: first });
+  if (plan.tests.length > 0) plan.refuseUnusedSetting(directives);
+  else if (first !== undefined) plan.tests.push({ claim: { kind: 'golden' }, scope, directive: first });
 }

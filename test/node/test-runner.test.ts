@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { runTests } from '../../lib/node/test-runner/run.js';
 import type { TestOptions } from '../../lib/node/test-runner/run-file.js';
 import { writeJUnit } from '../../lib/testing/junit.js';
-import type { TestResult } from '../../lib/testing/trial.js';
+import type { TestResult } from '../../lib/testing/test-run.js';
 import { dumpWith } from '../compare/graphs.js';
 import { scratchFolder } from '../support/cli.js';
 import { corpusText } from '../support/corpus.js';

@@ -52,7 +52,7 @@ describe('facts from the VM printer', () => {
     expect(['DartReturn', 'Return'].map(verdictOf)).to.deep.equal(['valid', 'invalid']);
   });
 
-  it('excuse no hidden constant before allocation, nor when every argument was moved to the stack', () => {
+  it('allow no hidden constant before allocation, nor when every argument was moved to the stack', () => {
     const hidden = edit(FINAL, 'g<0> v6', 'g<0> v99');
     expect(errorsOf(hidden)).to.deep.equal([]);
     for (const pass of ['Before AllocateRegisters', 'After ReorderBlocks', 'After Tomorrow']) {
@@ -62,17 +62,17 @@ describe('facts from the VM printer', () => {
     expect(errorsOf(edit(FINAL, 'g<0> v6, v3', 'g<0> v99'))).to.deep.equal(['v99']);
   });
 
-  it('excuse a detached materialization only where the pass allows and the graph does not deny it', () => {
+  it('allow a detached materialization only where the pass allows and the graph does not deny it', () => {
     const lacking = edit(DIAMOND, 'env={ v0, v3', 'env={ v99, v3');
     const late = edit(lacking, '} env={ v2 }', '}');
-    const isExcused = (text, pass) => errorsOf(edit(text, 'After CSE', pass)).length === 0;
+    const isAllowed = (text, pass) => errorsOf(edit(text, 'After CSE', pass)).length === 0;
     for (const pass of [
       'After Canonicalize',
       'After FinalizeGraph',
       'Before AllocateRegisters',
       'After Tomorrow',
     ]) {
-      expect(isExcused(late, pass), pass).to.equal(true);
+      expect(isAllowed(late, pass), pass).to.equal(true);
     }
     for (const pass of [
       'After DCE',
@@ -80,15 +80,15 @@ describe('facts from the VM printer', () => {
       'After CSE (round 2)',
       'Before AllocationSinking_DetachMaterializations',
     ]) {
-      expect(isExcused(late, pass), pass).to.equal(false);
+      expect(isAllowed(late, pass), pass).to.equal(false);
     }
-    expect(isExcused(lacking, 'After Canonicalize')).to.equal(false);
+    expect(isAllowed(lacking, 'After Canonicalize')).to.equal(false);
     expect(
-      isExcused(edit(late, 'v3 <- LoadField(v2 . next)', 'v3 <- MaterializeObject(A)'), 'After Canonicalize'),
+      isAllowed(edit(late, 'v3 <- LoadField(v2 . next)', 'v3 <- MaterializeObject(A)'), 'After Canonicalize'),
     ).to.equal(false);
   });
 
-  it('excuse what a cut header lost only below that header', () => {
+  it('allow what a cut header lost only below that header', () => {
     const phis = Array.from({ length: 200 }, (_, at) => `\n      v${100 + at} <- phi(v4, v5) alive`).join('');
     const header = `B4[join]:18 pred(B2, B3) {${phis}`.slice(0, 3999);
     const cut = edit(

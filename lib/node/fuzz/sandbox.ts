@@ -43,12 +43,12 @@ export class SandboxJudge implements Judge {
   async judge(recipes: readonly CaseRecipe[]): Promise<(FuzzFailure | undefined)[]> {
     if (recipes.length === 0) return [];
     const batch: Batch = { recipes, begun: new Int32Array(new SharedArrayBuffer(4)) };
-    const outcome = await this.#runWatched(batch);
-    if (Array.isArray(outcome)) return outcome;
+    const result = await this.#runWatched(batch);
+    if (Array.isArray(result)) return result;
     // The thread is gone, and with it the verdicts on the cases before the culprit.
     const culprit = Atomics.load(batch.begun, 0) - 1;
     const before = await this.judge(recipes.slice(0, culprit));
-    return [...before, outcome, ...(await this.judge(recipes.slice(culprit + 1)))];
+    return [...before, result, ...(await this.judge(recipes.slice(culprit + 1)))];
   }
 
   close(): Promise<void> {
@@ -58,7 +58,7 @@ export class SandboxJudge implements Judge {
   async #runWatched(batch: Batch): Promise<(FuzzFailure | undefined)[] | FuzzFailure> {
     const { timeoutSeconds } = this.options;
     const hang = new AbortController();
-    // Counting checks, and not the clock, keeps a suspended process from finding a hang.
+    // Count checks instead of reading the clock, so that a process that was suspended does not report a hang.
     let [lastBegun, checks] = [0, 0];
     const watchdog = setInterval(
       () => {

@@ -1,3 +1,4 @@
+/* Runs a user's shell command on one input at a time, for `fuzz` and `reduce`, and kills all that it started. */
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -5,7 +6,7 @@ import { cleanUpAtExit, makeTemporaryFolder } from '../cleanup.js';
 import { FileError } from '../errors.js';
 import { writeFileAtomically } from '../output.js';
 
-export interface CommandOutcome {
+export interface CommandResult {
   readonly status: number | undefined;
   readonly signal: string | undefined;
   readonly timedOut: boolean;
@@ -68,16 +69,16 @@ export class UserCommand {
   }
 
   /** The command finds `input` in the file `{}`, whose name ends in `extension`, and on its standard input. */
-  async run(input: string | Uint8Array, extension: string): Promise<CommandOutcome> {
+  async run(input: string | Uint8Array, extension: string): Promise<CommandResult> {
     const file = join(this.#folder.path, `case-${this.#runCount++}${extension}`);
     writeFileAtomically(file, input);
     try {
-      const outcome = await this.#runOn(file);
-      if (!CANNOT_RUN.includes(outcome.status ?? 0)) return outcome;
+      const result = await this.#runOn(file);
+      if (!CANNOT_RUN.includes(result.status ?? 0)) return result;
       throw new FileError(
         this.command,
         'io',
-        `the shell could not run the command: ${outcome.stderr.trim().slice(0, 500)}`,
+        `the shell could not run the command: ${result.stderr.trim().slice(0, 500)}`,
       );
     } finally {
       rmSync(file, { force: true });
@@ -90,7 +91,7 @@ export class UserCommand {
     this.#folder.remove();
   });
 
-  #runOn(file: string): Promise<CommandOutcome> {
+  #runOn(file: string): Promise<CommandResult> {
     const stdin = openSync(file, 'r');
     // A process group of its own lets one signal reach all that the command started.
     const child = spawn(this.#script, {
@@ -116,7 +117,7 @@ export class UserCommand {
       this.#running.delete(child);
       if (!IS_WINDOWS) killTree(child);
     });
-    return new Promise<CommandOutcome>((resolve, reject) => {
+    return new Promise<CommandResult>((resolve, reject) => {
       child.on('error', reject);
       child.on('close', (status, signal) =>
         resolve({

@@ -7,7 +7,7 @@ import { FORMATS } from '../../fuzz/formats.js';
 import { encodeUtf8 } from '../../common/bytes.js';
 import { FileError } from '../errors.js';
 import type { JudgeOptions } from './sandbox.js';
-import { type CommandOutcome, UserCommand } from './shell.js';
+import { type CommandResult, UserCommand } from './shell.js';
 
 /** How to run another program, and which of its endings are not crashes. */
 export interface TargetOptions extends JudgeOptions {
@@ -24,25 +24,25 @@ const INNERMOST_FRAMES = [
 ];
 
 /** How many valid graphs a program may refuse before it is taken to refuse everything. */
-const VALID_TRIALS = 20;
+const MAX_VALID_ATTEMPTS = 20;
 
-function signalOf({ signal, status = 0 }: CommandOutcome): string | undefined {
+function signalOf({ signal, status = 0 }: CommandResult): string | undefined {
   // A shell passes its child's signal on as an exit code.
   return signal ?? Object.entries(constants.signals).find(([, number]) => status === 128 + number)?.[0];
 }
 
 function failureOf(
-  outcome: CommandOutcome,
+  result: CommandResult,
   { orderlyCodes, timeoutSeconds }: TargetOptions,
 ): FuzzFailure | undefined {
-  const { status, stderr, timedOut } = outcome;
+  const { status, stderr, timedOut } = result;
   if (timedOut) return failure('target-hang', `the target did not end in ${timeoutSeconds} s`);
   if (status === 0) return undefined;
   const frame = INNERMOST_FRAMES.map((pattern) => pattern.exec(stderr)?.[0]).find(
     (found) => found !== undefined,
   );
   if (frame === undefined && status !== undefined && orderlyCodes.includes(status)) return undefined;
-  const signal = signalOf(outcome);
+  const signal = signalOf(result);
   const ending = signal === undefined ? `exited with code ${status}` : `was killed by ${signal}`;
   const lines = stderr.split('\n').filter((line) => line.trim() !== '');
   const cause = frame?.trim().replace(/0x[\da-f]+/gi, '') ?? messagePattern(lines[0] ?? '');
@@ -74,9 +74,9 @@ export class TargetJudge implements Judge {
     return Promise.all(
       recipes.map(async (recipe) => {
         const { input, format } = caseOf(this.plan, recipe);
-        const outcome = await this.#command.run(input, FORMATS[format].extension);
-        if ('run' in recipe && outcome.status === 0) this.accepted++;
-        return failureOf(outcome, this.options);
+        const result = await this.#command.run(input, FORMATS[format].extension);
+        if ('run' in recipe && result.status === 0) this.accepted++;
+        return failureOf(result, this.options);
       }),
     );
   }
@@ -87,8 +87,8 @@ export class TargetJudge implements Judge {
    */
   async checkAcceptsSomething(): Promise<void> {
     if (this.accepted > 0 || !this.options.orderlyCodes.includes(0)) return;
-    const seeds = (this.plan.seeds ?? []).slice(0, VALID_TRIALS);
-    const valid = Array.from({ length: VALID_TRIALS }, (_, run) =>
+    const seeds = (this.plan.seeds ?? []).slice(0, MAX_VALID_ATTEMPTS);
+    const valid = Array.from({ length: MAX_VALID_ATTEMPTS }, (_, run) =>
       caseOf({ ...this.plan, mutations: ['none'] }, { run }),
     );
     let said = '';

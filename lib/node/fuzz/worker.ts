@@ -1,3 +1,4 @@
+/* The worker thread of `SandboxJudge`. */
 import { Tinypool } from 'tinypool';
 import type { FuzzPlan, CaseRecipe } from '../../fuzz/cases.js';
 import type { FuzzFailure } from '../../fuzz/failure.js';

@@ -1,3 +1,4 @@
+/* Loads precompiler traces and code sizes, from files or by running the SDK. */
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -97,9 +98,9 @@ export async function traceCompilation(
 /** Reads the trace of the compilation that printed these graphs. Throws `FileError`, also if it is another's. */
 export async function loadTraceOf(graphs: readonly FlowGraph[], path: string): Promise<Program> {
   const program = await loadTrace(path);
-  const stranger = new TracedGraphs(program, graphs).findStranger();
-  if (stranger === undefined) return program;
-  const message = `this is not the trace of the compilation that printed ${stranger.name}`;
+  const untraced = new TracedGraphs(program, graphs).findUntracedGraph();
+  if (untraced === undefined) return program;
+  const message = `this is not the trace of the compilation that printed ${untraced.name}`;
   throw new FileError(displayName(path), 'precompiler-trace', message, [
     'give --print-flow-graph-optimized and --trace-precompiler-to to one run of gen_snapshot',
   ]);

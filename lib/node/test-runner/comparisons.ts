@@ -6,7 +6,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { FunctionMatcher } from '../../vm/function-name.js';
 import { compareWithGolden, type GoldenComparison, isUpToDate, writeGolden } from '../../testing/golden.js';
-import type { TestResult, Trial } from '../../testing/trial.js';
+import type { TestResult, TestRun } from '../../testing/test-run.js';
 import { besideDirective } from './planner.js';
 import { writeFileAtomically } from '../output.js';
 import { type InputOptions, streamGraphs } from '../read-inputs.js';
@@ -48,34 +48,38 @@ function differing(result: TestResult, comparison: GoldenComparison, failure: Di
 }
 
 /** Concludes a `same as` test whose own graphs were valid. */
-export async function compareWithFile(trial: Trial, result: TestResult, file: string): Promise<TestResult> {
-  const { scope, spot } = trial.test;
-  const other = besideDirective(spot!, file);
+export async function compareWithFile(
+  testRun: TestRun,
+  result: TestResult,
+  file: string,
+): Promise<TestResult> {
+  const { scope, directive } = testRun.test;
+  const other = besideDirective(directive!, file);
   const { graphs, errors } = await readAll(other, { function: scope.function, pass: scope.pass ?? 'last' });
   if (errors.length > 0) return { ...result, status: 'error', diagnostics: errors };
   const comparison = compareWithGolden(
-    trial.normalGraphs,
+    testRun.normalGraphs,
     graphs.map((graph) => normalizeGraph(graph, scope.details)),
   );
   if (comparison.hasSameCode) return withBlindSpots(result, comparison);
   const message = `the graphs differ from those of ${file}`;
-  return differing(result, comparison, trial.atDirective({ severity: 'error', rule: 'same-as', message }));
+  return differing(result, comparison, testRun.atDirective({ severity: 'error', rule: 'same-as', message }));
 }
 
-/** Concludes the golden test of a file whose graphs were valid. `trials` are its `golden` directives. */
+/** Concludes the golden test of a file whose graphs were valid. `testRuns` are its `golden` directives. */
 export async function compareOrUpdate(
-  trials: readonly Trial[],
+  testRuns: readonly TestRun[],
   result: TestResult,
   request: GoldenRequest,
 ): Promise<TestResult> {
   const { path, owner, update, isSelected = () => true } = request;
-  const actual = trials.flatMap((trial) => trial.normalGraphs);
+  const actual = testRuns.flatMap((testRun) => testRun.normalGraphs);
   const exists = existsSync(path);
   const { graphs, errors } = exists ? await readAll(path) : { graphs: [], errors: [] };
   const isCompared = (graph: FlowGraph): boolean => isSelected(graph.name, graph.functionKind);
   const comparison = compareWithGolden(actual, graphs.filter(isCompared));
   const failure = (message: string): Diagnostic =>
-    trials[0]!.atDirective({
+    testRuns[0]!.atDirective({
       severity: 'error',
       rule: 'golden',
       message,

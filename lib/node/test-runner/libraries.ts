@@ -1,4 +1,6 @@
-/* Which library of a dump is a given Dart file. A guard must never pass on the strength of a namesake. */
+/*
+ * Works out which library in a dump is a given Dart file, so that a guard never passes on another library's function.
+ */
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';

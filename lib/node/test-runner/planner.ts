@@ -5,7 +5,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { sourceOf } from '../../diagnostics/source.js';
 import { saysNotDump } from '../../input/split/other-files.js';
 import { type LibraryMatcher, planDartFile } from '../../testing/dart-plan.js';
-import { badDirective, type Spot } from '../../testing/directive.js';
+import { badDirective, type Snippet } from '../../testing/directive.js';
 import {
   coversPath,
   MANIFEST_NAME,
@@ -39,7 +39,7 @@ export function goldenNamesOf(name: string): [short: string, long: string] {
 }
 
 /** A path in a directive is relative to the file that holds the directive. */
-export function besideDirective({ source }: Spot, path: string): string {
+export function besideDirective({ source }: Snippet, path: string): string {
   return isAbsolute(path) ? path : join(dirname(source.file), path);
 }
 
@@ -115,7 +115,7 @@ export class Planner {
     if (plan.isSkipped || plan.tests.length + plan.errors.length + plan.lookalikes.length > 0)
       return { plan, isUnrelated: false };
     if (isDartFile(path)) return { plan, isUnrelated: true };
-    plan.tests.push({ claim: { kind: 'golden' }, scope: {}, spot: undefined });
+    plan.tests.push({ claim: { kind: 'golden' }, scope: {}, directive: undefined });
     return { plan, isUnrelated: !(await holdsGraphs(path)) };
   }
 

@@ -12,7 +12,7 @@ import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
 import type { Plan, Test } from '../../testing/plan.js';
 import { readAndVerify, type TestedGraph } from '../../testing/tested-graph.js';
-import { isAboutInput, type TestResult, Trial } from '../../testing/trial.js';
+import { isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
 import { type CompileOptions, whyNotCompiled } from '../compile.js';
 import { isDartFile } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
@@ -26,7 +26,7 @@ export interface TestOptions extends Pick<CompileOptions, 'function' | 'pass' | 
 }
 
 class FileRun {
-  readonly #trials: Trial[];
+  readonly #testRuns: TestRun[];
   readonly #isSelected: FunctionMatcher | undefined;
   readonly #input: string;
   /** Every function that came by, for suggestions. */
@@ -37,7 +37,7 @@ class FileRun {
     plan: Plan,
     readonly options: TestOptions,
   ) {
-    this.#trials = plan.tests.map((test) => new Trial(path, test, plan.tests));
+    this.#testRuns = plan.tests.map((test) => new TestRun(path, test, plan.tests));
     this.#isSelected = options.function === undefined ? undefined : functionMatcher(options.function);
     this.#input = inputOf(path, plan);
   }
@@ -49,29 +49,29 @@ class FileRun {
     );
   }
 
-  /** What the VM need print, so that a program's libraries are not dumped for nothing. */
-  #compilerFilter(trials: readonly Trial[]): string[] | undefined {
-    const parts = trials.map(({ test }) => literalPartOf(test.scope.function ?? ''));
+  /** The functions that the VM must print, so that it does not dump all of a program's libraries. */
+  #compilerFilter(testRuns: readonly TestRun[]): string[] | undefined {
+    const parts = testRuns.map(({ test }) => literalPartOf(test.scope.function ?? ''));
     return isDartFile(this.#input) && !parts.includes('') ? parts.map((part) => `*${part}*`) : undefined;
   }
 
-  async #read(pass: string, trials: readonly Trial[]): Promise<void> {
+  async #read(pass: string, testRuns: readonly TestRun[]): Promise<void> {
     const onDiagnostic = (diagnostic: Diagnostic): void => {
-      // Each test speaks of its own missing function.
+      // Each test reports its own missing function, at its directive.
       if (diagnostic.unmatched === 'function') return;
-      for (const trial of trials) {
-        trial.hear(diagnostic);
-        if (diagnostic.severity === 'error') trial.giveUp();
+      for (const testRun of testRuns) {
+        testRun.addDiagnostic(diagnostic);
+        if (diagnostic.severity === 'error') testRun.markUnreadable();
       }
     };
     let callees: Callees | undefined;
-    const asksOfCallees = trials.some(
+    const asksOfCallees = testRuns.some(
       ({ test: { claim } }) => claim.kind === 'expectation' && needsCallees(claim.expectation),
     );
     const onCallees = asksOfCallees ? (found: Callees) => (callees = found) : undefined;
     const reading = {
       ...this.options,
-      function: this.#compilerFilter(trials),
+      function: this.#compilerFilter(testRuns),
       pass,
       onDiagnostic,
       onCallees,
@@ -81,8 +81,8 @@ class FileRun {
         this.#names.add(piece.name);
         if (this.#isSelected?.(piece.name, piece.functionKind) === false) continue;
         let tested: TestedGraph | undefined;
-        for (const trial of trials)
-          if (trial.isAbout(piece)) trial.see((tested ??= readAndVerify(piece)), callees);
+        for (const testRun of testRuns)
+          if (testRun.isAbout(piece)) testRun.addGraph((tested ??= readAndVerify(piece)), callees);
       }
     }
   }
@@ -99,27 +99,27 @@ class FileRun {
   }
 
   /** With `--function`, a test is left out unless it met a selected graph, names one, or could not be run. */
-  #isWanted(trial: Trial, result: TestResult): boolean {
-    if (this.#isSelected === undefined || trial.graphCount > 0) return true;
-    const named = trial.test.scope.function;
+  #isWanted(testRun: TestRun, result: TestResult): boolean {
+    if (this.#isSelected === undefined || testRun.graphCount > 0) return true;
+    const named = testRun.test.scope.function;
     const isUnread = result.status === 'error' && result.diagnostics.some(({ rule }) => rule !== 'no-match');
     return isUnread || (named !== undefined && this.#isSelected(named));
   }
 
   async run(goldenPath: string): Promise<TestResult[]> {
-    for (const [pass, trials] of groupBy(this.#trials, ({ test }) => this.#passOf(test)))
-      await this.#read(pass, trials);
+    for (const [pass, testRuns] of groupBy(this.#testRuns, ({ test }) => this.#passOf(test)))
+      await this.#read(pass, testRuns);
     const results: TestResult[] = [];
-    const goldens = new Map<Trial, TestResult>();
-    for (const trial of this.#trials) {
-      const { claim } = trial.test;
-      const result = trial.finish(() => this.#noGraph(trial.test));
-      if (!this.#isWanted(trial, result)) continue;
-      if (claim.kind === 'golden') goldens.set(trial, result);
+    const goldens = new Map<TestRun, TestResult>();
+    for (const testRun of this.#testRuns) {
+      const { claim } = testRun.test;
+      const result = testRun.finish(() => this.#noGraph(testRun.test));
+      if (!this.#isWanted(testRun, result)) continue;
+      if (claim.kind === 'golden') goldens.set(testRun, result);
       else
         results.push(
           claim.kind === 'same as' && result.status === 'passed'
-            ? await compareWithFile(trial, result, claim.file)
+            ? await compareWithFile(testRun, result, claim.file)
             : result,
         );
     }

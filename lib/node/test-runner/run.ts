@@ -4,7 +4,7 @@ import { basename, dirname, join, normalize, resolve } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { ownerOfGolden } from '../../testing/golden.js';
 import { MANIFEST_NAME } from '../../testing/manifest.js';
-import type { TestResult } from '../../testing/trial.js';
+import type { TestResult } from '../../testing/test-run.js';
 import { FileError, toFileError } from '../errors.js';
 import { filesUnder, isDartFile, isFolder, readText, STANDARD_INPUT } from '../files.js';
 import { checkManifest, GOLDEN_SUFFIX, goldenNamesOf, hasGolden, Planner } from './planner.js';

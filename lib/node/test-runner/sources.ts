@@ -1,5 +1,5 @@
 import { filesUnder, isDartFile, isFolder } from '../files.js';
-import { besideDirective, GOLDEN_SUFFIX, Planner } from './planner.js';
+import { GOLDEN_SUFFIX, inputOf, Planner } from './planner.js';
 
 /** Whether a test under these paths is about Dart source: its own file, or that of its `input` directive. */
 export async function testsDartSource(paths: readonly string[]): Promise<boolean> {
@@ -7,9 +7,8 @@ export async function testsDartSource(paths: readonly string[]): Promise<boolean
   const planner = new Planner();
   for (const file of files.filter((each) => !each.endsWith(GOLDEN_SUFFIX))) {
     const { plan } = await planner.planFor(file);
-    const { input, tests, errors, isSkipped } = plan;
-    const subject = input?.meaning.kind === 'input' ? besideDirective(input, input.meaning.name) : file;
-    if (isDartFile(subject) && !isSkipped && tests.length + errors.length > 0) return true;
+    const { tests, errors, isSkipped } = plan;
+    if (isDartFile(inputOf(file, plan)) && !isSkipped && tests.length + errors.length > 0) return true;
   }
   return false;
 }

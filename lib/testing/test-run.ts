@@ -47,7 +47,7 @@ function isExpectedBy({ claim }: Test, found: Diagnostic): boolean {
   );
 }
 
-export class Trial {
+export class TestRun {
   /** For a comparison: the valid graphs, in normal form. */
   readonly normalGraphs: FlowGraph[] = [];
   graphCount = 0;
@@ -82,14 +82,14 @@ export class Trial {
 
   /** Places a finding at the test's directive. */
   atDirective(finding: Finding): Diagnostic {
-    const { spot } = this.test;
-    return spot === undefined
+    const { directive } = this.test;
+    return directive === undefined
       ? aboutInput(this.file, finding)
-      : diagnose(spot.source, spot.offset, spot.text.length, finding);
+      : diagnose(directive.source, directive.offset, directive.text.length, finding);
   }
 
-  /** Takes what was said of the input or of a graph. */
-  hear(diagnostic: Diagnostic): void {
+  /** Takes a diagnostic about the input or one of its graphs. An error fails the test, unless it is expected. */
+  addDiagnostic(diagnostic: Diagnostic): void {
     const { claim } = this.test;
     if (isExpectedBy(this.test, diagnostic) || (claim.kind === 'refused' && isError(diagnostic)))
       this.#isSatisfied = true;
@@ -102,16 +102,16 @@ export class Trial {
   }
 
   /** Notes that some of the input could not be read. */
-  giveUp(): void {
+  markUnreadable(): void {
     this.#isUnanswered ||= !isAboutInput(this.test.claim);
   }
 
-  see(original: TestedGraph, callees?: Callees): void {
+  addGraph(original: TestedGraph, callees?: Callees): void {
     this.graphCount++;
     const { claim, scope } = this.test;
     const { graph, verdict, diagnostics } = optimized(original, scope.run);
-    for (const diagnostic of diagnostics) this.hear(diagnostic);
-    if (graph === undefined) return this.giveUp();
+    for (const diagnostic of diagnostics) this.addDiagnostic(diagnostic);
+    if (graph === undefined) return this.markUnreadable();
     if (claim.kind === 'refused') this.#fail('expected the input to be refused, but it holds a graph', graph);
     else if (claim.kind === 'incomplete') this.#isSatisfied ||= verdict === 'incomplete';
     else if (claim.kind === 'diagnostic' || verdict === 'invalid') return;
@@ -138,17 +138,17 @@ export class Trial {
     if (claim.kind === 'golden' || claim.kind === 'same as')
       this.normalGraphs.push(normalizeGraph(graph, scope.details));
     if (claim.kind === 'round-trip')
-      for (const diagnostic of roundTrip(graph).diagnostics) this.hear(diagnostic);
+      for (const diagnostic of roundTrip(graph).diagnostics) this.addDiagnostic(diagnostic);
     const failure = this.#check?.judge(graph, callees);
-    // The directive is what the reader can find. A compiled program's dump is not even a file.
+    // Report at the directive, which the user can open. The dump of a compiled program is not even a file.
     if (failure !== undefined) this.#misses.push(this.atDirective(failure));
     const owner = ownerOfCoroutineBody(graph.name);
     if (owner !== undefined) this.#coroutines.add(owner);
   }
 
-  /** `noGraph` says why the test was about no graph, should that be so. */
+  /** The test's result. `noGraph` is called for an explanation if the test met no graph. */
   finish(noGraph: () => Finding): TestResult {
-    const { claim, scope, spot } = this.test;
+    const { claim, scope, directive } = this.test;
     const unanswered = this.#check?.unknownNames() ?? [];
     this.#failures.push(...this.#misses.filter((miss) => !this.#coroutines.has(miss.function)));
     const missingLoop = this.#check?.missingLoop();
@@ -168,7 +168,7 @@ export class Trial {
         ? `${claim.severity} ${claim.rule}`
         : claim.kind === 'golden'
           ? 'golden'
-          : spot!.text;
+          : directive!.text;
     return {
       file: this.file,
       name: scope.function === undefined ? text : `${scope.function}: ${text}`,

@@ -1,4 +1,4 @@
-/* What an instruction or a block's header states, apart from its operands and edges, as comparable text. */
+/* The properties of an instruction or a block's header: all that it states besides operands and edges, as text. */
 import { printDartValue } from '../formats/vm-text/values.js';
 import type { Attributes } from '../il/attributes.js';
 import type { Block } from '../il/block.js';
@@ -12,21 +12,21 @@ import type { Distance } from '../vm/dialect.js';
 import { stableAttributes, stableData, stableName } from '../vm/stable.js';
 
 /** What two graphs are compared by. */
-export interface View {
+export interface Criteria {
   readonly details: Details;
   readonly distance: Distance;
-  /** The only firm facets to keep, each as its item's key and its own name. See `sharedFacets`. */
+  /** If given, only these required properties are kept, each named by its item's key and its own name. */
   readonly shared?: ReadonlySet<string> | undefined;
   /** The graph's constants that name its checkout. See `assertionUrisOf`. */
   readonly assertionUris?: ReadonlySet<Instruction> | undefined;
 }
 
-export interface Facets {
-  /** To lack one of these is to differ. */
-  readonly firm: Map<string, string>;
+export interface Properties {
+  /** An item that lacks one of these differs from an item that has it. */
+  readonly required: Map<string, string>;
   /** These are compared only when both sides state them. */
   readonly optional: Map<string, string>;
-  /** The values that the facets name, in order. Their text says only `v`. */
+  /** The values that the properties name, in order. Their text says only `v`. */
   readonly mentions: Value[];
 }
 
@@ -67,23 +67,27 @@ function literalText(value: DartValue): string | undefined {
   return LITERAL_KINDS.has(value.kind) ? printDartValue(value) : undefined;
 }
 
-function addConstant(facets: Facets, value: DartValue, { distance }: View): void {
+function addConstant(properties: Properties, value: DartValue, { distance }: Criteria): void {
   const literal = literalText(value);
   if (distance !== 'other-format') {
-    const text = literal ?? (value.kind === 'printed' ? value.text : textOf(value, facets.mentions));
+    const text = literal ?? (value.kind === 'printed' ? value.text : textOf(value, properties.mentions));
     // Dart 2 prints a type parameter's bound, and Dart 3 does not.
-    facets.firm.set(
+    properties.required.set(
       'value',
       distance === 'same' || literal !== undefined ? text : text.replace(/; bound: [^\]]*/g, ''),
     );
   } else if (literal !== undefined) {
     // The text dump stops at a string's first LF or NUL, and cannot hold a lone surrogate.
     const [shown = ''] = literal.replaceAll('\0', '\n').split(/\n|\\n\.\.\.$/, 1);
-    // JSON gives no value for these, and the labels of one constant should be equal.
-    const isUnspoken = value.kind === 'double' || value.kind === 'sentinel';
-    (isUnspoken ? facets.optional : facets.firm).set('value', shown.replace(/\p{Surrogate}/gu, '\ufffd'));
+    // JSON gives no value for a double or the sentinel. As optional properties they stay out of the label, which must
+    // be equal for one constant in both formats.
+    const isAbsentFromJson = value.kind === 'double' || value.kind === 'sentinel';
+    (isAbsentFromJson ? properties.optional : properties.required).set(
+      'value',
+      shown.replace(/\p{Surrogate}/gu, '\ufffd'),
+    );
   }
-  if (literal !== undefined) facets.optional.set('kind of value', value.kind);
+  if (literal !== undefined) properties.optional.set('kind of value', value.kind);
 }
 
 /** `get:length`, `List.length` and `dart:core:List:get:length` are all `length`; any constructor is `new`. */
@@ -100,7 +104,7 @@ function nameIn(value: DartValue | undefined): string | undefined {
     : undefined;
 }
 
-function addPortableAttributes(facets: Facets, attributes: Attributes): void {
+function addPortableAttributes(properties: Properties, attributes: Attributes): void {
   const { slot, function_name, qualified_name } = attributes;
   const names = {
     callee: function_name ?? qualified_name?.replace(/^new [^.]*$/, '') ?? nameIn(attributes.function),
@@ -108,53 +112,54 @@ function addPortableAttributes(facets: Facets, attributes: Attributes): void {
     field: nameIn(attributes.field),
     class: nameIn(attributes.class),
   };
-  for (const [facet, name] of Object.entries(names))
-    if (name !== undefined) facets.firm.set(facet, memberName(name));
+  for (const [property, name] of Object.entries(names))
+    if (name !== undefined) properties.required.set(property, memberName(name));
   for (const [name, data] of Object.entries(attributes)) {
-    if (PORTABLE.has(name) && data !== '') facets.firm.set(name, textOf(data, facets.mentions));
+    if (PORTABLE.has(name) && data !== '') properties.required.set(name, textOf(data, properties.mentions));
   }
 }
 
-function addAttributes(facets: Facets, instruction: Instruction, view: View): void {
-  const attributes = stableAttributes(instruction, noHash, view.assertionUris);
+function addAttributes(properties: Properties, instruction: Instruction, criteria: Criteria): void {
+  const attributes = stableAttributes(instruction, noHash, criteria.assertionUris);
   if (attributes.value?.kind === 'reference') {
     attributes.value = stableData(resolveConstant(attributes.value), noHash) ?? attributes.value;
   }
-  if (attributes.value !== undefined) addConstant(facets, attributes.value, view);
-  if (view.distance === 'other-format') return addPortableAttributes(facets, attributes);
+  if (attributes.value !== undefined) addConstant(properties, attributes.value, criteria);
+  if (criteria.distance === 'other-format') return addPortableAttributes(properties, attributes);
   for (const [name, data] of Object.entries(attributes)) {
-    if (name === 'value' || (name === 'moves' && !view.details.moves)) continue;
-    if (name === 'result_type' && !view.details.types) continue;
-    if (name.startsWith('location') && view.distance !== 'same') continue;
-    const text = textOf(data, facets.mentions);
-    facets.firm.set(name, name === 'constraint' ? text.replace(VALUE_NAME, 'v') : text);
+    if (name === 'value' || (name === 'moves' && !criteria.details.moves)) continue;
+    if (name === 'result_type' && !criteria.details.types) continue;
+    if (name.startsWith('location') && criteria.distance !== 'same') continue;
+    const text = textOf(data, properties.mentions);
+    properties.required.set(name, name === 'constraint' ? text.replace(VALUE_NAME, 'v') : text);
   }
 }
 
-function addEnvironment(facets: Facets, node: Node, { details }: View): void {
+function addEnvironment(properties: Properties, node: Node, { details }: Criteria): void {
   if (!details.environments || node.environment === undefined) return;
-  let text = facets.firm.get('environment') ?? '';
+  let text = properties.required.get('environment') ?? '';
   for (let frame: Node['environment'] = node.environment; frame !== undefined; frame = frame.outer) {
     const entries = frame.entries.map(({ value, location }) => [
       value.kind === 'ssa' ? value : value.name,
       details.moves ? location : undefined,
     ]);
-    text += textOf(entries, facets.mentions);
+    text += textOf(entries, properties.mentions);
   }
-  facets.firm.set('environment', text);
+  properties.required.set('environment', text);
 }
 
-function addData(facets: Facets, name: string, data: unknown): void {
-  if (data !== undefined) facets.firm.set(name, textOf(stableData(data, noHash), facets.mentions));
+function addData(properties: Properties, name: string, data: unknown): void {
+  if (data !== undefined)
+    properties.required.set(name, textOf(stableData(data, noHash), properties.mentions));
 }
 
-/** Each printer has its own way with types. */
-function comparesTypes({ details, distance }: View): boolean {
+/** Types are compared only between graphs of one printer, since each spells them differently. */
+function comparesTypes({ details, distance }: Criteria): boolean {
   return details.types && distance === 'same';
 }
 
 /** Whether only its type says what the instruction makes: which typed list, or which kind of object or number. */
-export function isToldByType(instruction: Instruction): boolean {
+export function isIdentifiedByType(instruction: Instruction): boolean {
   const { opcode, attributes, representation } = instruction;
   if (opcode.classes.has('constant'))
     return attributes.value?.kind === 'printed' && hiddenPartsOf(instruction).length > 0;
@@ -163,62 +168,64 @@ export function isToldByType(instruction: Instruction): boolean {
 }
 
 /** Early passes print no types, so this is compared only when both sides state it. */
-function addResultClass(facets: Facets, instruction: Instruction, { distance }: View): void {
+function addResultClass(properties: Properties, instruction: Instruction, { distance }: Criteria): void {
   const { opcode, type } = instruction;
   let name = classMadeBy(instruction);
-  if (name === undefined && distance === 'same' && isToldByType(instruction)) {
+  if (name === undefined && distance === 'same' && isIdentifiedByType(instruction)) {
     // JSON gives a constant's type arguments too.
     name =
       (opcode.classes.has('constant') && type?.kind === 'structured' ? type.typeName : undefined) ??
       exactClassOf(type);
   }
   if (typeof name !== 'string') return;
-  facets.optional.set('class', distance === 'same' ? stableName(name) : memberName(stableName(name)));
+  properties.optional.set('class', distance === 'same' ? stableName(name) : memberName(stableName(name)));
 }
 
-function noFacets(): Facets {
-  return { firm: new Map(), optional: new Map(), mentions: [] };
+function noProperties(): Properties {
+  return { required: new Map(), optional: new Map(), mentions: [] };
 }
 
-export function instructionFacets(instruction: Instruction, view: View): Facets {
-  const facets = noFacets();
+export function instructionProperties(instruction: Instruction, criteria: Criteria): Properties {
+  const properties = noProperties();
   const { comparison, result } = instruction;
-  addAttributes(facets, instruction, view);
-  addResultClass(facets, instruction, view);
-  addEnvironment(facets, instruction, view);
+  addAttributes(properties, instruction, criteria);
+  addResultClass(properties, instruction, criteria);
+  addEnvironment(properties, instruction, criteria);
   if (comparison !== undefined) {
-    facets.firm.set('comparison', comparison.opcode.name);
-    addAttributes(facets, comparison, view);
-    addEnvironment(facets, comparison, view);
+    properties.required.set('comparison', comparison.opcode.name);
+    addAttributes(properties, comparison, criteria);
+    addEnvironment(properties, comparison, criteria);
   }
-  addData(facets, 'representation', instruction.representation);
-  addData(facets, 'unknown keys', instruction.unknownKeys);
-  if (result?.kind === 'temporary') facets.firm.set('result', result.name);
-  if (view.details.ranges) addData(facets, 'range', instruction.range);
-  if (comparesTypes(view)) addData(facets, 'type', instruction.type ?? comparison?.type);
-  return facets;
+  addData(properties, 'representation', instruction.representation);
+  addData(properties, 'unknown keys', instruction.unknownKeys);
+  if (result?.kind === 'temporary') properties.required.set('result', result.name);
+  if (criteria.details.ranges) addData(properties, 'range', instruction.range);
+  if (comparesTypes(criteria)) addData(properties, 'type', instruction.type ?? comparison?.type);
+  return properties;
 }
 
 /**
  * What each use says beyond its definition: its own type, and whether it is the second half of a pair.
- * Empty when none says anything. These are no facets, because a phi's inputs have no fixed order.
+ * Empty when none says anything. These are kept apart from the properties, because a phi's inputs have no fixed order.
  */
-export function useNotes({ inputs }: Instruction, view: View): string[] {
+export function useNotes({ inputs }: Instruction, criteria: Criteria): string[] {
   const noteOf = ({ value, type }: Use): string => {
     const half = (value.definition?.result ?? value) === value ? '' : 'second half';
-    return type === undefined || !comparesTypes(view) ? half : half + textOf(stableData(type, noHash), []);
+    return type === undefined || !comparesTypes(criteria)
+      ? half
+      : half + textOf(stableData(type, noHash), []);
   };
   const notes = inputs.map(noteOf);
   return notes.some((note) => note !== '') ? notes : [];
 }
 
-export function blockFacets(block: Block, view: View): Facets {
-  const facets = noFacets();
-  addData(facets, 'try index', block.tryIndex);
-  addData(facets, 'catch try index', block.catchTryIndex);
-  addData(facets, 'stack depth', block.stackDepth);
-  addData(facets, 'unknown keys', block.unknownKeys);
-  if (view.details.moves) addData(facets, 'moves', block.moves);
-  addEnvironment(facets, block, view);
-  return facets;
+export function blockProperties(block: Block, criteria: Criteria): Properties {
+  const properties = noProperties();
+  addData(properties, 'try index', block.tryIndex);
+  addData(properties, 'catch try index', block.catchTryIndex);
+  addData(properties, 'stack depth', block.stackDepth);
+  addData(properties, 'unknown keys', block.unknownKeys);
+  if (criteria.details.moves) addData(properties, 'moves', block.moves);
+  addEnvironment(properties, block, criteria);
+  return properties;
 }
