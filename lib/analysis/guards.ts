@@ -6,6 +6,7 @@
  * no test of `x` anywhere. So unless the input's own type settles the matter, whatever decides whether control reaches
  * the instruction counts as its guard. The exception is a test of arithmetic, which tells the compiler no class.
  */
+import { viewOfType } from '../il/compile-type.js';
 import type { DominatorTree } from './dominators.js';
 import type { Loop } from './loops.js';
 import { append } from '../common/maps.js';
@@ -14,7 +15,7 @@ import { constantBehind, isCheck, takesAnyObject, testsType } from '../il/effect
 import type { FlowGraph } from '../il/graph.js';
 import { type Instruction, typeAtUse, type Use } from '../il/instruction.js';
 import type { Effects } from '../il/opcodes/row.js';
-import { alwaysHasPlace, loadsLength, nameOfNonNullType, placeOf } from '../il/places.js';
+import { alwaysHasPlace, loadsLength, placeOf } from '../il/places.js';
 import type { Value } from '../il/value.js';
 import { spell } from './identity.js';
 
@@ -181,11 +182,10 @@ function isComputedInteger(definition: Instruction): boolean {
  */
 function hasFittingKind(value: Value, { opcode: { classes } }: Instruction): boolean {
   const { definition } = value;
+  const { name = '', isNonNull } = viewOfType(definition?.type);
+  const kindOfType = isNonNull ? NUMBER_KINDS.get(name) : undefined;
   const kind =
-    constantBehind(value)?.kind ??
-    (definition?.opcode.classes.has('integer-operation')
-      ? 'int'
-      : NUMBER_KINDS.get(nameOfNonNullType(definition?.type) ?? ''));
+    constantBehind(value)?.kind ?? (definition?.opcode.classes.has('integer-operation') ? 'int' : kindOfType);
   if (kind === undefined) return false;
   if (!classes.has('conversion') && !classes.has('integer-operation') && !classes.has('load')) return true;
   return kind === (classes.has('any-representation') ? 'double' : 'int');

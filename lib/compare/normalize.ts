@@ -7,7 +7,7 @@ import { linkGraph } from '../il/link.js';
 import type { Value } from '../il/value.js';
 import { ALL_DETAILS, chooseDetails, type DetailOptions, type Details } from './details.js';
 import { dialectOf } from '../vm/dialect.js';
-import { isIdentifiedByType, VALUE_NAME } from './properties.js';
+import { isIdentifiedByType } from './properties.js';
 import { type Outline, outlineOf, phiSourcesOf } from './outline.js';
 import { assertionUrisOf, type HashLabeler, stableAttributes, stableData, stableName } from '../vm/stable.js';
 
@@ -141,13 +141,6 @@ function renumberValues(graph: FlowGraph, { items }: Outline): void {
     if (pairs.has(value.id)) numbering.numberFor(value.id + 1);
     value.id = numbering.numberFor(value.id);
   }
-  eachInstruction(graph, ({ attributes }) => {
-    if (attributes.constraint === undefined) return;
-    attributes.constraint = attributes.constraint.replace(
-      VALUE_NAME,
-      (_, id: string) => `v${numbering.numberFor(Number(id))}`,
-    );
-  });
 }
 
 function stabilize(graph: FlowGraph): void {

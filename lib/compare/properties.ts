@@ -2,7 +2,7 @@
 import { printDartValue } from '../formats/vm-text/values.js';
 import type { Attributes } from '../il/attributes.js';
 import type { Block } from '../il/block.js';
-import { exactClassOf } from '../il/compile-type.js';
+import { viewOfType } from '../il/compile-type.js';
 import { type DartValue, resolveConstant } from '../il/dart-value.js';
 import { classMadeBy, hiddenPartsOf } from '../il/hidden.js';
 import { type Instruction, type Node, type Use } from '../il/instruction.js';
@@ -37,9 +37,6 @@ const PORTABLE: ReadonlySet<string> = new Set(
     'num_variables type_args_len stack_depth loop_depth',
   ].flatMap((names) => names.split(' ')),
 );
-
-/** A name in the text of a Constraint. */
-export const VALUE_NAME = /\bv(\d+)/g;
 
 const LITERAL_KINDS: ReadonlySet<DartValue['kind']> = new Set(['null', 'sentinel', 'bool', 'int', 'double']);
 
@@ -130,8 +127,7 @@ function addAttributes(properties: Properties, instruction: Instruction, criteri
     if (name === 'value' || (name === 'moves' && !criteria.details.moves)) continue;
     if (name === 'result_type' && !criteria.details.types) continue;
     if (name.startsWith('location') && criteria.distance !== 'same') continue;
-    const text = textOf(data, properties.mentions);
-    properties.required.set(name, name === 'constraint' ? text.replace(VALUE_NAME, 'v') : text);
+    properties.required.set(name, textOf(data, properties.mentions));
   }
 }
 
@@ -173,9 +169,8 @@ function addResultClass(properties: Properties, instruction: Instruction, { dist
   let name = classMadeBy(instruction);
   if (name === undefined && distance === 'same' && isIdentifiedByType(instruction)) {
     // JSON gives a constant's type arguments too.
-    name =
-      (opcode.classes.has('constant') && type?.kind === 'structured' ? type.typeName : undefined) ??
-      exactClassOf(type);
+    const { staticTypeName, exactClass } = viewOfType(type);
+    name = (opcode.classes.has('constant') ? staticTypeName : undefined) ?? exactClass;
   }
   if (typeof name !== 'string') return;
   properties.optional.set('class', distance === 'same' ? stableName(name) : memberName(stableName(name)));

@@ -1,6 +1,8 @@
 import type { CompileType } from './compile-type.js';
 import type { DartValue, WithUnknownKeys } from './dart-value.js';
 import type { CallTarget, CidRange, CidResult, ICData } from './feedback.js';
+import type { Range } from './range.js';
+import type { Operator, Representation } from './vocabulary.js';
 
 /** A place in an object. S-expression dumps give its offset and kind, the others its name. */
 export interface Slot extends WithUnknownKeys {
@@ -34,6 +36,8 @@ export interface AttributeTypes {
   integers: readonly number[];
   dartValue: DartValue;
   compileType: CompileType;
+  /** Text that is no range is kept as a string. */
+  range: Range | string;
   slot: Slot;
   local: LocalVariable;
   icData: ICData;
@@ -196,8 +200,8 @@ export const ATTRIBUTES = {
   type: DART_VALUE,
   instantiator_class: DART_VALUE,
   constrained_type: { kind: 'compileType' },
-  /** The range that a Constraint imposes, as printed. */
-  constraint: STRING,
+  /** The range that a Constraint imposes. */
+  constraint: { kind: 'range' },
   exception: SYMBOL,
   cids: { kind: 'cids' },
   first_cid: INTEGER,
@@ -226,9 +230,20 @@ export type AttributeName = keyof typeof ATTRIBUTES;
 
 export type AttributeValue = AttributeTypes[AttributeKind];
 
+/** The symbols whose words are known. */
+interface SymbolTypes {
+  operator: Operator;
+  token_kind: Operator;
+  from: Representation;
+  to: Representation;
+  slot_representation: Representation;
+}
+
 /** What a dump states about an instruction. An absent attribute has its default, or is not known. */
 export type Attributes = {
-  -readonly [Name in AttributeName]?: AttributeTypes[(typeof ATTRIBUTES)[Name]['kind']];
+  -readonly [Name in AttributeName]?: Name extends keyof SymbolTypes
+    ? SymbolTypes[Name]
+    : AttributeTypes[(typeof ATTRIBUTES)[Name]['kind']];
 };
 
 // Asked for each attribute that is read or verified. A map, and specs of one shape, make that several times as fast.

@@ -1,4 +1,5 @@
 import { parseCanonicalName } from './canonical-name.js';
+import { viewOfType } from './compile-type.js';
 import { type DartValue, resolveConstant } from './dart-value.js';
 import type { ClassReference } from './feedback.js';
 import type { Instruction, Use } from './instruction.js';
@@ -77,5 +78,6 @@ export function classOfAllocation({ opcode, attributes, type }: Instruction): Cl
   if (!opcode.classes.has('allocation') && !opcode.classes.has('materialization')) return undefined;
   const stated = resolveConstant(attributes.class);
   if (stated?.kind === 'class') return stated.name ?? stated.cid;
-  return type?.kind === 'structured' ? (type.className ?? type.cid) : undefined;
+  const { isFromText, exactClass, cid } = viewOfType(type);
+  return isFromText ? undefined : (exactClass ?? cid);
 }

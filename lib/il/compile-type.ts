@@ -43,14 +43,44 @@ export function printedTypeText(type: PrintedType): string {
   return type.relation + type.name + (type.nullable ? '?' : '') + (type.canBeSentinel ? '~' : '');
 }
 
-/** The class or the static type that a type names, without its library or private key. */
-export function typeNameOf(type: CompileType | undefined): string | undefined {
-  const name = type?.kind === 'printed' ? type.name : (type?.className ?? type?.typeName);
-  return name && withoutPrivateKeys(name.replace(/^dart:\w+:/, ''));
+/** What a type says, in the same terms whichever dump it came from. All but the formats ask this, and not `kind`. */
+class TypeView {
+  /** The class, or else the static type, as the dump spells it. */
+  readonly name: string | undefined;
+  /** The one class that the value has, if the dump names it. */
+  readonly exactClass: string | undefined;
+  /** The id of that class. Only S-expression dumps give it. */
+  readonly cid: number | undefined;
+  /** The static type, where the dump gives it apart from the class. The text dump never does. */
+  readonly staticType: DartValue | undefined;
+  readonly staticTypeName: string | undefined;
+  /** Whether the value is surely neither null nor the sentinel. */
+  readonly isNonNull: boolean;
+  /** Whether it was read from a text dump, which hides more than the others. */
+  readonly isFromText: boolean;
+
+  constructor(type: CompileType | undefined) {
+    this.isNonNull = type !== undefined && !type.nullable && !type.canBeSentinel;
+    this.isFromText = type?.kind === 'printed';
+    if (type?.kind === 'printed') {
+      this.name = type.name;
+      this.exactClass = type.relation === '<:' || type.name === '*' ? undefined : type.name;
+    } else if (type !== undefined) {
+      this.name = type.className ?? type.typeName;
+      this.exactClass = type.className;
+      this.cid = type.cid;
+      this.staticType = type.type;
+      this.staticTypeName = type.typeName;
+    }
+  }
+
+  /** `name` without its library or private key: `_Smi` for `dart:core:_Smi`. */
+  get plainName(): string | undefined {
+    return this.name && withoutPrivateKeys(this.name.replace(/^dart:\w+:/, ''));
+  }
 }
 
-/** The one class that a value of this type has, if the dump names it. */
-export function exactClassOf(type: CompileType | undefined): string | undefined {
-  if (type?.kind === 'structured') return type.className;
-  return type === undefined || type.relation === '<:' || type.name === '*' ? undefined : type.name;
+/** An absent type says nothing: its view has no names, and the value may be null. */
+export function viewOfType(type: CompileType | undefined): TypeView {
+  return new TypeView(type);
 }

@@ -5,10 +5,11 @@ import type { Instruction } from './instruction.js';
 import { type Effects, EVERY_EFFECT } from './opcodes/row.js';
 import { isNativeSlot, isUnstableSlot } from './places.js';
 import type { Value } from './value.js';
+import type { Operator } from './vocabulary.js';
 
-const DIVISIONS = new Set(['~/', '%']);
-const SHIFTS = new Set(['<<', '>>', '>>>']);
-const NEVER_OVERFLOW = new Set(['&', '|', '^', '>>']);
+const DIVISIONS = new Set<Operator>(['~/', '%']);
+const SHIFTS = new Set<Operator>(['<<', '>>', '>>>']);
+const NEVER_OVERFLOW = new Set<Operator>(['&', '|', '^', '>>']);
 
 /** A second one does nothing, so unlike a call it is not pinned. */
 const INITIALIZES: Effects = { ...EVERY_EFFECT, pinned: false };

@@ -6,7 +6,7 @@
  */
 import type { AttributeName } from './attributes.js';
 import { callArguments, calleeOf, classOfAllocation, selectorOf } from './calls.js';
-import { exactClassOf } from './compile-type.js';
+import { viewOfType } from './compile-type.js';
 import { type DartValue, resolveConstant } from './dart-value.js';
 import type { FlowGraph } from './graph.js';
 import type { Instruction } from './instruction.js';
@@ -95,23 +95,23 @@ const TAKES_NO_NAMES = /^(?:dyn:)?(?:[gs]et:|unary-|[^\w$]+$)/;
 export function isStringConstant({ attributes, type }: Instruction): boolean {
   return (
     resolveConstant(attributes.value)?.kind === 'string' ||
-    exactClassOf(type)?.endsWith('ByteString') === true
+    viewOfType(type).exactClass?.endsWith('ByteString') === true
   );
 }
 
 function hiddenPartOfConstant(constant: Instruction, graph: FlowGraph | undefined): HiddenPart | undefined {
-  const { type } = constant;
+  const type = viewOfType(constant.type);
   const value = resolveConstant(constant.attributes.value);
   if (value === undefined) return 'constant';
   if (value.kind === 'string') {
     // The text stops at a NUL and leaves no mark, so any string in it may go on.
-    const isFromText = type === undefined ? graph?.functionKind !== undefined : type.kind === 'printed';
+    const isFromText = constant.type === undefined ? graph?.functionKind !== undefined : type.isFromText;
     return isFromText && graph?.facts.has('whole_strings') !== true ? 'string' : undefined;
   }
   if (value.kind !== 'printed') return undefined;
   if (isStringConstant(constant)) return 'string';
   if (constant.isCut) return 'cut';
-  const isType = type?.kind === 'printed' && TYPE_CLASSES.has(type.name);
+  const isType = type.isFromText && TYPE_CLASSES.has(type.name!);
   return isType || PRINTED_IN_FULL.test(value.text) ? undefined : 'object';
 }
 
@@ -184,7 +184,7 @@ function hasFlags({ opcode, attributes: { slot } }: Instruction): boolean {
 /** The class that an allocation makes, from its attribute or else its type. An id when the dump has no name. */
 export function classMadeBy(instruction: Instruction): string | number | undefined {
   if (!MAKES_A_CLASS.has(instruction.opcode.name)) return undefined;
-  return classOfAllocation(instruction) ?? exactClassOf(instruction.type);
+  return classOfAllocation(instruction) ?? viewOfType(instruction.type).exactClass;
 }
 
 /** The names in a printed type that need no library: the commonest classes of the SDK, and type parameters. */

@@ -7,6 +7,7 @@ import type { CodeLine } from './machine-code.js';
 import { type Opcode } from './opcodes/row.js';
 import type { Range } from './range.js';
 import type { Value } from './value.js';
+import type { Representation } from './vocabulary.js';
 
 /** One mention of a value, as an input or in an environment. */
 export class Use {
@@ -62,8 +63,8 @@ export class Instruction extends Node {
   attributes: Attributes = {};
   type: CompileType | undefined = undefined;
   range: Range | undefined = undefined;
-  /** Of the result, as the text dump spells it: `int64`, `double`, `untagged`. Absent if tagged or not stated. */
-  representation: string | undefined = undefined;
+  /** Of the result. Absent if it is tagged or not stated. */
+  representation: Representation | undefined = undefined;
   /** Derived by `linkGraph`. */
   block: Block | undefined = undefined;
   /** Derived by `linkGraph`: the place in its block, counting initial definitions, phis and body. */

@@ -1,6 +1,6 @@
 /* Which place in the heap a load or a store names, as far as its dump tells. */
 import type { Slot } from './attributes.js';
-import type { CompileType } from './compile-type.js';
+import { type CompileType, viewOfType } from './compile-type.js';
 import type { DartValue } from './dart-value.js';
 import type { Instruction } from './instruction.js';
 import type { HeapPart } from './opcodes/row.js';
@@ -63,19 +63,14 @@ export function isUnstableSlot(slot: Slot): boolean {
 
 /** Whether every object of the type has what the load reads. The dump names the owner only of the VM's own slots. */
 export function alwaysHasPlace(type: CompileType | undefined, { attributes }: Instruction): boolean {
-  const name = nameOfNonNullType(type)?.replace(/<.*/, '');
-  if (name === undefined) return false;
+  const view = viewOfType(type);
+  const name = view.name?.replace(/<.*/, '');
+  if (name === undefined || !view.isNonNull) return false;
   const { slot, array_class } = attributes;
   if (slot === undefined)
     return array_class === name || (array_class === `_${name}` && TYPED_DATA.test(array_class));
   const owner = isNativeSlot(slot) ? slotName(slot).split('.')[0]! : '';
   return TYPES_OF_OWNER.get(owner)?.test(name) ?? false;
-}
-
-/** Undefined if a value of the type may be null or the sentinel. */
-export function nameOfNonNullType(type: CompileType | undefined): string | undefined {
-  if (type === undefined || type.nullable || type.canBeSentinel) return undefined;
-  return type.kind === 'printed' ? type.name : (type.className ?? type.typeName);
 }
 
 /** Whether the load's place is written only while its object is built. Only text dumps have the flag. */

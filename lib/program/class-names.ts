@@ -1,4 +1,5 @@
 import { calleeOf, classOfAllocation, receiverOf } from '../il/calls.js';
+import { viewOfType } from '../il/compile-type.js';
 import { resolveConstant } from '../il/dart-value.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -15,9 +16,10 @@ export function learnClassNames(graph: FlowGraph, names: Map<number, string>): v
     if (allocated?.kind === 'class' && allocated.cid !== undefined && allocated.name !== undefined) {
       names.set(allocated.cid, allocated.name);
     }
-    if (type?.kind === 'structured' && type.cid !== undefined) {
+    const { cid } = viewOfType(type);
+    if (cid !== undefined) {
       const name = classOfLiteral(instruction);
-      if (name !== undefined) names.set(type.cid, name);
+      if (name !== undefined) names.set(cid, name);
     }
     // Type arguments may come before the receiver.
     for (const { value } of inputs.slice(0, 2)) {

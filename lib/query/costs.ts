@@ -9,7 +9,7 @@ import { type Answer, answerOf } from '../common/answer.js';
 import { append } from '../common/maps.js';
 import { type Block, successorsOf, terminatorOf } from '../il/block.js';
 import { classOfAllocation } from '../il/calls.js';
-import { typeNameOf } from '../il/compile-type.js';
+import { viewOfType } from '../il/compile-type.js';
 import { constantBehind, effectsOf, isOpaque, mayInitialize } from '../il/effects.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import { type Instruction, typeAtUse } from '../il/instruction.js';
@@ -58,7 +58,7 @@ function hasWriteBarrier(store: Instruction, { graph }: Costs): Answer {
   const stored = inputs.at(-1);
   const definition = stored?.value.definition;
   if (stored === undefined || definition === undefined) return 'cannot tell';
-  const typeName = typeNameOf(typeAtUse(stored) ?? definition.type) ?? '';
+  const typeName = viewOfType(typeAtUse(stored) ?? definition.type).plainName ?? '';
   const isUnboxed = (attributes.slot_representation ?? definition.representation) !== undefined;
   const isSelf = stored.value === inputs[0]!.value;
   if (isUnboxed || isSelf || usesSmi(stored) || NEEDS_NO_BARRIER.has(typeName)) return 'no';

@@ -2,7 +2,7 @@
  * A Smi is an integer small enough to be held in a tagged word. Boxing or unboxing one is a shift, and storing one
  * needs no write barrier, so what an instruction costs often depends on whether its value is known to be one.
  */
-import { typeNameOf } from '../il/compile-type.js';
+import { viewOfType } from '../il/compile-type.js';
 import { resolveConstant } from '../il/dart-value.js';
 import { type Instruction, typeAtUse, type Use } from '../il/instruction.js';
 import type { RangeBound } from '../il/range.js';
@@ -22,12 +22,15 @@ export function definesSmi({ opcode, attributes, type, range, representation }: 
   // An integer that is unboxed to a double keeps its type.
   if (representation === 'double' || representation === 'float') return false;
   const constant = opcode.classes.has('constant') ? resolveConstant(attributes.value) : undefined;
-  if (typeNameOf(type) === '_Smi' || (constant?.kind === 'int' && fitsEverySmi(constant.value))) return true;
+  if (viewOfType(type).plainName === '_Smi' || (constant?.kind === 'int' && fitsEverySmi(constant.value)))
+    return true;
   return range !== undefined && isSmiBound(range.min) && isSmiBound(range.max);
 }
 
 export function usesSmi(use: Use | undefined): boolean {
   if (use === undefined) return false;
   const { definition } = use.value;
-  return typeNameOf(typeAtUse(use)) === '_Smi' || (definition !== undefined && definesSmi(definition));
+  return (
+    viewOfType(typeAtUse(use)).plainName === '_Smi' || (definition !== undefined && definesSmi(definition))
+  );
 }

@@ -1,4 +1,5 @@
 /* What a dump says about an instruction besides its operands: its range, type, deopt id and inlining id. */
+import { viewOfType } from '../il/compile-type.js';
 import { showsJitCode } from '../il/facts.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -13,9 +14,8 @@ export function checkSmiConstant(constant: Instruction, reporter: Reporter): voi
     attributes: { value },
     type,
   } = constant;
-  if (value?.kind !== 'int' || type === undefined) return;
-  const className = type.kind === 'printed' ? type.name : type.className;
-  if (className !== '_Smi' || BigInt.asIntN(SMI_BITS, value.value) === value.value) return;
+  if (value?.kind !== 'int' || viewOfType(type).name !== '_Smi') return;
+  if (BigInt.asIntN(SMI_BITS, value.value) === value.value) return;
   const message = `${labelOf(constant)} is a _Smi, but ${value.value} does not fit in ${SMI_BITS} bits`;
   reporter.report('smi-out-of-range', constant, message);
 }

@@ -107,6 +107,8 @@ function attributeFault(opcode: Opcode, name: AttributeName, value: unknown): st
 
 function hasKind(value: unknown, kind: AttributeKind): boolean {
   switch (kind) {
+    case 'range':
+      return typeof value === 'string' || (isRecord(value) && 'min' in value && 'max' in value);
     case 'flag':
       return typeof value === 'boolean';
     case 'integer':

@@ -1,5 +1,6 @@
 /* The garbage collector cannot update a raw pointer into an object, so none may be live when the object can move. */
 import type { Block } from '../il/block.js';
+import { viewOfType } from '../il/compile-type.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
 import { Instruction, typeAtUse } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
@@ -15,7 +16,7 @@ export function loadsInnerPointer(load: Instruction): boolean {
   if (load.attributes.inner_pointer !== true || load.result === undefined || instance === undefined)
     return false;
   const type = typeAtUse(instance) ?? instance.value.definition?.type;
-  return !EXTERNAL_CLASS.test((type?.kind === 'printed' ? type.name : type?.className) ?? '');
+  return !EXTERNAL_CLASS.test(viewOfType(type).name ?? '');
 }
 
 export function checkInnerPointers(flow: TrustedFlow, reporter: Reporter): void {

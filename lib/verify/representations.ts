@@ -3,6 +3,7 @@
  * takes.
  */
 import type { Instruction, Use } from '../il/instruction.js';
+import type { Representation } from '../il/vocabulary.js';
 import { isUnderstood } from './operands.js';
 import { labelOf, type Reporter } from './reporter.js';
 
@@ -31,7 +32,11 @@ export function checkRepresentations(instruction: Instruction, reporter: Reporte
   }
 }
 
-function takenRepresentation(instruction: Instruction, at: number, statesAll: boolean): string | undefined {
+function takenRepresentation(
+  instruction: Instruction,
+  at: number,
+  statesAll: boolean,
+): Representation | undefined {
   const { opcode, attributes, inputs } = instruction;
   if (inputs.length < opcode.minInputs || inputs.length > opcode.maxInputs) return undefined;
   const stated = attributes.from ?? opcode.operands[at]?.representation;
@@ -43,7 +48,7 @@ function takenRepresentation(instruction: Instruction, at: number, statesAll: bo
   return at > 0 ? givenRepresentation(inputs[0]!, statesAll) : undefined;
 }
 
-function givenRepresentation({ value: { definition } }: Use, statesAll: boolean): string | undefined {
+function givenRepresentation({ value: { definition } }: Use, statesAll: boolean): Representation | undefined {
   // On a cut line, `float` may have been `float32x4`.
   if (definition === undefined || definition.isCut) return undefined;
   return definition.representation ?? (statesAll && isStated(definition) ? 'tagged' : undefined);

@@ -1,4 +1,5 @@
 /* Which printer wrote a graph. It is told from the graph, so it survives conversion and the normal form. */
+import { viewOfType } from '../il/compile-type.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { OPCODES } from '../il/opcodes/table.js';
@@ -22,8 +23,8 @@ export function dialectOf(graph: FlowGraph): Dialect {
   let hasOldName = false;
   let hasNewName = false;
   eachInstruction(graph, ({ opcode, type, attributes }) => {
-    isText ||= type?.kind === 'printed';
-    isStructured ||= type?.kind === 'structured';
+    if (viewOfType(type).isFromText) isText = true;
+    else if (type !== undefined) isStructured = true;
     hasOldName ||= dart3NameOf(opcode) !== opcode.name;
     hasNewName ||=
       DART_3_NAMES.has(opcode.name) || (attributes.location ?? attributes.location_kind) !== undefined;

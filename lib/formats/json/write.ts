@@ -1,4 +1,5 @@
 import { Analyses } from '../../analysis/analyses.js';
+import type { AttributeName, Attributes } from '../../il/attributes.js';
 import { type Block, instructionsOf, successorsOf } from '../../il/block.js';
 import { type CompileType, printedTypeText } from '../../il/compile-type.js';
 import type { FlowGraph } from '../../il/graph.js';
@@ -6,7 +7,7 @@ import { type Instruction, type Node, typeAtUse } from '../../il/instruction.js'
 import { codeSize } from '../../il/machine-code.js';
 import type { RangeBound } from '../../il/range.js';
 import { Value } from '../../il/value.js';
-import { printBound } from '../vm-text/range.js';
+import { printBound, printConstraint } from '../vm-text/range.js';
 
 /** One line of JSON for scripts to read. It has no places in the source, so one graph always gives one text. */
 export function writeJson(graph: FlowGraph): string {
@@ -52,7 +53,7 @@ function instructionFields(instruction: Instruction): object {
     attributes:
       Object.keys(attributes).length === 0
         ? undefined
-        : new Map(opcode.attributes.map((name) => [name, attributes[name]])),
+        : new Map(opcode.attributes.map((name) => [name, attributeField(attributes, name)])),
     type: typeField(instruction.type),
     range: range && { min: boundField(range.min), max: boundField(range.max) },
     representation: instruction.representation,
@@ -82,6 +83,11 @@ function nodeFields(node: Node): object {
     code: node.code,
     unknownKeys: node.unknownKeys,
   };
+}
+
+function attributeField(attributes: Attributes, name: AttributeName): unknown {
+  const { constraint } = attributes;
+  return name === 'constraint' && constraint !== undefined ? printConstraint(constraint) : attributes[name];
 }
 
 function typeField(type: CompileType | undefined): CompileType | string | undefined {

@@ -14,6 +14,7 @@ import {
 import type { Instruction } from '../../il/instruction.js';
 import type { Opcode, RowSpec } from '../../il/opcodes/row.js';
 import { type Entry, listNode, stringNode, symbolNode } from '../../sexp/tree.js';
+import { parseConstraint, printConstraint } from '../vm-text/range.js';
 import {
   type Codec,
   choice,
@@ -121,6 +122,13 @@ const MOVE = tuple<Move>(
 
 export const MOVES: Codec<readonly Move[]> = listOf(MOVE, 'a list of moves');
 
+/** A string, spelled as in the text dump: `"[0, v5-1]"`. */
+const CONSTRAINT: Codec<AttributeTypes['range']> = {
+  expected: STRING.expected,
+  read: (node, reader) => parseConstraint(STRING.read(node, reader), reader.builder),
+  write: (constraint) => stringNode(printConstraint(constraint)),
+};
+
 const CODECS: { readonly [Kind in AttributeKind]: Codec<AttributeTypes[Kind]> } = {
   flag: FLAG,
   integer: INTEGER,
@@ -131,6 +139,7 @@ const CODECS: { readonly [Kind in AttributeKind]: Codec<AttributeTypes[Kind]> } 
   integers: listOf(INTEGER, 'a list of integers'),
   dartValue: DART_VALUE,
   compileType: COMPILE_TYPE,
+  range: CONSTRAINT,
   slot: SLOT,
   local: LOCAL,
   icData: IC_DATA,

@@ -3,6 +3,7 @@ import type { Block } from '../../il/block.js';
 import { Instruction, type Use } from '../../il/instruction.js';
 import type { Opcode } from '../../il/opcodes/row.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
+import type { Representation } from '../../il/vocabulary.js';
 import {
   type Entry,
   entryOf,
@@ -41,7 +42,7 @@ const CONSTANT = opcodeNamed('Constant');
 const TYPE_AND_RANGE = { type: key('type', COMPILE_TYPE), range: key('range', RANGE) };
 const VM_DEF_KEYS = new KeyTable<Instruction>(TYPE_AND_RANGE);
 const DEF_KEYS = new KeyTable<Instruction>({
-  representation: extensionKey('representation', NAME),
+  representation: extensionKey('representation', NAME as Codec<Representation>),
   ...TYPE_AND_RANGE,
 });
 const POOL_KEYS = new KeyTable<Attributes>({ llvm_index: key('llvm_index', INTEGER) });

@@ -2,14 +2,15 @@ import { counted } from '../../common/counted.js';
 import { declaredArgumentCount } from '../../il/calls.js';
 import type { Instruction } from '../../il/instruction.js';
 import type { Opcode } from '../../il/opcodes/row.js';
+import { type Representation, asRepresentation } from '../../il/vocabulary.js';
 import { choice } from './codec.js';
 
 /** A Parameter's `representation` in the VM's dialect, with the text dump's spelling, which the model keeps. */
-export const VM_REPRESENTATIONS: ReadonlyMap<string, string | undefined> = new Map([
+export const VM_REPRESENTATIONS: ReadonlyMap<string, Representation | undefined> = new Map([
   ['Tagged', undefined],
   ['Untagged', 'untagged'],
   ...['Double', 'Float', 'Uint8', 'Int32', 'Uint32', 'Int64', 'Float32x4', 'Int32x4', 'Float64x2'].map(
-    (name) => [`Unboxed${name}`, name.toLowerCase()] as const,
+    (name) => [`Unboxed${name}`, asRepresentation(name.toLowerCase())] as const,
   ),
   ['PairOfTagged', 'tagged_pair'],
   ['NoRepresentation', 'none'],

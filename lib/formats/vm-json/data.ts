@@ -2,6 +2,7 @@ import { type AttributeName, type AttributeValue, attributeSpec, setAttribute } 
 import type { StructuredType } from '../../il/compile-type.js';
 import type { DartValue } from '../../il/dart-value.js';
 import type { Instruction } from '../../il/instruction.js';
+import { asRepresentation } from '../../il/vocabulary.js';
 import { exactInteger, type Json, type JsonObject } from './parse.js';
 
 /** Reads an instruction's `T`. */
@@ -64,7 +65,7 @@ export function applyData(
     const described = names[index];
     const key = typeof described === 'string' ? plainName(described) : `d${index}`;
     if (key === 'representation' && typeof json === 'string') {
-      if (json !== 'tagged') instruction.representation = json;
+      if (json !== 'tagged') instruction.representation = asRepresentation(json);
       return;
     }
     const name = Object.hasOwn(columns, key) ? columns[key] : undefined;

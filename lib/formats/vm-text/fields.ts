@@ -7,6 +7,7 @@ import {
   type LocalVariable,
   type Slot,
 } from '../../il/attributes.js';
+import type { GraphBuilder } from '../../il/builder.js';
 import { type DartValue, resolveConstant } from '../../il/dart-value.js';
 import type { Cursor } from './cursor.js';
 import {
@@ -19,7 +20,7 @@ import {
   readICData,
   readTargets,
 } from './feedback.js';
-import { parseInt64 } from './range.js';
+import { parseConstraint, parseInt64, printConstraint } from './range.js';
 import { firstLineOf, printDartValue, printType } from './values.js';
 
 /** What the writer puts for an attribute that the graph does not have. */
@@ -38,7 +39,7 @@ export type Field<Type = AttributeValue> = { print(value: Type): string } & (
        * parentheses, a phrase may; a constant may hold anything, unbalanced parentheses included.
        */
       readonly extent: 'name' | 'phrase' | 'constant';
-      parse(text: string): Type | undefined;
+      parse(text: string, builder: GraphBuilder): Type | undefined;
     }
 );
 
@@ -74,6 +75,7 @@ const FIELDS_BY_KIND: { readonly [Kind in AttributeKind]?: Field<AttributeTypes[
   string: { ...PHRASE, extent: 'name' },
   dartValue: dartValueField('phrase', printed),
   compileType: { extent: 'syntax', read: (cursor) => cursor.type('T{'), print: printType },
+  range: { extent: 'phrase', parse: parseConstraint, print: (range) => firstLineOf(printConstraint(range)) },
   slot: { extent: 'name', parse: (name) => ({ name }), print: printSlot },
   local: {
     extent: 'name',
@@ -94,7 +96,6 @@ const FIELDS_BY_NAME: { readonly [Name in AttributeName]?: Field } = {
   code: dartValueField('name', (owner) => ({ kind: 'code', owner })),
   kind: { extent: 'syntax', read: (cursor) => cursor.match(KIND)?.[0], print: firstLineOf },
   guard: PHRASE,
-  constraint: PHRASE,
 };
 
 const KIND = /[A-Za-z_][\w-]*/y;

@@ -1,4 +1,5 @@
 import { Environment, type Instruction, type Node, Use } from '../../il/instruction.js';
+import { asRepresentation } from '../../il/vocabulary.js';
 import type { Cursor } from './cursor.js';
 import { readRange } from './range.js';
 
@@ -29,7 +30,7 @@ export function readResultFacts(cursor: Cursor, instruction: Instruction): void 
   const afterSpace = cursor.peek(1);
   if (afterSpace >= 0x61 && afterSpace <= 0x7a && !cursor.sees(' env=')) {
     const match = cursor.match(REPRESENTATION);
-    instruction.representation = match?.[1] ?? match?.[2];
+    instruction.representation = asRepresentation(match?.[1] ?? match?.[2]);
   }
   instruction.type = cursor.type();
 }

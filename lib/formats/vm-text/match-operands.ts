@@ -183,7 +183,7 @@ function compileInput(place: number | 'next' | 'last', next: Step): Step {
 function compileField(name: AttributeName, field: Field, next: Step): Step {
   const endAt = (match: Match, start: number, end: number): boolean => {
     if (field.extent === 'syntax' || match.guessesLeft-- <= 0) return false;
-    const value = field.parse(match.cursor.line.slice(start, end));
+    const value = field.parse(match.cursor.line.slice(start, end), match.cursor.builder);
     match.cursor.at = end;
     return value !== undefined && match.with(name, value, next);
   };

@@ -1,4 +1,5 @@
 import { memoize } from '../../common/memoize.js';
+import type { GraphBuilder } from '../../il/builder.js';
 import type { Range, RangeBound } from '../../il/range.js';
 import type { Cursor } from './cursor.js';
 
@@ -34,26 +35,38 @@ function parseRange(text: string, parseBound: (text: string) => RangeBound | und
 
 const fixedRangeOf = memoize((text) => parseRange(text, parseFixedBound));
 
+function rangeOf(text: string, builder: GraphBuilder): Range | null {
+  if (!text.includes('v')) return fixedRangeOf(text);
+  return parseRange(text, (bound) => parseSymbol(builder, bound) ?? parseFixedBound(bound));
+}
+
+/** The range of a Constraint. Text that would not be printed back as it is stays text. */
+export function parseConstraint(text: string, builder: GraphBuilder): Range | string {
+  const range = rangeOf(text, builder);
+  return range !== null && printRange(range) === text ? range : text;
+}
+
+export function printConstraint(constraint: Range | string): string {
+  return typeof constraint === 'string' ? constraint : printRange(constraint);
+}
+
 /** Reads ` [0, v19-1]`. */
 export function readRange(cursor: Cursor): Range | undefined {
   if (!cursor.sees(' [')) return undefined;
   const end = cursor.line.indexOf(']', cursor.at) + 1;
   if (end === 0 || end - cursor.at > LONGEST_RANGE) return undefined;
-  const text = cursor.line.slice(cursor.at + 1, end);
-  const range = text.includes('v')
-    ? parseRange(text, (bound) => parseSymbol(cursor, bound) ?? parseFixedBound(bound))
-    : fixedRangeOf(text);
+  const range = rangeOf(cursor.line.slice(cursor.at + 1, end), cursor.builder);
   if (range === null) return undefined;
   cursor.at = end;
   return range;
 }
 
-function parseSymbol(cursor: Cursor, text: string): RangeBound | undefined {
+function parseSymbol(builder: GraphBuilder, text: string): RangeBound | undefined {
   if (NAMELESS_SYMBOL.test(text)) return { kind: 'unknown', printed: text };
   const [, id, offset = '0'] = SYMBOL.exec(text) ?? [];
   const addend = parseInt64(offset.replace('+', ''));
   if (id === undefined || addend === undefined) return undefined;
-  return { kind: 'symbol', value: cursor.builder.value(Number(id)), addend };
+  return { kind: 'symbol', value: builder.value(Number(id)), addend };
 }
 
 export function printBound(bound: RangeBound): string {

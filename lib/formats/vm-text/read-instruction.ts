@@ -188,7 +188,7 @@ function readSuffix(cursor: Cursor, instruction: Instruction, operandsStart: num
   const text = cursor.match(BRACKETED)?.[1];
   const field = fieldOf(name);
   if (text !== undefined && field.extent !== 'syntax')
-    setAttribute(instruction.attributes, name, field.parse(text));
+    setAttribute(instruction.attributes, name, field.parse(text, cursor.builder));
 }
 
 /** What follows one of these is part of a name, even if it looks like a value. */

@@ -65,6 +65,8 @@ class Learner {
     const { opcode, result, offset, comparison, range } = instruction;
     // Whether an unknown opcode is IL depends on what stands before it.
     if (!opcode.isKnown) this.#fits = false;
+    // A constraint may hold values of this graph.
+    if (instruction.attributes.constraint !== undefined) this.#fits = false;
     const frames: ValueRecipe[][] = [];
     for (let frame = instruction.environment; frame !== undefined; frame = frame.outer)
       frames.push(frame.entries.map((use) => this.#claimValue(use)));

@@ -2,6 +2,7 @@ import { type CompileType, printedTypeText } from '../../il/compile-type.js';
 import type { DartValue } from '../../il/dart-value.js';
 import type { Instruction, Use } from '../../il/instruction.js';
 import type { Value } from '../../il/value.js';
+import { asRepresentation } from '../../il/vocabulary.js';
 import { REPRESENTATION_WORD } from './line-end.js';
 import { parseInt64 } from './range.js';
 
@@ -22,7 +23,7 @@ export function refineConstant(constant: Instruction): void {
   const inside = constant.opcode.classes.has('any-representation') ? REPRESENTATION_INSIDE.exec(text) : null;
   if (inside !== null && constant.representation === undefined) {
     text = inside[1]!;
-    constant.representation = inside[2];
+    constant.representation = asRepresentation(inside[2]);
   }
   attributes.value = literalOf(text, constant) ?? { kind: 'printed', text };
 }

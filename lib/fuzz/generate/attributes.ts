@@ -80,6 +80,7 @@ const MAKERS: { [Kind in AttributeKind]: (context: Context) => AttributeTypes[Ki
   dartValue: ({ vocabulary, name }) =>
     name === 'value' ? vocabulary.constant() : vocabulary.objectFor(name),
   compileType: ({ vocabulary }) => vocabulary.compileType(),
+  range: ({ random }) => anyMemberName(random),
   slot: ({ vocabulary }) => vocabulary.slot(),
   local: ({ vocabulary }) => vocabulary.local(),
   icData: anyICData,

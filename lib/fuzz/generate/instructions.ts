@@ -6,6 +6,7 @@ import type { Opcode, OpcodeClass } from '../../il/opcodes/row.js';
 import { OPCODES, opcodeNamed } from '../../il/opcodes/table.js';
 import type { Range, RangeBound } from '../../il/range.js';
 import type { Value } from '../../il/value.js';
+import type { Representation } from '../../il/vocabulary.js';
 import { type Random, repeat } from '../random.js';
 import { anyInt64 } from './atoms.js';
 import { addAttributes } from './attributes.js';
@@ -23,7 +24,7 @@ const PLAIN = OPCODES.filter(
   (opcode) => !opcode.isControl && !NOT_ANYWHERE.some((name) => opcode.classes.has(name)),
 );
 const SUCCESSOR_COUNTS = { exit: 0, goto: 1, branch: 2, indirect: 'any' } as const;
-const REPRESENTATIONS = ['int64', 'int32', 'uint32', 'double'];
+const REPRESENTATIONS: Representation[] = ['int64', 'int32', 'uint32', 'double'];
 
 /** Makes one SSA graph's instructions from the rows of the opcode table. */
 export class InstructionMaker {
@@ -120,7 +121,7 @@ export class InstructionMaker {
     return instruction;
   }
 
-  #representationFor({ opcode: { classes }, inputs }: Instruction): string | undefined {
+  #representationFor({ opcode: { classes }, inputs }: Instruction): Representation | undefined {
     if (classes.has('uniform-inputs') && !classes.has('comparison'))
       return inputs[0]?.value.definition?.representation;
     return this.random.maybe(2, () => this.random.pick(REPRESENTATIONS));
@@ -131,7 +132,7 @@ export class InstructionMaker {
     return this.random.pick(this.random.oneIn(2) ? this.available.slice(-3) : this.available);
   }
 
-  #valueHeldAs(representation: string, block: Block): Value {
+  #valueHeldAs(representation: Representation, block: Block): Value {
     const found = this.random.pickOrNone(
       this.available.filter((value) => representationOf(value) === representation),
     );
@@ -214,6 +215,6 @@ export class InstructionMaker {
   }
 }
 
-function representationOf(value: Value): string {
+function representationOf(value: Value): Representation {
   return value.definition?.representation ?? 'tagged';
 }

@@ -1,3 +1,4 @@
+import type { Representation } from '../vocabulary.js';
 import { EVERY_EFFECT, type Effects, family, type RowSpec, type Rows } from './row.js';
 
 const SPECULATIVE: Partial<Effects> = { deoptimizes: true };
@@ -14,7 +15,7 @@ function binaryInteger(operands: string, effects: Partial<Effects> = {}): RowSpe
   return { ...OPERATION, operands, required: ['operator'], text, effects, classes: ['integer-operation'] };
 }
 
-function unary(representation: string, effects: Partial<Effects> = {}): RowSpec {
+function unary(representation: Representation, effects: Partial<Effects> = {}): RowSpec {
   return { ...OPERATION, operands: `value:${representation}`, text: ['$operator, %'], effects };
 }
 

@@ -1,4 +1,5 @@
 import type { AttributeName } from '../attributes.js';
+import type { Representation } from '../vocabulary.js';
 
 /** The parts of the heap that effects are tracked by. */
 export type HeapPart = 'field' | 'static' | 'element' | 'length';
@@ -140,7 +141,7 @@ export interface RowSpec {
 export interface Operand {
   readonly name: string;
   readonly arity: 'one' | 'optional' | 'many';
-  readonly representation: string | undefined;
+  readonly representation: Representation | undefined;
 }
 
 /** All that dartil knows about one kind of instruction. */

@@ -1,5 +1,6 @@
 import { WordTable } from '../../common/word-table.js';
 import type { AttributeName } from '../attributes.js';
+import { asRepresentation } from '../vocabulary.js';
 import { ARITHMETIC_ROWS } from './arithmetic.js';
 import { CALL_ROWS } from './calls.js';
 import { CHECK_ROWS } from './checks.js';
@@ -12,7 +13,11 @@ import { attributesOfTemplate, parseTemplate } from './template.js';
 function parseOperand(word: string): Operand {
   const [head = '', representation] = word.split(':');
   const arity = head.endsWith('*') ? 'many' : head.endsWith('?') ? 'optional' : 'one';
-  return { name: arity === 'one' ? head : head.slice(0, -1), arity, representation };
+  return {
+    name: arity === 'one' ? head : head.slice(0, -1),
+    arity,
+    representation: asRepresentation(representation),
+  };
 }
 
 function attributesOf(spec: RowSpec): AttributeName[] {

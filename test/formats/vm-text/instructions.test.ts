@@ -1,8 +1,11 @@
 import { expect } from 'chai';
+import { normalizeGraph } from '../../../lib/compare/normalize.js';
+import { roundTrip } from '../../../lib/compare/roundtrip.js';
 import { sourceOf } from '../../../lib/diagnostics/source.js';
 import { looksLikeIl } from '../../../lib/formats/vm-text/lines.js';
 import { printInstruction } from '../../../lib/formats/vm-text/print.js';
 import { readVmText } from '../../../lib/formats/vm-text/read.js';
+import { writeVmText } from '../../../lib/formats/vm-text/write.js';
 import { textGraph } from '../../support/text.js';
 
 function read(line: string) {
@@ -194,4 +197,30 @@ describe('an instruction of a text dump', () => {
       expect(looksLikeIl(line), line).to.equal(false);
     }
   });
+});
+
+describe('what has a type in the model, but may be anything in a dump', () => {
+  const graphOf = (line: string) => textGraph(`B1[target]\n    ${line}\n`);
+
+  it("holds a constraint's bounds as values of the graph", () => {
+    const { attributes, inputs } = graphOf('v3 <- Constraint(v2 ^ [0, v2-1])').blocks[0]!.body[0]!;
+    expect(attributes.constraint).to.have.nested.property('max.value', inputs[0]!.value);
+    expect(attributes.constraint).to.have.nested.property('max.addend', -1n);
+  });
+
+  it('renumbers them with the other values', () => {
+    const graph = normalizeGraph(graphOf('v70 <- Constraint(v90 ^ [v70, v90-1])'));
+    expect(writeVmText(graph)).to.include('v0 <- Constraint(v1 ^ [v0, v1-1])');
+  });
+
+  for (const line of [
+    'v3 <- Constraint(v2 ^ [0, v2-1])',
+    'v3 <- Constraint(v2 ^ [v02, any])',
+    'v3 <- UnaryDoubleOp(cbrt, v2) float16 T{_Double}',
+  ]) {
+    it(`keeps ${line}`, () => {
+      expect(writeVmText(graphOf(line))).to.include(line);
+      expect(roundTrip(graphOf(line)).mismatch).to.equal(undefined);
+    });
+  }
 });
