@@ -87,10 +87,8 @@ export function allSuccessorsIn(graph: FlowGraph): (block: Block) => readonly Bl
   const { jumps, unowned } = unlistedJumps(graph);
   for (const jump of jumps) {
     const ahead = blocksAhead(jump);
-    edges.set(
-      jump,
-      unowned.filter((target) => !ahead.has(target)),
-    );
+    const possible = unowned.filter((target) => !ahead.has(target));
+    edges.set(jump, possible);
   }
 
   const choices = graph.blocks.map(terminatorOf).filter(choosesResumption);

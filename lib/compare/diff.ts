@@ -55,6 +55,14 @@ export interface GraphDiff {
   readonly opaqueOperands: number;
 }
 
+/** The same block or instruction in the diff's other graph. */
+export function partnerOf(
+  node: Block | Instruction,
+  diff: GraphDiff | undefined,
+): Block | Instruction | undefined {
+  return 'body' in node ? diff?.blockPartners.get(node) : diff?.instructionPartners.get(node);
+}
+
 /** Whether a change is, or includes, a move to another place. */
 export function isMove({ aspects }: Change<Instruction>): boolean {
   return aspects.includes('place');

@@ -23,7 +23,6 @@ export class Item {
   value: Value | undefined = undefined;
   /** The header of the block that holds it. A header is its own. */
   header: Item = this;
-  /** A header's instructions. */
   members: Item[] = [];
   /** For a phi, these are in the order of its header's `predecessors`. */
   inputs: Item[] = [];

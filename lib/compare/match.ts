@@ -194,18 +194,11 @@ export class Matcher {
     for (const b of this.b.items.filter(mayMove).reverse()) append(waiting, keyOf(b, b.inputs), b);
     for (const a of this.a.items) {
       if (!mayMove(a)) continue;
-      const list =
-        waiting.get(
-          keyOf(
-            a,
-            a.inputs.map((input) => input.partner),
-          ),
-        ) ?? [];
+      const partners = a.inputs.map((input) => input.partner);
+      const list = waiting.get(keyOf(a, partners)) ?? [];
       while (list.at(-1)?.partner !== undefined) list.pop();
-      this.#propose(
-        a,
-        list.slice(-SEARCH_LIMIT).findLast((b) => this.#rate(a, b) === EXACT),
-      );
+      const exact = list.slice(-SEARCH_LIMIT).findLast((b) => this.#rate(a, b) === EXACT);
+      this.#propose(a, exact);
       this.#takeUpTo(HINTED);
     }
   }

@@ -1,4 +1,3 @@
-/* What each pass of one compilation did. */
 import { increment } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';

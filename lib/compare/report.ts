@@ -76,7 +76,6 @@ export function describeBlindSpots(hidden: HiddenCounts): string {
   return describeHidden(hidden) + advice;
 }
 
-/** How many functions have each status. */
 type FunctionCounts = Record<'same' | 'noVisibleDifference' | 'changed' | 'added' | 'removed', number>;
 
 export function countFunction(functions: FunctionCounts, { status }: FunctionDiff): void {
@@ -84,13 +83,8 @@ export function countFunction(functions: FunctionCounts, { status }: FunctionDif
 }
 
 /** The verdict on two programs in one line. */
-export function describeFunctions({
-  same,
-  noVisibleDifference,
-  changed,
-  added,
-  removed,
-}: FunctionCounts): string {
+export function describeFunctions(counts: FunctionCounts): string {
+  const { same, noVisibleDifference, changed, added, removed } = counts;
   if (changed + added + removed > 0) {
     const unsure = noVisibleDifference === 0 ? '' : `${noVisibleDifference} with no visible difference, `;
     return `${counted(changed, 'function')} changed, ${added} added, ${removed} removed, ${unsure}${same} the same`;

@@ -3,7 +3,7 @@ import { append } from '../common/maps.js';
 import { type PrintOptions, printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
 import { type Block, instructionsOf } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
-import type { GraphDiff } from './diff.js';
+import { type GraphDiff, partnerOf } from './diff.js';
 
 /** One line of a unified diff, which is its `sign` and then its `text`. */
 export interface DiffLine {
@@ -42,22 +42,16 @@ class UnifiedView {
     this.#print = { ...diff.details, deoptIds: false };
   }
 
-  #partnerOf(subject: Subject): Subject | undefined {
-    return isBlock(subject)
-      ? this.diff.blockPartners.get(subject)
-      : this.diff.instructionPartners.get(subject);
-  }
-
   #hasMoved(subject: Subject): boolean {
     return this.#aspects.get(subject)?.includes('place') === true;
   }
 
   #remark(subject: Subject, sign: '-' | '+'): string {
-    const partner = this.#partnerOf(subject);
+    const partner = partnerOf(subject, this.diff);
     const aspects = this.#aspects.get(subject)?.filter((aspect) => aspect !== 'place') ?? [];
     const remarks = sign === '+' && aspects.length > 0 ? [`changed: ${aspects.join(', ')}`] : [];
     if (this.#hasMoved(subject) && partner !== undefined && !isBlock(partner)) {
-      const isWithin = this.#partnerOf(partner.block!) === (subject as Instruction).block;
+      const isWithin = partnerOf(partner.block!, this.diff) === (subject as Instruction).block;
       remarks.push(
         isWithin ? 'moved within its block' : `moved ${sign === '-' ? 'to' : 'from'} ${partner.block!.name}`,
       );
@@ -77,7 +71,7 @@ class UnifiedView {
     let anchor: Subject | undefined;
     for (const block of this.diff.blockOrders[0]) {
       for (const subject of [block, ...instructionsOf(block)]) {
-        const partner = this.#partnerOf(subject);
+        const partner = partnerOf(subject, this.diff);
         if (this.#gone.has(subject) || this.#hasMoved(subject)) {
           append(removals, anchor, subject);
         } else if (partner !== undefined) {
@@ -100,7 +94,7 @@ class UnifiedView {
     addRemovals(undefined, undefined);
     for (const block of this.diff.blockOrders[1]) {
       for (const subject of [block, ...instructionsOf(block)]) {
-        const partner = this.#partnerOf(subject);
+        const partner = partnerOf(subject, this.diff);
         if (this.#fresh.has(subject) || this.#hasMoved(subject)) this.#add('+', subject, block);
         else if (partner === undefined) continue;
         else if (!this.#aspects.has(subject)) this.#add(' ', subject, block);

@@ -33,7 +33,6 @@ const WRITERS: readonly ((graph: FlowGraph) => unknown)[] = [
   (graph) => writeDot(graph),
   (graph) => writeMermaid(graph),
 ];
-const WRITER_TURNS = 16;
 /** Parsimmon is ten times slower than the scanner, so it runs on one case in four, and on no long input. */
 const GRAMMAR_TURNS = 4;
 const LONGEST_FOR_GRAMMAR = 20_000;
@@ -64,7 +63,7 @@ function judgeCase({ input, format, expectation, turn }: FuzzCase): FuzzFailure 
       return failure('round-trip', message, `${stage} ${messagePattern(cause)}`);
     }
     for (const diagnostic of trip.diagnostics) diagnostics.push(diagnostic);
-    WRITERS[turn % WRITER_TURNS]?.(graph);
+    WRITERS[turn]?.(graph);
   }
   return checkPlaces(diagnostics, input) ?? (expectation && checkAnswer(expectation, graphs, diagnostics));
 }

@@ -4,7 +4,6 @@
  * "Test-Case Reduction via Test-Case Generation", ECOOP 2020).
  */
 export class Random {
-  /** Every choice so far. */
   readonly choices: number[] = [];
 
   private constructor(private readonly draw: (bound: number, place: number) => number) {}
@@ -77,7 +76,5 @@ export class Random {
 }
 
 export function repeat<T>(count: number, make: (index: number) => T): T[] {
-  const items: T[] = [];
-  for (let index = 0; index < count; index++) items.push(make(index));
-  return items;
+  return Array.from({ length: count }, (_, index) => make(index));
 }

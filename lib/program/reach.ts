@@ -7,35 +7,29 @@ const GUESS_COST = 2 ** 26;
 
 /** The result of the fixed point: what is live, and the edge that made each entity so. */
 export class Reachability {
-  readonly #causes: readonly (ProgramEdge | 'root' | undefined)[];
-  readonly #costs: Float64Array;
-
   constructor(
     readonly program: Program,
     readonly roots: readonly Entity[],
     /** The live entities, each after all that it takes to make it live. */
     readonly live: readonly Entity[],
-    causes: readonly (ProgramEdge | 'root' | undefined)[],
-    costs: Float64Array,
+    private readonly causes: readonly (ProgramEdge | 'root' | undefined)[],
+    private readonly costs: Float64Array,
     /** The roots are the program's own, and not a caller's choice. */
     readonly hasDefaultRoots: boolean,
-  ) {
-    this.#causes = causes;
-    this.#costs = costs;
-  }
+  ) {}
 
   isLive(entity: Entity): boolean {
-    return this.#causes[entity.id] !== undefined;
+    return this.causes[entity.id] !== undefined;
   }
 
   /** Whether every chain to a live entity has a guess in it. */
   restsOnGuess(entity: Entity): boolean {
-    return this.#costs[entity.id]! >= GUESS_COST;
+    return this.costs[entity.id]! >= GUESS_COST;
   }
 
   /** The last edge of the best chain to a live entity. A root has none. */
   causeOf(entity: Entity): ProgramEdge | undefined {
-    const cause = this.#causes[entity.id];
+    const cause = this.causes[entity.id];
     return cause === 'root' ? undefined : cause;
   }
 

@@ -1,4 +1,3 @@
-/* Explains why a function is live, for `reach --why`. */
 import type { ProgramEdge, ProgramEdgeKind, Entity } from './program.js';
 import type { Reachability } from './reach.js';
 

@@ -1,4 +1,3 @@
-/* Prints a diagram in Graphviz's DOT language, and leaves the layout to Graphviz. */
 import { type Diagram, type DiagramEdge, type DiagramNode, EDGE_LABELS, nestingOf } from './diagram.js';
 import { plainLinesOf, printable } from './lines.js';
 import { LIGHT } from './palette.js';

@@ -1,4 +1,3 @@
-/* Prints a diagram as a Mermaid flowchart, and leaves the layout to Mermaid. */
 import { type Diagram, type DiagramEdge, type DiagramNode, EDGE_LABELS, nestingOf } from './diagram.js';
 import { plainLinesOf, printable } from './lines.js';
 import { LIGHT } from './palette.js';

@@ -1,4 +1,3 @@
-/* Draws a diagram as SVG. The viewer reuses the styles, and the markup of edges and loop frames. */
 import { escapeUTF8 } from 'entities/escape';
 import { type Diagram, EDGE_LABELS, type EdgeKind } from './diagram.js';
 import { type Drawing, type DrawnNode, drawDiagram, METRICS, textWidth } from './drawing.js';

@@ -1,4 +1,3 @@
-/* The entry points for pictures: each picks a view of a graph and prints it in one format. */
 import type { FlowGraph } from '../il/graph.js';
 import type { Diagram } from './diagram.js';
 import { diagramToDot } from './dot.js';

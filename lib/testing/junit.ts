@@ -33,7 +33,6 @@ function testCase(result: TestResult): string {
   return `${start}>\n      <${tag} message="${message}">${escaped(details.join(''))}</${tag}>\n    </testcase>\n`;
 }
 
-/** A suite for each file. */
 export function writeJUnit(results: readonly TestResult[]): string {
   const suites = [...groupBy(results, ({ file }) => file)].map(
     ([file, own]) =>

@@ -34,11 +34,10 @@ export function planSexpFile(source: Source, plan: Plan): void {
 
   const lineAt = (offset: number): number => locate(source, offset).line;
   const ends = nodes.map((node) => (node.kind === 'list' ? node.close : node.offset));
-  const endOf = (index: number): number => ends[index]!;
   let place = 0;
   let scope: Scope = {};
   for (const directive of directives) {
-    while (place < nodes.length && endOf(place) < directive.offset) place++;
+    while (place < nodes.length && ends[place]! < directive.offset) place++;
     const claim = claimOf(directive);
     scope = plan.applySetting(scope, directive);
     if (claim === undefined) continue;
@@ -47,10 +46,10 @@ export function planSexpFile(source: Source, plan: Plan): void {
       continue;
     }
     // A comment at the end of a graph's last line is about that graph.
-    const isTrailing = place > 0 && lineAt(endOf(place - 1)) === lineAt(directive.offset);
+    const isTrailing = place > 0 && lineAt(ends[place - 1]!) === lineAt(directive.offset);
     const own = isTrailing ? place - 1 : place;
-    const from = own === 0 ? 0 : lineAt(endOf(own - 1)) + 1;
-    const to = claim.kind === 'expectation' && own < nodes.length ? lineAt(endOf(own)) : Infinity;
+    const from = own === 0 ? 0 : lineAt(ends[own - 1]!) + 1;
+    const to = claim.kind === 'expectation' && own < nodes.length ? lineAt(ends[own]!) : Infinity;
     const { selects } = scope;
     const within: Scope['selects'] = (piece) =>
       piece.line >= from && piece.line <= to && (selects?.(piece) ?? true);

@@ -71,21 +71,15 @@ function isBelow(below: Set<Block>, { user, block }: BadUse): boolean {
   );
 }
 
+const OMISSIONS = {
+  constant: ['hidden-constant', 'a constant that the VM did not print'],
+  materialization: ['detached-materialization', 'a detached MaterializeObject'],
+  cut: ['cut-line', 'defined in the part of a header that was cut'],
+} as const;
+
 function reportOmission({ use, user }: BadUse, reporter: Reporter): void {
-  const { name, omission } = use.value;
-  if (omission === 'constant') {
-    reporter.report('hidden-constant', user, `${name} is taken to be a constant that the VM did not print`, {
-      use,
-    });
-  } else if (omission === 'materialization') {
-    reporter.report('detached-materialization', user, `${name} is taken to be a detached MaterializeObject`, {
-      use,
-    });
-  } else {
-    reporter.report('cut-line', user, `${name} is taken to be defined in the part of a header that was cut`, {
-      use,
-    });
-  }
+  const [rule, what] = OMISSIONS[use.value.omission!];
+  reporter.report(rule, user, `${use.value.name} is taken to be ${what}`, { use });
 }
 
 /** An input says more about the cause than an environment does, so it is the one shown. */

@@ -60,11 +60,8 @@ function checkHeader(block: Block, isOldDesign: boolean, flow: TrustedFlow, repo
   }
   const phi = block.phis[0];
   if (phi !== undefined && !isJoinKind(block.kind)) {
-    reporter.report(
-      'misplaced-phi',
-      phi,
-      `${labelOf(phi)} is in ${block.name}, which is ${kindPhrase(block)}, not a join`,
-    );
+    const message = `${labelOf(phi)} is in ${block.name}, which is ${kindPhrase(block)}, not a join`;
+    reporter.report('misplaced-phi', phi, message);
   }
 }
 

@@ -79,11 +79,8 @@ export class ConstantChecker {
     const first = cycle[0]!;
     if (this.#reported.has(first)) return;
     this.#reported.add(first);
-    this.reporter.report(
-      'constant-cycle',
-      first.definition!,
-      `${first.name} contains itself: ${listed([...cycle, first], ' -> ')}`,
-    );
+    const message = `${first.name} contains itself: ${listed([...cycle, first], ' -> ')}`;
+    this.reporter.report('constant-cycle', first.definition!, message);
   }
 
   #visitType(type: CompileType | undefined, at: Instruction): void {

@@ -86,12 +86,8 @@ function checkDeclared(
   flow.distrustPredecessors(block);
   const actual =
     predecessors.length === 0 ? 'nothing leads to it' : `its predecessors are ${listed(predecessors)}`;
-  reporter.report(
-    'predecessor-mismatch',
-    block,
-    `${block.name} lists pred(${listed(declared)}), but ${actual}`,
-    { notes },
-  );
+  const message = `${block.name} lists pred(${listed(declared)}), but ${actual}`;
+  reporter.report('predecessor-mismatch', block, message, { notes });
 }
 
 /** Reports the first block of each dead region, unless an edge that is lost or at fault may be meant for it. */

@@ -27,11 +27,8 @@ export function checkEntries(flow: TrustedFlow, reporter: Reporter): void {
     const first = handlers.get(block.catchTryIndex);
     if (first === undefined) handlers.set(block.catchTryIndex, block);
     else if (first.id !== block.id) {
-      reporter.report(
-        'try-wiring',
-        block,
-        `${first.name} and ${block.name} both handle try region ${block.catchTryIndex}`,
-      );
+      const message = `${first.name} and ${block.name} both handle try region ${block.catchTryIndex}`;
+      reporter.report('try-wiring', block, message);
     }
   }
 }
@@ -51,11 +48,8 @@ function checkGraphEntry(entry: Block, flow: TrustedFlow, reporter: Reporter): v
       reporter.report('entry-wiring', successor, message);
     } else if (sameKind === undefined) entries.push(successor);
     else if (sameKind.id !== successor.id) {
-      reporter.report(
-        'entry-wiring',
-        successor,
-        `${successor.name} is ${kindPhrase(successor)}, and so is ${sameKind.name}`,
-      );
+      const message = `${successor.name} is ${kindPhrase(successor)}, and so is ${sameKind.name}`;
+      reporter.report('entry-wiring', successor, message);
     }
   }
   if (!flow.isWhole) flow.mayLackEdges.add(entry);

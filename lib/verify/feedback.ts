@@ -31,11 +31,8 @@ export function checkInlineCache(
     } else if (classes.every(isUnique)) {
       reporter.report('ic-duplicate-check', call, `${subject()} repeats an earlier one`);
     } else {
-      reporter.report(
-        'ic-similar-checks',
-        call,
-        `${subject()} repeats an earlier one, unless two classes share a name`,
-      );
+      const message = `${subject()} repeats an earlier one, unless two classes share a name`;
+      reporter.report('ic-similar-checks', call, message);
     }
   });
 }

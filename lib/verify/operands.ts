@@ -35,11 +35,8 @@ export function checkOperands(instruction: Instruction, reporter: Reporter): boo
   if (!checkAttributes(instruction, instruction, reporter)) return false;
   if (comparison !== undefined && !checkAttributes(comparison, instruction, reporter)) return false;
   if (result !== undefined && !opcode.defines) {
-    reporter.report(
-      'unexpected-result',
-      instruction,
-      `${opcode.name} yields nothing, so it cannot define ${result.name}`,
-    );
+    const message = `${opcode.name} yields nothing, so it cannot define ${result.name}`;
+    reporter.report('unexpected-result', instruction, message);
   }
   if (!isUnderstood(instruction)) return true;
   if (opcode.successorCount === 2 && !comparison?.opcode.classes.has('comparison')) {

@@ -112,11 +112,8 @@ export function checkPushedArguments(flow: TrustedFlow, reporter: Reporter): voi
       const returns = opcode.classes.has('return');
       if (popped <= depth && !(returns && depth > 0)) return depth - popped;
       const action = returns ? 'leaves the function' : `takes ${counted(popped, 'argument')}`;
-      reporter.report(
-        'unbalanced-arguments',
-        instruction,
-        `${labelOf(instruction)} ${action} with ${depth} pushed`,
-      );
+      const message = `${labelOf(instruction)} ${action} with ${depth} pushed`;
+      reporter.report('unbalanced-arguments', instruction, message);
       return undefined;
     },
   );

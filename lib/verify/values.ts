@@ -145,11 +145,8 @@ export class ValueChecker {
   #checkRedefinition(value: Value, first: Instruction, second: Instruction): void {
     const { reporter, flow } = this;
     if (flow.graph.facts.has('repeats_constants') && repeatsConstant(first, second)) {
-      reporter.report(
-        'repeated-constant',
-        second,
-        `${value.name} is listed in ${first.block!.name} and again in ${second.block!.name}`,
-      );
+      const message = `${value.name} is listed in ${first.block!.name} and again in ${second.block!.name}`;
+      reporter.report('repeated-constant', second, message);
       return;
     }
     this.#redefined.add(value);

@@ -55,8 +55,8 @@ export function Canvas(props: CanvasProps): JSX.Element {
     setCamera(latest.current);
   };
   const zoomBy = (factor: number, at?: Point): void => {
-    const { width, height } = windowSize();
-    if (!isListing) move((now) => zoom(now, factor, at ?? { x: width / 2, y: height / 2 }));
+    const size = windowSize();
+    if (!isListing) move((now) => zoom(now, factor, at ?? { x: size.width / 2, y: size.height / 2 }));
   };
   const controls: CanvasControls = {
     fit: () => move(() => fit(scene.layout, windowSize())),
@@ -94,8 +94,9 @@ export function Canvas(props: CanvasProps): JSX.Element {
     if (place !== undefined) move((now) => reveal(now, windowSize(), place));
   }, [props.revealCount]);
 
+  const { width, height } = scene.layout;
   const isSmall = scene.places.size <= (isListing ? FEW_LISTED_ROWS : FEW_ROWS);
-  const region = isSmall ? { x: 0, y: 0, ...sizeOf(scene) } : tilesAround(camera);
+  const region = isSmall ? { x: 0, y: 0, width, height } : tilesAround(camera);
   const withText = isSmall || camera.scale >= TEXT_SCALE;
   // Reusing the element lets Preact skip all the boxes while the user pans.
   const boxes = useMemo(
@@ -116,17 +117,13 @@ export function Canvas(props: CanvasProps): JSX.Element {
     >
       <div
         class="world dartil"
-        style={`width:${scene.layout.width}px;height:${scene.layout.height}px;transform:${isListing ? 'none' : transform}`}
+        style={`width:${width}px;height:${height}px;transform:${isListing ? 'none' : transform}`}
       >
         {boxes}
       </div>
       {!isListing && <ZoomButtons controls={controls} scale={scale} />}
     </div>
   );
-}
-
-function sizeOf({ layout: { width, height } }: Scene): Size {
-  return { width, height };
 }
 
 function scrollOf({ scrollLeft, scrollTop }: Element): Camera {

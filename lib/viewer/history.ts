@@ -1,8 +1,8 @@
-import type { GraphDiff } from '../compare/diff.js';
+import { type GraphDiff, partnerOf } from '../compare/diff.js';
 import { passStep } from '../compare/pass-history.js';
 import type { Compilation } from './dump.js';
 import { type Snapshot, takeSnapshot } from './snapshot.js';
-import { findSubject, isIn, partnerOf, type Subject } from './subject.js';
+import { findSubject, isIn, type Subject } from './subject.js';
 
 /** A subject, and the pass in whose graph it is. */
 export interface SubjectAtPass {

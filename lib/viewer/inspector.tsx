@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { partnerOf } from '../compare/diff.js';
 import { printInstruction } from '../formats/vm-text/print.js';
 import { printRange } from '../formats/vm-text/range.js';
 import { printDartValue, printType } from '../formats/vm-text/values.js';
@@ -11,7 +12,7 @@ import { shortPassLabel } from './dump.js';
 import type { History, SubjectAtPass } from './history.js';
 import { Findings, Section, Statement, SubjectLink } from './panel.js';
 import type { Session } from './session.js';
-import { blockOf, nameOf, partnerOf, type Subject } from './subject.js';
+import { blockOf, nameOf, type Subject } from './subject.js';
 
 interface Props<Shown extends Subject = Subject> {
   readonly session: Session;

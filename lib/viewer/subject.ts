@@ -1,4 +1,3 @@
-import type { GraphDiff } from '../compare/diff.js';
 import { Block, instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -25,10 +24,6 @@ export function nameOf(subject: Subject): string {
   if (subject instanceof Block) return subject.name;
   const { result, block, index } = subject;
   return result?.definition === subject ? result.name : `${block!.name}.${index}`;
-}
-
-export function partnerOf(subject: Subject, diff: GraphDiff | undefined): Subject | undefined {
-  return subject instanceof Block ? diff?.blockPartners.get(subject) : diff?.instructionPartners.get(subject);
 }
 
 export function findSubject(graph: FlowGraph, name: string): Subject | undefined {

@@ -20,7 +20,6 @@ function addBlock(target: FaultTarget, kind: BlockKind): Block {
   return block;
 }
 
-/** Faults in blocks and edges. */
 export const BLOCK_FAULTS: Planters = {
   'duplicate-block': [
     atBlock(

@@ -72,27 +72,22 @@ export type Planter = (target: FaultTarget) => Value | true | undefined;
 
 export type Planters = { readonly [Rule in RuleName]?: readonly Planter[] };
 
-/** A planter that needs a place, and does nothing without one. */
-function at<Place>(
-  find: (target: FaultTarget) => Place | undefined,
-  plant: (place: Place, target: FaultTarget) => Value | void,
-): Planter {
-  return (target) => {
-    const place = find(target);
-    return place === undefined ? undefined : (plant(place, target) ?? true);
-  };
-}
-
 export function atBlock(
   fits: (block: Block) => unknown,
   plant: (block: Block, target: FaultTarget) => Value | void,
 ): Planter {
-  return at((target) => target.block(fits), plant);
+  return (target) => {
+    const block = target.block(fits);
+    return block && (plant(block, target) ?? true);
+  };
 }
 
 export function atInstruction(
   fits: (instruction: Instruction, target: FaultTarget) => unknown,
   plant: (instruction: Instruction, target: FaultTarget) => Value | void,
 ): Planter {
-  return at((target) => target.instruction((instruction) => fits(instruction, target)), plant);
+  return (target) => {
+    const instruction = target.instruction((each) => fits(each, target));
+    return instruction && (plant(instruction, target) ?? true);
+  };
 }

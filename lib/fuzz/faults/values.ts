@@ -41,7 +41,6 @@ const phiFor = (block: Block, target: FaultTarget): Instruction =>
     block.predecessors.map(() => target.constant()),
   );
 
-/** Faults in definitions and uses. */
 export const VALUE_FAULTS: Planters = {
   'misplaced-phi': [
     atBlock(

@@ -47,7 +47,6 @@ export class StructuredValues {
     this.#pool.push({ name, value });
   }
 
-  /** Any object, written out. */
   object(): DartValue {
     const { random } = this;
     if (this.#depth >= MAX_DEPTH || !random.oneIn(2)) return anyLiteral(random);

@@ -1,4 +1,5 @@
 /* Mutations that need no parser: of tokens, lines and bytes. */
+import { concatBytes, encodeUtf8 } from '../../common/bytes.js';
 import { LIMITS } from '../../diagnostics/limits.js';
 import type { Random } from '../random.js';
 import { bracketedRanges, linesOf, tokensOf } from '../tokens.js';
@@ -155,21 +156,14 @@ export function stretch(random: Random, text: string): string {
   return pieces.toSpliced(from, 0, unit.repeat(Math.ceil(STRETCHED_LENGTH / unit.length)), after).join('');
 }
 
-/** Changes bytes, with no regard for what they encode. */
 export function mutateBytes(random: Random, bytes: Uint8Array): Uint8Array {
   const at = random.below(bytes.length);
-  const replace = (length: number, inserted: ArrayLike<number>): Uint8Array => {
-    const rest = bytes.subarray(at + length);
-    const result = new Uint8Array(at + inserted.length + rest.length);
-    result.set(bytes.subarray(0, at));
-    result.set(inserted, at);
-    result.set(rest, at + inserted.length);
-    return result;
-  };
+  const replace = (length: number, inserted: ArrayLike<number>): Uint8Array =>
+    concatBytes([bytes.subarray(0, at), Uint8Array.from(inserted), bytes.subarray(at + length)]);
   return random.pick<() => Uint8Array>([
     () => replace(random.between(1, 4), []),
     () => replace(1, [(bytes[at] ?? 0) ^ (1 << random.below(8))]),
-    () => replace(random.below(2), new TextEncoder().encode(random.pick(CHARACTERS))),
+    () => replace(random.below(2), encodeUtf8(random.pick(CHARACTERS))),
     () => replace(0, bytes.subarray(at, at + random.between(1, 32))),
     () => (random.oneIn(4) ? bytes.slice(at) : bytes.slice(0, at)),
   ])();

@@ -1,4 +1,4 @@
-import { type Block, successorsOf, terminatorOf } from '../../il/block.js';
+import { type Block, instructionsOf, successorsOf, terminatorOf } from '../../il/block.js';
 import { eachUse, type FlowGraph } from '../../il/graph.js';
 import { Instruction, Use } from '../../il/instruction.js';
 import { linkGraph } from '../../il/link.js';
@@ -35,9 +35,7 @@ export class GraphEditor {
     if (this.isRemoved(block)) return;
     this.#removedBlocks.add(block);
     for (const successor of successorsOf(block)) this.removeEdge(block, successor);
-    for (const list of [block.initialDefinitions, block.phis, block.body]) {
-      for (const instruction of list) this.removeInstruction(instruction);
-    }
+    for (const instruction of instructionsOf(block)) this.removeInstruction(instruction);
     if (block.catchTryIndex === undefined) return;
     for (const other of this.graph.blocks) {
       if (other.tryIndex === block.catchTryIndex) other.tryIndex = block.tryIndex;

@@ -31,7 +31,6 @@ function allInstructions(graph: FlowGraph): Instruction[] {
     .flatMap((each) => (each.comparison ? [each, each.comparison] : each));
 }
 
-/** Where a block's goto leads. */
 function gotoTarget(block: Block): Block | undefined {
   const last = terminatorOf(block);
   return last?.opcode.successorCount === 1 && last === block.body.at(-1) ? last.successors[0] : undefined;

@@ -39,7 +39,7 @@ export async function reduceInput(
         () => by === 'graph',
         () => false,
       ));
-    if (!isDone) await reduceTokens(search, () => true);
+    if (!isDone) await reduceTokens(search);
   } catch (error) {
     if (!signal?.aborted || error !== signal.reason) throw error;
   }
@@ -144,10 +144,10 @@ async function reduceGraphs(search: Search): Promise<void> {
   if (isStructured) return;
   const { graphs, diagnostics } = readGraphs(search.best);
   const parses = graphs.length > 0 && !diagnostics.some(isError);
-  await reduceTokens(search, parses ? guard : () => true);
+  await reduceTokens(search, parses ? guard : undefined);
 }
 
-async function reduceTokens(search: Search, guard: Guard): Promise<void> {
+async function reduceTokens(search: Search, guard?: Guard): Promise<void> {
   const { best } = search;
   const text = decodeUtf8(best);
   // Bytes that are not UTF-8 may be the point, so then each byte is a character.

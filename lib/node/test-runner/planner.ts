@@ -1,5 +1,5 @@
 /* Works out which tests a file has, and where its golden file is. */
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { sourceOf } from '../../diagnostics/source.js';
@@ -18,6 +18,7 @@ import { planSexpFile } from '../../testing/sexp-plan.js';
 import { FileError } from '../errors.js';
 import { filesUnder, isDartFile, isFolder, isSexpFile, readText } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
+import { findAbove } from '../sdk.js';
 import { libraryMatcher } from './libraries.js';
 
 export const GOLDEN_SUFFIX = '.golden.sexp';
@@ -83,11 +84,9 @@ export class Planner {
 
   /** The nearest `dartil.tests` in the file's folder or above it. */
   async #addManifest(path: string, plan: Plan): Promise<void> {
-    let folder = dirname(resolve(path));
-    while (!existsSync(join(folder, MANIFEST_NAME))) {
-      if (dirname(folder) === folder) return;
-      folder = dirname(folder);
-    }
+    const found = findAbove(path, MANIFEST_NAME);
+    if (found === undefined) return;
+    const folder = dirname(found);
     const file = join(dirname(path), relative(dirname(resolve(path)), folder), MANIFEST_NAME);
     const manifest = this.#manifests.get(folder) ?? parseManifest(sourceOf(await readText(file), file));
     this.#manifests.set(folder, manifest);
