@@ -1,6 +1,7 @@
 import type { Piece } from '../lib/input/piece.js';
 import type { Examination, Outcome } from '../lib/node/examine/examination.js';
 import { ExaminationQueue, MOST_DEFAULT_JOBS } from '../lib/node/examine/queue.js';
+import type { InputReader } from '../lib/node/input-reader.js';
 import { wholeNumberOption } from './numbers.js';
 import { totalSize } from './progress.js';
 import type { Session } from './session.js';
@@ -18,12 +19,14 @@ export const JOBS_OPTION = {
 /** Examines the selected graphs, and hands each outcome over in input order. Readers' diagnostics are reported. */
 export async function examineInputs(
   session: Session,
+  reader: InputReader,
   examination: Examination,
   jobs: number | undefined,
   take: (piece: Piece, outcome: Outcome) => void,
 ): Promise<void> {
-  const { inputs, reading } = session.settings;
-  const selectsAll = reading.function === undefined && (reading.pass ?? reading.defaultPass) === 'all';
+  const { paths: inputs, options: reading } = reader;
+  const selectsAll =
+    reading.function === undefined && (reading.pass ?? reading.defaultPass ?? 'all') === 'all';
   const queue = new ExaminationQueue(examination, {
     jobs,
     expectedSize: selectsAll ? totalSize(inputs) || undefined : undefined,
@@ -35,5 +38,5 @@ export async function examineInputs(
     },
     afterBatch: () => session.drain(),
   });
-  await queue.run(session.batches({ inTurn: (say) => queue.inTurn(say) }));
+  await queue.run(reader.batches({ inTurn: (say) => queue.inTurn(say) }));
 }

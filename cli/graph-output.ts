@@ -65,7 +65,7 @@ export const GRAPH_OUTPUT_OPTIONS = {
 /** Writes graphs in one form: to the session's results, or a file for each when `-o` names a folder. */
 export class GraphOutput {
   readonly #folder: GraphFolder | undefined;
-  /** Held back, in case a second graph follows. */
+  /** The text of a form that holds one graph. It is kept until the end, since a second graph would be an error. */
   #single: string | undefined;
 
   constructor(

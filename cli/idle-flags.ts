@@ -1,5 +1,5 @@
-// A flag that can do nothing is refused, because whoever gave it would take the answer for one that obeys it. Where
-// another flag is the cause, the command's table says so with `conflicts` or `implies`. These are the other causes.
+// Refuses flags that can have no effect, because whoever gave one would believe that the answer obeys it. Where another
+// flag is the cause, the command's table says so with `conflicts` or `implies`. This file has the other causes.
 
 import { isDartFile, isFolder } from '../lib/node/files.js';
 import { type Arguments, type Command, type OptionTable, UsageError } from './command.js';
@@ -8,7 +8,7 @@ import { DART_OPTIONS } from './options.js';
 type Flags = Readonly<Record<string, unknown>>;
 
 function firstGiven(args: Flags, names: readonly string[]): string | undefined {
-  return names.find((name) => args[name] !== undefined && args[name] !== false);
+  return names.find((name) => args[name] !== undefined);
 }
 
 /** Throws if one of these flags was given. `circumstance` ends the sentence "--NAME has no effect". */
@@ -26,6 +26,8 @@ export async function refuseIdleSharedFlags(command: Command, args: Arguments<Op
   const dartFlags = Object.keys(DART_OPTIONS);
   if (args.inputs.length === 0)
     refuseFlags(args, ['function', 'pass', 'notes', ...dartFlags], 'without an input');
+  if ('jit' in command.options && args.jit !== true && args.trailingWords.length > 0)
+    throw new UsageError("a program's arguments need --jit");
   if (firstGiven(args, dartFlags) === undefined) return;
   if (!(await (command.compiles?.(args) ?? namesDartFile(args.inputs))))
     refuseFlags(args, dartFlags, 'here: it says how to compile a .dart file, and no input is one');

@@ -4,7 +4,7 @@ type NumberOption = {
   readonly type: 'number';
   readonly describe: string;
   readonly defaultDescription?: string;
-  readonly coerce: (value: number) => number;
+  readonly coerce: (text: string) => number;
 };
 
 function numberOption(
@@ -13,8 +13,9 @@ function numberOption(
   isAllowed: (value: number) => boolean,
   demand: string,
 ): NumberOption {
-  const coerce = (value: number): number => {
-    if (!isAllowed(value)) throw new Error(`${demand}, not ${value}`);
+  const coerce = (text: string): number => {
+    const value = Number(text);
+    if (!isAllowed(value)) throw new Error(`${demand}, not ${text}`);
     return value;
   };
   return {
@@ -38,7 +39,7 @@ export function wholeNumberOption(
   return numberOption(describe, defaultDescription, isAllowed, `--${name} needs a whole number${bounds}`);
 }
 
-/** Timers overflow a little above this. */
+/** Node's timers count milliseconds in 31 bits, and overflow a little above this many seconds. */
 const MOST_SECONDS = 2_000_000;
 
 export function secondsOption(name: string, describe: string, defaultDescription?: string): NumberOption {

@@ -1,8 +1,10 @@
-// The flags that several commands have. A command spreads the ones it wants into its table, and the session
-// obeys them, so that a flag means the same everywhere. A flag of type `array` may be repeated.
+// The flags that several commands have. A command spreads the ones it wants into its table, and the session or the
+// reader obeys them, so that a flag means the same everywhere.
 
 import type { Options } from 'yargs';
 import { DETAILS } from '../lib/compare/details.js';
+import type { CompileOptions } from '../lib/node/compile.js';
+import type { Arguments } from './command.js';
 
 export const FUNCTION_OPTION = {
   function: {
@@ -13,7 +15,7 @@ export const FUNCTION_OPTION = {
   },
 } as const satisfies Record<string, Options>;
 
-/** How a `.dart` input is compiled. */
+/** How a `.dart` input is compiled. Every command that compiles has these, and `compileOptionsOf` passes them on. */
 export const DART_OPTIONS = {
   sdk: {
     type: 'string',
@@ -28,30 +30,31 @@ export const DART_OPTIONS = {
   },
 } as const satisfies Record<string, Options>;
 
-const NOTES_OPTION = {
+/** The flags of a command that reads graphs. */
+export const INPUT_OPTIONS = {
+  ...FUNCTION_OPTION,
+  pass: {
+    alias: 'p',
+    type: 'string',
+    describe: 'Only this pass: CSE, "Before CSE", Canonicalize#3, last or all',
+    defaultDescription: 'all',
+  },
+  ...DART_OPTIONS,
   notes: { type: 'boolean', describe: 'Show notes, which are otherwise only counted' },
 } as const satisfies Record<string, Options>;
 
-const PASS = {
-  alias: 'p',
-  type: 'string',
-  describe: 'Only this pass: CSE, "Before CSE", Canonicalize#3, last or all',
-} as const satisfies Options;
-
-const INPUT_OPTIONS = { ...FUNCTION_OPTION, pass: PASS, ...DART_OPTIONS, ...NOTES_OPTION };
-
-/** The flags of a command that reads graphs. */
-export function inputOptions(defaultPass: 'all' | 'last'): typeof INPUT_OPTIONS {
-  const pass: typeof PASS & Options = { ...PASS, defaultDescription: defaultPass };
-  return { ...INPUT_OPTIONS, pass };
+/** The one place where the command line becomes the library's options for selecting and compiling. */
+export function compileOptionsOf(args: Arguments<typeof INPUT_OPTIONS>): CompileOptions {
+  const { pass, sdk, jit, 'vm-flag': vmFlags, trailingWords: programArguments } = args;
+  return { function: args.function, pass, sdk, jit, vmFlags, programArguments };
 }
 
-/** With this, `session.write` goes to the file. */
+/** In a command that has this flag, `session.write` goes to the file that it names. */
 export const OUTPUT_OPTION = {
   output: { alias: 'o', type: 'string', describe: 'Write to this file, whole or not at all' },
 } as const satisfies Record<string, Options>;
 
-/** A command with this sets `session.document`. */
+/** A command that has this flag sets `session.document`. */
 export const JSON_OPTION = {
   json: { type: 'boolean', describe: 'Print the result as one JSON document' },
 } as const satisfies Record<string, Options>;
@@ -64,7 +67,7 @@ export const LAYOUT_OPTION = {
   },
 } as const satisfies Record<string, Options>;
 
-/** Pass the two to `detailOptions`. A repeatable flag with choices also takes a list with commas. */
+/** Pass the two to `detailOptions`. */
 export const DETAIL_OPTIONS = {
   keep: { choices: DETAILS, array: true, describe: 'Details to keep (a list with commas)' },
   drop: { choices: DETAILS, array: true, describe: 'Details to leave out (a list with commas)' },

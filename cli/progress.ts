@@ -1,3 +1,5 @@
+// What the status line says while inputs are compiled and read.
+
 import { statSync } from 'node:fs';
 import { filesUnder, isDartFile, isFolder, STANDARD_INPUT } from '../lib/node/files.js';
 import type { StatusLine } from './terminal.js';
@@ -30,13 +32,13 @@ export function describeProgress(done: number, total: number, elapsedMs: number)
   return `${megabytes(done)} of ${megabytes(total)}, ${secondsLeft} s left`;
 }
 
-/** Says what is awaited when an input is silent at first: the compiler, or a person at the keyboard. */
+/** Says what dartil is waiting for when no bytes come at first: the compiler, or a paste from the keyboard. */
 export function announceInputs(status: StatusLine, inputs: readonly string[], jit = false): void {
   if (status.isVisible && inputs.includes(STANDARD_INPUT) && process.stdin.isTTY) {
     const end = process.platform === 'win32' ? 'Ctrl-Z and Enter' : 'Ctrl-D';
     process.stderr.write(`paste the graphs, then press ${end}\n`);
   }
-  // What a running program prints would land in the line.
+  // With `jit` the program runs on this terminal, and its output would be mixed into the status line.
   const sources = jit ? [] : inputs.filter(isDartFile);
   if (sources.length > 0) status.show(`compiling ${sources.join(', ')}`);
 }

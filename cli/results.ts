@@ -23,7 +23,7 @@ export class Results {
     return !this.goesToFile && process.stdout.isTTY;
   }
 
-  /** Gives away the way to the file. What is written from now on goes to standard output. */
+  /** Returns the function that opens the file. What is written from now on goes to standard output. */
   release(): (() => Draft) | undefined {
     const { draft } = this;
     this.draft = undefined;
@@ -54,7 +54,7 @@ export class Results {
     }
   }
 
-  /** No output is a result too, so the file is made even if nothing was written. */
+  /** Makes the file even if nothing was written, since an empty result is a result too. */
   makeFile(): void {
     if (this.#isEmpty) this.draft?.().write('');
   }
@@ -67,7 +67,7 @@ export class Results {
   #send(data: string | Uint8Array): void {
     this.#isEmpty = false;
     if (this.draft !== undefined) return this.draft().write(data);
-    // A pipe may lead to the terminal too, as with `| head`.
+    // The status line is cleared even for a pipe, which may end at the same terminal, as with `| head`.
     this.status.clear();
     process.stdout.write(this.isTerminal ? forTerminal(data as string) : data);
   }

@@ -1,52 +1,59 @@
-import { constants } from 'node:os';
+// Runs one command line: parses it, gives the command a session and a reader, and turns every failure into a message.
+
 import { noteText } from '../lib/diagnostics/diagnostic.js';
 import { escapeLine } from '../lib/diagnostics/render.js';
 import { errorCode, FileError, toFileError } from '../lib/node/errors.js';
-import { packageVersion } from '../lib/node/package-files.js';
+import { InputReader } from '../lib/node/input-reader.js';
 import { OutputClash } from '../lib/node/run-outputs.js';
-import { didYouMean, parseArguments } from './arguments.js';
-import { commandNames, loadCommand } from './catalog.js';
-import { type Arguments, type Command, type OptionTable, UsageError } from './command.js';
+import { COMMANDS } from './catalog.js';
+import { type Arguments, type Command, UsageError } from './command.js';
 import { refuseIdleSharedFlags } from './idle-flags.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from './options.js';
-import { type ExitCode, Session, type SessionSettings } from './session.js';
+import { compileOptionsOf, type INPUT_OPTIONS, type JSON_OPTION, OUTPUT_OPTION } from './options.js';
+import { parseCommandLine } from './parse.js';
+import { announceInputs, trackProgress } from './progress.js';
+import { type ExitCode, Session } from './session.js';
+import { exitOnSignals } from './signals.js';
 
-type SharedArguments = Arguments<ReturnType<typeof inputOptions> & typeof JSON_OPTION & typeof OUTPUT_OPTION>;
+type SharedArguments = Arguments<typeof INPUT_OPTIONS & typeof JSON_OPTION & typeof OUTPUT_OPTION>;
 
-function settingsFor(command: Command, parsed: Arguments<OptionTable>): SessionSettings {
-  const args = parsed as SharedArguments;
-  const { output } = args;
+function sessionFor(command: Command, { json = false, notes = false, output }: SharedArguments): Session {
   // A command may give `-o` a meaning of its own, such as a folder.
-  const writesFile =
-    command.options.output === OUTPUT_OPTION.output && output !== undefined && output !== '-';
-  return {
-    inputs: args.inputs,
-    reading: {
-      function: args.function,
-      pass: args.pass,
-      defaultPass: command.options.pass?.defaultDescription === 'last' ? 'last' : 'all',
-      sdk: args.sdk,
-      jit: args.jit,
-      vmFlags: args['vm-flag'],
-    },
-    json: args.json === true,
-    notes: args.notes === true,
-    output: writesFile ? output : undefined,
-  };
+  const writesFile = command.options.output === OUTPUT_OPTION.output && output !== '-';
+  return new Session({ json, notes, output: writesFile ? output : undefined });
 }
 
-/** Leaves through `process.exit`, whose handlers remove temporary files and stop the compiler. */
-function exitOnSignals(session: Session): void {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => {
-      if (signal === 'SIGINT' && session.interrupt()) return;
-      session.status.clear();
-      process.exit(128 + constants.signals[signal]);
-    });
+function readerFor({ defaultPass }: Command, args: SharedArguments, session: Session): InputReader {
+  return new InputReader(
+    args.inputs,
+    { ...compileOptionsOf(args), defaultPass },
+    {
+      onDiagnostics: (diagnostics) => session.report(diagnostics, 1),
+      onFailure: (diagnostics) => session.report(diagnostics, 2),
+      onRemark: (message) => session.say(message),
+      onStart(paths) {
+        for (const path of paths) session.outputs.protect(path);
+        announceInputs(session.status, paths, args.jit);
+        return trackProgress(session.status, paths);
+      },
+      afterChunk: () => session.drain(),
+      onEnd: () => session.status.clear(),
+    },
+  );
+}
+
+/** Declares the files of the command line, so that an output that would replace an input is refused before any work. */
+function declareFiles({ outputs, settings }: Session, args: SharedArguments): void {
+  for (const input of args.inputs) outputs.protect(input);
+  if (settings.output === undefined) outputs.reserveStandardOutput();
+  else outputs.reserve(settings.output);
+  for (const flag of args['vm-flag'] ?? []) {
+    // The VM writes a file for flags such as `--trace-precompiler-to=FILE`.
+    const [, path] = /^--[\w-]+[-_]to=(.+)/.exec(flag) ?? [];
+    if (path !== undefined) outputs.reserve(path);
   }
 }
 
-/** A reader that has seen enough, as `head` has, is no error: the run ends quietly with its code so far. */
+/** A pipe that closes early, as with `| head`, is no error: the run ends quietly with its code so far. */
 function exitOnBrokenOutput(currentCode: () => ExitCode): void {
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error) => {
@@ -68,16 +75,16 @@ function describeBug(error: unknown): FileError {
   return new FileError('dartil', 'internal', error instanceof Error ? error.message : String(error), [note]);
 }
 
-async function runCommand(command: Command, session: Session, args: Arguments<OptionTable>): Promise<void> {
+async function runCommand(command: Command, session: Session, args: SharedArguments): Promise<void> {
   const fail = (error: unknown): void => {
     if (error instanceof UsageError) throw error;
     const isForeseen = error instanceof FileError || error instanceof OutputClash;
     session.fail((isForeseen ? error : describeBug(error)).diagnostic);
   };
   try {
-    session.declareFiles();
+    declareFiles(session, args);
     await refuseIdleSharedFlags(command, args);
-    await command.run(session, args);
+    await command.run(session, args, readerFor(command, args, session));
   } catch (error) {
     fail(error);
   }
@@ -90,52 +97,26 @@ async function runCommand(command: Command, session: Session, args: Arguments<Op
   }
 }
 
-async function printHelp(name: string | undefined): Promise<void> {
-  const { commandHelp, overview } = await import('./help.js');
-  process.stdout.write(await (name === undefined ? overview() : commandHelp(name)));
-}
-
-const asksForHelp = (word: string | undefined): boolean => word === '--help' || word === '-h';
-
-function checkCommandName(name: string): string {
-  const names = commandNames();
-  if (names.includes(name)) return name;
-  if (!name.startsWith('-')) throw new UsageError(`unknown command '${name}'${didYouMean(name, names)}`);
-  const suggestion = didYouMean(name, ['--help', '--version']);
-  throw new UsageError(
-    suggestion === '' ? `a command must come before ${name}` : `unknown flag ${name}${suggestion}`,
-  );
-}
-
 /** Runs a command line, and returns its exit code. It throws nothing. */
-export async function run([first, ...words]: readonly string[]): Promise<ExitCode> {
+export async function run(words: readonly string[]): Promise<ExitCode> {
   let session: Session | undefined;
-  let helpLine = 'dartil --help';
   exitOnBrokenOutput(() => session?.exitCode ?? 0);
   try {
-    const flags = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
-    if (first === undefined) {
-      process.stderr.write(await (await import('./help.js')).overview());
-      return 2;
-    } else if (first === '--version' || first === '-V' || flags.includes('--version')) {
-      process.stdout.write(`${packageVersion()}\n`);
-    } else if (first === 'help' || asksForHelp(first)) {
-      await printHelp(words[0] === undefined ? undefined : checkCommandName(words[0]));
-    } else if (flags.some(asksForHelp)) {
-      await printHelp(checkCommandName(first));
-    } else {
-      const command = await loadCommand(checkCommandName(first));
-      helpLine = `dartil ${first} --help`;
-      const args = parseArguments(command, words);
-      session = new Session(settingsFor(command, args));
-      exitOnSignals(session);
-      await runCommand(command, session, args);
+    const isBare = words.length === 0;
+    const parsed = parseCommandLine(isBare ? ['--help'] : words);
+    if (typeof parsed === 'string') {
+      process[isBare ? 'stderr' : 'stdout'].write(parsed);
+      return isBare ? 2 : 0;
     }
-    return session?.exitCode ?? 0;
+    const args = parsed.args as SharedArguments;
+    session = sessionFor(parsed.command, args);
+    exitOnSignals(session.status);
+    await runCommand(parsed.command, session, args);
+    return session.exitCode;
   } catch (error) {
     session?.status.clear();
     if (error instanceof UsageError) {
-      printError(error.message, `See \`${helpLine}\`.`);
+      printError(error.message, `See \`dartil ${COMMANDS.has(words[0]!) ? `${words[0]} ` : ''}--help\`.`);
     } else {
       const { message, notes } = describeBug(error).diagnostic;
       printError(message, notes && noteText(notes[0]!));

@@ -1,5 +1,5 @@
 import { counted } from '../lib/common/counted.js';
-import { aboutInput, type Diagnostic } from '../lib/diagnostics/diagnostic.js';
+import type { Diagnostic } from '../lib/diagnostics/diagnostic.js';
 import type { Severity } from '../lib/diagnostics/rules.js';
 import {
   type DiagnosticJson,
@@ -7,42 +7,24 @@ import {
   escapeLine,
   renderDiagnostic,
 } from '../lib/diagnostics/render.js';
-import type { FlowGraph } from '../lib/il/graph.js';
 import { shortFunctionName } from '../lib/vm/function-name.js';
-import type { Piece } from '../lib/input/piece.js';
-import { readPiece } from '../lib/dump/read.js';
-import type { CompileOptions } from '../lib/node/compile.js';
-import { type InputGraph, type InputOptions, readPieceBatches } from '../lib/node/read-inputs.js';
 import { type Draft, RunOutputs } from '../lib/node/run-outputs.js';
-import { announceInputs, trackProgress } from './progress.js';
 import { Results } from './results.js';
 import { type Colors, colorsFor, forTerminal, StatusLine } from './terminal.js';
 
 /** 0: all is well. 1: the answer is no. 2: there is no answer. */
 export type ExitCode = 0 | 1 | 2;
 
-/** What the shared flags asked for. */
-export interface SessionSettings {
-  readonly inputs: readonly string[];
-  readonly reading: CompileOptions & Pick<InputOptions, 'defaultPass'>;
+interface SessionSettings {
   readonly json: boolean;
   readonly notes: boolean;
   /** The file of `-o`. */
   readonly output: string | undefined;
 }
 
-/** Overrides the command line for one reading, as `diff` does for each side. */
-interface Reading extends Partial<Omit<InputOptions, 'onDiagnostic'>> {
-  readonly inputs?: readonly string[];
-  /** Takes the errors about inputs, which are otherwise reported with exit code 2. */
-  readonly onDiagnostic?: InputOptions['onDiagnostic'];
-  /** Puts off what is said of the inputs, for a command whose results come later than its reading. */
-  readonly inTurn?: (say: () => void) => void;
-}
-
-/** One run of a command: its inputs, results, diagnostics and exit code. */
+/** All that one run of a command gives back: its results, its messages and its exit code. */
 export class Session {
-  /** For results. They paint only on a terminal. */
+  /** The colours for results. They change nothing unless the results go to a terminal. */
   readonly colors: Colors;
   readonly status = new StatusLine();
   /** With `--json`, the diagnostics so far, ready for the document. */
@@ -53,9 +35,9 @@ export class Session {
    * Unless it has a `diagnostics` field, they are shown on standard error as usual.
    */
   document: (() => unknown) | undefined;
-  /** Shows a diagnostic when there is no `--json`. A command whose results they are replaces it. */
+  /** Shows a diagnostic when there is no `--json`. A command replaces this if diagnostics are its results. */
   showDiagnostic = (diagnostic: Diagnostic): void => this.#showOnStandardError(diagnostic);
-  /** Every file that the command writes goes through this. They are put in place unless the exit code is 2. */
+  /** Every file that the command writes goes through this, and is put in place unless the exit code is 2. */
   readonly outputs = new RunOutputs();
   /** The outputs that record the run's errors. With exit code 2 they are still written, if they replace nothing. */
   readonly reportFiles: string[] = [];
@@ -63,11 +45,10 @@ export class Session {
   readonly #results: Results;
   readonly #messageColors = colorsFor(process.stderr.isTTY);
   readonly #unshown: Diagnostic[] = [];
-  /** The causes of exit code 2 that standard error has not shown, in case the file that has them is dropped. */
+  /** Errors that went only to the output file. Exit code 2 drops that file, so they are then shown on standard error. */
   readonly #unsaidCauses = new Set<Diagnostic>();
   #writtenMessage: string | undefined;
   #exitCode: ExitCode = 0;
-  #interruption: AbortController | undefined;
 
   constructor(readonly settings: SessionSettings) {
     const { output } = settings;
@@ -82,82 +63,9 @@ export class Session {
     return this.#exitCode;
   }
 
-  /** Names the files of the command line to `outputs`, so that a clash is refused before any work. */
-  declareFiles(): void {
-    const { inputs, output, reading } = this.settings;
-    for (const input of inputs) this.outputs.protect(input);
-    if (output === undefined) this.outputs.reserveStandardOutput();
-    else this.outputs.reserve(output);
-    for (const flag of reading.vmFlags ?? []) {
-      // The VM writes a file for flags such as `--trace-precompiler-to=FILE`.
-      const [, path] = /^--[\w-]+[-_]to=(.+)/.exec(flag) ?? [];
-      if (path !== undefined) this.outputs.reserve(path);
-    }
-  }
-
-  /** The highest code wins. */
+  /** Sets the exit code, unless it is higher already. */
   raise(code: ExitCode): void {
     if (code > this.#exitCode) this.#exitCode = code;
-  }
-
-  /** The selected graphs, unparsed, a batch for each chunk read. Reading waits for the output to be taken. */
-  async *batches(reading: Reading = {}): AsyncGenerator<Piece[]> {
-    const inputs = reading.inputs ?? this.settings.inputs;
-    const { inTurn = (say) => say() } = reading;
-    const options: InputOptions = {
-      ...this.settings.reading,
-      onDiagnostic: (diagnostic) => inTurn(() => this.report([diagnostic], 2)),
-      onBytesRead: trackProgress(this.status, inputs),
-      onPassedOver: (folder, files) =>
-        inTurn(() => this.say(`passed over ${counted(files.length, 'other file')} in ${folder}`)),
-      ...reading,
-    };
-    for (const input of inputs) this.outputs.protect(input);
-    announceInputs(this.status, inputs, options.jit);
-    for await (const batch of readPieceBatches(inputs, options)) {
-      if (batch.length > 0) yield batch;
-      await this.#results.drain();
-    }
-    this.status.clear();
-  }
-
-  /** Parses a piece and reports its reader's diagnostics. One that gives no graph means exit code 2. */
-  read(piece: Piece): FlowGraph | undefined {
-    const { graph, diagnostics } = readPiece(piece);
-    this.report(diagnostics, graph === undefined ? 2 : 1);
-    return graph;
-  }
-
-  /** The selected graphs, for a command that judges them and so speaks of incomplete ones itself. */
-  async *graphs(reading: Reading = {}): AsyncGenerator<InputGraph> {
-    for await (const batch of this.batches(reading)) {
-      for (const piece of batch) {
-        const graph = this.read(piece);
-        if (graph !== undefined) yield { graph, piece };
-      }
-    }
-  }
-
-  /** The selected graphs, for a command that only shows them. It warns of each that is incomplete. */
-  async *graphsToShow(reading: Reading = {}): AsyncGenerator<InputGraph> {
-    for await (const each of this.graphs(reading)) {
-      this.#warnIfIncomplete(each);
-      yield each;
-    }
-  }
-
-  /** `read`, for a command that only shows the graph. It warns if that is incomplete. */
-  readToShow(piece: Piece): FlowGraph | undefined {
-    const graph = this.read(piece);
-    if (graph !== undefined) this.#warnIfIncomplete({ graph, piece });
-    return graph;
-  }
-
-  #warnIfIncomplete({ graph, piece: { file, line } }: InputGraph): void {
-    if (graph.missing.length === 0) return;
-    const message = `this graph is incomplete: ${graph.missing.join('; ')}`;
-    const subject = { function: graph.name || undefined, pass: graph.pass };
-    this.report([aboutInput(file, { severity: 'warning', rule: 'incomplete', message, ...subject }, line)]);
   }
 
   /** Shows diagnostics, or keeps them for `--json`. An error among them raises the exit code to `codeOnError`. */
@@ -187,7 +95,7 @@ export class Session {
     if (!this.settings.json) this.#results.write(data);
   }
 
-  /** Waits for the results to be taken. `batches` does so by itself; other long work should now and then. */
+  /** Waits for the results to be taken. The reader does so after each chunk, and other long work should too. */
   drain(): Promise<void> {
     return this.#results.drain();
   }
@@ -202,25 +110,12 @@ export class Session {
     this.#writtenMessage = message;
   }
 
-  /** Makes the first Ctrl-C abort this signal and not the process, for work that has something to keep. */
-  interruption(): AbortSignal {
-    this.#interruption ??= new AbortController();
-    return this.#interruption.signal;
-  }
-
-  /** Tells the command of Ctrl-C. Returns whether it will stop by itself. */
-  interrupt(): boolean {
-    if (this.#interruption === undefined || this.#interruption.signal.aborted) return false;
-    this.#interruption.abort();
-    return true;
-  }
-
   /** Takes the file of `-o`, if any, for the command to write. Results then go to standard output. */
   takeOutputFile(): Draft | undefined {
     return this.#results.release()?.();
   }
 
-  /** For a command that finds `-o` to name a folder, and fills it through `outputs`. */
+  /** Says that `-o` names a folder, which the command fills through `outputs`. */
   forgoOutputFile(): void {
     this.#results.release();
   }

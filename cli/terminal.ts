@@ -1,3 +1,5 @@
+// Colours, the status line, and the escaping of control characters on their way to a terminal.
+
 import picocolors from 'picocolors';
 import { escapeControls } from '../lib/diagnostics/render.js';
 
@@ -12,7 +14,7 @@ export function colorsFor(isTerminal: boolean | undefined): Colors {
 // oxlint-disable-next-line no-control-regex
 const OWN_STYLE = /(\x1b\[(?:[0-47]|2[2-47]|[349][0-79])m)/;
 
-/** Makes text harmless but for plain colours, which is all that a command may send to a terminal. */
+/** Escapes all control sequences but plain colours, so that text from a dump cannot drive the terminal. */
 export function forTerminal(text: string): string {
   return text
     .split(OWN_STYLE)

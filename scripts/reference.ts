@@ -1,12 +1,13 @@
 /* The parts of the manual that come from tables in the code. */
-import { commandNames, loadCommand } from '../cli/catalog.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../cli/options.js';
+import { COMMANDS } from '../cli/catalog.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../cli/options.js';
+import { flagsBySpelling } from '../cli/flag-values.js';
 import type { OptionTable } from '../cli/command.js';
 import { EVERY_EFFECT, type Opcode } from '../lib/il/opcodes/row.js';
 import { COST_CLASSES } from '../lib/query/costs.js';
 import { OPCODES } from '../lib/il/opcodes/table.js';
 
-/** A page keeps what stands above this line. */
+/** The text above this line of a page is written by hand, and is kept. */
 export const MARK = '<!-- `npm run docs` writes the rest of this page. -->\n';
 
 function table(heads: readonly string[], rows: readonly (readonly string[])[]): string {
@@ -43,10 +44,9 @@ function opcodeTable(): string {
 
 function flagTable(options: OptionTable): string {
   const rows = Object.entries(options).map(([name, option]) => {
-    const spellings = [name, option.alias ?? []].flat().map((each) => (each.length > 1 ? '--' : '-') + each);
     const initial: unknown = option.defaultDescription ?? option.default;
     return [
-      code(spellings),
+      code([...flagsBySpelling({ [name]: option }).keys()]),
       (option.describe ?? '') + (option.choices === undefined ? '' : `: ${code(option.choices.map(String))}`),
       typeof initial === 'string' || typeof initial === 'number' ? String(initial) : '',
     ];
@@ -54,18 +54,17 @@ function flagTable(options: OptionTable): string {
   return table(['Flag', 'Meaning', 'Default'], rows);
 }
 
-async function commandSections(): Promise<string> {
-  const shared: OptionTable = { ...inputOptions('all'), ...JSON_OPTION, ...OUTPUT_OPTION };
+function commandSections(): string {
+  const shared: OptionTable = { ...INPUT_OPTIONS, ...JSON_OPTION, ...OUTPUT_OPTION };
   const sections = [`## Shared flags\n\n${flagTable(shared)}`];
-  for (const name of commandNames()) {
-    const { summary, operands, options, examples } = await loadCommand(name);
+  for (const [name, { summary, operands, options, examples }] of COMMANDS) {
     const isShared = (flag: string): boolean =>
       JSON.stringify(options[flag]) === JSON.stringify(shared[flag]);
     const own = Object.fromEntries(Object.entries(options).filter(([flag]) => !isShared(flag)));
     const taken = Object.keys(options).filter(isShared);
     sections.push(
-      `## ${name}\n\n\`dartil ${name} ${operands}\`: ${summary}.\n`,
-      `\`\`\`sh\n${examples.map(([line, effect]) => `# ${effect}\n${line.replace('$0', 'dartil')}\n`).join('')}\`\`\`\n`,
+      `## ${name}\n\n\`dartil ${name} ${operands.usage}\`: ${summary}.\n`,
+      `\`\`\`sh\n${examples.map(([line, effect]) => `# ${effect}\n${line}\n`).join('')}\`\`\`\n`,
       ...(Object.keys(own).length > 0 ? [flagTable(own)] : []),
       ...(taken.length > 0 ? [`Shared flags: ${code(taken.map((flag) => `--${flag}`))}\n`] : []),
     );
@@ -74,9 +73,9 @@ async function commandSections(): Promise<string> {
 }
 
 /** For each page, what follows the mark. */
-export async function generatedParts(): Promise<Map<string, string>> {
+export function generatedParts(): Map<string, string> {
   return new Map([
     ['docs/opcodes.md', `\n${opcodeTable()}`],
-    ['docs/commands.md', `\n${await commandSections()}`],
+    ['docs/commands.md', `\n${commandSections()}`],
   ]);
 }

@@ -2,15 +2,15 @@ import { functionMatcher } from '../../lib/vm/function-name.js';
 import { compilationKeyOf } from '../../lib/input/piece.js';
 import { type CallSite, CallSiteCollector } from '../../lib/program/call-sites.js';
 import { DeoptLog, type FunctionDeopts } from '../../lib/program/deopt-log.js';
-import { defineCommand } from '../command.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { defineCommand, INPUTS } from '../command.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { printCallSite, printDeopts, printSiteCounts, TOP_OPTION } from '../program-reports.js';
 
 export default defineCommand({
   summary: 'list call sites with the classes and counts that they saw during warm-up',
-  operands: 'INPUT…',
+  operands: INPUTS,
   options: {
-    ...inputOptions('all'),
+    ...INPUT_OPTIONS,
     ...TOP_OPTION,
     deopts: {
       type: 'boolean',
@@ -28,7 +28,7 @@ export default defineCommand({
     ['dartil calls app.dart --jit -f parse', 'run a program, and show what the calls in parse saw'],
     ['dartil calls jit.txt --deopts', 'why each function was deoptimized'],
   ],
-  async run(session, args) {
+  async run(session, args, reader) {
     const { top = Infinity } = args;
     const collector = new CallSiteCollector();
     const log = new DeoptLog();
@@ -38,7 +38,7 @@ export default defineCommand({
     session.document = () =>
       args.deopts ? deopts().slice(0, top) : withDeopts(collector.sites().slice(0, top), deopts());
 
-    const graphs = session.graphsToShow({
+    const graphs = reader.graphsToShow({
       vmFlags: ['--trace-deoptimization', ...(args['vm-flag'] ?? [])],
       // Inlining removes most calls, so the final graph alone would show few of them.
       allPasses: args.jit,
@@ -49,7 +49,7 @@ export default defineCommand({
         // A log with no graph is an input too.
         const lacksGraphs = diagnostic.rule === 'no-graph' || diagnostic.rule === 'no-match';
         if (!lacksGraphs || !logFiles.has(diagnostic.file) || deopts().length === 0)
-          session.report([diagnostic], 2);
+          reader.fail([diagnostic]);
       },
     });
     for await (const { graph, piece } of graphs) collector.add(graph, compilationKeyOf(piece));

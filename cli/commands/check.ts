@@ -1,10 +1,9 @@
 import { type Expectation, parseExpectation } from '../../grammar/expectation.js';
 import type { Diagnostic } from '../../lib/diagnostics/diagnostic.js';
-import type { Callees } from '../../lib/query/allocating-calls.js';
 import { CheckRun } from '../../lib/query/check.js';
 import { givesNoAnswer, needsCallees } from '../../lib/query/expect.js';
-import { defineCommand, UsageError } from '../command.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { defineCommand, INPUTS, UsageError } from '../command.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 
 function parse(text: string): Expectation {
   const parsed = parseExpectation(text);
@@ -14,7 +13,8 @@ function parse(text: string): Expectation {
 
 export default defineCommand({
   summary: 'assert what the selected graphs contain',
-  operands: 'INPUT…',
+  operands: INPUTS,
+  defaultPass: 'last',
   options: {
     expect: {
       alias: 'e',
@@ -24,7 +24,7 @@ export default defineCommand({
       describe:
         'no|some|exactly N|at most N|at least N, then opcodes or classes, [matching "text"] [in loop] [ignoring calls] (repeatable)',
     },
-    ...inputOptions('last'),
+    ...INPUT_OPTIONS,
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },
@@ -35,7 +35,7 @@ export default defineCommand({
       'count calls to one function',
     ],
   ],
-  async run(session, args) {
+  async run(session, args, reader) {
     const expectations = args.expect.map(parse);
     const run = new CheckRun(expectations, '--expect');
     session.document = () => ({ passed: run.passed, failed: run.failed, diagnostics: session.diagnostics });
@@ -44,9 +44,8 @@ export default defineCommand({
       for (const each of diagnostics) session.report([each], givesNoAnswer(each) ? 2 : 1);
     };
 
-    let callees: Callees | undefined;
-    const onCallees = expectations.some(needsCallees) ? (found: Callees) => (callees = found) : undefined;
-    for await (const { graph } of session.graphs({ onCallees })) report(run.judge(graph, callees));
+    for await (const { graph, callees } of reader.graphs({ withCallees: expectations.some(needsCallees) }))
+      report(run.judge(graph, callees));
     report(run.finish());
     if (run.failed > 0) session.raise(1);
     if (run.passed + run.failed > 0) session.write(`${run.passed} passed, ${run.failed} failed\n`);

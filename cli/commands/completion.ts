@@ -1,8 +1,8 @@
+// Shell completion. yargs has its own, but that completes neither `--to=s` nor the items of a list with commas.
+
 import type { Options } from 'yargs';
 import { COST_CLASSES } from '../../lib/query/costs.js';
-import { commandNames, loadCommand } from '../catalog.js';
-import { defineCommand, UsageError } from '../command.js';
-import { didYouMean } from '../arguments.js';
+import { type Command, defineCommand, didYouMean, UsageError } from '../command.js';
 
 // Each script passes the words typed so far after `--`, and falls back on file names when nothing comes back.
 // macOS has bash 3.2, which joins a slice of an array once IFS is set, and cannot `source <(…)`.
@@ -36,14 +36,14 @@ function valuesOf(name: string, option: Options): readonly string[] {
 }
 
 /** What may stand for the last of the words. */
-async function candidatesFor(words: readonly string[]): Promise<readonly string[]> {
-  const names = commandNames();
+function candidatesFor(words: readonly string[], commands: ReadonlyMap<string, Command>): readonly string[] {
+  const names = [...commands.keys()];
   const [command, current] = [words[0]!, words.at(-1)!];
   if (words.length === 1) return [...names, '--help', '--version'];
   if (command === 'help') return names;
   if (command === 'completion') return [...SCRIPTS.keys()];
   if (!names.includes(command)) return [];
-  const options = Object.entries((await loadCommand(command)).options);
+  const options = Object.entries(commands.get(command)!.options);
   const joined = /^(--[^=]+)=/.exec(current)?.[1];
   if (joined === undefined && current.startsWith('-'))
     return [...options.map(([name]) => `--${name}`), '--help'];
@@ -57,32 +57,34 @@ async function candidatesFor(words: readonly string[]): Promise<readonly string[
   return valuesOf(name, option).map((value) => kept + value);
 }
 
-export default defineCommand({
-  summary: 'print a completion script for bash, zsh or fish',
-  operands: '[SHELL]',
-  takesTrailingWords: true,
-  options: {},
-  examples: [
-    ['eval "$(dartil completion bash)"', 'in ~/.bashrc'],
-    ['source <(dartil completion zsh)', 'in ~/.zshrc, after compinit'],
-    ['dartil completion fish | source', 'in config.fish'],
-  ],
-  async run(session, { inputs, trailingWords }) {
-    if (trailingWords.length > 0) {
-      // Right after `--to=`, bash gives `=` as the word to complete.
-      const words = trailingWords.at(-1) === '=' ? [...trailingWords, ''] : trailingWords;
-      for (const each of await candidatesFor(words))
-        if (each.startsWith(words.at(-1)!)) session.write(`${each}\n`);
-      return;
-    }
-    const shells = [...SCRIPTS.keys()];
-    const shell = inputs[0] ?? shells.find((each) => process.env.SHELL?.endsWith(each)) ?? 'bash';
-    const script = SCRIPTS.get(shell);
-    if (script === undefined) {
-      throw new UsageError(
-        `there are scripts for ${shells.join(', ')}, not '${shell}'${didYouMean(shell, shells)}`,
-      );
-    }
-    session.write(script);
-  },
-});
+/** The list of commands is given late, because this command is in it. */
+export const completionFor = (commands: () => ReadonlyMap<string, Command>): Command =>
+  defineCommand({
+    summary: 'print a completion script for bash, zsh or fish',
+    operands: { least: 0, most: 1, usage: '[SHELL]' },
+    takesTrailingWords: true,
+    options: {},
+    examples: [
+      ['eval "$(dartil completion bash)"', 'in ~/.bashrc'],
+      ['source <(dartil completion zsh)', 'in ~/.zshrc, after compinit'],
+      ['dartil completion fish | source', 'in config.fish'],
+    ],
+    run(session, { inputs, trailingWords }) {
+      if (trailingWords.length > 0) {
+        // Right after `--to=`, bash gives `=` as the word to complete.
+        const words = trailingWords.at(-1) === '=' ? [...trailingWords, ''] : trailingWords;
+        for (const each of candidatesFor(words, commands()))
+          if (each.startsWith(words.at(-1)!)) session.write(`${each}\n`);
+        return;
+      }
+      const shells = [...SCRIPTS.keys()];
+      const shell = inputs[0] ?? shells.find((each) => process.env.SHELL?.endsWith(each)) ?? 'bash';
+      const script = SCRIPTS.get(shell);
+      if (script === undefined) {
+        throw new UsageError(
+          `there are scripts for ${shells.join(', ')}, not '${shell}'${didYouMean(shell, shells)}`,
+        );
+      }
+      session.write(script);
+    },
+  });

@@ -2,17 +2,15 @@ import { joinPieces } from '../../lib/dump/join.js';
 import type { OtherOutput } from '../../lib/dump/piece-reader.js';
 import { isDartFile } from '../../lib/node/files.js';
 import { defineCommand, UsageError } from '../command.js';
-import { inputOptions, OUTPUT_OPTION } from '../options.js';
-
-const shared = inputOptions('all');
+import { INPUT_OPTIONS, OUTPUT_OPTION } from '../options.js';
 
 export default defineCommand({
   summary: 'have the Dart SDK print a dump',
-  operands: 'FILE.dart',
+  operands: { least: 1, most: 1, usage: 'FILE.dart' },
   takesTrailingWords: true,
   options: {
-    ...shared,
-    pass: { ...shared.pass, defaultDescription: 'the final graphs' },
+    ...INPUT_OPTIONS,
+    pass: { ...INPUT_OPTIONS.pass, defaultDescription: 'the final graphs' },
     'all-passes': {
       type: 'boolean',
       conflicts: 'pass',
@@ -32,19 +30,14 @@ export default defineCommand({
       'with machine code',
     ],
   ],
-  async run(session, { inputs, jit, trailingWords, 'all-passes': allPasses }) {
+  async run(session, { inputs, 'all-passes': allPasses }, reader) {
     if (!isDartFile(inputs[0]!)) throw new UsageError(`dump takes a .dart file, not '${inputs[0]}'`);
-    if (trailingWords.length > 0 && jit !== true) throw new UsageError("a program's arguments need --jit");
     const between: OtherOutput[] = [];
     const onOtherOutput = (output: OtherOutput): number => between.push(output);
-    for await (const pieces of session.batches({
-      allPasses,
-      programArguments: trailingWords,
-      onOtherOutput,
-    })) {
+    for await (const pieces of reader.batches({ allPasses, onOtherOutput })) {
       session.write(joinPieces(pieces, between.splice(0)));
     }
-    // The last words of a compiler that failed are in its diagnostic.
+    // If the compiler failed, what it printed last is already in the diagnostic.
     if (session.exitCode === 0) session.write(joinPieces([], between));
   },
 });

@@ -4,7 +4,7 @@ import { displayName, filesUnder, isFolder, isSexpFile, STANDARD_INPUT } from '.
 import { formatFile } from '../../lib/node/format-file.js';
 import { AtomicFile } from '../../lib/node/output.js';
 import type { Layout } from '../../lib/sexp/print.js';
-import { defineCommand, UsageError } from '../command.js';
+import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { LAYOUT_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 
@@ -12,7 +12,7 @@ type Mode = 'print' | 'check' | 'write';
 
 export default defineCommand({
   summary: 'reprint any S-expressions, graphs or not',
-  operands: 'INPUT…',
+  operands: INPUTS,
   options: {
     ...LAYOUT_OPTION,
     check: {

@@ -1,72 +1,23 @@
 import { randomInt } from 'node:crypto';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { counted } from '../../lib/common/counted.js';
 import { escapeLine } from '../../lib/diagnostics/render.js';
-import { type FuzzFinding, runCampaign } from '../../lib/fuzz/campaign.js';
-import { caseOf, unusableOptionOf, MUTATIONS, type FuzzPlan, type Seed } from '../../lib/fuzz/cases.js';
-import { FORMATS } from '../../lib/fuzz/formats.js';
-import { sourceOfPiece } from '../../lib/input/piece.js';
+import type { FuzzFinding } from '../../lib/fuzz/campaign.js';
+import { unusableOptionOf, MUTATIONS, type FuzzPlan } from '../../lib/fuzz/cases.js';
 import { describeFinding, saveFinding } from '../../lib/node/fuzz/findings.js';
-import { SandboxJudge } from '../../lib/node/fuzz/sandbox.js';
-import { TargetJudge } from '../../lib/node/fuzz/target.js';
-import { defineCommand, UsageError } from '../command.js';
+import { fuzz, namedCases, readSeeds } from '../../lib/node/fuzz/run.js';
+import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { secondsOption, wholeNumberOption } from '../numbers.js';
-import { inputOptions, JSON_OPTION } from '../options.js';
-import type { Session } from '../session.js';
+import { INPUT_OPTIONS, JSON_OPTION } from '../options.js';
+import { catchInterruption } from '../signals.js';
 
 const DEFAULT_RUNS = 10_000;
 const DEFAULT_EMITTED = 100;
 const DEFAULT_FOLDER = 'fuzz-findings';
-/** Each thread has a copy of the seeds. */
-const MOST_SEED_CHARACTERS = 32e6;
-
-async function readSeeds(session: Session): Promise<Seed[]> {
-  const seeds: Seed[] = [];
-  let size = 0;
-  for await (const pieces of session.batches()) {
-    for (const piece of pieces) {
-      const { text } = sourceOfPiece(piece);
-      seeds.push({ format: piece.format, text });
-      size += text.length;
-    }
-    if (size <= MOST_SEED_CHARACTERS) continue;
-    session.say(
-      `taking only the first ${counted(seeds.length, 'graph')} as seeds; select with --function or --pass`,
-    );
-    break;
-  }
-  return seeds;
-}
-
-interface Extent {
-  readonly firstRun: number;
-  readonly runs: number;
-  readonly signal: AbortSignal;
-}
-
-async function emit(
-  session: Session,
-  plan: FuzzPlan,
-  extent: Extent,
-  folder: string | undefined,
-): Promise<number> {
-  let count = 0;
-  for (; count < extent.runs && !extent.signal.aborted; count++) {
-    const run = extent.firstRun + count;
-    const { input, format, mutation, expectation } = caseOf(plan, { run });
-    const label = expectation?.kind === 'fault' ? expectation.fault.rule : mutation;
-    const name = `${String(run).padStart(6, '0')}-${label}${FORMATS[format].extension}`;
-    if (folder === undefined) session.write(input);
-    else session.outputs.add(join(folder, name), input);
-    await Promise.all([session.drain(), new Promise(setImmediate)]);
-  }
-  return count;
-}
 
 export default defineCommand({
   summary: "look for inputs that break dartil's readers, or your own",
-  operands: '[SEEDS…]',
+  operands: { ...INPUTS, least: 0, usage: '[SEEDS…]' },
   options: {
     seed: wholeNumberOption('seed', 0, 'The same seed gives the same run', 'a random one'),
     runs: {
@@ -119,7 +70,7 @@ export default defineCommand({
       describe: 'The folder for findings',
       defaultDescription: DEFAULT_FOLDER,
     },
-    ...inputOptions('all'),
+    ...INPUT_OPTIONS,
     ...JSON_OPTION,
   },
   examples: [
@@ -128,7 +79,7 @@ export default defineCommand({
     ["dartil fuzz --format text --target './my-reader {}'", 'look for crashes and hangs in your own reader'],
     ['dartil fuzz --emit --mutate none --format sexp -o cases', 'write 100 valid graphs'],
   ],
-  async run(session, args) {
+  async run(session, args, reader) {
     const { seed = randomInt(2 ** 31), time, target, timeout: timeoutSeconds = 10, output } = args;
     const orderlyCodes = (args['exit-codes'] ?? '0,1,2')
       .split(',')
@@ -153,60 +104,54 @@ export default defineCommand({
       findings: Array.from(saved, ([finding, file]) => describeFinding(finding, seed, file)),
       seed,
     });
-    const plan: FuzzPlan = { ...options, seeds: args.inputs.length > 0 ? await readSeeds(session) : [] };
+    const plan: FuzzPlan = { ...options, seeds: args.inputs.length > 0 ? await readSeeds(reader) : [] };
     if (session.exitCode === 2) return;
 
-    const stop = new AbortController();
-    session.interruption().addEventListener('abort', () => stop.abort());
-    if (time !== undefined) setTimeout(() => stop.abort(), time * 1000).unref();
     const extent = {
       firstRun: args['first-run'] ?? 0,
       runs: args.runs ?? (time !== undefined ? Infinity : args.emit ? DEFAULT_EMITTED : DEFAULT_RUNS),
-      signal: stop.signal,
+      seconds: time,
+      interruption: catchInterruption(),
     };
     if (args.emit) {
-      runs = await emit(session, plan, extent, output);
+      for await (const { name, input } of namedCases(plan, extent)) {
+        if (output === undefined) session.write(input);
+        else session.outputs.add(join(output, name), input);
+        runs++;
+        await session.drain();
+      }
       session.sayOnceWritten(`wrote ${counted(runs, 'case')} with --seed ${seed}`);
       return;
     }
 
-    const judge =
-      target === undefined
-        ? new SandboxJudge(plan, { timeoutSeconds, jobs: args.jobs ?? Math.min(4, availableParallelism()) })
-        : new TargetJudge(plan, target, { timeoutSeconds, orderlyCodes, jobs: args.jobs ?? 1 });
     const started = performance.now();
     const rate = (): string =>
       `${counted(Math.round((runs * 1000) / (performance.now() - started)), 'run')} a second`;
     const tally = (): string => `seed ${seed}: ${counted(runs, 'run')}, ${counted(saved.size, 'finding')}`;
     const statusTimer = setInterval(() => session.status.show(`${tally()}, ${rate()}`), 250);
-    try {
-      await runCampaign(plan, judge, {
-        ...extent,
-        onProgress: (done) => (runs = done),
-        onFinding(finding) {
-          const file = saveFinding(session.outputs, output ?? DEFAULT_FOLDER, finding, seed);
-          saved.set(finding, file);
-          session.raise(1);
-          const [headline, ...details] = finding.message.split('\n');
-          const again = `again with --seed ${seed} --first-run ${finding.run} --runs 1`;
-          const lines = [...details, `saved as ${file}; ${again}`].map(
-            (line) => `  ${escapeLine(line.trim())}\n`,
-          );
-          session.write(`${session.colors.red(finding.oracle)}: ${escapeLine(headline!)}\n${lines.join('')}`);
-          void session.drain();
-        },
-      });
-      if (judge instanceof TargetJudge && saved.size === 0 && !session.interruption().aborted)
-        await judge.checkAcceptsSomething();
-    } finally {
-      clearInterval(statusTimer);
-      await judge.close();
-    }
+    const accepted = await fuzz(plan, {
+      ...extent,
+      target,
+      orderlyCodes,
+      timeoutSeconds,
+      jobs: args.jobs,
+      onProgress: (done) => (runs = done),
+      onFinding(finding) {
+        const file = saveFinding(session.outputs, output ?? DEFAULT_FOLDER, finding, seed);
+        saved.set(finding, file);
+        session.raise(1);
+        const [headline, ...details] = finding.message.split('\n');
+        const again = `again with --seed ${seed} --first-run ${finding.run} --runs 1`;
+        const lines = [...details, `saved as ${file}; ${again}`].map(
+          (line) => `  ${escapeLine(line.trim())}\n`,
+        );
+        session.write(`${session.colors.red(finding.oracle)}: ${escapeLine(headline!)}\n${lines.join('')}`);
+        void session.drain();
+      },
+    }).finally(() => clearInterval(statusTimer));
     session.write(`${tally()}\n`);
     session.say(
-      judge instanceof TargetJudge
-        ? `${rate()}; the target exited with 0 on ${counted(judge.accepted, 'case')}`
-        : rate(),
+      rate() + (accepted === undefined ? '' : `; the target exited with 0 on ${counted(accepted, 'case')}`),
     );
   },
 });

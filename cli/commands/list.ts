@@ -1,10 +1,9 @@
 import { counted } from '../../lib/common/counted.js';
 import { escapeLine } from '../../lib/diagnostics/render.js';
 import { passLabel } from '../../lib/input/piece.js';
-import type { Callees } from '../../lib/query/allocating-calls.js';
 import { type Census, takeCensus } from '../../lib/query/census.js';
-import { defineCommand } from '../command.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { defineCommand, INPUTS } from '../command.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 
 /** Rows are written as they are read, so the columns have fixed widths and the long texts come last. */
 function row(blocks: unknown, instructions: unknown, loops: unknown, rest: string): string {
@@ -20,9 +19,10 @@ function describeLoops({ inLoops, loops, cannotTell }: Census): string {
 
 export default defineCommand({
   summary: 'list each graph with its size, its loops and what they still contain',
-  operands: 'INPUT…',
+  operands: INPUTS,
+  defaultPass: 'last',
   options: {
-    ...inputOptions('last'),
+    ...INPUT_OPTIONS,
     loops: { type: 'boolean', describe: 'Only the graphs that have a loop' },
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
@@ -35,12 +35,11 @@ export default defineCommand({
     ],
     ['dartil list passes.txt -f hotLoop --pass all', 'one function after every pass'],
   ],
-  async run(session, args) {
+  async run(session, args, reader) {
     const rows: Census[] = [];
     session.document = () => rows;
     let heading = session.colors.bold(row('blocks', 'instructions', 'loops', 'function, pass'));
-    let callees: Callees | undefined;
-    for await (const { graph, piece } of session.graphsToShow({ onCallees: (found) => (callees = found) })) {
+    for await (const { graph, piece, callees } of reader.graphsToShow({ withCallees: true })) {
       const census = takeCensus(graph, callees);
       if (args.loops && census.loops === 0) continue;
       if (args.json) rows.push(census);

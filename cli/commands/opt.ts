@@ -4,15 +4,13 @@ import { shortFunctionName } from '../../lib/vm/function-name.js';
 import { isDartFile } from '../../lib/node/files.js';
 import { BUILT_IN_PASSES, passesNamed } from '../../lib/optimize/passes.js';
 import { type Optimization, optimizeGraph, type Remark } from '../../lib/optimize/pipeline.js';
-import { defineCommand, UsageError } from '../command.js';
+import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { FORM_NAMES, GRAPH_OUTPUT_OPTIONS, GraphOutput, pictureOfFile } from '../graph-output.js';
-import { inputOptions, JSON_OPTION } from '../options.js';
+import { INPUT_OPTIONS, JSON_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 
 /** For Dart source, whose final graphs are past optimizing. By now the VM has run its own CSE and LICM. */
 const PASS_OF_SOURCE = 'LICM';
-
-const shared = inputOptions('all');
 
 interface Row extends Pick<Optimization, 'outcome' | 'remarks'> {
   readonly function: string;
@@ -21,7 +19,7 @@ interface Row extends Pick<Optimization, 'outcome' | 'remarks'> {
 
 export default defineCommand({
   summary: 'optimize graphs: value numbering, code motion, dead code',
-  operands: 'INPUT…',
+  operands: INPUTS,
   options: {
     run: {
       type: 'string',
@@ -40,8 +38,8 @@ export default defineCommand({
       describe: 'The form to write',
       defaultDescription: 'sexp',
     },
-    ...shared,
-    pass: { ...shared.pass, defaultDescription: `all; for a .dart file, ${PASS_OF_SOURCE}` },
+    ...INPUT_OPTIONS,
+    pass: { ...INPUT_OPTIONS.pass, defaultDescription: `all; for a .dart file, ${PASS_OF_SOURCE}` },
     ...GRAPH_OUTPUT_OPTIONS,
     json: { ...JSON_OPTION.json, conflicts: ['to', 'layout', 'view', 'show'] },
   },
@@ -50,7 +48,7 @@ export default defineCommand({
     ['dartil opt app.dart -f parse --explain --to text', 'what the compiler left in one function'],
     ['dartil opt passes.txt --pass LICM --json', 'only the remarks, as data'],
   ],
-  async run(session, args) {
+  async run(session, args, reader) {
     if (args['trust-names'] && args['assume-nothing'])
       throw new UsageError('--trust-names and --assume-nothing contradict each other');
     const output = new GraphOutput(session, args.to ?? pictureOfFile(args.output) ?? 'sexp', args);
@@ -64,7 +62,7 @@ export default defineCommand({
     const skips = new Map<string, number>();
     const pass = args.pass ?? (args.inputs.every(isDartFile) ? PASS_OF_SOURCE : undefined);
     if (pass !== args.pass) session.say(`taking the graphs after ${pass}; --pass chooses another`);
-    for await (const { graph: input, piece } of session.graphs({ pass })) {
+    for await (const { graph: input, piece } of reader.graphs({ pass })) {
       const { outcome, graph, remarks, diagnostics } = optimizeGraph(input, passes, {
         trustNames: args['trust-names'],
       });

@@ -11,10 +11,10 @@ import { compilationKeyOf, isOwnCompilation, passLabel, type Piece } from '../..
 import { Selection } from '../../lib/dump/selection.js';
 import type { InputGraph } from '../../lib/node/read-inputs.js';
 import { NameAudit, nameFilter } from '../../lib/query/names.js';
-import { defineCommand, UsageError } from '../command.js';
+import { defineCommand, ONE_INPUT, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
-import { FUNCTION_OPTION, inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
-import type { Session } from '../session.js';
+import { FUNCTION_OPTION, INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import type { InputReader } from '../../lib/node/input-reader.js';
 
 const ONE_PASS: Finding = {
   severity: 'error',
@@ -24,9 +24,9 @@ const ONE_PASS: Finding = {
 };
 
 /** Each compilation's graphs, unparsed. A callee that is being inlined is not the function's own code. */
-async function readCompilations(session: Session): Promise<Piece[][]> {
+async function readCompilations(reader: InputReader): Promise<Piece[][]> {
   const pieces: Piece[] = [];
-  for await (const batch of session.batches({ pass: 'all' })) for (const piece of batch) pieces.push(piece);
+  for await (const batch of reader.batches({ pass: 'all' })) for (const piece of batch) pieces.push(piece);
   const all = [...groupBy(pieces, compilationKeyOf).values()];
   const own = all.filter(isOwnCompilation);
   return own.length > 0 ? own : all;
@@ -43,9 +43,9 @@ function choosePasses(compilations: readonly Piece[][], selection: Selection): S
   return new Set(chosen);
 }
 
-function parseAll(session: Session, pieces: readonly Piece[]): InputGraph[] {
+function parseAll(reader: InputReader, pieces: readonly Piece[]): InputGraph[] {
   return pieces.flatMap((piece) => {
-    const graph = session.readToShow(piece);
+    const graph = reader.readToShow(piece);
     return graph === undefined ? [] : { graph, piece };
   });
 }
@@ -67,9 +67,9 @@ function filterFor(
 
 export default defineCommand({
   summary: 'show what each pass added, removed and moved',
-  operands: 'INPUT',
+  operands: ONE_INPUT,
   options: {
-    ...inputOptions('all'),
+    ...INPUT_OPTIONS,
     function: { ...FUNCTION_OPTION.function, demandOption: true },
     op: { type: 'string', array: true, describe: 'Only this opcode, glob or class (repeatable)' },
     value: { type: 'string', describe: 'Only the definition of this value, such as v12' },
@@ -86,7 +86,7 @@ export default defineCommand({
     ['dartil passes passes.txt -f hotLoop --op bounds-check', 'which pass removed my bounds check?'],
     ['dartil passes passes.txt -f hotLoop --value v12', 'the life of one value'],
   ],
-  async run(session, args) {
+  async run(session, args, reader) {
     if (args.value !== undefined && !/^v\d+$/.test(args.value))
       throw new UsageError('--value needs a name such as v12');
     const rows: unknown[] = [];
@@ -97,7 +97,7 @@ export default defineCommand({
         2,
       );
 
-    const found = await readCompilations(session);
+    const found = await readCompilations(reader);
     const compilations = found.filter((pieces) => pieces.length > 1);
     if (found.length > 0 && compilations.length === 0) return refuse([ONE_PASS]);
     const selection = new Selection({ pass: args.pass });
@@ -111,7 +111,7 @@ export default defineCommand({
       args.diff ? unifiedLines(step.diff) : (subject === '' ? tallyLines : instructionLines)(step);
     let lacksValue = args.value !== undefined;
     for (const pieces of compilations) {
-      const all = parseAll(session, pieces);
+      const all = parseAll(reader, pieces);
       const filter = filterFor(
         names,
         args.value,

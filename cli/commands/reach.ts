@@ -1,36 +1,20 @@
 import { counted } from '../../lib/common/counted.js';
-import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { missingFunction } from '../../lib/dump/selection.js';
-import { FileError } from '../../lib/node/errors.js';
-import { displayName, isDartFile } from '../../lib/node/files.js';
-import {
-  holdsTrace,
-  loadCodeSizes,
-  loadTrace,
-  loadTraceOf,
-  traceCompilation,
-  traceDart,
-} from '../../lib/node/program/load.js';
+import { isDartFile } from '../../lib/node/files.js';
+import { holdsTrace } from '../../lib/node/program/load.js';
+import { reachInputs } from '../../lib/node/program/reach-inputs.js';
 import { callGraphDiagram } from '../../lib/program/call-graph.js';
-import { findFunctions } from '../../lib/program/find.js';
-import { ProgramBuilder } from '../../lib/program/from-graphs.js';
-import type { Entity, Program } from '../../lib/program/program.js';
 import { pruneGraphs } from '../../lib/program/prune.js';
-import { computeReachability, type Reachability } from '../../lib/program/reach.js';
+import type { Reachability } from '../../lib/program/reach.js';
+import { type ReachQuestion, reportReachability } from '../../lib/program/reach-report.js';
 import { computeRetention, type Retention } from '../../lib/program/retained.js';
-import { applyCodeSizes } from '../../lib/program/sizes.js';
-import { graphSpelling } from '../../lib/vm/spelling.js';
-import { summarizeReachability } from '../../lib/program/summary.js';
-import { explainReachability } from '../../lib/program/why.js';
 import { diagramToDot } from '../../lib/render/dot.js';
 import { diagramToMermaid } from '../../lib/render/mermaid.js';
 import { diagramToSvg } from '../../lib/render/svg.js';
-import { type Arguments, defineCommand, UsageError } from '../command.js';
+import { type Arguments, defineCommand, INPUTS, UsageError } from '../command.js';
 import { FORM_NAMES, FORMS, type FormName, pictureOfFile } from '../graph-output.js';
 import { refuseFlags } from '../idle-flags.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
-import { announceInputs } from '../progress.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { printChain, printReachCounts, printReachLists, TOP_OPTION } from '../program-reports.js';
 import type { Session } from '../session.js';
 
@@ -40,7 +24,6 @@ const PICTURES = new Map([
   ['mermaid', diagramToMermaid],
 ]);
 
-const INPUT_OPTIONS = inputOptions('last');
 const OPTIONS = {
   root: {
     type: 'string',
@@ -75,7 +58,8 @@ type ReachArguments = Arguments<typeof OPTIONS>;
 
 export default defineCommand({
   summary: 'tell which functions are reachable, and why',
-  operands: 'INPUT…',
+  operands: INPUTS,
+  defaultPass: 'last',
   options: OPTIONS,
   examples: [
     ['dartil reach app.dart --why Circle.area', 'why a function is in the binary'],
@@ -83,7 +67,7 @@ export default defineCommand({
     ['dartil reach dump.txt --root parse --to svg -o calls.svg', 'draw what parse can call'],
     ['dartil reach app.dart --prune -o live.sexp', 'keep only the graphs that may run'],
   ],
-  async run(session, args) {
+  async run(session, args, reader) {
     const { top = Infinity } = args;
     const format = formatOf(args);
     if (format !== undefined || args.why !== undefined || args.json)
@@ -91,27 +75,21 @@ export default defineCommand({
     if ((args.prune || (args.why !== undefined && format === undefined)) && !args.json)
       refuseFlags(args, ['function'], 'with --why or --prune');
     session.document = () => ({ reachable: [], dropped: [], undecided: [] });
-    const graphs: FlowGraph[] = [];
-    const program = await readProgram(session, args, graphs);
-    if (program === undefined) return;
-    if (args.sizes !== undefined && applyCodeSizes(program, await loadCodeSizes(args.sizes)) === 0) {
-      session.say(`${args.sizes} names none of these functions; was it written by the same compilation?`);
-    }
-    const select = (patterns: readonly string[] | undefined): Entity[] | undefined =>
-      patterns?.flatMap((pattern) => findOrReport(session, program, pattern));
-    const errors = session.counts.error;
-    const roots = select(args.root) ?? defaultRoots(session, program);
-    const targets = select(args.why === undefined ? undefined : [args.why]);
-    const shown = select(args.function);
-    if (session.counts.error > errors) return;
+    const question = await reachInputs(reader, {
+      trace: await traceOf(args),
+      sizes: args.sizes,
+      keepsGraphs: args.prune === true,
+      roots: args.root,
+      why: args.why,
+      shown: args.function,
+    });
+    if (question === undefined) return;
     if (args.prune && session.exitCode === 2) {
       session.say('nothing was pruned: what could not be read may keep other functions alive');
       return;
     }
 
-    const reachability = computeReachability(program, roots);
-    const names = shown && new Set(shown.map(({ name }) => name));
-    const isShown = (name: string): boolean => names?.has(name) ?? true;
+    const { reachability, isShown, graphs } = question;
     if (format !== undefined) {
       const draw = PICTURES.get(format);
       const parts = draw
@@ -119,7 +97,7 @@ export default defineCommand({
         : writePruned(session, graphs, reachability, format);
       if (!(await deliver(session, parts))) return;
     }
-    report(session, reachability, { targets, isShown, top: format === undefined ? top : undefined });
+    report(session, question, format === undefined ? top : undefined);
   },
 });
 
@@ -134,93 +112,15 @@ function formatOf({ to, prune, output, json }: ReachArguments): FormName | undef
   return format;
 }
 
-/** With `--prune`, the graphs are kept in `kept`. Undefined when the input gave none, which has been reported. */
-async function readProgram(
-  session: Session,
-  args: ReachArguments,
-  kept: FlowGraph[],
-): Promise<Program | undefined> {
-  const only = args.inputs.length === 1 ? args.inputs[0] : undefined;
-  const keep = (graph: FlowGraph): void => void kept.push(graph);
-  if (args.trace !== undefined) {
-    if (!args.prune || args.inputs.some(isDartFile))
-      throw new UsageError('--trace goes with --prune and a dump');
-    await readGraphs(session, keep);
-    return kept.length === 0 ? undefined : loadTraceOf(kept, args.trace);
-  }
-  if (only !== undefined && isDartFile(only) && !args.jit) {
-    if (args.prune) {
-      try {
-        return await traceCompilation((flags) => readGraphs(session, keep, flags));
-      } catch (error) {
-        // A compilation that failed has been reported, and wrote no trace.
-        if (error instanceof FileError && session.exitCode === 2) return undefined;
-        throw error;
-      }
-    }
-    if (args.pass === undefined) {
-      announceInputs(session.status, [only]);
-      return traceDart(only, session.settings.reading);
-    }
-  } else if (only !== undefined && (await holdsTrace(only))) {
-    if (args.prune)
-      throw new UsageError('--prune needs graphs; give the dump as input, and the trace with --trace');
-    refuseFlags(args, ['pass'], 'on a precompiler trace');
-    return loadTrace(only);
-  }
-  const builder = new ProgramBuilder();
-  await readGraphs(session, (graph) => {
-    builder.add(graph);
-    if (args.prune) keep(graph);
-  });
-  const program = builder.finish();
-  return program.functions.length === 0 ? undefined : program;
-}
-
-async function readGraphs(
-  session: Session,
-  take: (graph: FlowGraph) => void,
-  vmFlags: readonly string[] = [],
-): Promise<void> {
-  const graphs = session.graphsToShow({
-    function: undefined,
-    vmFlags: [...(session.settings.reading.vmFlags ?? []), ...vmFlags],
-    onDiagnostic(diagnostic) {
-      const message =
-        'a precompiler trace must be the only input, and a file or standard input; or give it with --trace';
-      session.report([diagnostic.rule === 'precompiler-trace' ? { ...diagnostic, message } : diagnostic], 2);
-    },
-  });
-  for await (const { graph } of graphs) take(graph);
-}
-
-function inputNames(session: Session): string {
-  return session.settings.inputs.map(displayName).join(', ');
-}
-
-function findOrReport(session: Session, program: Program, pattern: string): Entity[] {
-  const found = findFunctions(program, pattern);
-  if (found.length > 0) return found;
-  const names = program.functions.map(({ name }) => graphSpelling(name));
-  const finding = missingFunction(
-    pattern,
-    names,
-    'a function that was always inlined or never compiled is not in the input',
-  );
-  session.report([aboutInput(inputNames(session), finding)], 2);
-  return [];
-}
-
-function defaultRoots(session: Session, { roots, source }: Program): readonly Entity[] {
-  if (roots.length === 0 && source === 'graphs') {
-    const message = 'the input has no graph of a top-level function main';
-    const notes = ['name the functions to start from with --root'];
-    session.report(
-      [aboutInput(inputNames(session), { severity: 'error', rule: 'no-match', message, notes })],
-      2,
-    );
-  }
-  return roots;
+/** The precompiler trace to use, which is either the only input or the value of `--trace`. */
+async function traceOf(args: ReachArguments): Promise<string | undefined> {
+  const { trace, prune, inputs } = args;
+  if (trace !== undefined && (!prune || inputs.some(isDartFile)))
+    throw new UsageError('--trace goes with --prune and a dump');
+  if (trace !== undefined || inputs.length > 1 || !(await holdsTrace(inputs[0]!))) return trace;
+  if (prune) throw new UsageError('--prune needs graphs; give the dump as input, and the trace with --trace');
+  refuseFlags(args, ['pass'], 'on a precompiler trace');
+  return inputs[0];
 }
 
 function* writePruned(
@@ -257,56 +157,25 @@ async function deliver(session: Session, parts: Iterable<string>): Promise<boole
   return file !== undefined;
 }
 
-interface ReportOptions {
-  readonly targets: readonly Entity[] | undefined;
-  readonly isShown: (name: string) => boolean;
-  /** Without it the lists are left out. */
-  readonly top: number | undefined;
-}
-
-function report(
-  session: Session,
-  reachability: Reachability,
-  { targets, isShown, top }: ReportOptions,
-): void {
-  const summary = summarizeReachability(reachability);
-  const dropped = summary.dropped.filter(isShown);
-  const undecided = summary.undecided.filter(isShown);
-  const { undecidedBecause } = summary;
-  const missing = summary.missing.filter(({ callers }) => callers.some(isShown));
-  const retained = (): Retention[] => computeRetention(reachability).filter((row) => isShown(row.function));
-  const chains = targets?.map((target) => ({
-    function: target.name,
-    steps: explainReachability(reachability, target),
-  }));
-  const why =
-    chains && (chains.find(({ steps }) => steps.length > 0)?.steps ?? []).map((step) => step.function);
-  if (why?.length === 0) session.raise(1);
-  const { source } = reachability.program;
-  const reachable = summary.reachable.filter(isShown);
-  session.document = () => ({
-    reachable,
-    dropped,
-    undecided,
-    undecidedBecause,
-    why,
-    chains,
-    source,
-    counts: summary.counts,
-    missing,
-    retained: retained(),
-  });
-
-  if (chains !== undefined) {
-    const doubtAbout = (name: string): string | undefined =>
-      summary.undecided.includes(name) ? undecidedBecause : undefined;
-    const printed = chains.map(({ function: name, steps }) =>
-      printChain(session.colors, name, steps, doubtAbout(name)),
+/** Without `top`, the lists are left out and only the counts are printed. */
+function report(session: Session, question: ReachQuestion, top: number | undefined): void {
+  const { whole, shown } = reportReachability(question);
+  const retained = (): Retention[] =>
+    computeRetention(question.reachability).filter((row) => question.isShown(row.function));
+  session.document = () => ({ ...shown, retained: retained() });
+  if (shown.why?.length === 0) session.raise(1);
+  if (shown.chains !== undefined) {
+    const printed = shown.chains.map(({ function: name, steps }) =>
+      printChain(
+        session.colors,
+        name,
+        steps,
+        whole.undecided.includes(name) ? whole.undecidedBecause : undefined,
+      ),
     );
     session.write(printed.join('\n'));
     return;
   }
-  if (top !== undefined)
-    session.write(printReachLists(session.colors, { dropped, undecided, missing }, retained(), top));
-  session.write(printReachCounts(summary));
+  if (top !== undefined) session.write(printReachLists(session.colors, shown, retained(), top));
+  session.write(printReachCounts(whole));
 }

@@ -1,19 +1,19 @@
 import { escapeLine } from '../../lib/diagnostics/render.js';
 import { ROUND_TRIP } from '../../lib/node/examine/roundtrip.js';
-import { defineCommand } from '../command.js';
+import { defineCommand, INPUTS } from '../command.js';
 import { examineInputs, JOBS_OPTION } from '../examine.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { counted } from '../../lib/common/counted.js';
 
 export default defineCommand({
   summary: 'serialize, parse, deserialize, verify and compare each graph',
-  operands: 'INPUT…',
-  options: { ...inputOptions('all'), ...JOBS_OPTION, ...JSON_OPTION, ...OUTPUT_OPTION },
+  operands: INPUTS,
+  options: { ...INPUT_OPTIONS, ...JOBS_OPTION, ...JSON_OPTION, ...OUTPUT_OPTION },
   examples: [
     ['dartil roundtrip dump.txt', 'check that every graph survives as S-expressions, and is valid'],
     ['dartil roundtrip dumps/ --json', 'the counts, with each opcode that dartil does not know'],
   ],
-  async run(session, { jobs }) {
+  async run(session, { jobs }, reader) {
     const counts = {
       graphs: 0,
       identical: 0,
@@ -29,7 +29,7 @@ export default defineCommand({
       unknownOps: Object.fromEntries(unknownOps),
       diagnostics: session.diagnostics,
     });
-    await examineInputs(session, ROUND_TRIP, jobs, (_, outcome) => {
+    await examineInputs(session, reader, ROUND_TRIP, jobs, (_, outcome) => {
       const { verdict, diagnostics, isDifferent, unknownOpcodes = [] } = outcome;
       counts[verdict ?? 'unreadable']++;
       if (verdict === undefined) return;

@@ -1,37 +1,16 @@
-import { addHidden, describeHidden, type HiddenCounts } from '../../lib/compare/blind-spots.js';
+import { describeHidden } from '../../lib/compare/blind-spots.js';
 import { describeBlindSpots } from '../../lib/compare/report.js';
 import { aboutInput } from '../../lib/diagnostics/diagnostic.js';
 import { escapeLine } from '../../lib/diagnostics/render.js';
 import { runTests } from '../../lib/node/test-runner/run.js';
 import { testsDartSource } from '../../lib/node/test-runner/sources.js';
 import { writeJUnit } from '../../lib/testing/junit.js';
+import { totalsOf } from '../../lib/testing/totals.js';
 import { hasNoVisibleDifference, type TestResult } from '../../lib/testing/test-run.js';
-import { defineCommand } from '../command.js';
+import { defineCommand, INPUTS } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
-
-type Count = 'passed' | 'noVisibleDifference' | 'failed' | 'updated' | 'unseenOperands' | 'opaqueOperands';
-
-function totalsOf(results: readonly TestResult[]): Record<Count, number> & { hidden: HiddenCounts } {
-  const unsure = results.filter(hasNoVisibleDifference);
-  const totals = {
-    passed: 0,
-    noVisibleDifference: unsure.length,
-    failed: 0,
-    updated: 0,
-    hidden: {},
-    unseenOperands: 0,
-    opaqueOperands: 0,
-  };
-  for (const { hidden = {} } of unsure) addHidden(totals.hidden, hidden);
-  for (const { status, unseenOperands = 0, opaqueOperands = 0 } of results) {
-    totals[status === 'error' ? 'failed' : status]++;
-    totals.unseenOperands += unseenOperands;
-    totals.opaqueOperands += opaqueOperands;
-  }
-  return totals;
-}
 
 /** `shown` keeps one cause, such as a compile error, from being printed for each test that it stopped. */
 function show(session: Session, result: TestResult, shown: Set<unknown>): void {
@@ -58,7 +37,8 @@ function show(session: Session, result: TestResult, shown: Set<unknown>): void {
 
 export default defineCommand({
   summary: 'run golden files and the expectations written beside the code',
-  operands: 'PATH…',
+  operands: { ...INPUTS, usage: 'PATH…', meaning: 'A path is a file or a folder, such as . for this one.' },
+  defaultPass: 'last',
   options: {
     update: {
       alias: 'u',
@@ -67,7 +47,7 @@ export default defineCommand({
     },
     junit: { type: 'string', describe: 'Also write the results to this file, as JUnit XML' },
     verbose: { alias: 'v', type: 'boolean', describe: 'List the tests that pass too' },
-    ...inputOptions('last'),
+    ...INPUT_OPTIONS,
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },
@@ -77,7 +57,7 @@ export default defineCommand({
     ['dartil test test/il --junit report.xml', 'for a CI service'],
   ],
   compiles: ({ inputs }) => testsDartSource(inputs),
-  async run(session, args) {
+  async run(session, args, reader) {
     const results: TestResult[] = [];
     const removed: string[] = [];
     session.document = () => ({
@@ -101,7 +81,7 @@ export default defineCommand({
     }
 
     const shown = new Set<unknown>();
-    for await (const event of runTests(args.inputs, { ...session.settings.reading, update: args.update })) {
+    for await (const event of runTests(args.inputs, { ...reader.options, update: args.update })) {
       if (event.kind === 'start') session.status.show(event.file);
       else if (event.kind === 'result') {
         results.push(event.result);

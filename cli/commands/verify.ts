@@ -5,9 +5,9 @@ import { FirstAppearances } from '../../lib/verify/first-appearance.js';
 import { RULES } from '../../lib/diagnostics/rules.js';
 import type { Verdict } from '../../lib/verify/verify.js';
 import { packageVersion } from '../../lib/node/package-files.js';
-import { defineCommand, UsageError } from '../command.js';
+import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { examineInputs, JOBS_OPTION } from '../examine.js';
-import { inputOptions, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 import { counted } from '../../lib/common/counted.js';
 
@@ -39,9 +39,9 @@ function summaryOf(totals: Totals, repeatCount: number): string {
 
 export default defineCommand({
   summary: 'check the invariants of each graph',
-  operands: 'INPUT…',
+  operands: INPUTS,
   options: {
-    ...inputOptions('all'),
+    ...INPUT_OPTIONS,
     format: {
       choices: FORMATS,
       describe: 'For people, GitHub Actions or code scanning',
@@ -60,7 +60,7 @@ export default defineCommand({
     ['dartil verify dump.txt --notes', "also show what the VM's printer left out"],
     ['dartil verify dumps/ --format sarif -o dartil.sarif', 'write a log for code scanning'],
   ],
-  async run(session, { format = 'text', json, jobs, output }) {
+  async run(session, { format = 'text', json, jobs, output }, reader) {
     if (json && format !== 'text')
       throw new UsageError(`--json and --format ${format} cannot both be the output`);
     const totals: Totals = { graphs: 0, valid: 0, invalid: 0, incomplete: 0 };
@@ -68,7 +68,7 @@ export default defineCommand({
     if (format === 'sarif' && output !== undefined) session.reportFiles.push(output);
     const held = showAs(format, session);
     const appearances = new FirstAppearances();
-    await examineInputs(session, VERIFICATION, jobs, (piece, { verdict, diagnostics }) => {
+    await examineInputs(session, reader, VERIFICATION, jobs, (piece, { verdict, diagnostics }) => {
       if (verdict === undefined) return;
       totals.graphs++;
       totals[verdict]++;

@@ -76,23 +76,6 @@ export function describeBlindSpots(hidden: HiddenCounts): string {
   return describeHidden(hidden) + advice;
 }
 
-type FunctionCounts = Record<'same' | 'noVisibleDifference' | 'changed' | 'added' | 'removed', number>;
-
-export function countFunction(functions: FunctionCounts, { status }: FunctionDiff): void {
-  functions[status === 'no-visible-difference' ? 'noVisibleDifference' : status]++;
-}
-
-/** The verdict on two programs in one line. */
-export function describeFunctions(counts: FunctionCounts): string {
-  const { same, noVisibleDifference, changed, added, removed } = counts;
-  if (changed + added + removed > 0) {
-    const unsure = noVisibleDifference === 0 ? '' : `${noVisibleDifference} with no visible difference, `;
-    return `${counted(changed, 'function')} changed, ${added} added, ${removed} removed, ${unsure}${same} the same`;
-  }
-  if (noVisibleDifference === 0) return `no difference in ${counted(same, 'function')}`;
-  return `no visible difference in ${counted(noVisibleDifference, 'function')}, ${same} the same`;
-}
-
 export function titleOf({ name, pass }: FlowGraph): string {
   return (name || '(no name)') + (pass === undefined ? '' : `, ${pass}`);
 }

@@ -1,3 +1,4 @@
+/* Streams the graphs of whatever a user may name as an input: a file, a folder, Dart source or standard input. */
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
 import { saysNotDump } from '../input/split/other-files.js';
@@ -7,7 +8,7 @@ import { readPiece } from '../dump/read.js';
 import { Selection } from '../dump/selection.js';
 import { FinalGraphs } from '../program/final-graphs.js';
 import type { Callees } from '../query/allocating-calls.js';
-import type { CompileOptions } from './compile.js';
+import { type CompileOptions, dumpDart, explainEmptyDump, whyNotCompiled } from './compile.js';
 import { FileError } from './errors.js';
 import {
   type ChunkOptions,
@@ -41,7 +42,8 @@ async function* piecesOf(
   isSurelyDump = true,
 ): AsyncGenerator<Piece[]> {
   let hasFailed = false;
-  // Only its content tells a dump from, say, an earlier report in the same folder, which may be replaced.
+  // A file is protected from being overwritten only once its content shows it to be a dump. A folder may also hold
+  // an earlier run's report, which this run is free to replace.
   let isKnown = false;
   const logged = (pieces: Piece[], isLast = false): Piece[] => {
     if (!isKnown && (isLast || pieces.length > 0)) {
@@ -50,14 +52,14 @@ async function* piecesOf(
     }
     return pieces;
   };
-  const compiler = isDartFile(path) ? await import('./compile.js') : undefined;
+  const isSource = isDartFile(path);
   const onDiagnostic = (diagnostic: Diagnostic): void => {
     isKnown ||= saysNotDump(diagnostic);
     if (diagnostic.rule !== 'no-graph') options.onDiagnostic(diagnostic);
-    else if (!hasFailed) options.onDiagnostic(compiler?.explainEmptyDump(path, options) ?? diagnostic);
+    else if (!hasFailed) options.onDiagnostic(isSource ? explainEmptyDump(path, options) : diagnostic);
   };
   // Line numbers count in what the compiler printed, and must not be taken for the source's.
-  const name = compiler === undefined ? displayName(path) : `${path} (dump)`;
+  const name = isSource ? `${path} (dump)` : displayName(path);
   const reader = new PieceReader(name, selection, { ...options, onDiagnostic }, isSurelyDump);
   const finalReader =
     options.onCallees &&
@@ -66,8 +68,8 @@ async function* piecesOf(
   const waiting: Piece[][] = [];
   const compiling = finalReader === undefined ? options : { ...options, function: undefined };
   try {
-    for await (const chunk of compiler?.dumpDart(path, compiling) ?? readChunks(path, options)) {
-      if (compiler !== undefined && options.jit !== true) options.onBytesRead?.(chunk.length);
+    for await (const chunk of isSource ? dumpDart(path, compiling) : readChunks(path, options)) {
+      if (isSource && options.jit !== true) options.onBytesRead?.(chunk.length);
       if (finalReader === undefined) yield logged(reader.push(chunk));
       else {
         waiting.push(logged(reader.push(chunk)).map(detachedPiece));
@@ -126,8 +128,7 @@ export async function* readPieceBatches(
       options.onDiagnostic(error.diagnostic);
     }
   }
-  const compiler = inputs.some(isDartFile) ? await import('./compile.js') : undefined;
-  for (const miss of selection.misses(compiler?.whyNotCompiled(options))) {
+  for (const miss of selection.misses(inputs.some(isDartFile) ? whyNotCompiled(options) : undefined)) {
     options.onDiagnostic(aboutInput(inputs.map(displayName).join(', '), miss));
   }
 }

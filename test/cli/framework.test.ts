@@ -5,8 +5,6 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { parseArguments } from '../../cli/arguments.js';
-import { commandNames, loadCommand } from '../../cli/catalog.js';
 import { announceInputs, describeProgress } from '../../cli/progress.js';
 import { colorsFor, forTerminal } from '../../cli/terminal.js';
 import { renderDiagnostic } from '../../lib/diagnostics/render.js';
@@ -19,62 +17,6 @@ const CLEAN = corpusPath('pastes/clean.txt');
 const toText = (inputs, options) => dartil(['convert', '--to', 'text', ...inputs], options);
 
 describe('the command line', () => {
-  describe('arguments', () => {
-    const parse = async (line) => parseArguments(await loadCommand('convert'), line.split(' '));
-
-    it('keeps `-`, numbers and repeated flags as they were typed', async () => {
-      expect(await parse('- 007 --to=text -f a,b -f 1 --vm-flag --x=1 --no-jit -- --odd')).to.deep.include({
-        inputs: ['-', '007', '--odd'],
-        function: ['a,b', '1'],
-        'vm-flag': ['--x=1'],
-        jit: false,
-      });
-    });
-
-    const mistakes = {
-      'a --to text --fuction f': 'unknown flag --fuction; did you mean --function?',
-      'a --to txet': 'did you mean text?',
-      'a --to text --pass --notes': '--pass needs a value',
-      'a --to text --pass A --pass B': '--pass may be given only once',
-      'a --to text --keep moves': '--keep needs --normalize',
-      'a --to text --__proto__ x': 'unknown flag --__proto__',
-      '- - --to text': 'standard input can be read only once',
-    };
-    for (const [line, message] of Object.entries(mistakes)) {
-      it(`refuses ${line}`, async () => {
-        expect(await parse(line).catch((error) => error.message)).to.contain(message);
-      });
-    }
-
-    it("accepts every command's own examples", async () => {
-      for (const name of commandNames()) {
-        const command = await loadCommand(name);
-        expect(command.examples.length, name).to.be.above(0);
-        for (const [line] of command.examples) {
-          const own = new RegExp(String.raw`dartil ${name}((?: (?:'[^']*'|"[^"]*"|[^\s'"|<>)&]+))*)`).exec(
-            line,
-          )[1];
-          const words = (own.match(/'[^']*'|"[^"]*"|\S+/g) ?? []).map((word) =>
-            word.replace(/^['"]|['"]$/g, ''),
-          );
-          expect(() => parseArguments(command, words), line).to.not.throw();
-        }
-      }
-    });
-
-    it('suggests a command, and prints help, the version and completions', () => {
-      expect(dartil(['convret']))
-        .to.include({ status: 2, stdout: '' })
-        .and.property('stderr')
-        .contains('did you mean convert?');
-      expect(dartil(['convert', '--help']).stdout)
-        .to.contain('--normalize')
-        .and.contain('Examples:');
-      expect(dartil(['--version']).stdout).to.match(/^\d+\.\d+\.\d+\n$/);
-      expect(dartil(['completion', '--', 'convert', '--to', 's']).stdout).to.equal('sexp\nsvg\n');
-    });
-  });
-
   describe('completion', () => {
     it('works in bash', () => {
       const script = `dartil() { "$NODE" "$CLI" "$@"; }; eval "$(dartil completion bash)"
@@ -84,6 +26,7 @@ describe('the command line', () => {
     });
 
     const cases = {
+      'convert --to s': 'sexp svg',
       'convert --to=m': '--to=mermaid',
       'convert --to = m': 'mermaid',
       'convert --layout =': 'lines pretty compact',

@@ -9,8 +9,8 @@ import { corpusPath } from '../support/corpus.js';
 import { codeBlocks, PAGES, ROOT, readProjectFile } from '../support/docs.js';
 
 describe('the manual', () => {
-  it('has the tables that the code has', async () => {
-    for (const [page, part] of await generatedParts()) {
+  it('has the tables that the code has', () => {
+    for (const [page, part] of generatedParts()) {
       expect(readProjectFile(page).split(MARK)[1], `${page}: run npm run docs`).to.equal(part);
     }
   });

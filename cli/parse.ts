@@ -1,0 +1,134 @@
+// Declares the commands to yargs, which parses the command line, checks it and writes the help.
+
+import yargs, { type Argv, type ParserConfigurationOptions } from 'yargs';
+import { STANDARD_INPUT } from '../lib/node/files.js';
+import { packageVersion } from '../lib/node/package-files.js';
+import { COMMANDS } from './catalog.js';
+import { type Arguments, type Command, didYouMean, type OptionTable, UsageError } from './command.js';
+import { flagsBySpelling, forYargs, markValues } from './flag-values.js';
+import { expandWildcards } from './wildcards.js';
+
+interface Invocation {
+  readonly command: Command;
+  readonly args: Arguments<OptionTable>;
+}
+
+const WIDEST_HELP = 110;
+
+/** Words stay as they were typed, and a flag has only the names that its table gives it. */
+const PARSING: Partial<ParserConfigurationOptions> = {
+  'camel-case-expansion': false,
+  'dot-notation': false,
+  'nargs-eats-options': true,
+  'parse-numbers': false,
+  'parse-positional-numbers': false,
+  'populate--': true,
+  'strip-aliased': true,
+};
+
+/** yargs names a flag without its dashes, and calls it an argument. */
+const WORDING = {
+  'Arguments %s and %s are mutually exclusive': '--%s and --%s cannot be used together',
+  'Argument unexpected for: %s': "the flag '%s' takes no value",
+  'Not enough arguments following: %s': "the flag '%s' needs a value",
+  'Implications failed:': 'one flag needs another:',
+  'Invalid values:': 'invalid value:',
+  'Argument: %s, Given: %s, Choices: %s': '--%s is %s, but takes %s',
+};
+
+const BUILT_IN_FLAGS: OptionTable = {
+  help: { alias: 'h', type: 'boolean' },
+  version: { alias: 'V', type: 'boolean' },
+};
+
+const OVERVIEW_END = `Examples:
+  dartil list app.dart --function parse
+  dartil verify dump.txt
+  dartil view dump.txt -o dump.html
+
+\`dartil COMMAND --help\` describes a command.
+Exit code: 0 all is well, 1 the answer is no, 2 no answer.`;
+
+/**
+ * Operands are counted with `demandCommand` and taken from `_`. yargs's named positionals would lose `-`, and would
+ * not take the words after `--`.
+ */
+function declare(parser: Argv, name: string, command: Command, trailingWords: string[]): Argv {
+  const { summary, operands, options } = command;
+  const { usage, meaning = [], least, most } = operands;
+  const sentence = `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`;
+  for (const [flag, option] of Object.entries(options)) parser.option(flag, forYargs(flag, option));
+  const missing = [`${name} needs ${usage}`, meaning].flat().join('. ');
+  return parser
+    .usage([`Usage: dartil ${name} ${usage} [options]`, sentence, meaning].flat().join('\n\n'))
+    .demandCommand(least, most, missing, `too many operands: ${name} takes ${usage}, and got $0`)
+    .middleware((argv) => {
+      // `--no-json` is as if `--json` had not been given, so it conflicts with nothing.
+      for (const flag of Object.keys(options)) if (argv[flag] === false) delete argv[flag];
+      const afterDashes = (argv['--'] as string[] | undefined)?.splice(0) ?? [];
+      (command.takesTrailingWords === true ? trailingWords : argv._).push(...afterDashes);
+      argv._ = [name, ...argv._.slice(1).map(String).flatMap(expandWildcards)];
+    }, true);
+}
+
+/** Suggests a flag for the first word that looks like one and is none. yargs does this for commands only. */
+function flagSuggestion(words: readonly string[], options: OptionTable): string {
+  const flags = [...flagsBySpelling(options).keys()];
+  const typed = words.map((word) => word.replace(/=[^]*|(?<=^--)no-/g, ''));
+  const unknown = typed.find((word) => /^--./.test(word) && !flags.includes(word));
+  return unknown === undefined ? '' : didYouMean(unknown, flags);
+}
+
+/** Returns what to run, or else the help or version to print. Throws `UsageError`. */
+export function parseCommandLine(typed: readonly string[]): Invocation | string {
+  const words = ['help', '--help', '-h'].includes(typed[0]!) ? [...typed.slice(1), '--help'] : typed;
+  const [first = ''] = words;
+  const command = COMMANDS.get(first);
+  if (command === undefined && !first.startsWith('-'))
+    throw new UsageError(`unknown command '${first}'${didYouMean(first, [...COMMANDS.keys()])}`);
+  const options = { ...command?.options, ...BUILT_IN_FLAGS };
+  const parser = yargs()
+    .scriptName('dartil')
+    .locale('en')
+    .updateStrings(WORDING)
+    .parserConfiguration(PARSING)
+    .usage("Usage: dartil COMMAND [options]\n\nRead, verify, diff, draw and test the Dart VM's compiler IL.")
+    .wrap(Math.min(WIDEST_HELP, process.stdout.columns || WIDEST_HELP))
+    .version(packageVersion())
+    .alias({ help: 'h', version: 'V' })
+    .strictOptions()
+    .fail((message) => {
+      throw new UsageError(message.replace(/\n\s*/g, ' ') + flagSuggestion(words, options));
+    });
+  // yargs takes a last operand `help` for a request, and `dartil test help` must not pass without testing that folder.
+  if (words.includes('help') && !words.includes('--help')) parser.help(false);
+
+  let invocation: Invocation | undefined;
+  for (const [name, each] of COMMANDS) {
+    const trailingWords: string[] = [];
+    parser.command(
+      name,
+      each.summary,
+      (inner) => declare(inner, name, each, trailingWords),
+      (argv) => {
+        const inputs = argv._.slice(1).map(String);
+        if (inputs.indexOf(STANDARD_INPUT) !== inputs.lastIndexOf(STANDARD_INPUT))
+          throw new UsageError('standard input can be read only once');
+        invocation = { command: each, args: { ...argv, inputs, trailingWords } };
+      },
+    );
+  }
+  let output = '';
+  parser.parseSync(markValues(words, options), {}, (_error, argv, text) => {
+    // The examples are added here, because yargs would wrap them and they could then not be copied.
+    const examples = command?.examples.map(([line, effect]) => `  # ${effect}\n  ${line}`).join('\n\n');
+    output =
+      argv.help === true
+        ? `${text}\n\n${examples === undefined ? OVERVIEW_END : `Examples:\n${examples}`}`
+        : text;
+  });
+  if (output !== '') return `${output}\n`;
+  if (command === undefined || invocation === undefined)
+    throw new UsageError(`a command must come before ${first}`);
+  return invocation;
+}
