@@ -35,7 +35,10 @@ export function forYargs(name: string, option: Options): Options {
   };
 }
 
-/** Respells `-fmain` as `-f=main`, and refuses `--pass --json`, where yargs would take the second flag for a value. */
+/**
+ * Respells `-fmain` as `-f=main`, and `--jit=false` as `--no-jit`. Refuses `--pass --json`, where yargs would take the
+ * second flag for a value.
+ */
 export function markValues(words: readonly string[], options: OptionTable): string[] {
   const flags = flagsBySpelling(options);
   const takesValue = (word = ''): boolean => flags.has(word) && flags.get(word)!.type !== 'boolean';
@@ -46,6 +49,8 @@ export function markValues(words: readonly string[], options: OptionTable): stri
       if (flags.has(word)) throw new UsageError(`${words[place - 1]} needs a value`);
       return word;
     }
+    const [, name, truth] = /^--(.+)=(true|false)$/.exec(word) ?? [];
+    if (flags.get(`--${name}`)?.type === 'boolean') return truth === 'true' ? `--${name}` : `--no-${name}`;
     return takesValue(word.slice(0, 2)) ? word.replace(/^(-.)(?=[^=])/, '$1=') : word;
   });
 }

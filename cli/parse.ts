@@ -30,7 +30,6 @@ const PARSING: Partial<ParserConfigurationOptions> = {
 const WORDING = {
   'Arguments %s and %s are mutually exclusive': '--%s and --%s cannot be used together',
   'Argument unexpected for: %s': "the flag '%s' takes no value",
-  'Not enough arguments following: %s': "the flag '%s' needs a value",
   'Implications failed:': 'one flag needs another:',
   'Invalid values:': 'invalid value:',
   'Argument: %s, Given: %s, Choices: %s': '--%s is %s, but takes %s',
@@ -71,23 +70,28 @@ function declare(parser: Argv, name: string, command: Command, trailingWords: st
     }, true);
 }
 
-/** Suggests a flag for the first word that looks like one and is none. yargs does this for commands only. */
-function flagSuggestion(words: readonly string[], options: OptionTable): string {
+/** Suggests a flag for the first unknown one that yargs has read. yargs itself only names it. */
+function flagSuggestion({ parsed }: Argv, options: OptionTable): string {
   const flags = [...flagsBySpelling(options).keys()];
-  const typed = words.map((word) => word.replace(/=[^]*|(?<=^--)no-/g, ''));
-  const unknown = typed.find((word) => /^--./.test(word) && !flags.includes(word));
-  return unknown === undefined ? '' : didYouMean(unknown, flags);
+  const given = Object.keys(parsed === false ? {} : parsed.argv).filter((key) => /^[a-z]./i.test(key));
+  const unknown = given.find((key) => !Object.hasOwn(options, key));
+  return unknown === undefined ? '' : didYouMean(`--${unknown}`, flags);
+}
+
+/** The command that the first word names, or undefined for `--help` and `--version`. */
+function commandNamed(word: string): Command | undefined {
+  const builtIn = [...flagsBySpelling(BUILT_IN_FLAGS).keys()];
+  if (COMMANDS.has(word) || builtIn.includes(word)) return COMMANDS.get(word);
+  const problem = word.startsWith('-') ? `a command must come before ${word}` : `unknown command '${word}'`;
+  throw new UsageError(problem + didYouMean(word, [...COMMANDS.keys(), ...builtIn]));
 }
 
 /** Returns what to run, or else the help or version to print. Throws `UsageError`. */
 export function parseCommandLine(typed: readonly string[]): Invocation | string {
-  const words = ['help', '--help', '-h'].includes(typed[0]!) ? [...typed.slice(1), '--help'] : typed;
-  const [first = ''] = words;
-  const command = COMMANDS.get(first);
-  if (command === undefined && !first.startsWith('-'))
-    throw new UsageError(`unknown command '${first}'${didYouMean(first, [...COMMANDS.keys()])}`);
+  const words = ['help', '--help', '-h'].includes(typed[0] ?? 'help') ? [...typed.slice(1), '--help'] : typed;
+  const command = commandNamed(words[0]!);
   const options = { ...command?.options, ...BUILT_IN_FLAGS };
-  const parser = yargs()
+  const parser: Argv = yargs()
     .scriptName('dartil')
     .locale('en')
     .updateStrings(WORDING)
@@ -98,7 +102,7 @@ export function parseCommandLine(typed: readonly string[]): Invocation | string 
     .alias({ help: 'h', version: 'V' })
     .strictOptions()
     .fail((message) => {
-      throw new UsageError(message.replace(/\n\s*/g, ' ') + flagSuggestion(words, options));
+      throw new UsageError(message.replace(/\n\s*/g, ' ') + flagSuggestion(parser, options));
     });
   // yargs takes a last operand `help` for a request, and `dartil test help` must not pass without testing that folder.
   if (words.includes('help') && !words.includes('--help')) parser.help(false);
@@ -127,8 +131,5 @@ export function parseCommandLine(typed: readonly string[]): Invocation | string 
         ? `${text}\n\n${examples === undefined ? OVERVIEW_END : `Examples:\n${examples}`}`
         : text;
   });
-  if (output !== '') return `${output}\n`;
-  if (command === undefined || invocation === undefined)
-    throw new UsageError(`a command must come before ${first}`);
-  return invocation;
+  return invocation ?? `${output}\n`;
 }

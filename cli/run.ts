@@ -103,7 +103,7 @@ export async function run(words: readonly string[]): Promise<ExitCode> {
   exitOnBrokenOutput(() => session?.exitCode ?? 0);
   try {
     const isBare = words.length === 0;
-    const parsed = parseCommandLine(isBare ? ['--help'] : words);
+    const parsed = parseCommandLine(words);
     if (typeof parsed === 'string') {
       process[isBare ? 'stderr' : 'stdout'].write(parsed);
       return isBare ? 2 : 0;

@@ -11,12 +11,18 @@ const parse = (line: string) => parseCommandLine(wordsOf(line)).args;
 describe('the words of a command line', () => {
   const meanings = {
     'list -f a b.txt -f c d.txt': { function: ['a', 'c'], inputs: ['b.txt', 'd.txt'] },
-    'list - 007 1e3 0x10 -f 1.50 -p 010': { inputs: ['-', '007', '1e3', '0x10'], function: ['1.50'], pass: '010' },
+    'list - 007 1e3 0x10 -f 1.50 -p 010': {
+      inputs: ['-', '007', '1e3', '0x10'],
+      function: ['1.50'],
+      pass: '010',
+    },
     'list -- --odd -5': { inputs: ['--odd', '-5'] },
     'list a -f a,b -f Circle.area -f - -f -x': { function: ['a,b', 'Circle.area', '-', '-x'] },
     'list a --function="x" -f=y': { function: ['"x"', 'y'] },
     'list a -fmain -fa.b=c -o-': { function: ['main', 'a.b=c'], output: '-' },
-    'list a --vm-flag=--obfuscate --vm-flag --x=1 --vm-flag -fy': { 'vm-flag': ['--obfuscate', '--x=1', '-fy'] },
+    'list a --vm-flag=--obfuscate --vm-flag --x=1 --vm-flag -fy': {
+      'vm-flag': ['--obfuscate', '--x=1', '-fy'],
+    },
     'test a --vm-flag=--verbose -uv': { 'vm-flag': ['--verbose'], update: true, verbose: true },
     'list --json true false': { json: true, inputs: ['true', 'false'] },
     'list a --pass CSE -p CSE': { pass: 'CSE' },
@@ -25,13 +31,17 @@ describe('the words of a command line', () => {
     'diff a b -U0 --keep moves,types --keep ranges': { context: 0, keep: ['moves', 'types', 'ranges'] },
     'fuzz --seed 1 --seed 1 --time 0.5': { seed: 1, time: 0.5, inputs: [] },
     'fmt a --no-check --write': { write: true },
-    'dump a.dart --jit -- 01 --help -fx -- help': { inputs: ['a.dart'], trailingWords: ['01', '--help', '-fx', '--', 'help'] },
+    'dump a.dart --jit -- 01 --help -fx -- help': {
+      inputs: ['a.dart'],
+      trailingWords: ['01', '--help', '-fx', '--', 'help'],
+    },
   };
   for (const [line, meaning] of Object.entries(meanings))
     it(`reads ${line}`, () => expect(parse(line)).to.deep.include(meaning));
 
   it('takes the last of --NAME and --no-NAME', () => {
     expect(parse('list a --jit --no-jit').jit).to.equal(undefined);
+    expect(parse('list a --jit=true --jit=false').jit).to.equal(undefined);
     expect(parse('list a --no-jit --jit').jit).to.equal(true);
   });
 
@@ -46,7 +56,7 @@ describe('the words of a command line', () => {
     'list a --__proto__ x': 'Unknown argument',
     'list a --inputs b': 'Unknown argument: inputs',
     'list a --pass --notes': '--pass needs a value',
-    'list a --pass': "'pass' needs a value",
+    'list a --pass': '--pass needs a value',
     'list a --pass=': '--pass needs a value',
     'list a --no-pass': '--pass needs a value',
     'list a --json=no': "'json' takes no value",
