@@ -1,10 +1,10 @@
-import { functionMatcher } from '../../lib/vm/function-name.js';
 import { compilationKeyOf } from '../../lib/input/piece.js';
 import { type CallSite, CallSiteCollector } from '../../lib/program/call-sites.js';
 import { DeoptLog, type FunctionDeopts } from '../../lib/program/deopt-log.js';
 import { defineCommand, INPUTS } from '../command.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { printCallSite, printDeopts, printSiteCounts, TOP_OPTION } from '../program-reports.js';
+import { functionMatcher } from '../../lib/vm/function-matcher.js';
 
 export default defineCommand({
   summary: 'list call sites with the classes and counts that they saw during warm-up',

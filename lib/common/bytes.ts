@@ -13,8 +13,6 @@ export function encodeUtf8(text: string): Uint8Array {
 
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {
   if (chunks.length === 1) return chunks[0]!;
-  // A Buffer is a Uint8Array whose `indexOf` is five times as fast.
-  if (typeof Buffer !== 'undefined') return Buffer.concat(chunks);
   const joined = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
   let at = 0;
   for (const chunk of chunks) {
@@ -37,10 +35,13 @@ export function isSameRun(
   bStart: number,
   length: number,
 ): boolean {
-  if (typeof Buffer === 'undefined') return hasBytesAt(a, aStart, b.subarray(bStart, bStart + length));
-  return (
-    (Buffer.prototype as Buffer).compare.call(a, b, bStart, bStart + length, aStart, aStart + length) === 0
-  );
+  // Most of a large dump passes through here, so it is compared eight bytes at a time.
+  const left = new DataView(a.buffer, a.byteOffset + aStart, length);
+  const right = new DataView(b.buffer, b.byteOffset + bStart, length);
+  let at = 0;
+  while (at + 8 <= length && left.getBigInt64(at, true) === right.getBigInt64(at, true)) at += 8;
+  while (at < length && left.getUint8(at) === right.getUint8(at)) at++;
+  return at === length;
 }
 
 export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
@@ -49,17 +50,15 @@ export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): b
   return true;
 }
 
-const SIGNATURE_SIZE = 4;
-const UTF8_BOM = Uint8Array.of(0xef, 0xbb, 0xbf);
+const UTF8_MARK = Uint8Array.of(0xef, 0xbb, 0xbf);
 
-/** Windows PowerShell redirects to UTF-16. Without a byte-order mark, the zero halves of ASCII tell. */
-function utf16Label([a, b, c, d]: Uint8Array): string | undefined {
-  if ((a === 0xff && b === 0xfe) || (a !== 0 && b === 0 && c !== 0 && d === 0)) return 'utf-16le';
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b !== 0 && c === 0 && d !== 0)) return 'utf-16be';
-  return undefined;
+/** Windows PowerShell redirects to UTF-16, and always writes the byte-order mark. */
+function utf16Label([first, second]: Uint8Array): string | undefined {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  return first === 0xfe && second === 0xff ? 'utf-16be' : undefined;
 }
 
-/** Turns a stream of UTF-8 or UTF-16 into UTF-8 with no byte-order mark. UTF-8 passes through uncopied. */
+/** Turns a stream into UTF-8 with no byte-order mark. Without a mark it is taken for UTF-8, and is not copied. */
 export class Transcoder {
   #head: Uint8Array | undefined = NO_BYTES;
   #utf16: TextDecoder | undefined;
@@ -68,20 +67,20 @@ export class Transcoder {
     let bytes = chunk;
     if (this.#head !== undefined) {
       if (this.#head.length > 0) bytes = concatBytes([this.#head, chunk]);
-      if (bytes.length < SIGNATURE_SIZE && !isLast) {
+      if (bytes.length < UTF8_MARK.length && !isLast) {
         this.#head = bytes;
         return NO_BYTES;
       }
       this.#head = undefined;
       const label = utf16Label(bytes);
       if (label !== undefined) this.#utf16 = new TextDecoder(label);
-      else if (hasBytesAt(bytes, 0, UTF8_BOM)) return bytes.subarray(UTF8_BOM.length);
+      else if (hasBytesAt(bytes, 0, UTF8_MARK)) return bytes.subarray(UTF8_MARK.length);
     }
     return this.#utf16 === undefined ? bytes : encodeUtf8(this.#utf16.decode(bytes, { stream: !isLast }));
   }
 }
 
-/** The text of a whole file in UTF-8 or UTF-16. */
+/** The text of a whole file: UTF-8, or the encoding that its byte-order mark names. */
 export function decodeFile(bytes: Uint8Array): string {
   return decodeUtf8(new Transcoder().push(bytes, true));
 }

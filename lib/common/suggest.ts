@@ -1,27 +1,13 @@
-const LONGEST_COMPARED = 200;
+/* The names that a misspelled one may have been meant for. */
+import editDistance from 'damerau-levenshtein';
 
-/** The number of insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`. */
-function editDistance(a: string, b: string): number {
-  let twoAbove: number[] = [];
-  let above = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const isSwap = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const replaced = above[j - 1]! + (a[i - 1] === b[j - 1] ? 0 : 1);
-      row.push(Math.min(replaced, above[j]! + 1, row[j - 1]! + 1, isSwap ? twoAbove[j - 2]! + 1 : Infinity));
-    }
-    twoAbove = above;
-    above = row;
-  }
-  return above[b.length]!;
-}
+const LONGEST_COMPARED = 200;
 
 /** How far a candidate is from what was typed, or `Infinity` when it is no near miss. */
 function remoteness(typed: string, candidate: string): number {
   const allowed = Math.max(1, Math.floor(typed.length / 3));
   if (Math.abs(typed.length - candidate.length) <= allowed && typed.length <= LONGEST_COMPARED) {
-    const distance = editDistance(typed, candidate);
+    const distance = editDistance(typed, candidate).steps;
     if (distance <= allowed) return distance;
   }
   return typed.length > 2 && candidate.includes(typed) ? 2 - typed.length / candidate.length : Infinity;

@@ -10,6 +10,7 @@ import { type DiffOptions, diffGraphs, type GraphDiff } from './diff.js';
 import type { Criteria } from './properties.js';
 import { outlineOf } from './outline.js';
 import { stableName } from '../vm/stable.js';
+import { inAnyFormat } from '../vm/spelling.js';
 
 /** A graph that need not be in memory until its turn. */
 export interface ProgramEntry {
@@ -32,11 +33,6 @@ export type FunctionDiff =
 const MAX_PAIRINGS = 10_000;
 const COLOUR_ROUNDS = 3;
 
-/** Text has `a.dart_::_f` and `a.dart_C_get_x` where S-expressions have `a.dart::f` and `a.dart:C:get:x`. */
-function inAnyFormat(name: string): string {
-  return stableName(name).replace('_::_', '::').replaceAll(':', '_');
-}
-
 /** Files of one name are told apart by at most this many of the folders above them. */
 const MOST_FOLDERS = 6;
 
@@ -55,8 +51,8 @@ const SPELLINGS: readonly ((name: string) => string)[] = [
   withoutPrivateKeys,
   ...Array.from({ length: MOST_FOLDERS }, (_, fewer) => withFolders(MOST_FOLDERS - fewer)),
   stableName,
-  inAnyFormat,
-  (name) => inAnyFormat(name).replace(/^file_.*?\.dart/, ''),
+  (name) => inAnyFormat(stableName(name)),
+  (name) => inAnyFormat(stableName(name)).replace(/^file:.*?\.dart/, ''),
 ];
 
 /** The entry for a graph that is in memory already. */

@@ -10,6 +10,7 @@ import { Value } from '../il/value.js';
 import type { Details } from './details.js';
 import type { Distance } from '../vm/dialect.js';
 import { stableAttributes, stableData, stableName } from '../vm/stable.js';
+import { lastWordOf } from '../vm/members.js';
 
 /** What two graphs are compared by. */
 export interface Criteria {
@@ -87,12 +88,6 @@ function addConstant(properties: Properties, value: DartValue, { distance }: Cri
   if (literal !== undefined) properties.optional.set('kind of value', value.kind);
 }
 
-/** `get:length`, `List.length` and `dart:core:List:get:length` are all `length`; any constructor is `new`. */
-function memberName(name: string): string {
-  const member = name.slice(name.lastIndexOf(':') + 1).replace(/=$/, '');
-  return member.slice(member.search(/[^.|#]*$/)) || 'new';
-}
-
 function nameIn(value: DartValue | undefined): string | undefined {
   const resolved = resolveConstant(value);
   if (resolved?.kind === 'printed') return resolved.text;
@@ -110,7 +105,7 @@ function addPortableAttributes(properties: Properties, attributes: Attributes): 
     class: nameIn(attributes.class),
   };
   for (const [property, name] of Object.entries(names))
-    if (name !== undefined) properties.required.set(property, memberName(name));
+    if (name !== undefined) properties.required.set(property, lastWordOf(name));
   for (const [name, data] of Object.entries(attributes)) {
     if (PORTABLE.has(name) && data !== '') properties.required.set(name, textOf(data, properties.mentions));
   }
@@ -173,7 +168,7 @@ function addResultClass(properties: Properties, instruction: Instruction, { dist
     name = (opcode.classes.has('constant') ? staticTypeName : undefined) ?? exactClass;
   }
   if (typeof name !== 'string') return;
-  properties.optional.set('class', distance === 'same' ? stableName(name) : memberName(stableName(name)));
+  properties.optional.set('class', distance === 'same' ? stableName(name) : lastWordOf(stableName(name)));
 }
 
 function noProperties(): Properties {

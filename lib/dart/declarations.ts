@@ -21,7 +21,7 @@ const NOT_NAMES = new Set(
   'Function static final const late var external covariant abstract typedef'.split(' '),
 );
 
-/** A declaration's tokens outside brackets, where a bracketed run leaves only its opener, without `<…>`. */
+/** The outermost tokens of a declaration. Of anything in brackets only the opening one is kept, and `<…>` is dropped. */
 function withoutTypeArguments(head: readonly DartToken[]): string[] {
   const words: string[] = [];
   let depth = 0;

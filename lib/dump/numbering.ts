@@ -3,33 +3,9 @@
 // take turns. The order of the passes tells them apart.
 
 import { increment } from '../common/maps.js';
+import { memoize } from '../common/memoize.js';
 import { type PassName, parsePassName } from '../vm/passes.js';
 import type { CompilationRole, Piece, RawPiece } from '../input/piece.js';
-
-/** The passes that run on a callee before it is inlined. */
-const INLINEE_PASSES = new Set([
-  'applyclassids',
-  'typepropagation',
-  'applyicdata',
-  'canonicalize',
-  'constantpropagation',
-  'constantpropagation (round 2)',
-  'tryoptimizepatterns',
-  'callee graph (unoptimized)',
-  'callee graph (optimized)',
-]);
-
-/** The passes that one compilation may run more than once. */
-const REPEATING_PASSES = new Set([
-  ...INLINEE_PASSES,
-  'optimizebranches',
-  'eliminatedeadphis',
-  'dce',
-  'selectrepresentations',
-]);
-
-const FIRST_PASSES = new Set(['computessa', 'unoptimized compilation']);
-const LAST_PASS = 'generatecode';
 
 // More than the compiler has threads, plus the depth of its inlining.
 const MAX_OPEN = 16;
@@ -38,28 +14,26 @@ const MAX_OPEN = 16;
 interface Step extends PassName {
   readonly key: string;
   readonly isFirst: boolean;
-  readonly isLast: boolean;
-  readonly repeats: boolean;
-  readonly isPastInlining: boolean;
-  readonly runsOnInlinees: boolean;
-  readonly isIntrinsic: boolean;
+  /** `--trace-inlining` printed it, and it shows a callee. */
+  readonly isCalleeGraph: boolean;
 }
 
-function stepOf(pass: string): Step {
-  const { when, name } = parsePassName(pass);
+const stepOf = memoize((line): Step => {
+  const pass = parsePassName(line);
+  const { when, name, landmark } = pass;
   return {
-    when,
-    name,
+    ...pass,
     key: `${when} ${name}`,
-    isFirst: FIRST_PASSES.has(name),
-    isLast: when === 'after' && name === LAST_PASS,
-    isPastInlining: !INLINEE_PASSES.has(name) && !(when === 'before' && name === 'inlining'),
-    repeats: REPEATING_PASSES.has(name),
-    runsOnInlinees: INLINEE_PASSES.has(name),
-    isIntrinsic: name.includes('intrinsic'),
+    isFirst: landmark === 'optimized-start' || landmark === 'unoptimized-start',
+    isCalleeGraph: name.startsWith('callee graph'),
   };
+});
+
+function isAt(step: Step, when: Step['when'], landmark: Step['landmark']): boolean {
+  return step.landmark === landmark && step.when === when;
 }
 
+/** A compilation that is not over. */
 interface Run {
   readonly number: number;
   readonly name: string;
@@ -73,8 +47,7 @@ interface Run {
 }
 
 /** Numbers the graphs of one input, and tells when a compilation is over. */
-export class Compilations {
-  readonly #steps = new Map<string, Step>();
+export class CompilationNumbering {
   /** Oldest first. */
   #open: Run[] = [];
   #runCount = 0;
@@ -85,13 +58,13 @@ export class Compilations {
 
   /** Call `settle` once the piece has been dealt with. */
   number(raw: RawPiece): Piece {
-    const step = this.#stepOf(raw.pass ?? '');
+    const step = stepOf(raw.pass ?? '');
     const run = this.#continuedRun(raw.name, step) ?? this.#startRun(raw.name, step);
     const occurrence = increment(run.counts, step.key);
     run.last = step;
-    if (run.role === 'inlinee' && !step.runsOnInlinees) run.role = 'main';
-    run.isPastInlining ||= step.isPastInlining;
-    if (raw.pass === undefined || step.isLast) this.#isOver = run;
+    if (run.role === 'inlinee' && !step.runsOnCallees) run.role = 'main';
+    run.isPastInlining ||= !step.runsOnCallees && !isAt(step, 'before', 'inliner');
+    if (raw.pass === undefined || isAt(step, 'after', 'end')) this.#isOver = run;
     const { format, file, line, name, functionKind, pass, content } = raw;
     const { number: compilation, role } = run;
     const index = ++this.#pieceCount;
@@ -110,16 +83,6 @@ export class Compilations {
     this.#endRuns(() => true);
   }
 
-  #stepOf(pass: string): Step {
-    let step = this.#steps.get(pass);
-    if (step === undefined) {
-      if (this.#steps.size > 1000) this.#steps.clear();
-      step = stepOf(pass);
-      this.#steps.set(pass, step);
-    }
-    return step;
-  }
-
   #continuedRun(name: string, step: Step): Run | undefined {
     for (let index = this.#open.length - 1; index >= 0; index--) {
       const run = this.#open[index]!;
@@ -127,15 +90,15 @@ export class Compilations {
       if (run.role !== 'inlinee') return continuesOwnRun(run, step) ? run : undefined;
       if (continuesInlinee(run, step)) return run;
       // An excerpt of a dump may begin like a callee and then go on.
-      if (!step.runsOnInlinees && !step.isFirst && run.last.name !== 'tryoptimizepatterns') {
-        if (run.last.name !== 'callee graph (optimized)') return run;
+      if (!step.runsOnCallees && !step.isFirst && run.last.landmark !== 'last-callee-pass') {
+        if (run.last.landmark !== 'callee-after-passes') return run;
       }
     }
     return undefined;
   }
 
   #startRun(name: string, step: Step): Run {
-    const isInlinee = step.name === 'applyclassids' || step.name.startsWith('callee graph');
+    const isInlinee = step.landmark === 'first-callee-pass' || step.isCalleeGraph;
     const role = step.isIntrinsic ? 'intrinsic' : isInlinee ? 'inlinee' : 'main';
     this.#endRuns((run) => {
       if (run.role !== 'main') return run.name === name || role === 'main';
@@ -149,7 +112,7 @@ export class Compilations {
       number: ++this.#runCount,
       name,
       role,
-      isWhole: step.name === 'computessa',
+      isWhole: step.landmark === 'optimized-start',
       isPastInlining: false,
       last: step,
       counts: new Map(),
@@ -166,20 +129,20 @@ export class Compilations {
 }
 
 function continuesOwnRun(run: Run, step: Step): boolean {
-  if (step.name === '' || step.name.startsWith('callee graph')) return false;
+  if (step.name === '' || step.isCalleeGraph) return false;
   if (step.isFirst) return run.last.name === step.name && !run.counts.has(step.key);
-  if (run.last.name === 'unoptimized compilation') return step.name === LAST_PASS;
-  // A function that is inlined into itself.
-  if (step.name === 'applyclassids' && run.isWhole) {
-    if (run.last.key === 'after applyclassids' || run.last.key === 'before inlining') return false;
+  if (run.last.landmark === 'unoptimized-start') return step.landmark === 'end';
+  // Here a function is being inlined into itself, and the graph is the callee's.
+  if (step.landmark === 'first-callee-pass' && run.isWhole) {
+    if (isAt(run.last, 'after', 'first-callee-pass') || isAt(run.last, 'before', 'inliner')) return false;
   }
-  if (!run.counts.has(step.key) || step.repeats) return true;
+  if (!run.counts.has(step.key) || step.repeats || step.runsOnCallees) return true;
   // `--trace-inlining` and `--compiler-passes` each print the graph after inlining.
-  return run.isWhole && step.name !== 'allocateregisters';
+  return run.isWhole && step.landmark !== 'register-allocator';
 }
 
 function continuesInlinee(run: Run, step: Step): boolean {
-  if (!step.runsOnInlinees || step.name === 'callee graph (unoptimized)') return false;
-  if (run.last.name === 'callee graph (optimized)') return false;
-  return run.last.key !== 'after tryoptimizepatterns' || step.name === 'callee graph (optimized)';
+  if (!step.runsOnCallees || step.landmark === 'callee-before-passes') return false;
+  if (run.last.landmark === 'callee-after-passes') return false;
+  return !isAt(run.last, 'after', 'last-callee-pass') || step.landmark === 'callee-after-passes';
 }

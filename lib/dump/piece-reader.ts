@@ -1,5 +1,6 @@
+/* Joins the three stages of reading a dump: splitting, numbering the compilations, and selection. */
 import { aboutInput, type Diagnostic, type Finding } from '../diagnostics/diagnostic.js';
-import { Compilations } from './numbering.js';
+import { CompilationNumbering } from './numbering.js';
 import type { Piece } from '../input/piece.js';
 import type { Selection } from './selection.js';
 import { Splitter } from '../input/split/splitter.js';
@@ -24,7 +25,7 @@ const SLICE_SIZE = 4 * 1024 * 1024;
 /** Turns one input's bytes, in chunks of any size, into the pieces that a selection wants. */
 export class PieceReader {
   readonly #splitter: Splitter;
-  readonly #compilations: Compilations;
+  readonly #numbering: CompilationNumbering;
   readonly #chosen: Piece[] = [];
   #isEmpty = true;
   #hasFoundAnything = false;
@@ -36,12 +37,12 @@ export class PieceReader {
     private readonly listener: InputListener,
     isSurelyDump = true,
   ) {
-    this.#compilations = new Compilations((number) => selection.endCompilation(number, this.#chosen));
+    this.#numbering = new CompilationNumbering((number) => selection.endCompilation(number, this.#chosen));
     this.#splitter = new Splitter(file, isSurelyDump, {
       piece: (raw) => {
         this.#hasFoundAnything = true;
-        selection.offer(this.#compilations.number(raw), this.#chosen);
-        this.#compilations.settle();
+        selection.offer(this.#numbering.number(raw), this.#chosen);
+        this.#numbering.settle();
       },
       otherOutput: (text, line) => listener.onOtherOutput?.({ file, line, text }),
       refuse: (rule, message, line) => {
@@ -66,7 +67,7 @@ export class PieceReader {
 
   end(): Piece[] {
     this.#splitter.end();
-    this.#compilations.end();
+    this.#numbering.end();
     this.selection.endInput(this.#chosen);
     if (!this.#hasFoundAnything) this.listener.onDiagnostic(aboutInput(this.file, noGraph(this.#isEmpty)));
     return this.#chosen.splice(0);

@@ -1,3 +1,4 @@
+/* Reads a whole input that is already in memory. */
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { readSexp } from '../formats/sexp/read.js';
 import { readVmJson } from '../formats/vm-json/read.js';

@@ -1,8 +1,12 @@
+/* `--function` and `--pass`: which graphs of a dump are wanted, and what to suggest when none is. */
 import type { Finding } from '../diagnostics/diagnostic.js';
-import { type FunctionMatcher, functionMatcher, shortFunctionName } from '../vm/function-name.js';
+import { shortFunctionName } from '../vm/function-name.js';
 import { type PassName, parsePassName } from '../vm/passes.js';
-import type { Piece } from '../input/piece.js';
+import { detachedPiece, type Piece } from '../input/piece.js';
 import { nearNames } from '../common/suggest.js';
+import { type FunctionMatcher, functionMatcher } from '../vm/function-matcher.js';
+import { append } from '../common/maps.js';
+import type { Compilation } from './compilation.js';
 
 /** Which graphs of an input are wanted. */
 export interface SelectionOptions {
@@ -12,13 +16,24 @@ export interface SelectionOptions {
   readonly pass?: string | undefined;
 }
 
-type PassChoice = 'all' | 'last' | (PassName & { readonly occurrence: number | undefined });
+type OnePass = PassName & { readonly occurrence: number | undefined };
+type PassChoice = 'all' | 'last' | OnePass;
 
+/** Reads the value of `--pass`. */
 export function parsePassChoice(text = 'all'): PassChoice {
   const [, pass, occurrence] = /^(.*?)(?:#(\d+))?$/s.exec(text)!;
-  const { when, name } = parsePassName(pass!);
-  if (occurrence === undefined && (name === 'all' || name === 'last')) return name;
-  return { when, name, occurrence: occurrence === undefined ? undefined : Number(occurrence) };
+  const named = parsePassName(pass!);
+  if (occurrence === undefined && (named.name === 'all' || named.name === 'last')) return named.name;
+  return { ...named, occurrence: occurrence === undefined ? undefined : Number(occurrence) };
+}
+
+/** Whether the piece is the graph of that pass, and of that run of it if one was named. */
+export function isChosen(
+  { pass = '', occurrence }: Pick<Piece, 'pass' | 'occurrence'>,
+  choice: OnePass,
+): boolean {
+  const { when, name } = parsePassName(pass);
+  return when === choice.when && name === choice.name && occurrence === (choice.occurrence ?? occurrence);
 }
 
 const MAX_REMEMBERED_NAMES = 200_000;
@@ -76,11 +91,17 @@ export class Selection {
   readonly #latest = new Map<number, Piece>();
   /** For `last`: graphs of callees and intrinsics, which count only in an input that has no others. */
   readonly #reserve = new Map<string, Piece>();
+  /** For `onCompilation`: the chosen pieces of each compilation that is not over. */
+  readonly #gathered = new Map<number, Piece[]>();
   #hasOwnCompilation = false;
   #seenCount = 0;
   #chosenCount = 0;
 
-  constructor(private readonly options: SelectionOptions) {
+  /** `onCompilation` gets the chosen pieces of each compilation together, as soon as it is over. */
+  constructor(
+    private readonly options: SelectionOptions,
+    private readonly onCompilation?: (pieces: Piece[]) => void,
+  ) {
     this.#patterns = [options.function ?? []]
       .flat()
       .map((text) => ({ text, matches: functionMatcher(text), hasMatched: false }));
@@ -97,21 +118,33 @@ export class Selection {
 
   endCompilation(compilation: number, chosen: Piece[]): void {
     const piece = this.#latest.get(compilation);
-    if (piece === undefined) return;
     this.#latest.delete(compilation);
-    if (piece.role === 'main') {
+    if (piece?.role === 'main') {
       this.#hasOwnCompilation = true;
       this.#reserve.clear();
       this.#choose(piece, chosen);
-    } else if (!this.#hasOwnCompilation) {
+    } else if (piece !== undefined && !this.#hasOwnCompilation) {
       this.#reserve.set(piece.name, piece);
     }
+    this.#handOver(compilation);
   }
 
   endInput(chosen: Piece[]): void {
     for (const piece of this.#reserve.values()) this.#choose(piece, chosen);
     this.#reserve.clear();
     this.#hasOwnCompilation = false;
+    for (const compilation of this.#gathered.keys()) this.#handOver(compilation);
+  }
+
+  /** The wanted pieces of compilations that have been read already. */
+  chooseFrom(compilations: readonly Compilation[]): Set<Piece> {
+    const chosen: Piece[] = [];
+    for (const { pieces } of compilations) {
+      for (const piece of pieces) this.offer(piece, chosen);
+      this.endCompilation(pieces[0]!.compilation, chosen);
+    }
+    this.endInput(chosen);
+    return new Set(chosen);
   }
 
   /** An error for each function and pass that was asked for and matched none of the graphs offered. */
@@ -126,6 +159,13 @@ export class Selection {
   #choose(piece: Piece, chosen: Piece[]): void {
     this.#chosenCount++;
     chosen.push(piece);
+    if (this.onCompilation !== undefined) append(this.#gathered, piece.compilation, detachedPiece(piece));
+  }
+
+  #handOver(compilation: number): void {
+    const pieces = this.#gathered.get(compilation);
+    this.#gathered.delete(compilation);
+    if (pieces !== undefined) this.onCompilation?.(pieces);
   }
 
   #wantsFunction({ name, functionKind: kind }: Piece): boolean {
@@ -139,11 +179,10 @@ export class Selection {
     return isWanted;
   }
 
-  #wantsPass({ pass = '', occurrence }: Piece, wanted: Exclude<PassChoice, string>): boolean {
+  #wantsPass({ pass = '', occurrence }: Piece, wanted: OnePass): boolean {
     let known = this.#passes.get(pass);
     if (known === undefined) {
-      const { when, name } = parsePassName(pass);
-      known = { isWanted: when === wanted.when && name === wanted.name, most: 0 };
+      known = { isWanted: isChosen({ pass, occurrence: wanted.occurrence ?? 1 }, wanted), most: 0 };
       if (this.#passes.size < MAX_REMEMBERED_NAMES) this.#passes.set(pass, known);
     }
     known.most = Math.max(known.most, occurrence);

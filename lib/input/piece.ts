@@ -1,3 +1,4 @@
+/* A piece is the text of one graph, cut out of its input and not yet parsed. */
 import type { RuleId } from '../diagnostics/rules.js';
 import type { Source } from '../diagnostics/source.js';
 import { decodeUtf8 } from '../common/bytes.js';
@@ -64,11 +65,6 @@ export function sourceOfPiece({ content, file, format, line }: PieceText): Sourc
 /** The same for the pieces of one compilation, and for no others among several inputs. */
 export function compilationKeyOf({ compilation, file }: Piece): string {
   return `${compilation} ${file}`;
-}
-
-/** Whether a compilation makes the function's own code, and is not a copy for inlining or an intrinsic. */
-export function isOwnCompilation(pieces: readonly Piece[]): boolean {
-  return pieces.at(-1)!.role === 'main';
 }
 
 /** As `--pass` takes it: `After Canonicalize#3`. */

@@ -4,7 +4,6 @@ import { join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { END_LINE } from '../formats/vm-text/lines.js';
-import { literalPartOf } from '../vm/function-name.js';
 import { parsePassChoice, type SelectionOptions } from '../dump/selection.js';
 import { cleanUpAtExit, makeTemporaryFolder } from './cleanup.js';
 import { adviceOn } from './compile-advice.js';
@@ -12,6 +11,8 @@ import { FileError, toFileError } from './errors.js';
 import { PackageConfig } from './packages.js';
 import { logInput } from './read-log.js';
 import { type DartSdk, findSdk } from './sdk.js';
+import { literalPartOf } from '../vm/function-matcher.js';
+import { passAt } from '../vm/passes.js';
 
 /** How a `.dart` file becomes a dump. `function` and `pass` narrow what the VM prints. */
 export interface CompileOptions extends SelectionOptions {
@@ -39,9 +40,10 @@ function printFlags({ function: functions = [], pass, allPasses }: CompileOption
   if (parts.length > 0 && !parts.includes('')) flags.push(`--print-flow-graph-filter=${parts.join(',')}`);
   const choice = parsePassChoice(pass ?? 'last');
   // The VM refuses a pass that it does not know by its exact spelling, so all are printed. `+` means "and the rest".
-  if (typeof choice !== 'string' && choice.when === 'before') flags.push('--compiler-passes=*ComputeSSA+');
+  if (typeof choice !== 'string' && choice.when === 'before')
+    flags.push(`--compiler-passes=*${passAt('optimized-start')}+`);
   else if (allPasses === true || choice !== 'last') flags.push('--compiler-passes=*');
-  if (typeof choice !== 'string' && choice.name.startsWith('unoptimized')) flags.push('--print-flow-graph');
+  if (typeof choice !== 'string' && choice.landmark === 'unoptimized-start') flags.push('--print-flow-graph');
   return flags;
 }
 

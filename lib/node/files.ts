@@ -1,9 +1,11 @@
-import { closeSync, createReadStream, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+/* Reads files and standard input, gunzipping what needs it, and lists the files of a folder. */
+import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { fdir } from 'fdir';
 import { describeSize } from '../diagnostics/limits.js';
 import { concatBytes, decodeFile } from '../common/bytes.js';
-import { isGzip } from '../input/split/other-files.js';
+import { isGzip, isUnmarkedUtf16, UNMARKED_UTF16 } from '../input/split/other-files.js';
 import { errorCode, FileError, toFileError } from './errors.js';
 import { logInput } from './read-log.js';
 
@@ -38,21 +40,17 @@ export function isFolder(path: string): boolean {
 
 /** The files under a folder, sorted. Hidden entries, `node_modules` and links to folders are left out. */
 export function filesUnder(folder: string): string[] {
-  const files: string[] = [];
-  for (const waiting = [folder]; waiting.length > 0; ) {
-    const current = waiting.pop()!;
-    try {
-      for (const entry of readdirSync(current, { withFileTypes: true })) {
-        if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-        const path = join(current, entry.name);
-        if (entry.isDirectory()) waiting.push(path);
-        else if (entry.isFile() || (entry.isSymbolicLink() && !isFolder(path))) files.push(path);
-      }
-    } catch (error) {
-      throw toFileError(error, current, 'read');
-    }
+  const isLeftOut = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+  const walker = new fdir({ relativePaths: true, suppressErrors: false, exclude: isLeftOut });
+  try {
+    const paths = walker.crawl(folder).sync();
+    return paths
+      .map((path) => join(folder, path))
+      .filter((path) => !isLeftOut(basename(path)) && !isFolder(path))
+      .sort();
+  } catch (error) {
+    throw toFileError(error, (error as NodeJS.ErrnoException).path ?? folder, 'read');
   }
-  return files.sort();
 }
 
 async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
@@ -150,5 +148,7 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 }
 
 export async function readText(path: string): Promise<string> {
-  return decodeFile(await readBytes(path));
+  const text = decodeFile(await readBytes(path));
+  if (isUnmarkedUtf16(text)) throw new FileError(displayName(path), 'syntax', UNMARKED_UTF16);
+  return text;
 }

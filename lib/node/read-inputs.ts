@@ -20,6 +20,7 @@ import {
   readChunks,
 } from './files.js';
 import { logInput } from './read-log.js';
+import { Compilation } from '../dump/compilation.js';
 
 /** Which graphs to stream, how to compile a `.dart` input, and who hears of errors and progress. */
 export interface InputOptions extends CompileOptions, ChunkOptions, InputListener {
@@ -118,8 +119,10 @@ async function* piecesUnder(
 export async function* readPieceBatches(
   inputs: readonly string[],
   options: InputOptions,
+  onCompilation?: (pieces: Piece[]) => void,
 ): AsyncGenerator<Piece[]> {
-  const selection = new Selection({ function: options.function, pass: options.pass ?? options.defaultPass });
+  const pass = options.pass ?? options.defaultPass;
+  const selection = new Selection({ function: options.function, pass }, onCompilation);
   for (const input of inputs) {
     try {
       yield* (isFolder(input) ? piecesUnder : piecesOf)(input, selection, options);
@@ -146,9 +149,29 @@ export async function* streamGraphs(
 ): AsyncGenerator<InputGraph> {
   for await (const batch of readPieceBatches(inputs, options)) {
     for (const piece of batch) {
-      const { graph, diagnostics } = readPiece(piece);
-      for (const diagnostic of diagnostics) options.onDiagnostic(diagnostic);
+      const graph = parseAndReport(piece, options);
       if (graph !== undefined) yield { graph, piece };
     }
   }
+}
+
+/**
+ * Streams the compilations of the inputs, each once it is over, with its selected graphs unparsed. A callee that
+ * is being inlined therefore comes before its caller. Readers' errors go to `onDiagnostic` as steps are taken.
+ */
+export async function* streamCompilations(
+  inputs: readonly string[],
+  options: InputOptions,
+): AsyncGenerator<Compilation> {
+  const over: Compilation[] = [];
+  const gather = (pieces: Piece[]): void => {
+    over.push(new Compilation(pieces, (piece) => parseAndReport(piece, options)));
+  };
+  for await (const _ of readPieceBatches(inputs, options, gather)) yield* over.splice(0);
+}
+
+function parseAndReport(piece: Piece, options: InputOptions): FlowGraph | undefined {
+  const { graph, diagnostics } = readPiece(piece);
+  for (const diagnostic of diagnostics) options.onDiagnostic(diagnostic);
+  return graph;
 }

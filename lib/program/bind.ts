@@ -12,13 +12,14 @@ import { Instruction, typeAtUse, Use } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
 import { opcodeNamed } from '../il/opcodes/table.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
-import { canonicalMember, visibleName } from '../vm/members.js';
+import { visibleName } from '../vm/members.js';
 import type { Entity, ProgramEdge } from './program.js';
 import { referenceOfCall } from './references.js';
 import { isDynamicName, OBJECT_MEMBERS } from './selectors.js';
 import { graphSpelling } from '../vm/spelling.js';
 import { UNNAMED_SELECTOR } from './trace.js';
 import type { TracedGraphs } from './traced-graphs.js';
+import { canonicalMember } from '../vm/function-name.js';
 
 const STATIC_CALL = opcodeNamed('StaticCall');
 const CHECK_NULL = opcodeNamed('CheckNull');

@@ -3,7 +3,7 @@ import { viewOfType } from '../il/compile-type.js';
 import { resolveConstant } from '../il/dart-value.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { classOfConstructor } from '../vm/members.js';
+import { classOfConstructor } from '../vm/function-name.js';
 
 /** Every target keeps an integer of this size in a Smi. */
 const SMI_LIMIT = 2n ** 30n;

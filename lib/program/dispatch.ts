@@ -4,7 +4,7 @@
 import { append } from '../common/maps.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Declaration } from './function-index.js';
-import { classKeyOf, isConstructorName, isSdkLibrary, visibleName } from '../vm/members.js';
+import { isConstructorName, visibleName } from '../vm/members.js';
 import type { Entity, Program } from './program.js';
 import type { Reference } from './references.js';
 import {
@@ -14,6 +14,7 @@ import {
   selectorsRunning,
   selectorsTearingOff,
 } from './selectors.js';
+import { classKeyOf, isSdkLibrary } from '../vm/function-name.js';
 
 /**
  * With more classes than this that may inherit a method, one is assumed to be allocated. That keeps the edge count

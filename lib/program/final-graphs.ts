@@ -3,13 +3,13 @@ import { append } from '../common/maps.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
-import { parseFunctionName } from '../vm/function-name.js';
+import { canonicalMember, isSdkLibrary, parseFunctionName, readingsOf } from '../vm/function-name.js';
 import { detachedPiece, type Piece, pieceSize } from '../input/piece.js';
 import { readPiece } from '../dump/read.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { verifyGraph } from '../verify/verify.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
-import { canonicalMember, isConstructorName, isSdkLibrary, readingsOf } from '../vm/members.js';
+import { isConstructorName } from '../vm/members.js';
 import { referenceOfCall } from './references.js';
 
 /** Past this many bytes of graphs no more are kept, and the input counts as part of a program. */
@@ -97,14 +97,13 @@ export class FinalGraphs implements Callees {
     }
     for (const piece of [...this.#pieces.values()].flat()) {
       // The VM compiles each constructor once on trial, and never compiles what only that code calls.
-      if (isConstructorName(parseFunctionName(piece.name).member)) continue;
+      if (isConstructorName(parseFunctionName(piece.name).path)) continue;
       const { graph } = readPiece(piece);
       if (graph === undefined || graph.facts.has('jit')) return false;
       let lacksCallee = false;
       eachInstruction(graph, (instruction) => {
-        if (!instruction.opcode.classes.has('call') || instruction.opcode.classes.has('dynamic-call')) return;
-        const found = this.#candidatesOf(instruction);
-        lacksCallee ||= typeof found !== 'string' && found.names.length === 0;
+        const reference = referenceOfCall(instruction);
+        lacksCallee ||= reference !== undefined && this.#index.lacksCallee(reference);
       });
       if (lacksCallee) return false;
     }

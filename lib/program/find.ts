@@ -1,6 +1,6 @@
-import { functionMatcher } from '../vm/function-name.js';
 import type { Entity, Program } from './program.js';
 import { graphSpelling } from '../vm/spelling.js';
+import { functionMatcher } from '../vm/function-matcher.js';
 
 /**
  * The functions that a name or a glob selects, as `--function` does. Only when nothing has the name itself does

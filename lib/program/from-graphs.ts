@@ -2,9 +2,9 @@ import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import { codeSize } from '../il/machine-code.js';
 import { learnClassNames } from './class-names.js';
 import { Linker, type FunctionFacts } from './link.js';
-import { readingsOf } from '../vm/members.js';
 import type { Program } from './program.js';
 import { eachReference } from './references.js';
+import { readingsOf } from '../vm/function-name.js';
 
 /** Gathers a program from graphs, one at a time, and keeps none of them. Graphs of one name are one function. */
 export class ProgramBuilder {

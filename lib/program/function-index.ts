@@ -1,7 +1,9 @@
 import { append } from '../common/maps.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
-import { canonicalMember, isConstructorName, isSdkLibrary, type Member, visibleName } from '../vm/members.js';
+import { isConstructorName, visibleName } from '../vm/members.js';
 import type { Entity } from './program.js';
+import { canonicalMember, isSdkLibrary, type Member } from '../vm/function-name.js';
+import type { Reference } from './references.js';
 
 /** A function with one way to parse its name. A text dump's names are ambiguous, so a function may have several. */
 export interface Declaration<Named = Entity> extends Member {
@@ -53,6 +55,12 @@ export class FunctionIndex<Named extends { readonly name: string } = Entity> {
       ({ owner }) => owner !== className && owner.toLowerCase().includes(className.toLowerCase()),
     );
     return [...this.withMember(`${className}.${constructorName}`), ...disguised];
+  }
+
+  /** Whether a static call names a function that is not here, so that the input is only part of a program. */
+  lacksCallee({ kind, name }: Reference): boolean {
+    if (kind === 'visible-call') return this.withVisibleName(name).length === 0;
+    return kind === 'call' && !this.#byFullName.has(name) && this.withMember(name).length === 0;
   }
 
   /** By `Class.member`, the member spelled with `:` or, as in text feedback, with `_`. */

@@ -4,10 +4,10 @@ import type { ClassNames } from '../il/ic-data.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { connectMethods, internSend } from './dispatch.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
-import { canonicalMember, isSdkLibrary, type Member } from '../vm/members.js';
 import { type ProgramEdgeKind, type Entity, Program } from './program.js';
 import type { Reference } from './references.js';
 import { isDynamicName, withoutDynamic } from './selectors.js';
+import { canonicalMember, isSdkLibrary, type Member } from '../vm/function-name.js';
 
 /** What the graphs of one name say. */
 export interface FunctionFacts {
@@ -53,17 +53,8 @@ export class Linker {
     this.#isPartial =
       isJit ||
       shipped.some(({ references }) =>
-        [...references.values()].some(({ reference }) => this.#lacks(reference)),
+        [...references.values()].some(({ reference }) => this.#index.lacksCallee(reference)),
       );
-  }
-
-  #lacks({ kind, name }: Reference): boolean {
-    if (kind === 'visible-call') return this.#index.withVisibleName(name).length === 0;
-    return (
-      kind === 'call' &&
-      this.#index.withFullName(name) === undefined &&
-      this.#index.withMember(name).length === 0
-    );
   }
 
   link(): Program {

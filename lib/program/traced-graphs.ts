@@ -1,9 +1,10 @@
 /* Joins the graphs of one AOT compilation to its precompiler trace. The two spell a function's name differently. */
 import { append } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
-import { isConstructorName, readingsOf } from '../vm/members.js';
+import { isConstructorName } from '../vm/members.js';
 import type { Entity, Program } from './program.js';
 import { spellingKey } from '../vm/spelling.js';
+import { readingsOf } from '../vm/function-name.js';
 
 export class TracedGraphs {
   readonly #functions = new Map<string, Entity[]>();

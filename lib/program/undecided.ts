@@ -2,11 +2,12 @@
  * A function that no chain reaches need not be dead: the runtime may call it, and so may code that the input lacks.
  * This file separates the functions that are proved dead from those of which the input cannot tell.
  */
-import { canonicalMember, isSdkLibrary, readingsOf, visibleName } from '../vm/members.js';
+import { visibleName } from '../vm/members.js';
 import type { Entity, Program } from './program.js';
 import { computeReachability, type Reachability } from './reach.js';
 import { OBJECT_MEMBERS } from './selectors.js';
 import { isTracedTearOff } from '../vm/spelling.js';
+import { canonicalMember, isSdkLibrary, readingsOf } from '../vm/function-name.js';
 
 /** The functions that no chain reaches and that may run all the same. */
 interface Undecided {

@@ -7,8 +7,9 @@ import { selectorOf } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
-import { functionMatcher } from '../vm/function-name.js';
 import type { Callees } from './allocating-calls.js';
+import { functionMatcher } from '../vm/function-matcher.js';
+import { bareMember } from '../vm/members.js';
 
 const CLASS_AND_MEMBER = /^([\w$]+)\.([^.\s]+)$/;
 
@@ -21,11 +22,6 @@ export function containsText(instruction: Instruction, text: string): boolean {
     instruction.opcode.classes.has('box');
   const printed = printInstruction(instruction, { ...OPERANDS_ONLY, types });
   return printed.includes(text) || stableName(printed).includes(stableName(text));
-}
-
-/** `length` for each of `get:length`, `dyn:set:length` and `length=`. */
-function bareMember(name: string): string {
-  return withoutPrivateKeys(name).replace(/^(?:dyn:)?(?:[gs]et[:#])?|(?<=\w)=$/g, '');
 }
 
 /** Whether the instruction calls or accesses `Class.member`, which a dump mostly prints as `member` alone. */

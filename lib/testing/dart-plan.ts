@@ -1,29 +1,20 @@
 /* The tests in a Dart file's comments. */
 import { locate, type Source } from '../diagnostics/source.js';
-import { withoutPrivateKeys } from '../il/private-keys.js';
-import type { Piece } from '../input/piece.js';
 import { commentGroupsOf, type DartFunction } from '../dart/declarations.js';
 import { badDirective, claimOf, type Directive } from './directive.js';
 import { directivesInComments } from './directive-comments.js';
 import type { Plan, Scope } from './plan.js';
+import { isDeclaredAs } from '../vm/function-matcher.js';
+import { qualified } from '../vm/function-name.js';
 
 /** Tells whether a library's URI stands for the file under test. */
 export type LibraryMatcher = (uri: string) => boolean;
 
 /** Selects this file's own function. A test of `run` must not pass because another library has a `run`. */
-function scopeOf({ owner, member }: DartFunction, isOwnLibrary: LibraryMatcher): Scope {
-  const inExtension = member.replace(/^([gs]et)_/, '$1#');
-  const endings = [`${owner || '::'}_${member}`, `::_${owner}|${inExtension}`, `::_${owner}.${inExtension}`];
-  const selects = ({ name }: Pick<Piece, 'name'>): boolean => {
-    const plain = withoutPrivateKeys(name).replace(/_extension#\d+/, '_extension');
-    const ending = endings.find((each) => plain.endsWith(`.dart_${each}`));
-    if (ending !== undefined) return isOwnLibrary(name.slice(0, name.lastIndexOf('.dart_') + '.dart'.length));
-    // A mixin's members are compiled in each class that applies it.
-    return owner !== '' && plain.endsWith(`&${owner}_${member}`);
-  };
+function scopeOf(declared: DartFunction, isOwnLibrary: LibraryMatcher): Scope {
   return {
-    function: owner === '' || member.startsWith(`${owner}.`) ? member : `${owner}.${member}`,
-    selects,
+    function: qualified(declared.owner, declared.member),
+    selects: ({ name }) => isDeclaredAs(name, declared, isOwnLibrary),
   };
 }
 

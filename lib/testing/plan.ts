@@ -1,7 +1,6 @@
 /* Turns directives into the tests of one file. */
 import { type DetailOptions, detailOptions } from '../compare/details.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { functionMatcher } from '../vm/function-name.js';
 import type { Piece } from '../input/piece.js';
 import type { Pass } from '../optimize/pass.js';
 import {
@@ -12,6 +11,7 @@ import {
   parseDirective,
   type Snippet,
 } from './directive.js';
+import { functionMatcher } from '../vm/function-matcher.js';
 
 /** Which graphs a test is about, and what is done to them first. */
 export interface Scope {

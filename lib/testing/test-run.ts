@@ -5,13 +5,13 @@ import { roundTrip } from '../compare/roundtrip.js';
 import type { DiffLine } from '../compare/unified.js';
 import { aboutInput, diagnose, type Diagnostic, type Finding, isError } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import { ownerOfCoroutineBody } from '../vm/function-name.js';
 import type { Piece } from '../input/piece.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { ExpectationCheck, givesNoAnswer } from '../query/expect.js';
 import type { Claim } from './directive.js';
 import type { Test } from './plan.js';
 import { optimized, type TestedGraph } from './tested-graph.js';
+import { ownerOfCoroutineBody } from '../vm/spelling.js';
 
 export interface TestResult {
   readonly file: string;

@@ -1,6 +1,6 @@
 import { type GraphDiff, partnerOf } from '../compare/diff.js';
 import { passStep } from '../compare/pass-history.js';
-import type { Compilation } from './dump.js';
+import type { ListedCompilation } from './dump.js';
 import { type Snapshot, takeSnapshot } from './snapshot.js';
 import { findSubject, isIn, type Subject } from './subject.js';
 
@@ -17,14 +17,14 @@ export class History {
   readonly #snapshots = new Map<number, Snapshot>();
   readonly #diffs = new Map<number, GraphDiff | undefined>();
 
-  constructor(readonly compilation: Compilation) {}
+  constructor(readonly compilation: ListedCompilation) {}
 
   get length(): number {
-    return this.compilation.graphs.length;
+    return this.compilation.pieces.length;
   }
 
   snapshot(pass: number): Snapshot {
-    if (!this.#snapshots.has(pass)) this.#snapshots.set(pass, takeSnapshot(this.compilation.graphs[pass]!));
+    if (!this.#snapshots.has(pass)) this.#snapshots.set(pass, takeSnapshot(this.compilation.pieces[pass]!));
     return this.#snapshots.get(pass)!;
   }
 
@@ -80,7 +80,7 @@ export class History {
 
   /** Looks a name up in a pass, or failing that in the nearest pass that has it. */
   find(name: string, near: number): SubjectAtPass | undefined {
-    const passes = [...this.compilation.graphs.keys()].sort(
+    const passes = [...this.compilation.pieces.keys()].sort(
       (a, b) => Math.abs(a - near) - Math.abs(b - near),
     );
     for (const pass of passes) {

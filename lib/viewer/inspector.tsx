@@ -193,7 +193,7 @@ function ChangeHistory({ session, selection }: { session: Session; selection: Su
           aria-current={entry === current}
           onClick={() => session.setPlace((now) => ({ ...now, pass: entry.pass }))}
         >
-          <b>{shortPassLabel(history.compilation.graphs[entry.pass]!)}</b> {entry.event}
+          <b>{shortPassLabel(history.compilation.pieces[entry.pass]!)}</b> {entry.event}
           <div class="code dim">{printable(entry.text)}</div>
         </button>
       )}

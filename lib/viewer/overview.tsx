@@ -12,7 +12,7 @@ import { isNote } from './snapshot.js';
 export function Overview({ session }: { readonly session: Session }): JSX.Element {
   const { place, snapshot, scene, highlights, settings } = session;
   const { graph, status, findings } = snapshot;
-  const { name, file, line } = place.history.compilation.graphs[place.pass]!;
+  const { name, file, line } = place.history.compilation.pieces[place.pass]!;
   const census = useMemo(() => graph && takeCensus(graph), [graph]);
   const changes = [...(scene?.changes ?? [])];
   return (

@@ -1,10 +1,10 @@
 /* Where the user is in a dump, and the link that says so. */
-import { functionMatcher } from '../vm/function-name.js';
 import { passLabel } from '../input/piece.js';
-import { type Compilation, type Dump, findPass, isOwn, matchingPass } from './dump.js';
+import { type ListedCompilation, type Dump, matchingPass } from './dump.js';
 import { History, type SubjectAtPass } from './history.js';
 import { MODES, type Mode } from './scene.js';
 import { nameOf } from './subject.js';
+import { functionMatcher } from '../vm/function-matcher.js';
 
 export interface Place {
   readonly history: History;
@@ -17,7 +17,7 @@ export interface Place {
 }
 
 /** Moves to another compilation, at the same pass if it has that pass. */
-export function inCompilation(place: Place, compilation: Compilation): Place {
+export function inCompilation(place: Place, compilation: ListedCompilation): Place {
   if (compilation === place.history.compilation) return place;
   const pass = matchingPass(place.history.compilation, place.pass, compilation);
   return { ...place, history: new History(compilation), pass, selection: undefined };
@@ -33,13 +33,13 @@ export function stepPass(place: Place, direction: 1 | -1, skipsQuiet: boolean): 
 
 /** The place as a URL fragment, such as `#function=…&pass=After+CSE&value=v12`. */
 export function linkTo({ history, pass, selection, mode }: Place): string {
-  const { name, copy, graphs } = history.compilation;
+  const { name, copy, pieces } = history.compilation;
   const reached = selection && history.has(selection) ? history.follow(selection, pass) : undefined;
   const value = reached === undefined ? '' : nameOf(reached.subject);
   const fields = {
     function: name,
     copy: copy > 1 ? String(copy) : '',
-    pass: passLabel(graphs[pass]!),
+    pass: passLabel(pieces[pass]!),
     // A name such as `B3.4` is a position, and would mean a different instruction in another pass.
     value: reached?.pass !== pass && value.includes('.') ? '' : value,
     view: mode === 'cfg' ? '' : mode,
@@ -61,17 +61,17 @@ export function followLink(dump: Dump, link: string): { place: Place; missing: s
     return found;
   };
   const named = look('function', (name) => findCompilation(dump, name, Number(fields.get('copy') ?? 1)));
-  const history = new History(named ?? dump.compilations.find(isOwn) ?? dump.compilations[0]!);
-  const pass = look('pass', (label) => findPass(history.compilation, label)) ?? history.length - 1;
+  const history = new History(named ?? dump.compilations.find(({ isOwn }) => isOwn) ?? dump.compilations[0]!);
+  const pass = look('pass', (label) => history.compilation.findPass(label)) ?? history.length - 1;
   const selection = look('value', (name) => history.find(name, pass));
   const mode = look('view', (name) => MODES.find((each) => each === name)) ?? 'cfg';
   return { place: { history, pass, selection, mode, revealCount: 0 }, missing };
 }
 
-function findCompilation({ compilations }: Dump, name: string, copy: number): Compilation | undefined {
+function findCompilation({ compilations }: Dump, name: string, copy: number): ListedCompilation | undefined {
   const exact = compilations.find((each) => each.name === name && each.copy === copy);
   if (exact !== undefined) return exact;
   const isNamed = functionMatcher(name);
-  const named = compilations.filter((each) => isNamed(each.name, each.graphs[0]!.functionKind));
-  return named.filter(isOwn)[copy - 1] ?? named[copy - 1];
+  const named = compilations.filter((each) => isNamed(each.name, each.pieces[0]!.functionKind));
+  return named.filter(({ isOwn }) => isOwn)[copy - 1] ?? named[copy - 1];
 }

@@ -3,7 +3,7 @@ import { type Dispatch, type StateUpdater, useEffect, useMemo, useState } from '
 import { diffGraphs, type GraphDiff } from '../compare/diff.js';
 import { readPiece } from '../dump/read.js';
 import { useBackgroundWork } from './background.js';
-import { type Compilation, type Dump, matchingPass } from './dump.js';
+import { type ListedCompilation, type Dump, matchingPass } from './dump.js';
 import { type Highlights, highlightsOf } from './highlights.js';
 import { followLink, linkTo, type Place } from './place.js';
 import { buildScene, type Scene } from './scene.js';
@@ -20,7 +20,7 @@ export interface Session {
   readonly against: Dump | undefined;
   readonly place: Place;
   readonly settings: Settings;
-  readonly pairings: ReadonlyMap<Compilation, Pairing>;
+  readonly pairings: ReadonlyMap<ListedCompilation, Pairing>;
   readonly snapshot: Snapshot;
   /** From the baseline to this graph. */
   readonly diff: GraphDiff | undefined;
@@ -40,7 +40,7 @@ export function useSession(dump: Dump, against: Dump | undefined, warn: (message
   const { show, baseline, marksLoops, query } = settings;
   useEffect(() => setSettings((now) => ({ ...now, baseline: against ? 'other' : 'previous' })), [against]);
 
-  const pairings = useMemo(() => new Map<Compilation, Pairing>(), [against]);
+  const pairings = useMemo(() => new Map<ListedCompilation, Pairing>(), [against]);
   useBackgroundWork(
     () => (against ? surveyPairings(dump, against, history.compilation, pairings) : [].values()),
     [pairings],
@@ -52,7 +52,7 @@ export function useSession(dump: Dump, against: Dump | undefined, warn: (message
   const diff = useMemo(() => {
     if (baseline === 'previous') return history.diff(pass);
     if (baseline === 'none' || other === undefined || graph === undefined) return undefined;
-    const before = readPiece(other.graphs[matchingPass(history.compilation, pass, other)]!).graph;
+    const before = readPiece(other.pieces[matchingPass(history.compilation, pass, other)]!).graph;
     return before && diffGraphs(before, graph);
   }, [snapshot, baseline, other]);
   const scene = useMemo(

@@ -5,7 +5,7 @@ import type { GraphDiff } from '../compare/diff.js';
 import { parseFunctionName } from '../vm/function-name.js';
 import { useBackgroundWork } from './background.js';
 import { CHANGE_SIGNS, type ChangeKind, countChanges } from './changes.js';
-import { type Compilation, isOwn, shortPassLabel } from './dump.js';
+import { type ListedCompilation, shortPassLabel } from './dump.js';
 import { List, type Option } from './list.js';
 import { inCompilation } from './place.js';
 import type { Session } from './session.js';
@@ -15,9 +15,9 @@ import { surveyStatuses } from './survey.js';
 /** The functions that match every word of a query. A word matches part of the name, or a badge as in `is:invalid`. */
 export function filterFunctions(
   { dump, pairings }: Session,
-  statuses: ReadonlyMap<Compilation, Status>,
+  statuses: ReadonlyMap<ListedCompilation, Status>,
   query: string,
-): readonly Compilation[] {
+): readonly ListedCompilation[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return dump.compilations;
   const found = dump.compilations.filter((compilation) => {
@@ -25,20 +25,20 @@ export function filterFunctions(
     const states = [statuses.get(compilation), pairings.get(compilation)?.status];
     return words.every((word) => names.includes(word) || states.some((state) => word === `is:${state}`));
   });
-  const isExact = ({ shortName }: Compilation): number => Number(shortName.toLowerCase() === words[0]);
+  const isExact = ({ shortName }: ListedCompilation): number => Number(shortName.toLowerCase() === words[0]);
   return found.sort((a, b) => isExact(b) - isExact(a));
 }
 
-export function useStatuses({ dump }: Session): ReadonlyMap<Compilation, Status> {
-  const statuses = useMemo(() => new Map<Compilation, Status>(), [dump]);
+export function useStatuses({ dump }: Session): ReadonlyMap<ListedCompilation, Status> {
+  const statuses = useMemo(() => new Map<ListedCompilation, Status>(), [dump]);
   useBackgroundWork(() => surveyStatuses(dump, statuses), [statuses]);
   return statuses;
 }
 
 interface FunctionListProps {
   readonly session: Session;
-  readonly statuses: ReadonlyMap<Compilation, Status>;
-  readonly listed: readonly Compilation[];
+  readonly statuses: ReadonlyMap<ListedCompilation, Status>;
+  readonly listed: readonly ListedCompilation[];
   readonly query: string;
   readonly onQuery: (query: string) => void;
   readonly onStep: (direction: 1 | -1) => void;
@@ -56,9 +56,9 @@ export function FunctionList({
   const choose = (index: number): void => session.setPlace((now) => inCompilation(now, listed[index]!));
   const optionAt = (index: number): Option => {
     const compilation = listed[index]!;
-    const { name, shortName, copy, graphs } = compilation;
+    const { name, shortName, copy, pieces } = compilation;
     const paired = session.pairings.get(compilation)?.status ?? 'same';
-    const remark = isOwn(compilation) ? parseFunctionName(name).library.split('/').at(-1) : graphs[0]!.role;
+    const remark = compilation.isOwn ? parseFunctionName(name).library.split('/').at(-1) : pieces[0]!.role;
     const content = (
       <>
         <span class="grow">
@@ -74,7 +74,7 @@ export function FunctionList({
         <StatusBadge status={statuses.get(compilation)} />
       </>
     );
-    return { title: name, content, isQuiet: !isOwn(compilation) };
+    return { title: name, content, isQuiet: !compilation.isOwn };
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.shiftKey || !['ArrowUp', 'ArrowDown', 'Enter'].includes(event.key)) return;
@@ -110,7 +110,7 @@ export function FunctionList({
 export function PassList({ session }: { readonly session: Session }): JSX.Element {
   const { history, pass: chosen } = session.place;
   const optionAt = (pass: number): Option => {
-    const piece = history.compilation.graphs[pass]!;
+    const piece = history.compilation.pieces[pass]!;
     const isKnown = pass === chosen || history.isKnown(pass);
     const diff = isKnown ? history.diff(pass) : undefined;
     const content = (

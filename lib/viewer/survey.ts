@@ -4,7 +4,7 @@ import { diffPrograms, type FunctionDiff, type ProgramEntry } from '../compare/p
 import { GraphBuilder } from '../il/builder.js';
 import type { FlowGraph } from '../il/graph.js';
 import { readPiece } from '../dump/read.js';
-import { type Compilation, type Dump, isOwn } from './dump.js';
+import { type ListedCompilation, type Dump } from './dump.js';
 import { type Status, takeSnapshot } from './snapshot.js';
 
 const WORST_FIRST: readonly Status[] = ['unreadable', 'invalid', 'incomplete', 'valid'];
@@ -13,14 +13,14 @@ export interface Pairing {
   readonly status: Exclude<FunctionDiff['status'], 'removed'>;
   readonly hidden?: HiddenCounts;
   /** The same function in the other dump. */
-  readonly other: Compilation | undefined;
+  readonly other: ListedCompilation | undefined;
 }
 
 /** Fills in the worst status among each compilation's graphs, and yields after each graph. No graph is kept. */
-export function* surveyStatuses(dump: Dump, statuses: Map<Compilation, Status>): Generator<void> {
+export function* surveyStatuses(dump: Dump, statuses: Map<ListedCompilation, Status>): Generator<void> {
   for (const compilation of dump.compilations) {
     const seen = new Set<Status>();
-    for (const piece of compilation.graphs) {
+    for (const piece of compilation.pieces) {
       seen.add(takeSnapshot(piece).status);
       yield;
     }
@@ -32,15 +32,15 @@ export function* surveyStatuses(dump: Dump, statuses: Map<Compilation, Status>):
 export function* surveyPairings(
   dump: Dump,
   against: Dump,
-  first: Compilation,
-  pairings: Map<Compilation, Pairing>,
+  first: ListedCompilation,
+  pairings: Map<ListedCompilation, Pairing>,
 ): Generator<void> {
-  const owners = new WeakMap<FlowGraph, Compilation>();
-  const programEntryOf = (compilation: Compilation): ProgramEntry => ({
+  const owners = new WeakMap<FlowGraph, ListedCompilation>();
+  const programEntryOf = (compilation: ListedCompilation): ProgramEntry => ({
     name: compilation.name,
-    stage: String(isOwn(compilation)),
+    stage: String(compilation.isOwn),
     load(): FlowGraph {
-      const graph = readPiece(compilation.graphs.at(-1)!).graph ?? new GraphBuilder().finish();
+      const graph = readPiece(compilation.pieces.at(-1)!).graph ?? new GraphBuilder().finish();
       owners.set(graph, compilation);
       return graph;
     },

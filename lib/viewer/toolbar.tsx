@@ -15,7 +15,7 @@ const MODE_LABELS: Record<Mode, string> = {
 
 export function Toolbar({ session }: { readonly session: Session }): JSX.Element {
   const { place, settings, snapshot, highlights, against, setPlace, setSettings } = session;
-  const { name, shortName, graphs } = place.history.compilation;
+  const { name, shortName, pieces } = place.history.compilation;
   const change = (changes: Partial<Settings>): void => setSettings((now) => ({ ...now, ...changes }));
   const findNext = ({ key, shiftKey }: KeyboardEvent): void => {
     if (key === 'Enter') stepSelection(session, shiftKey ? -1 : 1, (row) => highlights!.found.has(row));
@@ -24,7 +24,7 @@ export function Toolbar({ session }: { readonly session: Session }): JSX.Element
     <header>
       <div class="bar">
         <h2 class="grow" title={name} aria-live="polite">
-          <b>{shortName}</b> <span class="dim">{graphs[place.pass]!.pass}</span>{' '}
+          <b>{shortName}</b> <span class="dim">{pieces[place.pass]!.pass}</span>{' '}
           <StatusBadge status={snapshot.status} />
         </h2>
         {settings.query !== '' && <span class="dim">{highlights?.found.size} found</span>}

@@ -1,6 +1,7 @@
-/* Which printer wrote a graph. It is told from the graph, so it survives conversion and the normal form. */
+/* Which printer and which SDK wrote a graph. Both are told from the graph itself, so they survive conversion. */
 import { viewOfType } from '../il/compile-type.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { OPCODES } from '../il/opcodes/table.js';
 
@@ -8,6 +9,10 @@ export interface Dialect {
   readonly printer: 'text' | 'json' | 'sexp';
   /** Undefined when nothing in the graph tells. */
   readonly dart: 2 | 3 | undefined;
+  /** It has an opcode that today's SDK has dropped. The VM changed in steps, so an early Dart 3 may have one too. */
+  readonly hasRetiredOpcodes: boolean;
+  /** It has try blocks, or parameters that say where they arrive. */
+  readonly hasDart3Entries: boolean;
 }
 
 const DART_3_NAMES = new Set(OPCODES.flatMap(({ spec }) => spec.renamedTo ?? []));
@@ -22,21 +27,36 @@ export function dialectOf(graph: FlowGraph): Dialect {
   let isStructured = false;
   let hasOldName = false;
   let hasNewName = false;
-  eachInstruction(graph, ({ opcode, type, attributes }) => {
+  let hasRetiredOpcodes = false;
+  eachInstruction(graph, (instruction) => {
+    const { opcode, type } = instruction;
     if (viewOfType(type).isFromText) isText = true;
     else if (type !== undefined) isStructured = true;
     hasOldName ||= dart3NameOf(opcode) !== opcode.name;
-    hasNewName ||=
-      DART_3_NAMES.has(opcode.name) || (attributes.location ?? attributes.location_kind) !== undefined;
+    hasNewName ||= DART_3_NAMES.has(opcode.name) || statesLocation(instruction);
+    hasRetiredOpcodes ||= opcode.classes.has('retired');
   });
-  const dart = hasNewName ? 3 : hasOldName ? 2 : undefined;
-  // A fragment of text has neither a name nor a pass, and only the VM's S-expressions have a name alone.
-  if (isText || (graph.name === '' && !isStructured)) return { printer: 'text', dart };
-  if (graph.pass === undefined) return { printer: 'sexp', dart };
-  const exceedsJson = graph.blocks.some(
-    (block) => (block.deoptId ?? block.declaredPredecessors) !== undefined,
-  );
-  return { printer: exceedsJson ? 'text' : 'json', dart };
+  // A fragment of text has neither a name nor a pass.
+  isText ||= graph.name === '' && !isStructured;
+  return {
+    printer: isText ? 'text' : printerOfUntyped(graph),
+    dart: hasNewName ? 3 : hasOldName ? 2 : undefined,
+    hasRetiredOpcodes,
+    hasDart3Entries: graph.blocks.some(
+      (block) => block.kind === 'try' || block.initialDefinitions.some(statesLocation),
+    ),
+  };
+}
+
+function statesLocation({ attributes }: Instruction): boolean {
+  return (attributes.location ?? attributes.location_kind) !== undefined;
+}
+
+/** For a graph without the types that text prints. Only the VM's S-expressions have a name and no pass. */
+function printerOfUntyped({ pass, blocks }: FlowGraph): Dialect['printer'] {
+  if (pass === undefined) return 'sexp';
+  const exceedsJson = blocks.some((block) => (block.deoptId ?? block.declaredPredecessors) !== undefined);
+  return exceedsJson ? 'text' : 'json';
 }
 
 /** How far two graphs' printers are apart. */

@@ -1,121 +1,141 @@
-// Function names, in the VM's two spellings. Text and JSON join library, class and member with `_`, which
-// each may also contain: `package:a/a.dart_Circle_get_area`. S-expressions and precompiler traces use
-// canonical names: `package:a/a.dart:Circle:get:area`.
-
+/*
+ * The one parser of function names. S-expressions and precompiler traces use canonical names, which have one
+ * reading: `package:a/a.dart:Circle:get:area`. Text and JSON join library, class and member with `_`, which each
+ * of the three may also contain, so `package:a/a.dart_Circle_get_area` has several. People are shown the
+ * likeliest, and an analysis that must miss no callee takes them all.
+ */
+import { splitTargetName } from '../il/calls.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
-import { isGlob, matchesGlob } from '../common/glob.js';
+import { isConstructorName, memberSpellings } from './members.js';
 
-/** A name without its private `@123` suffixes. */
-interface FunctionName {
+/** One way to divide a full name. */
+export interface FunctionName {
   /** Empty when the name shows none. */
   readonly library: string;
-  /** Empty at the top level. */
-  readonly className: string;
-  /** As text spells it, whatever the format: `area`, `get_area`, `Circle.`, `main_<anonymous closure>`. */
-  readonly member: string;
+  /** The class, without its private key. Empty at the top level. */
+  readonly owner: string;
+  /** As text spells it, whatever the format: `get_area`, `Circle.`, `_grow@015`, `main_<anonymous closure>`. */
+  readonly path: string;
 }
 
-const CANONICAL = /^((?:dart:\w+)|[^]*?\.dart):([^:]*):([^]+)$/;
-const CANONICAL_ANY_LIBRARY = /^([^]*?)(?<!_):():([^]+)$/;
-const TOP_LEVEL = /^([^]*?)_::_([^]*)$/;
-// Library names are in lower case, and class names start with a capital or `_`, but for `int` and its kin.
-const IN_CLASS =
-  /^([^]*?\.dart|dart:(?:core|_?[a-z\d]+(?:_[a-z][a-z\d]*)*?(?=_[^a-z]))|dart:_?[a-z]+)_([^]*)$/;
-const CLASS_AND_MEMBER = /^(_*[^_&]+(?:&_*[^_&]+){0,50})_([^]+)$/;
-const PRIVATE_CLASS_AND_MEMBER = /^(_[^@]*)@\d+_([^]+)$/;
-const ACCESSOR = /^(?:dyn_)?(?:[gs]et_)?/;
-
-// The patterns above take quadratic time on a name built for it.
-const LONGEST_PARSED = 4000;
-
-/** The likeliest reading, for people. Reachability must miss none, so lib/program/members.ts lists them all. */
-export function parseFunctionName(fullName: string): FunctionName {
-  const name = withoutPrivateKeys(fullName);
-  if (name.length > LONGEST_PARSED) return { library: '', className: '', member: name };
-  const topLevel = TOP_LEVEL.exec(name);
-  if (topLevel !== null) return { library: topLevel[1]!, className: '', member: topLevel[2]! };
-  const canonical = CANONICAL.exec(name) ?? CANONICAL_ANY_LIBRARY.exec(name);
-  if (canonical !== null) {
-    return { library: canonical[1]!, className: canonical[2]!, member: canonical[3]!.replaceAll(':', '_') };
-  }
-  const [, library = '', rest = fullName] = IN_CLASS.exec(fullName) ?? [];
-  const split = PRIVATE_CLASS_AND_MEMBER.exec(rest) ?? CLASS_AND_MEMBER.exec(rest);
-  if (split === null || library === '') return { library, className: '', member: withoutPrivateKeys(rest) };
-  return { library, className: withoutPrivateKeys(split[1]!), member: withoutPrivateKeys(split[2]!) };
+/** A division of a name, and what the function is if that division is right. */
+export interface Member extends FunctionName {
+  /** As a call would spell it: `area`, `get:area`, `dyn:set:x`, `Point.`. For a closure, its own name. */
+  readonly name: string;
+  readonly role: 'member' | 'extractor' | 'closure' | 'tear-off';
+  readonly isCanonical: boolean;
 }
 
-/** Dart 2.17 compiles the body of an `async`, `async*` or `sync*` function as a closure inside it. */
-export function ownerOfCoroutineBody(fullName: string): string | undefined {
-  return /^(.+)_(?:_async_op|_sync_op_gen__sync_op)$/s.exec(fullName)?.[1];
+/** No class has this many `_` in its name, so a hostile name need not be tried at every one. */
+const MAX_SPLITS = 32;
+const TOP_LEVEL = '_::_';
+// The SDK's libraries are named in lower case, and its classes start with a capital or `_`, except in `dart:core`.
+const SDK_LIBRARY = /^dart:(?:core|_?[a-z\d]+(?:_[a-z][a-z\d]*)*?(?=_[^a-z])|_?[a-z]+)(?=_)/;
+
+/** Every way to divide a name into library, class and member, the likeliest first. There is at least one. */
+export function divisionsOf(name: string): FunctionName[] {
+  const canonical = canonicalMember(name);
+  return canonical === undefined ? textDivisionsOf(name) : [canonical];
+}
+
+/** The likeliest division. */
+export function parseFunctionName(name: string): FunctionName {
+  return divisionsOf(name)[0]!;
 }
 
 /** A name for people, which `--function` takes too: `tourLoop`, `Circle.get_area`, `Circle.named`. */
 export function shortFunctionName(fullName: string): string {
-  const { className, member } = parseFunctionName(fullName);
-  return className === '' || member.startsWith(`${className}.`) ? member : `${className}.${member}`;
+  const { owner, path } = parseFunctionName(fullName);
+  return qualified(owner, withoutPrivateKeys(path));
 }
 
-/** Every short way to name a function. The kind, where a dump gives it, settles what the name leaves open. */
-function shortNamesOf(fullName: string, kind: string | undefined): string[] {
-  const name = parseFunctionName(fullName);
-  const spellings = [withoutPrivateKeys(fullName)];
-  for (const { className, member } of divisionsOf(name)) {
-    const members = [member];
-    if (className !== '' && member.startsWith(`${className}.`)) {
-      members.push(member.slice(className.length + 1) || 'new');
-      if (member === `${className}.`) spellings.push(className);
-    } else if (kind !== 'RegularFunction' && kind !== 'MethodExtractor') {
-      members.push(member.replace(/^dyn_/, ''), member.replace(ACCESSOR, ''));
-    }
-    // A local function goes by its own name too.
-    if (kind === 'ClosureFunction') members.push(member.slice(member.lastIndexOf('_') + 1));
-    for (const each of members) {
-      spellings.push(each);
-      if (className !== '') spellings.push(`${className}.${each}`, `${className}_${each}`);
-    }
-  }
-  return spellings;
+/** `Class.member`. A constructor has its class in its name already. */
+export function qualified(owner: string, member: string): string {
+  return owner === '' || member.startsWith(`${owner}.`) ? member : `${owner}.${member}`;
 }
 
-/** The ways to divide a name into class and member: `My_Class_run` has two, and an extension counts as a class. */
-function divisionsOf(name: FunctionName): FunctionName[] {
-  const readings = [name];
-  const extension = /^([^|.]+)[|.](?:([gs]et)#)?([^]+)$/.exec(name.member);
-  if (name.className === '' && extension !== null) {
-    const [, className, accessor, member] = extension;
-    readings.push({ ...name, className: className!, member: member! });
-    if (accessor !== undefined)
-      readings.push({ ...name, className: className!, member: `${accessor}_${member}` });
-  }
-  for (let { className, member } = name; className !== '' && readings.length < 8; ) {
-    const longer = /^([A-Z\d][^_.]*)_([^]+)$/.exec(member);
-    if (longer === null) break;
-    className += `_${longer[1]}`;
-    member = longer[2]!;
-    readings.push({ ...name, className, member });
-  }
-  return readings;
+/** The one reading of a canonical name. Undefined for any other spelling. */
+export function canonicalMember(name: string): Member | undefined {
+  const parsed = splitTargetName(name);
+  if (parsed === undefined) return undefined;
+  const { library, className, members } = parsed;
+  const [last = '', outer] = members.toReversed();
+  const role = outer === undefined ? 'member' : isTearOff(outer, last) ? 'tear-off' : 'closure';
+  const path = members.join('_').replaceAll(':', '_');
+  return { library, owner: withoutPrivateKeys(className), path, name: last, role, isCanonical: true };
 }
 
-/** Tells whether a function is among those named. `kind` is what a text dump puts after the name. */
-export type FunctionMatcher = (fullName: string, kind?: string) => boolean;
-
-/** Matches as `--function` does: by member, `Class.member`, full name, or a glob over any of them. */
-export function functionMatcher(patterns: string | readonly string[]): FunctionMatcher {
-  const wanted = [patterns].flat().flatMap((pattern) => {
-    const plain = withoutPrivateKeys(pattern);
-    return [...new Set([plain, plain.replace(/(?<![a-z])(get|set|dyn|init):/g, '$1_')])];
+/** Every member that a name may stand for, the likeliest first. The kind that text prints after it rules some out. */
+export function readingsOf(name: string, functionKind: string | undefined): Member[] {
+  const canonical = canonicalMember(name);
+  if (canonical !== undefined) return [canonical];
+  const kind = functionKind?.split(',')[0];
+  return textDivisionsOf(name).flatMap((division) => {
+    const { path } = division;
+    const as = (role: Member['role'], names: string[]): Member[] =>
+      names.map((own) => ({ ...division, name: own, role, isCanonical: false }));
+    const endings = splitsAtEach(path).map(([, ending]) => ending);
+    const half = path.slice(0, (path.length - 1) / 2);
+    const isRepeated = path[half.length] === '_' && isTearOff(half, path.slice(half.length + 1));
+    if (kind === 'ImplicitClosureFunction') return as('tear-off', isRepeated ? [half] : endings);
+    if (kind === 'ClosureFunction') return as('closure', endings);
+    const members = as(kind === 'MethodExtractor' ? 'extractor' : 'member', memberSpellings(path, kind));
+    if (kind !== undefined) return members;
+    return isRepeated ? [...as('tear-off', [half]), ...members] : [...members, ...as('closure', endings)];
   });
-  const globs = wanted.filter(isGlob);
-  return (fullName, kind) =>
-    shortNamesOf(fullName, kind).some(
-      (spelling) => wanted.includes(spelling) || globs.some((glob) => matchesGlob(glob, spelling)),
-    ) || globs.some((glob) => matchesGlob(glob, fullName));
 }
 
-/** A part that the VM's full name of every match contains, for its own filter. Empty when there is none. */
-export function literalPartOf(pattern: string): string {
-  const parts = withoutPrivateKeys(pattern).split(/[^A-Za-z\d$]+/);
-  const telling = parts.filter((part) => !/^(?:new|get|set|dyn|init|package|dart|file)$/.test(part));
-  return telling.reduce((longest, part) => (part.length >= longest.length ? part : longest), '');
+/** The VM names a tear-off as a closure inside the torn function, with the same name. */
+function isTearOff(outer: string, inner: string): boolean {
+  return outer === inner && !inner.startsWith('<');
+}
+
+function textDivisionsOf(name: string): FunctionName[] {
+  const topLevel = name.indexOf(TOP_LEVEL);
+  if (topLevel >= 0)
+    return [{ library: name.slice(0, topLevel), owner: '', path: name.slice(topLevel + TOP_LEVEL.length) }];
+  // The last one counts, since a folder may be called `.dart_tool`.
+  const file = name.lastIndexOf('.dart_');
+  const library = file >= 0 ? name.slice(0, file + '.dart'.length) : SDK_LIBRARY.exec(name)?.[0];
+  if (library === undefined) {
+    // Nothing shows where a library ends, or that there is one.
+    return [{ library: '', owner: '', path: name }, ...divisionsAfter(name.split('_', 1)[0]!, name)];
+  }
+  const divisions = divisionsAfter(library, name);
+  return divisions.length > 0 ? divisions : [{ library, owner: '', path: name.slice(library.length + 1) }];
+}
+
+/** The ways to part a class from its member. A private class ends with its key, and few end with `_` or `&`. */
+function divisionsAfter(library: string, name: string): FunctionName[] {
+  const rest = name.slice(library.length + 1);
+  const keyed = /^(_[^@]*@\d+)_(.+)/s.exec(rest);
+  const splits = keyed === null ? splitsAtEach(rest) : [[keyed[1]!, keyed[2]!] as const];
+  const oddness = ({ owner }: FunctionName): number => Number(owner.endsWith('_') || owner.endsWith('&'));
+  return splits
+    .map(([owner, path]) => ({ library, owner: withoutPrivateKeys(owner), path }))
+    .sort((a, b) => oddness(a) - oddness(b));
+}
+
+function splitsAtEach(text: string): [string, string][] {
+  const splits: [string, string][] = [];
+  for (let at = text.indexOf('_', 1); at > 0 && splits.length < MAX_SPLITS; at = text.indexOf('_', at + 1)) {
+    if (at + 1 < text.length) splits.push([text.slice(0, at), text.slice(at + 1)]);
+  }
+  return splits;
+}
+
+/** Also true of the canonical name of a class or member in such a library. */
+export function isSdkLibrary(library: string): boolean {
+  return library.startsWith('dart:');
+}
+
+/** The member's class as an allocation in the same dump names it. */
+export function classKeyOf({ library, owner, isCanonical }: Member): string {
+  return isCanonical ? `${library}:${owner}` : owner;
+}
+
+/** The canonical name of the class, if `name` is the canonical name of a constructor. */
+export function classOfConstructor(name: string): string | undefined {
+  const member = canonicalMember(name);
+  return member?.role === 'member' && isConstructorName(member.name) ? classKeyOf(member) : undefined;
 }

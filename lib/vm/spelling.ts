@@ -1,6 +1,19 @@
+/* Rewrites a function's name so that it can be looked up in another format, or in a precompiler trace. */
 import { withoutPrivateKeys } from '../il/private-keys.js';
+import { parseFunctionName } from './function-name.js';
 
-/** A trace's name as a graph would have it: without `new`, tags, positions and arities, a tear-off's repeated. */
+/** The same for the text name `a.dart_C_get_x` and the canonical name `a.dart:C:get:x`. */
+export function inAnyFormat(name: string): string {
+  const { library, owner, path } = parseFunctionName(name);
+  return library === '' ? path : `${library}_${owner}_${path}`;
+}
+
+/** Dart 2.17 compiles the body of an `async`, `async*` or `sync*` function as a closure inside it. */
+export function ownerOfCoroutineBody(fullName: string): string | undefined {
+  return /^(.+)_(?:_async_op|_sync_op_gen__sync_op)$/s.exec(fullName)?.[1];
+}
+
+/** A trace's name as a graph would have it. `new`, tags, positions and arities go, and a tear-off's name is doubled. */
 export function graphSpelling(name: string): string {
   return name
     .replace(/:\[tear-off\] (.*)/, ':$1:$1')

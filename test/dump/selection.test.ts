@@ -1,8 +1,9 @@
 import { expect } from 'chai';
-import { functionMatcher, literalPartOf, shortFunctionName } from '../../lib/vm/function-name.js';
+import { shortFunctionName } from '../../lib/vm/function-name.js';
 import { matchesGlob } from '../../lib/common/glob.js';
 import { splitGraphs } from '../../lib/dump/read.js';
 import { corpusBytes } from '../support/corpus.js';
+import { functionMatcher, literalPartOf } from '../../lib/vm/function-matcher.js';
 
 const passes = corpusBytes('dumps/dart-3.12.1/aot-passes.txt.gz');
 const dumpOf = (graphs) =>

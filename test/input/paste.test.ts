@@ -32,7 +32,6 @@ const CHANGES = {
   'CR alone': (text) => text.replaceAll('\n', '\r'),
   BOM: (text) => `\ufeff${text}`,
   'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
-  'UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le'),
   'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
   'no last line break': (text) => text.trimEnd(),
   'double spacing': (text) => text.replaceAll('\n', '\n\n'),

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { LIMITS } from '../../lib/diagnostics/limits.js';
@@ -120,7 +121,7 @@ describe('the splitter', () => {
     ]);
   });
 
-  it('refuses a precompiler trace, an archive and nothing at all, each in its own words', () => {
+  it('refuses a precompiler trace, gzip data, unmarked UTF-16 and nothing at all, each in its own words', () => {
     const refusal = (input) =>
       readGraphs(input)
         .diagnostics.map(({ rule, message }) => `${rule}: ${message}`)
@@ -128,8 +129,10 @@ describe('the splitter', () => {
     expect(refusal(corpusBytes('traces/precompiler-trace.json'))).to.match(
       /^precompiler-trace: .*dartil reach/,
     );
-    expect(refusal('PK\x03\x04....')).to.match(/^no-graph: this is a zip archive/);
-    expect(refusal('{\\rtf1\\ansi\n*** BEGIN CFG\\\n')).to.match(/^no-graph: this is rich text.*plain text$/);
+    expect(refusal(gzipSync(clean))).to.match(/^no-graph: this is gzip data/);
+    for (const bytes of [Buffer.from(clean, 'utf16le'), Buffer.from(clean, 'utf16le').swap16()])
+      expect(refusal(bytes)).to.match(/^no-graph: this looks like UTF-16 without a byte-order mark/);
+    expect(refusal('PK\x03\x04....')).to.match(/^no-graph: no graph found/);
     expect(refusal('')).to.match(/^no-graph: the input is empty/);
   });
 

@@ -2,7 +2,7 @@
 // and the rest of the first follows it. But the two threads may also take turns, so that the intruder ends in the
 // first one's text. Neither outcome may look like a faulty graph.
 
-import type { Line } from '../split/line-buffer.js';
+import type { Line } from './line-buffer.js';
 import { blockIdOf, kindOfLine, positionOf } from './line-kinds.js';
 import { plainLine } from './repair.js';
 import { TextDraft } from './text-draft.js';
@@ -54,7 +54,7 @@ function isCoherent(lines: readonly string[]): boolean {
 }
 
 /** The first line that is not IL or whose position leaps, or -1. */
-function findJolt(lines: readonly string[]): number {
+function findBreak(lines: readonly string[]): number {
   let last: number | undefined;
   let hasBegun = false;
   return lines.findIndex((line) => {
@@ -74,7 +74,7 @@ function restContinuesBroken({ broken, lineStart, lineEnd = '' }: Interleaving, 
   const after = plainTexts(rest.buffer.lines);
   const hasPosition = (line: string): boolean => positionOf(line) !== undefined;
   const seam = [before.findLast(hasPosition) ?? '', mended, after.find(hasPosition) ?? ''];
-  return kindOfLine(mended) !== 'other' && findJolt(seam) < 0 && isCoherent([...before, mended, ...after]);
+  return kindOfLine(mended) !== 'other' && findBreak(seam) < 0 && isCoherent([...before, mended, ...after]);
 }
 
 /** The graph up to the last line that is surely its own. */
@@ -83,8 +83,8 @@ function soundPartOf(draft: TextDraft): TextDraft {
   const texts = plainTexts(lines);
   let size = 0;
   const pastFirstWrite = lines.findIndex(({ text }) => (size += text.length + 1) > WRITE_SIZE);
-  const signs = [findRepeat(texts), findJolt(texts), pastFirstWrite, texts.length - 1];
-  // The other's text may have begun a little earlier with no sign, so the whole block goes.
+  const signs = [findRepeat(texts), findBreak(texts), pastFirstWrite, texts.length - 1];
+  // The other thread's text may have begun a little earlier without showing, so the whole block is dropped.
   const firstSign = Math.min(...signs.filter((index) => index >= 0));
   const end = Math.max(
     texts.findLastIndex((text, index) => index < firstSign && kindOfLine(text) === 'block'),

@@ -11,7 +11,7 @@ export type LineKind =
   | 'block'
   /** An instruction, or a line of disassembly. */
   | 'instruction'
-  /** What belongs to a graph that is open and starts none: a `}`, an elision. */
+  /** A line that can continue a graph but cannot start one, such as `}` or `...`. */
   | 'filler'
   | 'blank'
   | 'fence'
@@ -21,8 +21,6 @@ const BLOCK = /^(?:\d+:\s*)?B(\d+)\[/;
 const MACHINE_CODE = /^0x[\da-f]+\s+[\da-f]{2,}\s+\S|^;; B\d+$/;
 const ELISION = /^(?:\d+:)?\s*(?:[[(<]\s*)?(?:\.{3}|…|⋮|snip\b)/;
 const FENCE = /^(?:```|~~~|\{(?:code|noformat)\b|<\/?(?:pre|code|details)\b)/;
-const PASS =
-  /^(?:(?:After|Before) [A-Z]\w*(?: \(round \d+\)| of \S.*)?|Unoptimized Compilation|Intrinsic graph \w+|Callee graph for .*|(?:[A-Z]+[a-z_]+){2,8}|CSE|LICM|DSE|DCE)$/;
 
 /** `plain` is a line without its log prefix, escapes and indentation. */
 export function kindOfLine(plain: string): LineKind {
@@ -47,11 +45,6 @@ export function blockIdOf(blockLine: string): number {
 export function positionOf(plain: string): number | undefined {
   const digits = /^(\d+):/.exec(plain)?.[1];
   return digits === undefined ? undefined : Number(digits);
-}
-
-/** Whether the line above an unframed graph is its pass, and not prose or the program's output. */
-export function looksLikePass(plain: string): boolean {
-  return PASS.test(plain);
 }
 
 export function splitCodeStart(plain: string): Omit<Heading, 'pass'> {

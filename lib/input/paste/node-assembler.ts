@@ -1,6 +1,7 @@
+/* A node is a graph in a bracketed format: an S-expression or a JSON object. */
 import { BracketScanner, type NodeFormat, NOT_CLOSED } from '../split/brackets.js';
 import { decodeUtf8, encodeUtf8 } from '../../common/bytes.js';
-import { advance, type Line, LineBuffer } from '../split/line-buffer.js';
+import { advance, type Line, LineBuffer } from './line-buffer.js';
 import type { LineKind } from './line-kinds.js';
 import { jsonHeading, sexpHeading } from '../split/node-heading.js';
 import type { Heading } from '../piece.js';

@@ -1,10 +1,11 @@
 import { isHeaderStub, NAME_MARK, splitNameLine } from '../../formats/vm-text/lines.js';
 import { type Interleaving, untangle } from './interleaving.js';
-import type { Line, LineBuffer } from '../split/line-buffer.js';
-import { blockIdOf, type LineKind, looksLikePass, positionOf, splitCodeStart } from './line-kinds.js';
+import type { Line, LineBuffer } from './line-buffer.js';
+import { blockIdOf, type LineKind, positionOf, splitCodeStart } from './line-kinds.js';
 import type { PieceSink } from '../piece.js';
 import { plainLine } from './repair.js';
 import { TextDraft } from './text-draft.js';
+import { looksLikePass } from '../../vm/passes.js';
 
 /** Where an assembler puts what it has put together. */
 export interface AssemblerOutput extends PieceSink {
@@ -13,12 +14,12 @@ export interface AssemblerOutput extends PieceSink {
   doubtful(emit: () => void): void;
 }
 
-/** Gathers one writer's lines into text graphs: framed, unframed, fragments, and graphs that others broke. */
+/** Gathers one writer's lines into text graphs. A graph is framed if it stands between the VM's BEGIN and END lines. */
 export class TextAssembler {
   #draft: TextDraft | undefined;
   /** The last line seen outside a graph, which may turn out to be the pass of the next. */
   #above: Line | undefined;
-  /** The current graph is the intruder or the rest of this. */
+  /** Set while the current graph is one that broke into another, or the remainder of that other. */
   #interleaving: Interleaving | undefined;
   #isFenced = false;
 

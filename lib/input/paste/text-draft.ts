@@ -1,4 +1,4 @@
-import { type Line, LineBuffer } from '../split/line-buffer.js';
+import { type Line, LineBuffer } from './line-buffer.js';
 import { blockIdOf, type LineKind } from './line-kinds.js';
 import type { Heading } from '../piece.js';
 
@@ -44,7 +44,7 @@ export class TextDraft {
     return this.undecided.splice(0);
   }
 
-  /** Marks a place where lines were lost, as a person would. */
+  /** Marks a place where lines were lost with an ellipsis, which the reader reports as missing text. */
   addGap(line: number): void {
     this.buffer.add({ text: '...', line, column: 1 });
   }

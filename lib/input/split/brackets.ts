@@ -67,7 +67,7 @@ export class BracketScanner {
     const pairs = input.of(bytes);
     let depth = this.#depth;
     for (let at = this.#inString ? this.#endOfString(bytes, from, to) + 1 : from; at < to; at++) {
-      // Brackets come in no order that a processor can foresee, so deep inside they are added up without a branch.
+      // A branch on each bracket would be mispredicted often, so inside the root the depth is summed from a table.
       for (; depth > 1 && at + 2 < to; at += 2) {
         const sum = ofPair[pairs.getUint16(at, true)]!;
         if (sum === NOTABLE || depth + sum <= 1) break;

@@ -90,7 +90,7 @@ function standsAt(body: Body, bytes: Uint8Array, at: number): boolean {
 export class CleanGraphFinder {
   readonly #passes = new LineCache((plain) => plain);
   readonly #names = new LineCache((plain) => splitNameLine(plain.slice(NAME_MARK.length)));
-  /** Most passes leave it as it was, and to compare it is quicker than to count its lines. */
+  /** Most passes leave a graph's text as it was, and comparing it is quicker than counting its lines again. */
   #lastBody: Body | undefined = undefined;
 
   /** Looks at the line that starts at `start`. `bytes` holds whole lines only. */

@@ -1,9 +1,10 @@
+/* The entry to lib/input. Clean graphs are cut out as bytes, and every other line goes to the paste reader. */
 import type { RuleId } from '../../diagnostics/rules.js';
 import { describeSize, LIMITS } from '../../diagnostics/limits.js';
 import { CleanGraphFinder, mayStartCleanGraph } from './clean-graphs.js';
 import { concatBytes, decodeUtf8, NO_BYTES, Transcoder, viewOf } from '../../common/bytes.js';
 import { identifyOtherFile, SNIFF_SIZE } from './other-files.js';
-import { PasteReader } from '../paste/lines.js';
+import { PasteReader } from '../paste/paste-reader.js';
 import type { PieceSink } from '../piece.js';
 
 const LF = 0x0a;

@@ -5,9 +5,6 @@ import type { PieceText } from '../../input/piece.js';
 const LF = 0x0a;
 const CR = 0x0d;
 
-/** Such a line is read as a pass and as nothing else, and no repair can take it for evidence. */
-export const PLAIN_PASS = /^(?:After|Before) \w+(?: \(round \d+\))?$/;
-
 /** A graph, and the one part of its heading that bears on how it is judged. */
 export interface Task extends PieceText {
   readonly pass: string | undefined;

@@ -4,7 +4,8 @@ import type { FlowGraph, ReadResult } from '../../il/graph.js';
 import type { RawPiece } from '../../input/piece.js';
 import { peekAtPiece, readPiece } from '../../dump/read.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
-import { haveSameBody, PLAIN_PASS, type Task } from './body.js';
+import { haveSameBody, type Task } from './body.js';
+import { PLAIN_PASS } from '../../vm/passes.js';
 
 interface Findings {
   /** Absent when no graph could be built. */

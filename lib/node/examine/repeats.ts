@@ -3,10 +3,11 @@
  * pass still has a say: the reader takes facts and excuses from its name, and diagnostics carry it and their lines.
  */
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { bearingOfPass, type PassBearing } from '../../vm/facts.js';
+import { stageBoundsOf, type StageBounds } from '../../vm/facts.js';
 import type { RawPiece } from '../../input/piece.js';
-import { haveSameBody, PLAIN_PASS } from './body.js';
+import { haveSameBody } from './body.js';
 import { isClean, type Outcome } from './examination.js';
+import { PLAIN_PASS } from '../../vm/passes.js';
 
 const MOST_PASSES = 1000;
 
@@ -23,7 +24,7 @@ function isMovable({ severity, notes }: Diagnostic): boolean {
 
 /** Finds the graphs that repeat the one before. It remembers one text, so its memory is flat. */
 export class Repeats {
-  readonly #bearings = new Map<string | undefined, PassBearing>();
+  readonly #bearings = new Map<string | undefined, StageBounds>();
   /** The first graph that had the latest text. */
   #first: RawPiece | undefined = undefined;
   /** The graphs with that text, by the bearing of their pass on the facts. */
@@ -41,7 +42,7 @@ export class Repeats {
       this.#first = piece;
       this.#originals = [];
     }
-    return (this.#originals[bearing.onFacts] ??= { piece, outcome: undefined });
+    return (this.#originals[bearing.least] ??= { piece, outcome: undefined });
   }
 
   /** What examining `piece` would give, if its original's outcome tells. */
@@ -51,7 +52,7 @@ export class Repeats {
     // An undefined value always has a diagnostic, so here no excuse was needed.
     if (isClean(outcome)) return outcome;
     if (!readerDiagnostics.every(isMovable) || !diagnostics.every(isMovable)) return undefined;
-    if (this.#bearings.get(piece.pass)!.onExcuses !== this.#bearings.get(first.pass)!.onExcuses)
+    if (this.#bearings.get(piece.pass)!.greatest !== this.#bearings.get(first.pass)!.greatest)
       return undefined;
     const { file, pass } = piece;
     const move = (each: Diagnostic): Diagnostic => ({
@@ -65,6 +66,6 @@ export class Repeats {
 
   #learn(pass = ''): void {
     if (this.#bearings.size < MOST_PASSES && PLAIN_PASS.test(pass))
-      this.#bearings.set(pass, bearingOfPass(pass));
+      this.#bearings.set(pass, stageBoundsOf(pass));
   }
 }

@@ -4,12 +4,12 @@ import { basename } from 'node:path';
 import { normalizeGraph } from '../../compare/normalize.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../il/graph.js';
-import type { FunctionMatcher } from '../../vm/function-name.js';
 import { compareWithGolden, type GoldenComparison, isUpToDate, writeGolden } from '../../testing/golden.js';
 import type { TestResult, TestRun } from '../../testing/test-run.js';
 import { besideDirective } from './planner.js';
 import { writeFileAtomically } from '../output.js';
 import { type InputOptions, streamGraphs } from '../read-inputs.js';
+import type { FunctionMatcher } from '../../vm/function-matcher.js';
 
 interface GoldenRequest {
   readonly path: string;

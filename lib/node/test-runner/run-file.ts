@@ -1,12 +1,7 @@
 /* Runs the tests of one file. It is read, or compiled, once for each pass that they ask for. */
 import { groupBy } from '../../common/maps.js';
 import type { Diagnostic, Finding } from '../../diagnostics/diagnostic.js';
-import {
-  type FunctionMatcher,
-  functionMatcher,
-  literalPartOf,
-  shortFunctionName,
-} from '../../vm/function-name.js';
+import { shortFunctionName } from '../../vm/function-name.js';
 import { nearNames } from '../../common/suggest.js';
 import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
@@ -18,6 +13,7 @@ import { isDartFile } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
 import { compareOrUpdate, compareWithFile } from './comparisons.js';
 import { inputOf } from './planner.js';
+import { type FunctionMatcher, functionMatcher, literalPartOf } from '../../vm/function-matcher.js';
 
 /** Which functions' tests to run, how to compile `.dart` files, and whether to rewrite goldens. */
 export interface TestOptions extends Pick<CompileOptions, 'function' | 'pass' | 'sdk' | 'jit' | 'vmFlags'> {

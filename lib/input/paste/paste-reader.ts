@@ -1,8 +1,9 @@
-// The careful half of the splitter: it looks at each line, takes log prefixes off, and keeps writers apart.
+// Takes the lines that the splitter does not recognize as a clean graph. It removes log prefixes, and keeps apart the
+// lines of different writers: the processes or threads that share one log.
 
 import type { RuleId } from '../../diagnostics/rules.js';
 import { BEGIN_LINE } from '../../formats/vm-text/lines.js';
-import { advance, type Line } from '../split/line-buffer.js';
+import { advance, type Line } from './line-buffer.js';
 import { kindOfLine } from './line-kinds.js';
 import { NodeAssembler } from './node-assembler.js';
 import type { PieceSink, RawPiece } from '../piece.js';
@@ -106,7 +107,7 @@ export class PasteReader implements AssemblerOutput {
     this.#writerNamed('').nodes.expectsSexp = isSurelyDump;
   }
 
-  /** Whether a graph that starts on the next line can be taken past this reader, with nothing left to resume. */
+  /** Whether a graph that starts on the next line may bypass this reader, because no graph is left open. */
   get isBetweenGraphs(): boolean {
     return this.#active?.text.isInsideFrame !== true;
   }
@@ -142,7 +143,7 @@ export class PasteReader implements AssemblerOutput {
     for (const writer of this.#writers.values()) writer.close();
   }
 
-  /** Makes way for a graph that is taken past this reader. */
+  /** Ends what is pending, because the splitter has cut out a clean graph by itself. */
   skip(format: RawPiece['format']): void {
     this.close();
     this.#hasPiece = true;

@@ -1,7 +1,8 @@
+/* Collects the lines of a pasted graph, and remembers where each stood so that diagnostics can point at it. */
 import { describeSize, LIMITS } from '../../diagnostics/limits.js';
 import type { Place } from '../../diagnostics/source.js';
 import type { Heading, InputFormat, PieceSink } from '../piece.js';
-import { repairGraphText, repairNodeText } from '../paste/repair.js';
+import { repairGraphText, repairNodeText } from './repair.js';
 
 /** What is left of a line once its prefix is gone, and where that stands in the file. */
 export interface Line extends Place {
