@@ -1,18 +1,23 @@
 /*
- * Replaces the compiled command line and its worker with one bundle each. Node takes several times as long to load
+ * Makes one bundle of the command line, and one of its worker. Node takes several times as long to load
  * their modules one by one as dartil takes to check a small graph. The library stays as tsc wrote it.
  */
 import { appendFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { licencesOf } from './licences.js';
 
-for (const entry of ['cli/main', 'lib/node/examine/worker']) {
-  const outfile = `dist/${entry}.js`;
+const BUNDLES = [
+  { entry: 'cli/main.ts', outfile: 'dist/cli/main.js', format: 'esm' },
+  // V8 optimizes calls within CommonJS better, since it need not allow for a top-level function being reassigned.
+  { entry: 'lib/node/parallel/worker.ts', outfile: 'dist/lib/node/parallel/worker.cjs', format: 'cjs' },
+] as const;
+
+for (const { entry, outfile, format } of BUNDLES) {
   const { metafile } = await build({
-    entryPoints: [`${entry}.ts`],
+    entryPoints: [entry],
     outfile,
     bundle: true,
-    format: 'esm',
+    format,
     platform: 'node',
     // tinypool starts its threads from files that it looks for beside its own.
     external: ['tinypool'],

@@ -1,7 +1,6 @@
 import { escapeLine } from '../../lib/diagnostics/render.js';
-import { ROUND_TRIP } from '../../lib/node/examine/roundtrip.js';
 import { defineCommand, INPUTS } from '../command.js';
-import { examineInputs, JOBS_OPTION } from '../examine.js';
+import { runOnInputs, JOBS_OPTION } from '../run-task.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { counted } from '../../lib/common/counted.js';
 
@@ -29,8 +28,8 @@ export default defineCommand({
       unknownOps: Object.fromEntries(unknownOps),
       diagnostics: session.diagnostics,
     });
-    await examineInputs(session, reader, ROUND_TRIP, jobs, (_, outcome) => {
-      const { verdict, diagnostics, isDifferent, unknownOpcodes = [] } = outcome;
+    await runOnInputs(session, reader, 'roundtrip', jobs, (_, report) => {
+      const { verdict, diagnostics, isDifferent, unknownOpcodes = [] } = report;
       counts[verdict ?? 'unreadable']++;
       if (verdict === undefined) return;
       counts.graphs++;

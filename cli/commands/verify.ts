@@ -1,12 +1,11 @@
 import type { Diagnostic } from '../../lib/diagnostics/diagnostic.js';
-import { VERIFICATION } from '../../lib/node/examine/examination.js';
 import { githubAnnotation, writeSarif } from '../../lib/diagnostics/ci-formats.js';
 import { FirstAppearances } from '../../lib/verify/first-appearance.js';
 import { RULES } from '../../lib/diagnostics/rules.js';
 import type { Verdict } from '../../lib/verify/verify.js';
 import { packageVersion } from '../../lib/node/package-files.js';
 import { defineCommand, INPUTS, UsageError } from '../command.js';
-import { examineInputs, JOBS_OPTION } from '../examine.js';
+import { runOnInputs, JOBS_OPTION } from '../run-task.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 import { counted } from '../../lib/common/counted.js';
@@ -68,7 +67,7 @@ export default defineCommand({
     if (format === 'sarif' && output !== undefined) session.reportFiles.push(output);
     const held = showAs(format, session);
     const appearances = new FirstAppearances();
-    await examineInputs(session, reader, VERIFICATION, jobs, (piece, { verdict, diagnostics }) => {
+    await runOnInputs(session, reader, 'verify', jobs, (piece, { verdict, diagnostics }) => {
       if (verdict === undefined) return;
       totals.graphs++;
       totals[verdict]++;

@@ -1,4 +1,3 @@
-import { intArray } from '../common/int-arrays.js';
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -9,17 +8,17 @@ import { type BlockOrder, computeOrder, type Indexed, NONE, type SearchOrder } f
  * start at one of the order's other roots. So the tree of a fragment may be a forest.
  */
 export class Dominators<Node extends Indexed> {
-  readonly #parents: Int32Array;
+  readonly #parents: number[];
   /** Each subtree is one interval of a preorder of the tree, which makes a query two comparisons. */
-  readonly #starts: Int32Array;
-  readonly #sizes: Int32Array;
+  readonly #starts: number[];
+  readonly #sizes: number[];
   #children: Node[][] | undefined = undefined;
 
   constructor(readonly order: SearchOrder<Node>) {
     const parents = immediateDominators(order);
     const count = parents.length;
-    const starts = intArray(count);
-    const sizes = intArray(count, 1);
+    const starts = Array<number>(count).fill(0);
+    const sizes = Array<number>(count).fill(1);
     // A dominator has a lower number than what it dominates. The first loop finds each subtree's size and its offset in
     // its parent's interval, and the second makes the offsets absolute.
     let rootsSize = 0;
@@ -86,15 +85,15 @@ export function computeDominators(graph: FlowGraph, order: BlockOrder = computeO
  * compression: O(E log V) on every shape, where the iterative algorithm and Semi-NCA can be quadratic.
  * NONE serves as a virtual root above the real ones, and is conveniently below every number.
  */
-function immediateDominators<Node extends Indexed>(order: SearchOrder<Node>): Int32Array {
+function immediateDominators<Node extends Indexed>(order: SearchOrder<Node>): number[] {
   const { parents, firstEdges, nextEdges, edgeSources, reachableCount } = order;
   const count = parents.length;
-  const dominators = intArray(count);
-  const semi = intArray(count);
-  const labels = intArray(count);
-  const ancestors = intArray(count);
-  const firstInBucket = intArray(count, NONE);
-  const nextInBucket = intArray(count);
+  const dominators = Array<number>(count).fill(0);
+  const semi = Array<number>(count).fill(0);
+  const labels = Array<number>(count).fill(0);
+  const ancestors = Array<number>(count).fill(0);
+  const firstInBucket = Array<number>(count).fill(NONE);
+  const nextInBucket = Array<number>(count).fill(0);
   const path: number[] = [];
   for (let block = 0; block < count; block++) {
     semi[block] = labels[block] = block;

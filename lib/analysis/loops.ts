@@ -141,7 +141,7 @@ interface Edges {
   /** The other edges, under the nearest common ancestor of their ends. */
   readonly heldBack: Map<number, [from: number, to: number][]>;
   /** For each block, the highest such ancestor among the edges into it. */
-  readonly highestEntry: Int32Array;
+  readonly highestEntry: number[];
 }
 
 function classifyEdges(order: BlockOrder): Edges {

@@ -1,4 +1,3 @@
-import { intArray } from '../common/int-arrays.js';
 import { type Block, successorsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 
@@ -33,20 +32,20 @@ export class SearchOrder<Node extends Indexed> {
   /** How many nodes the entry reaches. They have the lowest numbers. */
   readonly reachableCount: number;
   /** The parent in the search tree, or NONE for a root. */
-  readonly parents: Int32Array;
+  readonly parents: number[];
   /** A node's descendants have the numbers after its own, up to this one. */
-  readonly lastDescendants: Int32Array;
+  readonly lastDescendants: number[];
   /** The edges into a node, as a linked list: `firstEdges[node]`, then `nextEdges[edge]`, until NONE. */
-  readonly firstEdges: Int32Array;
+  readonly firstEdges: number[];
   readonly nextEdges: number[] = [];
   readonly edgeSources: number[] = [];
-  readonly #numbers: Int32Array;
+  readonly #numbers: number[];
 
   constructor({ nodes, entry, successors, isSource }: GraphShape<Node>) {
-    this.parents = intArray(nodes.length);
-    this.lastDescendants = intArray(nodes.length);
-    this.firstEdges = intArray(nodes.length, NONE);
-    this.#numbers = intArray(nodes.length, NONE);
+    this.parents = Array<number>(nodes.length).fill(0);
+    this.lastDescendants = Array<number>(nodes.length).fill(0);
+    this.firstEdges = Array<number>(nodes.length).fill(NONE);
+    this.#numbers = Array<number>(nodes.length).fill(NONE);
     if (entry.index >= 0) this.#search(entry, successors);
     this.reachableCount = this.preorder.length;
     if (this.reachableCount === nodes.length) return;

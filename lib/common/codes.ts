@@ -1,14 +1,16 @@
+import { NO_BYTES } from './bytes.js';
+
 const encoder = new TextEncoder();
 
 /** Stands for `ÿ` and for every character after it. */
-export const WIDE_CODE = 0xff;
+const WIDE_CODE = 0xff;
 const KEPT_SIZE = 1024 * 1024;
 /** Zeros that follow the text, so that a loop may look a little ahead without testing for the end. */
 const PADDING = 4;
 
 /** A text's characters as bytes, at the same offsets. A loop over these is four times as fast as `charCodeAt`. */
 export class CodeBuffer {
-  #kept = new Uint8Array(0);
+  #kept = NO_BYTES;
 
   /** The result is longer than the text, and holds until the next call. */
   of(text: string): Uint8Array {

@@ -1,12 +1,12 @@
 const MOST_TEXTS = 2048;
 const LONGEST_TEXT = 500;
 
-/** A copy to keep, because a slice would keep alive the whole text that it is from. */
+/** A copy of a text that is to be kept. In V8, a slice keeps alive the whole text that it was cut from. */
 export function detached(text: string): string {
   return ` ${text}`.slice(1);
 }
 
-/** Remembers what a short text parsed to. A dump repeats a few types and ranges millions of times. */
+/** Remembers what short texts parsed to, in flat memory. A dump has a few dozen pass names, but one on every graph. */
 export function memoize<Result>(parse: (text: string) => Result): (text: string) => Result {
   const known = new Map<string, Result>();
   return (text) => {

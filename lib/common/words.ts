@@ -1,3 +1,6 @@
+/* Reads bytes four at a time, for the innermost loops of the splitter and of the line cache. */
+import { NO_BYTES } from './bytes.js';
+
 /** A loop over bytes is quicker when it takes this many at a time. */
 export const WORD = 4;
 
@@ -7,7 +10,7 @@ export function wordsOf(bytes: Uint8Array): DataView {
 
 /** `wordsOf`, for a caller that is given the same bytes many times over. */
 export class WordView {
-  #bytes: Uint8Array = new Uint8Array(0);
+  #bytes: Uint8Array = NO_BYTES;
   #words = wordsOf(this.#bytes);
 
   of(bytes: Uint8Array): DataView {

@@ -7,7 +7,6 @@ import type { FlowGraph } from '../il/graph.js';
 import { Environment, Instruction, Use } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { Value } from '../il/value.js';
-import { areSameBlocks } from './same-blocks.js';
 
 /** A field in which two graphs are not identical. */
 export interface Difference {
@@ -27,15 +26,19 @@ export function firstDifference(a: FlowGraph, b: FlowGraph): Difference | undefi
   return found && { path: found.path.replace(/^\./, ''), a: brief(found.a), b: brief(found.b) };
 }
 
-/** Its path grows on the way out, so equal graphs cost no strings. */
+/** A difference that was found. Each caller puts its own step before the path, so equal graphs build no strings. */
 interface Mismatch {
   path: string;
   readonly a: unknown;
   readonly b: unknown;
 }
 
-type Outcome = Mismatch | undefined;
+type Fields = Record<string, unknown>;
 
+/** When several fields of an instruction or a block differ, the first of these is reported, and then any other. */
+const FIELD_ORDER = 'deoptId environment comparison result inputs successors attributes'.split(' ');
+
+// Each of these is derived from other fields, is a place in the source, or is compared by other means.
 const GRAPH_SKIPS = new Set(['source', 'blocks']);
 const BLOCK_SKIPS = new Set(['offset', 'index', 'predecessors']);
 const INSTRUCTION_SKIPS = new Set(['offset', 'index', 'block', 'opcode']);
@@ -53,32 +56,37 @@ function under(step: string, found: Mismatch): Mismatch {
   return found;
 }
 
-function compareBlockLists(a: readonly Block[], b: readonly Block[]): Outcome {
+function compareBlockLists(a: readonly Block[], b: readonly Block[]): Mismatch | undefined {
   for (let index = 0; index < Math.max(a.length, b.length); index++) {
     const first = a[index];
     const second = b[index];
     if (first === undefined || first.id !== second?.id) return mismatch(first, second, `blocks[${index}]`);
-    if (areSameBlocks(first, second, isSame)) continue;
-    const found = compareFields(first, second, BLOCK_SKIPS);
+    const found = compareNodes(first, second, BLOCK_SKIPS);
     if (found !== undefined) return under(first.name, found);
   }
   return undefined;
 }
 
-function compareFields(a: object, b: object, skips: ReadonlySet<string>): Outcome {
-  const first = a as Record<string, unknown>;
-  const second = b as Record<string, unknown>;
-  // How many more fields the second has. Counting them is quicker than looking for each in the first.
-  let surplus = 0;
+function compareNodes(a: object, b: object, skips: ReadonlySet<string>): Mismatch | undefined {
+  const found = compareFields(a, b, skips);
+  if (found === undefined) return undefined;
+  for (const field of FIELD_ORDER) {
+    const earlier = compare((a as Fields)[field], (b as Fields)[field]);
+    if (earlier !== undefined) return under(`.${field}`, earlier);
+  }
+  return found;
+}
+
+function compareFields(a: object, b: object, skips: ReadonlySet<string>): Mismatch | undefined {
+  const first = a as Fields;
+  const second = b as Fields;
   for (const field in first) {
-    const part = first[field];
-    if (part !== undefined) surplus--;
-    if (Object.is(part, second[field]) || (skips.size > 0 && skips.has(field))) continue;
-    const found = compare(part, second[field]);
+    if (Object.is(first[field], second[field]) || skips.has(field)) continue;
+    const found = compare(first[field], second[field]);
     if (found !== undefined) return under(`.${field}`, found);
   }
-  for (const field in second) if (second[field] !== undefined) surplus++;
-  if (surplus === 0 && skips.size === 0) return undefined;
+  // Two instances of a class have the same fields, but a plain object may lack some.
+  if (a.constructor !== Object) return undefined;
   for (const field in second) {
     if (second[field] !== undefined && !(field in first) && !skips.has(field)) {
       return mismatch(undefined, second[field], `.${field}`);
@@ -87,11 +95,7 @@ function compareFields(a: object, b: object, skips: ReadonlySet<string>): Outcom
   return undefined;
 }
 
-function isSame(a: unknown, b: unknown): boolean {
-  return compare(a, b) === undefined;
-}
-
-function compare(a: unknown, b: unknown): Outcome {
+function compare(a: unknown, b: unknown): Mismatch | undefined {
   if (Object.is(a, b)) return undefined;
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return mismatch(a, b);
   if (Array.isArray(a) && Array.isArray(b)) return compareArrays(a, b);
@@ -103,7 +107,7 @@ function compare(a: unknown, b: unknown): Outcome {
   if (a instanceof Use) return compareFields(a, b, OFFSET_SKIPS);
   if (a instanceof Value) return compareFields(a, b, VALUE_SKIPS);
   if (a instanceof Instruction) {
-    return compareOpcodes(a.opcode, (b as Instruction).opcode) ?? compareFields(a, b, INSTRUCTION_SKIPS);
+    return compareOpcodes(a.opcode, (b as Instruction).opcode) ?? compareNodes(a, b, INSTRUCTION_SKIPS);
   }
   // Here a block is only named: the list of blocks holds its contents.
   if (a instanceof Block) return a.id === (b as Block).id ? undefined : mismatch(a, b);
@@ -113,11 +117,11 @@ function compare(a: unknown, b: unknown): Outcome {
   return compareFields(a, b, NO_SKIPS);
 }
 
-function compareOpcodes(a: Opcode, b: Opcode): Outcome {
+function compareOpcodes(a: Opcode, b: Opcode): Mismatch | undefined {
   return a.name === b.name ? undefined : mismatch(a.name, b.name, '.opcode');
 }
 
-function compareArrays(a: readonly unknown[], b: readonly unknown[]): Outcome {
+function compareArrays(a: readonly unknown[], b: readonly unknown[]): Mismatch | undefined {
   for (let index = 0; index < Math.max(a.length, b.length); index++) {
     const found = compare(a[index], b[index]);
     if (found !== undefined) return under(`[${index}]`, found);
@@ -125,7 +129,7 @@ function compareArrays(a: readonly unknown[], b: readonly unknown[]): Outcome {
   return undefined;
 }
 
-function compareEnvironments(a: Environment, b: Environment): Outcome {
+function compareEnvironments(a: Environment, b: Environment): Mismatch | undefined {
   let first: Environment | undefined = a;
   let second: Environment | undefined = b;
   for (let depth = 0; first !== undefined || second !== undefined; depth++) {
@@ -137,7 +141,7 @@ function compareEnvironments(a: Environment, b: Environment): Outcome {
   return undefined;
 }
 
-function compareMaps(a: ReadonlyMap<string, unknown>, b: ReadonlyMap<string, unknown>): Outcome {
+function compareMaps(a: ReadonlyMap<string, unknown>, b: ReadonlyMap<string, unknown>): Mismatch | undefined {
   for (const key of new Set([...a.keys(), ...b.keys()])) {
     const found = compare(a.get(key), b.get(key));
     if (found !== undefined) return under(`[${JSON.stringify(key)}]`, found);
@@ -145,7 +149,7 @@ function compareMaps(a: ReadonlyMap<string, unknown>, b: ReadonlyMap<string, unk
   return undefined;
 }
 
-function compareSets(a: ReadonlySet<unknown>, b: ReadonlySet<unknown>): Outcome {
+function compareSets(a: ReadonlySet<unknown>, b: ReadonlySet<unknown>): Mismatch | undefined {
   return a.size === b.size && [...a].every((member) => b.has(member)) ? undefined : mismatch(a, b);
 }
 

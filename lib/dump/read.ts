@@ -2,10 +2,10 @@
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { readSexp } from '../formats/sexp/read.js';
 import { readVmJson } from '../formats/vm-json/read.js';
-import { peekAtVmText, readVmText } from '../formats/vm-text/read.js';
+import { readVmText } from '../formats/vm-text/read.js';
 import type { FlowGraph, ReadResult } from '../il/graph.js';
 import { encodeUtf8 } from '../common/bytes.js';
-import { type Piece, type PieceText, type RawPiece, sourceOfPiece } from '../input/piece.js';
+import { type Piece, type RawPiece, sourceOfPiece } from '../input/piece.js';
 import { type InputListener, PieceReader } from './piece-reader.js';
 import { Selection, type SelectionOptions } from './selection.js';
 
@@ -20,11 +20,6 @@ const READERS = { text: readVmText, json: readVmJson, sexp: readSexp };
 /** Parses one piece with the reader of its format. */
 export function readPiece(piece: RawPiece): ReadResult {
   return READERS[piece.format](sourceOfPiece(piece));
-}
-
-/** `readPiece`, a little faster, for a caller that changes no instruction. */
-export function peekAtPiece(piece: PieceText): ReadResult {
-  return (piece.format === 'text' ? peekAtVmText : READERS[piece.format])(sourceOfPiece(piece));
 }
 
 /** Finds the selected graphs of a dump, a paste or a log, and parses none of them. */

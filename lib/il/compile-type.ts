@@ -1,4 +1,3 @@
-import { memoize } from '../common/memoize.js';
 import type { DartValue, WithUnknownKeys } from './dart-value.js';
 import { withoutPrivateKeys } from './private-keys.js';
 
@@ -29,7 +28,7 @@ export interface PrintedType {
 export type CompileType = StructuredType | PrintedType;
 
 /** Reads the text between `T{` and `}`. Any text is a type, and `printedTypeText` gives it back. */
-export const parsePrintedType = memoize((text): PrintedType => {
+export function parsePrintedType(text: string): PrintedType {
   const relation = text.startsWith('<:') ? '<:' : text.startsWith('==') ? '==' : '';
   let name = text.slice(relation.length);
   const canBeSentinel = name.endsWith('~');
@@ -37,7 +36,7 @@ export const parsePrintedType = memoize((text): PrintedType => {
   const nullable = name.endsWith('?');
   if (nullable) name = name.slice(0, -1);
   return { kind: 'printed', nullable, canBeSentinel, relation, name };
-});
+}
 
 export function printedTypeText(type: PrintedType): string {
   return type.relation + type.name + (type.nullable ? '?' : '') + (type.canBeSentinel ? '~' : '');

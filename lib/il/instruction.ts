@@ -57,7 +57,7 @@ export class Instruction extends Node {
   readonly opcode: Opcode;
   result: Value | undefined = undefined;
   /** In the VM's operand order. A Branch and its comparison share one array. */
-  readonly inputs: Use[] = PLACEHOLDER;
+  readonly inputs: Use[];
   /** A Branch's are the true block, then the false one. An IndirectGoto has none when they are not known. */
   successors: readonly Block[] = NO_SUCCESSORS;
   attributes: Attributes = {};
@@ -82,8 +82,6 @@ export class Instruction extends Node {
   }
 }
 
-/** Gives `inputs` its place among the fields, whose order is that in which differences are found. */
-const PLACEHOLDER: Use[] = [];
 const NO_SUCCESSORS: readonly Block[] = Object.freeze([]);
 
 /** The type recorded at a use, with an inherited one taken from the definition. */

@@ -23,10 +23,12 @@ export interface RawPiece extends Heading {
   readonly line: number;
   /** Bytes that nobody has decoded yet, or the text that was recovered from a paste. See `sourceOfPiece`. */
   readonly content: Uint8Array | Source;
+  /** Two graphs of VM text in one input that have the same number here differ at most in their pass lines. */
+  readonly bodyId?: number | undefined;
 }
 
 /** All of a piece that its reader needs. */
-export type PieceText = Pick<RawPiece, 'format' | 'file' | 'line' | 'content'>;
+type PieceText = Pick<RawPiece, 'format' | 'file' | 'line' | 'content'>;
 
 /** What a compilation is for: a function's own code, a copy that is being inlined, or its intrinsic entry. */
 export type CompilationRole = 'main' | 'inlinee' | 'intrinsic';

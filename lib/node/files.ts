@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { fdir } from 'fdir';
 import { describeSize } from '../diagnostics/limits.js';
-import { concatBytes, decodeFile } from '../common/bytes.js';
+import { concatBytes, decodeFile, NO_BYTES } from '../common/bytes.js';
 import { isGzip, isUnmarkedUtf16, UNMARKED_UTF16 } from '../input/split/other-files.js';
 import { errorCode, FileError, toFileError } from './errors.js';
 import { logInput } from './read-log.js';
@@ -107,7 +107,7 @@ export interface ChunkOptions {
 export async function* readChunks(path: string, options: ChunkOptions = {}): AsyncGenerator<Uint8Array> {
   const source = rawChunks(path);
   try {
-    let head: Uint8Array = new Uint8Array(0);
+    let head: Uint8Array = NO_BYTES;
     while (head.length < 2) {
       const next = await source.next();
       if (next.done === true) break;

@@ -1,4 +1,3 @@
-import { TextBuilder } from '../common/text-builder.js';
 import type { Entry, SAtom, SExp } from './tree.js';
 import { escapeCharacter } from './words.js';
 
@@ -29,64 +28,17 @@ function atomText(atom: SAtom, escapes: Escapes): string {
   return atom.kind === 'double' ? doubleText(atom.value) : String(atom.value);
 }
 
-const SPACE = 0x20;
-const QUOTE = 0x22;
-const OPEN_LIST = 0x28;
-const CLOSE_LIST = 0x29;
-const COMMA = 0x2c;
-const OPEN_MAP = 0x7b;
-const CLOSE_MAP = 0x7d;
-
-export function addFlat(out: TextBuilder, node: SExp, escapes: Escapes): void {
-  if (node.kind === 'symbol') out.add(node.value);
-  else if (node.kind === 'integer') out.addInteger(node.value);
-  else if (node.kind === 'string') {
-    out.addCode(QUOTE);
-    out.add(escaped(node.value, escapes));
-    out.addCode(QUOTE);
-  } else if (node.kind !== 'list') out.add(atomText(node, escapes));
-  else {
-    const { elements, entries } = node;
-    out.addCode(OPEN_LIST);
-    for (let at = 0; at < elements.length; at++) {
-      if (at > 0) out.addCode(SPACE);
-      addFlat(out, elements[at]!, escapes);
-    }
-    if (entries.length > 0) {
-      out.addCode(SPACE);
-      addFlatMap(out, entries, escapes);
-    }
-    out.addCode(CLOSE_LIST);
-  }
-}
-
-export function addFlatMap(out: TextBuilder, entries: readonly Entry[], escapes: Escapes): void {
-  out.addCode(OPEN_MAP);
-  for (const { key, value } of entries) {
-    out.addCode(SPACE);
-    out.add(key);
-    out.addCode(SPACE);
-    addFlat(out, value, escapes);
-    out.addCode(COMMA);
-  }
-  out.addCode(SPACE);
-  out.addCode(CLOSE_MAP);
-}
-
-const builder = new TextBuilder();
-
-/** The text that `print` adds. Calls must not nest, since they share one builder. */
-export function printed(print: (out: TextBuilder) => void): string {
-  builder.clear();
-  print(builder);
-  return builder.take();
-}
-
 /** A node on one line: the VM's compact layout. */
 export function flatText(node: SExp, escapes = VM_ESCAPES): string {
-  return node.kind === 'list' ? printed((out) => addFlat(out, node, escapes)) : atomText(node, escapes);
+  if (node.kind !== 'list') return atomText(node, escapes);
+  const { elements, entries } = node;
+  let text = '(';
+  for (let at = 0; at < elements.length; at++) text += (at > 0 ? ' ' : '') + flatText(elements[at]!, escapes);
+  return entries.length > 0 ? `${text} ${flatMapText(entries, escapes)})` : `${text})`;
 }
 
-export function flatMapText(entries: readonly Entry[]): string {
-  return printed((out) => addFlatMap(out, entries, VM_ESCAPES));
+export function flatMapText(entries: readonly Entry[], escapes = VM_ESCAPES): string {
+  let text = '{';
+  for (const { key, value } of entries) text += ` ${key} ${flatText(value, escapes)},`;
+  return `${text} }`;
 }

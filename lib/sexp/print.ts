@@ -1,5 +1,4 @@
-import type { TextBuilder } from '../common/text-builder.js';
-import { addFlat, addFlatMap, flatText, printed, READABLE_ESCAPES } from './flat.js';
+import { flatMapText, flatText, READABLE_ESCAPES } from './flat.js';
 import { prettyText } from './pretty.js';
 import { type SExp, type SList, tagOf } from './tree.js';
 
@@ -12,29 +11,18 @@ export type Layout = (typeof LAYOUTS)[number];
 /** One node's text, with no line break at its end. Keys keep their order. */
 export function printSexp(node: SExp, layout: Layout = 'lines'): string {
   if (layout === 'compact') return flatText(node);
-  return layout === 'pretty' ? prettyText(node) : printed((out) => addLines(out, node, 0));
+  return layout === 'pretty' ? prettyText(node) : linesText(node, 0);
 }
 
 /** The leading atoms and the map head the list, and each further element has a line of its own. */
-function addLines(out: TextBuilder, node: SExp, depth: number): void {
-  if (node.kind !== 'list' || !isSpread(node, depth)) return addFlat(out, node, READABLE_ESCAPES);
+function linesText(node: SExp, depth: number): string {
+  if (node.kind !== 'list' || !isSpread(node, depth)) return flatText(node, READABLE_ESCAPES);
   const { elements, entries } = node;
-  out.add('(');
-  let index = 0;
-  for (; elements[index]!.kind !== 'list'; index++) {
-    if (index > 0) out.add(' ');
-    addFlat(out, elements[index]!, READABLE_ESCAPES);
-  }
-  if (entries.length > 0) {
-    if (index > 0) out.add(' ');
-    addFlatMap(out, entries, READABLE_ESCAPES);
-  }
-  const newLine = `\n${' '.repeat(depth + 1)}`;
-  for (; index < elements.length; index++) {
-    out.add(newLine);
-    addLines(out, elements[index]!, depth + 1);
-  }
-  out.add(')');
+  const firstList = elements.findIndex(({ kind }) => kind === 'list');
+  const head = elements.slice(0, firstList).map((atom) => flatText(atom, READABLE_ESCAPES));
+  if (entries.length > 0) head.push(flatMapText(entries, READABLE_ESCAPES));
+  const lines = elements.slice(firstList).map((element) => linesText(element, depth + 1));
+  return `(${[head.join(' '), ...lines].join(`\n${' '.repeat(depth + 1)}`)})`;
 }
 
 /** The two outer levels are spread, and below them a list that ends with a `(def …)`. */

@@ -217,11 +217,11 @@ class Scanner {
     const list = this.#list;
     if (list === undefined) refuse('this ) closes no list', offset);
     if (list.mapOffset >= 0) refuse('a map is left open: expected } before this )', offset, list.mapOffset);
-    const elements = copyOf(this.#elements, list.firstElement, this.#elementCount);
+    const elements = this.#elements.slice(list.firstElement, this.#elementCount);
     const entries =
       list.firstEntry === this.#entryCount
         ? NO_ENTRIES
-        : copyOf(this.#entries, list.firstEntry, this.#entryCount);
+        : this.#entries.slice(list.firstEntry, this.#entryCount);
     this.#elementCount = list.firstElement;
     this.#entryCount = list.firstEntry;
     this.#list = --this.#depth === 0 ? undefined : this.#lists[this.#depth - 1];
@@ -341,18 +341,4 @@ function smallInteger(codes: Uint8Array, start: number, end: number): number | u
     value = value * 10 + (code - ZERO);
   }
   return firstDigit === start ? value : 0 - value;
-}
-
-/** Most lists are short, and a literal is far cheaper than `slice`. */
-function copyOf<T>(stack: readonly T[], start: number, end: number): T[] {
-  switch (end - start) {
-    case 1:
-      return [stack[start]!];
-    case 2:
-      return [stack[start]!, stack[start + 1]!];
-    case 3:
-      return [stack[start]!, stack[start + 1]!, stack[start + 2]!];
-    default:
-      return stack.slice(start, end);
-  }
 }

@@ -1,4 +1,3 @@
-import { memoize } from '../common/memoize.js';
 import { booleanNode, doubleNode, integerNode, type SAtom, symbolNode } from './tree.js';
 
 const INTEGER = /^-?\d+$/;
@@ -8,18 +7,13 @@ const AT_MOST_19_DIGITS = /^-?0*\d{1,19}$/;
 /** The words that name a double. The VM also writes them as names and keys. */
 export const DOUBLE_WORDS: ReadonlySet<string> = new Set(['NaN', 'Infinity', '-Infinity']);
 
-/** Null if it does not fit. Most long integers are the bounds of a range, and those are few. */
-const int64Of = memoize((digits) => {
-  const value = AT_MOST_19_DIGITS.test(digits) ? BigInt(digits) : undefined;
-  return value !== undefined && BigInt.asIntN(64, value) === value ? integerNode(value).value : null;
-});
-
 /** The atom that a word spells, or why it is a number that cannot be converted. */
 export function atomOfWord(word: string, offset: number): SAtom | string {
   if (word === 'true' || word === 'false') return booleanNode(word === 'true', offset);
   if (INTEGER.test(word)) {
-    const value = int64Of(word);
-    return value === null ? 'this integer does not fit in 64 bits' : integerNode(value, offset);
+    const value = AT_MOST_19_DIGITS.test(word) ? BigInt(word) : undefined;
+    const fits = value !== undefined && BigInt.asIntN(64, value) === value;
+    return fits ? integerNode(value, offset) : 'this integer does not fit in 64 bits';
   }
   if (!DOUBLE.test(word) && !DOUBLE_WORDS.has(word)) return symbolNode(word, offset);
   return /e-?$/.test(word) ? 'this number has no digits in its exponent' : doubleNode(Number(word), offset);

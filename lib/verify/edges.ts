@@ -1,7 +1,6 @@
 /* Each block is defined once, is reachable, and has the predecessors that it says and that its kind allows. */
 import { unlistedJumps } from '../analysis/implicit-edges.js';
 import { counted } from '../common/counted.js';
-import { IdTable } from '../common/id-table.js';
 import { type Block, isJoinKind, terminatorOf } from '../il/block.js';
 import { kindPhrase } from './blocks.js';
 import type { TrustedFlow } from './flow.js';
@@ -25,13 +24,13 @@ export function checkEdges(flow: TrustedFlow, reporter: Reporter): void {
 /** Reports each block whose id was already taken, and returns those blocks. */
 function checkUniqueIds(flow: TrustedFlow, reporter: Reporter): Set<Block> | undefined {
   let duplicates: Set<Block> | undefined;
-  const byId = new IdTable<Block>();
+  const byId = new Map<number, Block>();
   for (const block of flow.graph.blocks) {
     // The id of a block with no header is made up.
     if (block.kind === 'unknown') continue;
     const first = byId.get(block.id);
     if (first === undefined) {
-      byId.add(block.id, block);
+      byId.set(block.id, block);
       continue;
     }
     (duplicates ??= new Set()).add(block);

@@ -1,4 +1,3 @@
-import { WordTable } from '../../common/word-table.js';
 import {
   booleanNode,
   doubleNode,
@@ -70,13 +69,14 @@ function alternatives(words: readonly string[]): string {
 /** A closed set of symbols, each standing for one value. */
 export function choice<T>(spellings: Iterable<readonly [string, T]>): Codec<T> {
   const values = new Map(spellings);
-  const meanings = new WordTable([...values].map(([word, value]) => [word, { value }]));
   const words = new Map([...values].map(([word, value]) => [value, word]));
   const expected = alternatives([...values.keys()]);
   return {
     expected,
     read: (node) =>
-      ((node.kind === 'symbol' && meanings.get(node.value)) || unexpected(node, expected)).value,
+      node.kind === 'symbol' && values.has(node.value)
+        ? (values.get(node.value) as T)
+        : unexpected(node, expected),
     write: (value) => symbolNode(words.get(value)!),
   };
 }
@@ -166,9 +166,7 @@ export class Operands {
   ) {}
 
   peek(): SExp | undefined {
-    const { elements } = this.list;
-    // A read past the end would slow every later one.
-    return this.index < elements.length ? elements[this.index] : undefined;
+    return this.list.elements[this.index];
   }
 
   skip(): void {

@@ -1,4 +1,3 @@
-import { IdTable } from '../../common/id-table.js';
 import { GraphBuilder } from '../../il/builder.js';
 import type { Use } from '../../il/instruction.js';
 import type { Value } from '../../il/value.js';
@@ -33,8 +32,8 @@ const MAX_FAULTS = 20;
 export class Reader {
   readonly builder = new GraphBuilder();
   readonly faults: Malformed[] = [];
-  /** The values named so far that are not SSA values. */
-  readonly metOtherValues = new Set<Value>();
+  /** The values named so far. */
+  readonly metValues = new Set<Value>();
   /** Entries written `arg[N]`, which count from their own frame's first argument. */
   readonly frameArguments = new Set<Use>();
   /** Whether something was met that is older than the late-2020 dialect, or extends it. */
@@ -42,19 +41,9 @@ export class Reader {
   /** The graph is from before `block_type` was written. */
   hasNoBlockTypes = false;
   hasPushedArguments = false;
-  readonly #metSsaValues = new IdTable<Value>();
   readonly #demands: (() => void)[] = [];
 
   constructor(readonly isVersioned: boolean) {}
-
-  /** True only the first time that it is asked of a value. */
-  meetsFirst(value: Value): boolean {
-    const isSsa = value.kind === 'ssa';
-    if (isSsa ? this.#metSsaValues.get(value.id) !== undefined : this.metOtherValues.has(value)) return false;
-    if (isSsa) this.#metSsaValues.add(value.id, value);
-    else this.metOtherValues.add(value);
-    return true;
-  }
 
   /** Reads one part, so that a fault in it does not hide those in the others. */
   attempt(read: () => void): void {

@@ -1,11 +1,9 @@
-import { WordTable } from '../../common/word-table.js';
 import type { UnknownKeys, WithUnknownKeys } from '../../il/dart-value.js';
 import { flatText } from '../../sexp/flat.js';
 import { scanSexps } from '../../sexp/scan.js';
 import { type Entry, entryOf, NO_ENTRIES, type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
 import { type Codec, Operands } from './codec.js';
 import { type Reader, reject, unexpected, type Writer } from './context.js';
-import { type Fields, getField, setField } from './fields.js';
 
 /** How one field of the model is written as a key. */
 export interface Key<T> {
@@ -31,6 +29,8 @@ export function extensionKey<T>(name: string, codec: Codec<T>, options: Partial<
 /** The key for each field of `T` that has one, in the order that the VM inserts them. */
 export type Keys<T> = { readonly [Field in keyof T]?: Key<Exclude<T[Field], undefined>> };
 
+type Fields = Record<string, unknown>;
+
 interface Row extends Required<Omit<Key<unknown>, 'olderName'>> {
   readonly field: string;
 }
@@ -38,7 +38,7 @@ interface Row extends Required<Omit<Key<unknown>, 'olderName'>> {
 /** Moves fields of an object to and from a list's map. */
 export class KeyTable<T extends object> {
   readonly #rows: readonly Row[];
-  readonly #rowsByName: WordTable<Row>;
+  readonly #rowsByName: ReadonlyMap<string, Row>;
 
   constructor(keys: Keys<T>) {
     // Every row gets every property, so that all have one shape.
@@ -54,7 +54,7 @@ export class KeyTable<T extends object> {
     const olderRows = Object.values(keys as Record<string, Key<unknown>>).flatMap(({ olderName }, at) =>
       olderName === undefined ? [] : { ...this.#rows[at]!, name: olderName, isExtension: true },
     );
-    this.#rowsByName = new WordTable([...this.#rows, ...olderRows].map((row) => [row.name, row]));
+    this.#rowsByName = new Map([...this.#rows, ...olderRows].map((row) => [row.name, row]));
   }
 
   /** Sets the fields whose keys are present, and returns the other entries. */
@@ -71,7 +71,7 @@ export class KeyTable<T extends object> {
       if (row.isExtension) reader.leavesLate2020 = true;
       if (row.vmNone !== undefined && !reader.isVersioned && isAtom(entry.value, row.vmNone)) continue;
       const value = row.codec.read(entry.value, reader);
-      if (value !== row.default) setField(target, row.field, value);
+      if (value !== row.default) (target as Fields)[row.field] = value;
     }
     return others ?? NO_ENTRIES;
   }
@@ -79,7 +79,7 @@ export class KeyTable<T extends object> {
   write(source: T, entries: Entry[], writer: Writer): void {
     for (let at = 0; at < this.#rows.length; at++) {
       const row = this.#rows[at]!;
-      const value = getField(source as Fields, row.field);
+      const value = (source as Fields)[row.field];
       if (value === undefined || value === row.default) continue;
       if (row.isExtension || value === row.vmNone) writer.usesExtension = true;
       entries.push(entryOf(row.name, row.codec.write(value, writer)));

@@ -75,7 +75,10 @@ export const VALUE: Codec<Value> = {
     if (isPair) refuseKeys(node);
     const value = valueNamed(word, reader) ?? unexpected(node, VALUE.expected);
     if (value.kind === 'unnamed' && !reader.isVersioned) unexpected(node, VALUE.expected);
-    if (reader.meetsFirst(value)) value.isPair = isPair;
+    if (!reader.metValues.has(value)) {
+      reader.metValues.add(value);
+      value.isPair = isPair;
+    }
     if (value.isPair !== isPair) reject(node, `${word} is written both alone and as a pair`);
     return value;
   },

@@ -153,7 +153,7 @@ function resolveBlock(block: Block, atStart: Pushed | undefined, reader: Reader)
 /** Gives calls their pushed arguments as inputs, and environments the values in place of `arg[N]` and `aN`. */
 export function resolvePushedArguments(graph: FlowGraph, reader: Reader): void {
   const namesArguments =
-    reader.frameArguments.size > 0 || [...reader.metOtherValues].some(({ kind }) => kind === 'argument');
+    reader.frameArguments.size > 0 || [...reader.metValues].some(({ kind }) => kind === 'argument');
   // What dartil writes back keeps the pushes, but nothing is left to take from them.
   const pops =
     reader.hasPushedArguments && graph.blocks.some(({ body }) => body.some((each) => poppedCount(each) > 0));

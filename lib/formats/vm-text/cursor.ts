@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../common/bytes.js';
 import { CodeBuffer } from '../../common/codes.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { type PrintedType, parsePrintedType } from '../../il/compile-type.js';
@@ -26,7 +27,6 @@ export function isWordCharacter(code: number): boolean {
   return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code) || code === UNDERSCORE;
 }
 
-const NO_CODES = new Uint8Array(0);
 const lineCodes = new CodeBuffer();
 
 /** A place in one line of a text dump, and the tokens that all its parts share. A failed read does not move. */
@@ -36,7 +36,7 @@ export class Cursor {
   /** Where `line` begins in the graph's text. */
   lineOffset = 0;
   /** The line's characters start at `base` in these, and are `length` many. */
-  codes: Uint8Array = NO_CODES;
+  codes: Uint8Array = NO_BYTES;
   base = 0;
   length = 0;
   /** The line's end is lost, so a list that is still open there counts as closed. */

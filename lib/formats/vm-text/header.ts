@@ -1,4 +1,3 @@
-import { WordTable } from '../../common/word-table.js';
 import { type Block, type BlockKind, isJoinKind } from '../../il/block.js';
 import type { Cursor } from './cursor.js';
 
@@ -16,7 +15,7 @@ const KIND_WORDS: Readonly<Record<BlockKind, string>> = {
   unknown: 'unknown',
 };
 
-const KINDS_BY_WORDS = new WordTable<BlockKind>([
+const KINDS_BY_WORDS = new Map<string, BlockKind>([
   ...Object.entries(KIND_WORDS).map(([kind, words]): [string, BlockKind] => [words, kind as BlockKind]),
   ['function entry', 'normal'],
   ['target catch', 'catch'],

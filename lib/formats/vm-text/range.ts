@@ -1,4 +1,3 @@
-import { memoize } from '../../common/memoize.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import type { Range, RangeBound } from '../../il/range.js';
 import type { Cursor } from './cursor.js';
@@ -26,24 +25,17 @@ function parseFixedBound(text: string): RangeBound | undefined {
   return undefined;
 }
 
-function parseRange(text: string, parseBound: (text: string) => RangeBound | undefined): Range | null {
+function parseRange(text: string, builder: GraphBuilder): Range | undefined {
   const [, minText = '', maxText = ''] = RANGE.exec(text) ?? [];
-  const min = parseBound(minText);
-  const max = parseBound(maxText);
-  return min && max ? { min, max } : null;
-}
-
-const fixedRangeOf = memoize((text) => parseRange(text, parseFixedBound));
-
-function rangeOf(text: string, builder: GraphBuilder): Range | null {
-  if (!text.includes('v')) return fixedRangeOf(text);
-  return parseRange(text, (bound) => parseSymbol(builder, bound) ?? parseFixedBound(bound));
+  const min = parseFixedBound(minText) ?? parseSymbol(builder, minText);
+  const max = parseFixedBound(maxText) ?? parseSymbol(builder, maxText);
+  return min && max ? { min, max } : undefined;
 }
 
 /** The range of a Constraint. Text that would not be printed back as it is stays text. */
 export function parseConstraint(text: string, builder: GraphBuilder): Range | string {
-  const range = rangeOf(text, builder);
-  return range !== null && printRange(range) === text ? range : text;
+  const range = parseRange(text, builder);
+  return range !== undefined && printRange(range) === text ? range : text;
 }
 
 export function printConstraint(constraint: Range | string): string {
@@ -55,8 +47,8 @@ export function readRange(cursor: Cursor): Range | undefined {
   if (!cursor.sees(' [')) return undefined;
   const end = cursor.line.indexOf(']', cursor.at) + 1;
   if (end === 0 || end - cursor.at > LONGEST_RANGE) return undefined;
-  const range = rangeOf(cursor.line.slice(cursor.at + 1, end), cursor.builder);
-  if (range === null) return undefined;
+  const range = parseRange(cursor.line.slice(cursor.at + 1, end), cursor.builder);
+  if (range === undefined) return undefined;
   cursor.at = end;
   return range;
 }

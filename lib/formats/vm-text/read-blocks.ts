@@ -11,7 +11,7 @@ import {
   withoutLastToken,
 } from './cuts.js';
 import { readHeaderStart } from './header.js';
-import { recallInstruction } from './known-lines.js';
+import { recallInstruction } from './line-cache/cache.js';
 import { readLineEnd } from './line-end.js';
 import { CUT_MARK, isHeaderStub } from './lines.js';
 import { readMoves } from './moves.js';
@@ -59,7 +59,6 @@ export class BlockReader {
     private readonly builder: GraphBuilder,
     private readonly text: string,
     private readonly codes: Uint8Array,
-    private readonly isReadOnly: boolean,
   ) {
     this.#cursor = new Cursor(builder);
   }
@@ -128,7 +127,7 @@ export class BlockReader {
       return true;
     }
     if (this.#header === 'started' && this.#readEntryMoves(position)) return true;
-    const instruction = recallInstruction(cursor, position, this.isReadOnly);
+    const instruction = recallInstruction(cursor, position);
     if (instruction !== undefined) this.#add(instruction);
     return instruction !== undefined;
   }

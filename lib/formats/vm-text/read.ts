@@ -1,5 +1,4 @@
 import { CodeBuffer, isVisibleAscii } from '../../common/codes.js';
-import { memoize } from '../../common/memoize.js';
 import { type Diagnostic, diagnose } from '../../diagnostics/diagnostic.js';
 import type { RuleId, Severity } from '../../diagnostics/rules.js';
 import { LIMITS } from '../../diagnostics/limits.js';
@@ -53,9 +52,9 @@ class LineReader {
   }
 }
 
-const endsTitle = memoize(
-  (line) => line === END_LINE || CODE_HEADER.test(line) || isCodeLine(line) || looksLikeIl(line),
-);
+function endsTitle(line: string): boolean {
+  return line === END_LINE || CODE_HEADER.test(line) || isCodeLine(line) || looksLikeIl(line);
+}
 
 /** Reads the lines above the first block: the pass and the name. */
 function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
@@ -101,22 +100,13 @@ function readCodeLines(lines: LineReader, graph: FlowGraph): Line[] {
 
 /** Reads one graph of the VM's text dump, whole or in part, with the machine code that follows it. */
 export function readVmText(source: Source): ReadResult {
-  return readGraph(source, false);
-}
-
-/** `readVmText` for a caller that changes no instruction: those of one shape share their attributes. */
-export function peekAtVmText(source: Source): ReadResult {
-  return readGraph(source, true);
-}
-
-function readGraph(source: Source, isReadOnly: boolean): ReadResult {
   const builder = new GraphBuilder();
   const { graph } = builder;
   graph.source = source;
   const lines = new LineReader(source.text);
   readTitle(lines, graph, source.text);
 
-  const blocks = new BlockReader(builder, source.text, lines.codes, isReadOnly);
+  const blocks = new BlockReader(builder, source.text, lines.codes);
   let sawEnd = false;
   while (!sawEnd && lines.advance()) {
     const { text, offset } = lines;

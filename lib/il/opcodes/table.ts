@@ -1,4 +1,3 @@
-import { WordTable } from '../../common/word-table.js';
 import type { AttributeName } from '../attributes.js';
 import { asRepresentation } from '../vocabulary.js';
 import { ARITHMETIC_ROWS } from './arithmetic.js';
@@ -61,7 +60,7 @@ export const OPCODES: readonly Opcode[] = [
   CALL_ROWS,
 ].flatMap((rows) => Object.entries(rows).map(([name, spec]) => toOpcode(name, spec, true)));
 
-const OPCODES_BY_NAME = new WordTable(
+const OPCODES_BY_NAME = new Map(
   OPCODES.flatMap((opcode) =>
     [opcode.name, ...(opcode.spec.aliases ?? [])].map((name) => [name, opcode] as const),
   ),

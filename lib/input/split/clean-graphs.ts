@@ -1,10 +1,9 @@
 // The fast half of the splitter: it finds the end of a graph that stands just as its printer wrote it, and
 // decodes only the heading. On the least doubt it declines, and the graph is read line by line.
 
-import { ByteCache } from '../../common/byte-cache.js';
 import { BEGIN_LINE, END_LINE, NAME_MARK, splitNameLine } from '../../formats/vm-text/lines.js';
 import { BracketScanner, NOT_CLOSED } from './brackets.js';
-import { decodeUtf8, encodeUtf8, hasBytesAt, isSameRun } from '../../common/bytes.js';
+import { decodeUtf8, encodeUtf8, hasBytesAt, isSameRun, viewOf } from '../../common/bytes.js';
 import { jsonHeading, sexpHeading } from './node-heading.js';
 import type { Heading, InputFormat } from '../piece.js';
 import { plainLine } from '../paste/repair.js';
@@ -31,6 +30,7 @@ const HEADING_SIZE = 1000;
 interface CleanGraph {
   readonly format: InputFormat;
   readonly heading: Heading;
+  readonly bodyId?: number | undefined;
   /** Where its last line ends, before the line break. */
   readonly end: number;
   /** Where the next line starts. */
@@ -55,24 +55,13 @@ function afterLineBreak(bytes: Uint8Array, at: number): number {
   return bytes[lineFeed] === LF ? lineFeed + 1 : -1;
 }
 
-/** Decodes lines, and remembers them: names and passes repeat, and decoding is what a short graph costs. */
-class LineCache<T> {
-  readonly #known = new ByteCache<T>(11);
-
-  constructor(private readonly parse: (plain: string) => T) {}
-
-  get(bytes: Uint8Array, from: number, to: number): T {
-    let value = this.#known.get(bytes, from, to);
-    if (value === undefined) {
-      value = this.parse(plainLine(decodeUtf8(bytes.subarray(from, to))));
-      this.#known.set(bytes, from, to, value);
-    }
-    return value;
-  }
+function lineAt(bytes: Uint8Array, from: number, to: number): string {
+  return plainLine(decodeUtf8(viewOf(bytes, from, to)));
 }
 
 /** A graph's text from its name line to the line break after its end. */
 interface Body {
+  readonly id: number;
   readonly bytes: Uint8Array;
   readonly start: number;
   readonly length: number;
@@ -88,9 +77,7 @@ function standsAt(body: Body, bytes: Uint8Array, at: number): boolean {
 }
 
 export class CleanGraphFinder {
-  readonly #passes = new LineCache((plain) => plain);
-  readonly #names = new LineCache((plain) => splitNameLine(plain.slice(NAME_MARK.length)));
-  /** Most passes leave a graph's text as it was, and comparing it is quicker than counting its lines again. */
+  /** Most passes leave the body as it was, and comparing it is quicker than counting its lines. */
   #lastBody: Body | undefined = undefined;
 
   /** Looks at the line that starts at `start`. `bytes` holds whole lines only. */
@@ -122,9 +109,18 @@ export class CleanGraphFinder {
     if (hasBytesAt(bytes, following, CODE)) return undefined;
 
     const { name, functionKind } = body.title;
-    const pass = this.#passes.get(bytes, passStart, nameStart);
+    const pass = lineAt(bytes, passStart, nameStart);
     const end = next - (bytes[next - 2] === CR ? 2 : 1);
-    return { format: 'text', heading: { name, functionKind, pass }, end, next, lineCount: body.lineCount };
+    // A pass line that needed a repair is evidence for repairing the whole graph, so its body is no longer the same.
+    const bodyId = afterLineBreak(bytes, passStart + pass.length) === nameStart ? body.id : undefined;
+    return {
+      format: 'text',
+      heading: { name, functionKind, pass },
+      bodyId,
+      end,
+      next,
+      lineCount: body.lineCount,
+    };
   }
 
   #body(bytes: Uint8Array, nameStart: number): Body | 'unfinished' | undefined {
@@ -140,11 +136,12 @@ export class CleanGraphFinder {
     const next = hasBytesAt(bytes, at, END) ? afterLineBreak(bytes, at + END.length) : -1;
     if (next < 0) return undefined;
     return {
+      id: (this.#lastBody?.id ?? 0) + 1,
       bytes,
       start: nameStart,
       length: next - nameStart,
       lineCount,
-      title: this.#names.get(bytes, nameStart, nameEnd),
+      title: splitNameLine(lineAt(bytes, nameStart, nameEnd).slice(NAME_MARK.length)),
     };
   }
 }

@@ -120,6 +120,7 @@ export class Splitter {
         functionKind: heading.functionKind,
         pass: heading.pass,
         content: viewOf(bytes, at, graph.end),
+        bodyId: graph.bodyId,
       });
       this.#line += graph.lineCount;
       at = graph.next;

@@ -1,46 +1,36 @@
-/* A dump's lines have few shapes, and to fill the blanks of a known one is several times as fast as to read a line. */
-import { ByteCache } from '../../common/byte-cache.js';
-import { detached } from '../../common/memoize.js';
-import type { GraphBuilder } from '../../il/builder.js';
-import { Environment, Instruction, Use } from '../../il/instruction.js';
-import type { Range, RangeBound } from '../../il/range.js';
-import type { Cursor } from './cursor.js';
-import { LineShape } from './line-shape.js';
-import { readInstruction } from './read-instruction.js';
+/*
+ * The line cache, whose one entry point is `recallInstruction`. The lines of a dump have few shapes (see shape.ts).
+ * The first line of a shape is parsed, and gives a recipe (see recipe.ts); for later ones, only the numbers are read.
+ */
+import { detached } from '../../../common/memoize.js';
+import type { GraphBuilder } from '../../../il/builder.js';
+import { Environment, Instruction, Use } from '../../../il/instruction.js';
+import type { Range, RangeBound } from '../../../il/range.js';
+import type { Cursor } from '../cursor.js';
+import { LineShape, ShapeMap } from './shape.js';
+import { readInstruction } from '../read-instruction.js';
 import { type Recipe, recipeFor, type ValueRecipe } from './recipe.js';
 
 const shape = new LineShape();
-const recipes = new ByteCache<Recipe>(15);
+const recipes = new ShapeMap<Recipe>(20_000);
 
-/**
- * Gives what `readInstruction` gives, but may leave the cursor anywhere. With `isReadOnly`, the instruction
- * shares its attributes with all of its shape.
- */
-export function recallInstruction(
-  cursor: Cursor,
-  position: number | undefined,
-  isReadOnly = false,
-): Instruction | undefined {
+/** Gives what `readInstruction` gives, but may leave the cursor anywhere. */
+export function recallInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
   if (cursor.isCut || !shape.scan(cursor)) return readInstruction(cursor, position);
-  const recipe = recipes.get(shape.codes, 0, shape.length);
+  const recipe = recipes.get(shape);
   if (recipe === undefined) return learnInstruction(cursor, position);
-  const instruction = instructionOf(recipe, cursor.builder, cursor.lineOffset + cursor.at, isReadOnly);
+  const instruction = instructionOf(recipe, cursor.builder, cursor.lineOffset + cursor.at);
   instruction.position = position;
   return instruction;
 }
 
-function instructionOf(
-  recipe: Recipe,
-  builder: GraphBuilder,
-  start: number,
-  isReadOnly: boolean,
-): Instruction {
+function instructionOf(recipe: Recipe, builder: GraphBuilder, start: number): Instruction {
   const { opcode, result, comparison, range, deoptIdBlank, boundBlanks, successorBlanks, frames } = recipe;
   const { numbers } = shape;
   const instruction = new Instruction(
     opcode,
     usesOf(recipe.inputs, builder),
-    comparison && instructionOf(comparison, builder, start, isReadOnly),
+    comparison && instructionOf(comparison, builder, start),
   );
   if (result !== undefined) instruction.result = builder.value(numbers[result.blank]!, result.kind);
   if (deoptIdBlank !== undefined) instruction.deoptId = numbers[deoptIdBlank]!;
@@ -51,14 +41,12 @@ function instructionOf(
     frame.outer = instruction.environment;
     instruction.environment = frame;
   }
-  if (isReadOnly) instruction.attributes = recipe.attributes;
-  else Object.assign(instruction.attributes, recipe.attributes);
+  instruction.attributes = { ...recipe.attributes };
   instruction.offset = start + recipe.offset;
   instruction.type = recipe.type;
   instruction.range = boundBlanks && range ? rangeOf(range, boundBlanks, builder) : range;
   instruction.representation = recipe.representation;
-  instruction.inliningId = recipe.inliningId;
-  instruction.trailer = recipe.trailer;
+  if (recipe.otherFields !== undefined) Object.assign(instruction, recipe.otherFields);
   return instruction;
 }
 
@@ -82,11 +70,13 @@ function usesOf(values: readonly ValueRecipe[], builder: GraphBuilder): Use[] {
 
 function learnInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
   const { pairCount } = cursor;
+  // The recipe will hold slices of the line.
   cursor.line = detached(cursor.line);
   const instruction = readInstruction(cursor, position);
   // Reading a pair marks its value for the whole graph.
   if (instruction === undefined || cursor.pairCount !== pairCount) return instruction;
   const recipe = recipeFor(instruction, shape);
-  if (recipe !== undefined) recipes.set(shape.codes, 0, shape.length, recipe);
+  // A shape does not tell one character outside ASCII from another.
+  if (recipe !== undefined && !/[^\0-\x7f]/.test(cursor.line)) recipes.set(shape, recipe);
   return instruction;
 }

@@ -1,7 +1,7 @@
 import type { Piece } from '../lib/input/piece.js';
-import type { Examination, Outcome } from '../lib/node/examine/examination.js';
-import { ExaminationQueue, MOST_DEFAULT_JOBS } from '../lib/node/examine/queue.js';
+import { TaskQueue, MOST_DEFAULT_JOBS } from '../lib/node/parallel/queue.js';
 import type { InputReader } from '../lib/node/input-reader.js';
+import type { GraphReport, TaskName } from '../lib/node/parallel/tasks.js';
 import { wholeNumberOption } from './numbers.js';
 import { totalSize } from './progress.js';
 import type { Session } from './session.js';
@@ -16,25 +16,25 @@ export const JOBS_OPTION = {
   ),
 };
 
-/** Examines the selected graphs, and hands each outcome over in input order. Readers' diagnostics are reported. */
-export async function examineInputs(
+/** Runs a task on the selected graphs, and hands each report over in input order. Readers' diagnostics are shown. */
+export async function runOnInputs(
   session: Session,
   reader: InputReader,
-  examination: Examination,
+  task: TaskName,
   jobs: number | undefined,
-  take: (piece: Piece, outcome: Outcome) => void,
+  take: (piece: Piece, report: GraphReport) => void,
 ): Promise<void> {
   const { paths: inputs, options: reading } = reader;
   const selectsAll =
     reading.function === undefined && (reading.pass ?? reading.defaultPass ?? 'all') === 'all';
-  const queue = new ExaminationQueue(examination, {
+  const queue = new TaskQueue(task, {
     jobs,
-    expectedSize: selectsAll ? totalSize(inputs) || undefined : undefined,
-    onOutcome(piece, outcome) {
-      const { verdict, readerDiagnostics } = outcome;
+    expectedSize: selectsAll ? () => totalSize(inputs) : undefined,
+    onReport(piece, report) {
+      const { verdict, readerDiagnostics } = report;
       session.report(readerDiagnostics, verdict === undefined ? 2 : 1);
       if (verdict !== undefined && verdict !== 'valid') session.raise(1);
-      take(piece, outcome);
+      take(piece, report);
     },
     afterBatch: () => session.drain(),
   });

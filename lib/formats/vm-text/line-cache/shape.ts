@@ -2,8 +2,8 @@
  * A line's shape is its text without the numbers that a pass renumbers: those of values and blocks, and deopt ids.
  * `v7 <- LoadField(v2 . x)` and `v31 <- LoadField(v5 . x)` have one shape, with two blanks.
  */
-import { WORD, WordView, wordsOf } from '../../common/words.js';
-import { type Cursor, isDigit, isWordCharacter } from './cursor.js';
+import { WORD, WordView, wordsOf } from '../../../common/words.js';
+import { type Cursor, isDigit, isWordCharacter } from '../cursor.js';
 
 const LONGEST_LINE = 400;
 /** More would not be a small integer. */
@@ -28,8 +28,10 @@ const LOWER_V = 0x76;
 
 /** Holds the shape of the line that was scanned last. */
 export class LineShape {
-  readonly codes = new Uint8Array(LONGEST_LINE + WORD);
-  readonly #words = wordsOf(this.codes);
+  /** The shape's characters, four to a number, and then zeros. */
+  readonly words = new Int32Array(LONGEST_LINE / WORD + 1);
+  readonly #codes = new Uint8Array(this.words.buffer);
+  readonly #output = wordsOf(this.#codes);
   readonly #input = new WordView();
   length = 0;
   blankCount = 0;
@@ -43,9 +45,9 @@ export class LineShape {
   /** Takes the rest of the cursor's line, and does not move. False if that has no shape. */
   scan({ codes, base, at: start, length: lineLength, lineOffset }: Cursor): boolean {
     if (lineLength - start > LONGEST_LINE) return false;
-    const shape = this.codes;
+    const shape = this.#codes;
     const input = this.#input.of(codes);
-    const output = this.#words;
+    const output = this.#output;
     const end = base + lineLength;
     let length = 0;
     let count = 0;
@@ -81,6 +83,7 @@ export class LineShape {
         this.#kept[this.#keptCount++] = number;
       }
     }
+    output.setInt32(length, 0);
     this.length = length;
     this.blankCount = count;
     return true;
@@ -91,6 +94,36 @@ export class LineShape {
     for (let at = 0; at < this.#keptCount; at++) if (this.#kept[at] === number) return true;
     return false;
   }
+}
+
+/** A map from shapes. A plain Map would need a string for each line, which costs half of what the cache saves. */
+export class ShapeMap<T> {
+  readonly #byHash = new Map<number, { length: number; words: number[]; value: T }>();
+
+  /** All entries are forgotten when there are `capacity` of them, which keeps memory flat. */
+  constructor(private readonly capacity: number) {}
+
+  get(shape: LineShape): T | undefined {
+    const entry = this.#byHash.get(hashOf(shape));
+    if (entry?.length !== shape.length) return undefined;
+    const { words } = entry;
+    for (let at = 0; at < words.length; at++) if (words[at] !== shape.words[at]) return undefined;
+    return entry.value;
+  }
+
+  /** It displaces any other shape that has the same hash. */
+  set(shape: LineShape, value: T): void {
+    if (this.#byHash.size === this.capacity) this.#byHash.clear();
+    const words = [...shape.words.subarray(0, Math.ceil(shape.length / WORD))];
+    this.#byHash.set(hashOf(shape), { length: shape.length, words, value });
+  }
+}
+
+function hashOf({ words, length }: LineShape): number {
+  let hash = 0;
+  for (let at = 0; at * WORD < length; at++)
+    hash = Math.imul(hash ^ (hash >>> 15) ^ words[at]!, 0x9e3779b1 | 0);
+  return hash >> 2;
 }
 
 /** How many of a word's four bytes, lowest first, come before the first that is a digit. */

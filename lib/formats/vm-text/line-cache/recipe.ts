@@ -1,8 +1,9 @@
 /* How to make the instruction of any line of one shape, learned from what one such line gave. */
-import { type Instruction, Use } from '../../il/instruction.js';
-import type { Range, RangeBound } from '../../il/range.js';
-import { Value, type ValueKind } from '../../il/value.js';
-import type { LineShape } from './line-shape.js';
+import { Instruction, Use } from '../../../il/instruction.js';
+import type { Range, RangeBound } from '../../../il/range.js';
+import { Value, type ValueKind } from '../../../il/value.js';
+import { GOTO } from '../opcodes.js';
+import type { LineShape } from './shape.js';
 
 export interface ValueRecipe extends Pick<Use, 'type' | 'location'> {
   readonly kind: ValueKind;
@@ -10,8 +11,7 @@ export interface ValueRecipe extends Pick<Use, 'type' | 'location'> {
 }
 
 /** The fields that a line can set. Those that differ between lines of one shape are given by their blanks. */
-export interface Recipe
-  extends Pick<Instruction, 'opcode' | 'attributes' | 'type' | 'representation' | 'inliningId' | 'trailer'> {
+export interface Recipe extends Pick<Instruction, 'opcode' | 'attributes' | 'type' | 'representation'> {
   /** Counted from the start of the shape. */
   readonly offset: number;
   readonly result: ValueRecipe | undefined;
@@ -24,9 +24,32 @@ export interface Recipe
   /** For the range's least and greatest bound, if either names a value. */
   boundBlanks: readonly [number, number] | undefined;
   successorBlanks: readonly number[];
+  /** Whatever else the line set, such as `trailer`. A field that is added to the model lands here by itself. */
+  readonly otherFields: Partial<Instruction> | undefined;
 }
 
 const NONE: readonly never[] = [];
+
+/** The fields that a recipe has a place for, and `position`, which stands before the shape. */
+const PLACED_FIELDS = new Set<string>([
+  ...([
+    'opcode',
+    'offset',
+    'result',
+    'inputs',
+    'comparison',
+    'environment',
+    'deoptId',
+    'successors',
+  ] as const),
+  ...(['attributes', 'type', 'range', 'representation', 'position'] as const),
+] satisfies (keyof Instruction)[]);
+
+/** Every other field of an instruction, with the value that it starts with. */
+const OTHER_FIELDS = Object.entries(new Instruction(GOTO)).filter(([field]) => !PLACED_FIELDS.has(field)) as [
+  keyof Instruction,
+  unknown,
+][];
 
 /** Undefined unless each blank became one number of the instruction, and each such number came from a blank. */
 export function recipeFor(instruction: Instruction, shape: LineShape): Recipe | undefined {
@@ -84,8 +107,7 @@ class Learner {
       type: instruction.type,
       range,
       representation: instruction.representation,
-      inliningId: instruction.inliningId,
-      trailer: instruction.trailer,
+      otherFields: otherFieldsOf(instruction),
     };
   }
 
@@ -107,6 +129,13 @@ class Learner {
       this.#fits = false;
     return blank ?? 0;
   }
+}
+
+function otherFieldsOf(instruction: Instruction): Partial<Instruction> | undefined {
+  const changed = OTHER_FIELDS.filter(([field, initial]) => instruction[field] !== initial);
+  return changed.length === 0
+    ? undefined
+    : Object.fromEntries(changed.map(([field]) => [field, instruction[field]]));
 }
 
 /** A recipe must keep no graph alive. */

@@ -1,7 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { expect } from 'chai';
 import { Cursor } from '../../../lib/formats/vm-text/cursor.js';
-import { recallInstruction } from '../../../lib/formats/vm-text/known-lines.js';
+import { recallInstruction } from '../../../lib/formats/vm-text/line-cache/cache.js';
 import { readInstruction, readPosition } from '../../../lib/formats/vm-text/read-instruction.js';
 import { Random } from '../../../lib/fuzz/random.js';
 import { GraphBuilder } from '../../../lib/il/builder.js';

@@ -5,16 +5,9 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import type { Piece } from '../../lib/input/piece.js';
 import { splitGraphs } from '../../lib/dump/read.js';
-import {
-  type Examination,
-  examine,
-  examineAhead,
-  type Outcome,
-  VERIFICATION,
-} from '../../lib/node/examine/examination.js';
-import { ExaminationQueue } from '../../lib/node/examine/queue.js';
-import { Repeats } from '../../lib/node/examine/repeats.js';
-import { ROUND_TRIP } from '../../lib/node/examine/roundtrip.js';
+import { TaskQueue } from '../../lib/node/parallel/queue.js';
+import { Repeats } from '../../lib/node/parallel/repeats.js';
+import { type GraphReport, runTask, type TaskName } from '../../lib/node/parallel/tasks.js';
 import { CLI, dartil, scratchFolder } from '../support/cli.js';
 import { corpusFiles, corpusText } from '../support/corpus.js';
 
@@ -59,34 +52,32 @@ const PLANTED = [UNBOXED, DETACHED, UNBOXED, UNKNOWN_OPCODE, INCOMPLETE, ...text
   .join('');
 const REAL = corpusText('dumps/dart-3.12.1/aot-passes.txt.gz');
 
-async function queued(examination: Examination, pieces: Piece[]) {
-  const outcomes: Outcome[] = [];
-  const queue = new ExaminationQueue(examination, {
+async function queued(task: TaskName, pieces: Piece[]) {
+  const reports: GraphReport[] = [];
+  const queue = new TaskQueue(task, {
     jobs: 1,
-    onOutcome: (_, outcome) => outcomes.push(outcome),
+    onReport: (_, report) => reports.push(report),
   });
   await queue.run(
     (async function* () {
       for (let at = 0; at < pieces.length; at += 37) yield pieces.slice(at, at + 37);
     })(),
   );
-  return outcomes;
+  return reports;
 }
 
 /** Key order counts, since diagnostics are printed as JSON. */
-function asText(outcomes: Outcome[]): string[] {
-  return outcomes.map((each) =>
-    JSON.stringify({ ...each, unknownOpcodes: [...(each.unknownOpcodes ?? [])] }),
-  );
+function asText(reports: GraphReport[]): string[] {
+  return reports.map((each) => JSON.stringify({ ...each, unknownOpcodes: [...(each.unknownOpcodes ?? [])] }));
 }
 
-describe('examining repeated graphs', () => {
-  for (const examination of [VERIFICATION, ROUND_TRIP]) {
-    it(`gives what ${examination.name} gives for each graph alone`, async () => {
+describe('the queue, on repeated graphs', () => {
+  for (const task of ['verify', 'roundtrip'] as const) {
+    it(`gives what ${task} gives for each graph alone`, async () => {
       for (const dump of [PLANTED, PLANTED.replaceAll('\n', '\r\n'), REAL]) {
         const { pieces } = splitGraphs(dump);
-        expect(asText(await queued(examination, pieces))).to.deep.equal(
-          asText(pieces.map((piece) => examine(examination, piece))),
+        expect(asText(await queued(task, pieces))).to.deep.equal(
+          asText(pieces.map((piece) => runTask(task, piece))),
         );
       }
     });
@@ -94,8 +85,8 @@ describe('examining repeated graphs', () => {
 
   it('lets the pass change the verdict on one text', async () => {
     const verdicts = async (graph: string) => {
-      const outcomes = await queued(VERIFICATION, splitGraphs(underEveryPass(graph).repeat(2)).pieces);
-      return outcomes
+      const reports = await queued('verify', splitGraphs(underEveryPass(graph).repeat(2)).pieces);
+      return reports
         .slice(PASSES.length)
         .map(({ verdict }) => (verdict === 'valid' ? '.' : 'X'))
         .join('');
@@ -109,32 +100,19 @@ describe('examining repeated graphs', () => {
     const { pieces } = splitGraphs(REAL);
     const spared = pieces.flatMap((piece) => {
       const original = repeats.originalOf(piece);
-      if (original.piece !== piece) return repeats.outcomeOf(piece, original) ?? [];
-      original.outcome = examine(VERIFICATION, piece);
+      if (original.piece !== piece) return repeats.reportOn(piece, original) ?? [];
+      original.report = runTask('verify', piece);
       return [];
     });
     expect(spared.length).to.be.above(pieces.length * 0.6);
     expect(spared.some(({ diagnostics }) => diagnostics.length > 0)).to.equal(true);
   });
 
-  it('reads a text once, though two passes give it different facts', () => {
-    const graphs = new Set<unknown>();
-    const facts: boolean[] = [];
-    const judge: Examination['judge'] = (graph) => {
-      graphs.add(graph);
-      facts.push(graph.facts.has('representations_final'));
-      return VERIFICATION.judge(graph);
-    };
-    const { pieces } = splitGraphs(underEveryPass(framed('    DartReturn:10(v0)')));
-    examineAhead({ ...VERIFICATION, judge }, pieces.slice(2, 5));
-    expect([graphs.size, facts]).to.deep.equal([1, [false, true, false]]);
-  });
-
   it('hands over what came before a failure, and then throws it', async () => {
     const [first, second, third] = splitGraphs(PLANTED).pieces;
     const broken = { ...second!, format: 'none' } as unknown as Piece;
     const taken: Piece[] = [];
-    const queue = new ExaminationQueue(VERIFICATION, { onOutcome: (piece) => taken.push(piece) });
+    const queue = new TaskQueue('verify', { onReport: (piece) => taken.push(piece) });
     const batches = (async function* () {
       yield [first!, broken, third!];
     })();
@@ -143,7 +121,7 @@ describe('examining repeated graphs', () => {
   });
 });
 
-describe('examining on several threads', () => {
+describe('the queue, on several threads', () => {
   const folder = scratchFolder();
   const logged = PLANTED.replace(/^/gm, 'I/flutter ( 4242): ');
   const inputs = ['first.txt', 'missing.txt', 'folder', 'second.txt'];

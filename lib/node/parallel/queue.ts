@@ -1,0 +1,165 @@
+/*
+ * Runs a task on a stream of graphs, on several threads, and gives the reports in input order. The main thread reads
+ * the input and finds the repeated graphs. It also runs a batch itself when the workers have enough to do.
+ */
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import type { Tinypool } from 'tinypool';
+import { type Piece, pieceSize } from '../../input/piece.js';
+import { packageFile } from '../package-files.js';
+import { type Original, Repeats } from './repeats.js';
+import { type Batch, type GraphReport, runBatch, runTask, TASKS, type TaskName } from './tasks.js';
+
+/** Each thread has a heap of its own, and with more than this the reading cannot keep up. */
+export const MOST_DEFAULT_JOBS = 4;
+
+const MEGABYTE = 1024 * 1024;
+/** A smaller input is done before a worker has started and warmed up. */
+const LEAST_SIZE_FOR_WORKERS = 4 * MEGABYTE;
+/** An input known to be this large goes to workers from the start, so V8 need not compile the task here as well. */
+const LEAST_LARGE_SIZE = 32 * MEGABYTE;
+/** How far the reading may be ahead of the output, for each worker. */
+const LEAD_PER_WORKER = 16 * MEGABYTE;
+/** A batch holds on to the chunk that it points into, however little of it is selected. */
+const LEAST_BATCH_COST = MEGABYTE / 4;
+/** Enough for a worker to stay busy while the main thread runs a batch of its own. */
+const BATCHES_PER_WORKER = 4;
+const IDLE_WORKER_MS = 60_000;
+
+interface QueueOptions {
+  /** The most threads to use, the calling one included. */
+  readonly jobs?: number | undefined;
+  /** The size of all the batches, or NaN if it is not known. It is asked only if there may be workers. */
+  readonly expectedSize?: (() => number) | undefined;
+  readonly onReport: (piece: Piece, report: GraphReport) => void;
+  /** It is awaited after each batch's reports, so that a slow consumer slows the reading. */
+  readonly afterBatch?: (() => Promise<void>) | undefined;
+}
+
+export class TaskQueue {
+  readonly #repeats = new Repeats();
+  #pool: Tinypool | undefined;
+  #poolError: Error | undefined;
+  #batchesInPool = 0;
+  /** Settles when every report so far has been handed over. */
+  #lastTurn: Promise<void> = Promise.resolve();
+  readonly #backlog: { readonly turn: Promise<void>; readonly cost: number }[] = [];
+  #backlogCost = 0;
+  #sizeSoFar = 0;
+  /** The part of `#sizeSoFar` that is not repeated graphs. */
+  #freshSizeSoFar = 0;
+  readonly #mostWorkers: number;
+  readonly #expectedSize: number;
+
+  constructor(
+    private readonly task: TaskName,
+    private readonly options: QueueOptions,
+  ) {
+    const { jobs = Math.min(availableParallelism(), MOST_DEFAULT_JOBS), expectedSize } = options;
+    this.#mostWorkers = jobs - 1;
+    this.#expectedSize = jobs > 1 ? (expectedSize?.() ?? Number.NaN) : Number.NaN;
+  }
+
+  /** Reports are handed over as they come, even while the next batch is still awaited. */
+  async run(batches: AsyncIterable<readonly Piece[]>): Promise<void> {
+    try {
+      if (this.#isLarge) await this.#startPool();
+      for await (const batch of batches) await this.#add(batch);
+    } finally {
+      await this.#lastTurn.finally(() => this.#pool?.destroy());
+    }
+  }
+
+  /** Does something once the reports of all the batches so far have been handed over. */
+  inTurn(action: () => void | Promise<void>): void {
+    this.#lastTurn = this.#lastTurn.then(action);
+    // A failure is thrown by `run`, which may be waiting for input just now.
+    this.#lastTurn.catch(() => {});
+  }
+
+  get #isLarge(): boolean {
+    return this.#expectedSize >= LEAST_LARGE_SIZE;
+  }
+
+  async #add(batch: readonly Piece[]): Promise<void> {
+    const originals = batch.map((piece) => this.#repeats.originalOf(piece));
+    const fresh = originals.filter((original, index) => original.piece === batch[index]);
+    if (this.#pool === undefined && this.#mostWorkers > 0 && this.#sizeSoFar >= LEAST_SIZE_FOR_WORKERS)
+      await this.#startPool();
+    // Files are read synchronously, so without this the workers' answers would not be taken in.
+    if (this.#pool !== undefined) await setImmediate();
+    const done = this.#fillReports(fresh);
+    done.catch(() => {});
+    this.inTurn(async () => {
+      await done;
+      batch.forEach((piece, index) => {
+        const report = this.#repeats.reportOn(piece, originals[index]!) ?? runTask(this.task, piece);
+        this.options.onReport(piece, report);
+      });
+      await this.options.afterBatch?.();
+    });
+    const size = batch.reduce((sum, piece) => sum + pieceSize(piece), 0);
+    this.#sizeSoFar += size;
+    this.#freshSizeSoFar += fresh.reduce((sum, { piece }) => sum + pieceSize(piece), 0);
+    await this.#limitBacklog(Math.max(size, LEAST_BATCH_COST));
+  }
+
+  async #fillReports(originals: readonly Original[]): Promise<void> {
+    if (originals.length === 0) return;
+    const batch = { task: this.task, pieces: originals.map(({ piece }) => piece) };
+    const reports = this.#prefersPool() ? await this.#runInPool(batch) : runBatch(batch);
+    originals.forEach((original, index) => {
+      original.report = reports[index];
+    });
+  }
+
+  #prefersPool(): boolean {
+    if (this.#pool === undefined) return false;
+    // Until a worker has answered, each gets one batch: starting takes long, and the input may end meanwhile.
+    const room = this.#mostWorkers * (this.#pool.completed > 0 ? BATCHES_PER_WORKER : 1);
+    if (this.#batchesInPool < room) return true;
+    if (!this.#isLarge) return false;
+    if (this.#sizeSoFar < LEAST_SIZE_FOR_WORKERS) return true;
+    const expectedFreshSize = this.#freshSizeSoFar * Math.max(1, this.#expectedSize / this.#sizeSoFar);
+    return expectedFreshSize <= TASKS[this.task].sizeWorthAThread * this.#mostWorkers;
+  }
+
+  async #startPool(): Promise<void> {
+    const { Tinypool } = await import('tinypool');
+    const pool = new Tinypool({
+      filename: packageFile('dist/lib/node/parallel/worker.cjs').href,
+      minThreads: 1,
+      maxThreads: this.#mostWorkers,
+      concurrentTasksPerWorker: BATCHES_PER_WORKER,
+      idleTimeout: IDLE_WORKER_MS,
+    });
+    this.#pool = pool;
+    // A worker that cannot start would leave its batches waiting for ever. Destroying the pool rejects them.
+    pool.on('error', (error: Error) => {
+      this.#poolError ??= error;
+      void pool.destroy();
+    });
+  }
+
+  async #runInPool(batch: Batch): Promise<(GraphReport | undefined)[]> {
+    if (this.#poolError !== undefined) throw this.#poolError;
+    this.#batchesInPool++;
+    try {
+      return (await this.#pool!.run(batch)) as (GraphReport | undefined)[];
+    } catch (error) {
+      throw this.#poolError ?? error;
+    } finally {
+      this.#batchesInPool--;
+    }
+  }
+
+  async #limitBacklog(cost: number): Promise<void> {
+    this.#backlog.push({ turn: this.#lastTurn, cost });
+    this.#backlogCost += cost;
+    while (this.#backlogCost > (this.#pool?.threads.length ?? 0) * LEAD_PER_WORKER) {
+      const oldest = this.#backlog.shift()!;
+      await oldest.turn;
+      this.#backlogCost -= oldest.cost;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+/*
+ * Four passes in five leave a graph's text as it was, and then the report on the earlier graph can serve again. The
+ * pass still matters in two ways: the reader infers facts and omissions from its name, and diagnostics carry it.
+ */
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { RawPiece } from '../../input/piece.js';
+import { stageBoundsOf, type StageBounds } from '../../vm/facts.js';
+import { PLAIN_PASS } from '../../vm/passes.js';
+import type { GraphReport } from './tasks.js';
+
+const MOST_PASSES = 1000;
+
+/** A graph that is read in full, and may stand for later ones. */
+export interface Original {
+  readonly piece: RawPiece;
+  report: GraphReport | undefined;
+}
+
+/** An error, a warning or a note's own notes may name a line or quote the pass, so those are never reused. */
+function isReusable({ severity, notes }: Diagnostic): boolean {
+  return severity === 'note' && notes === undefined;
+}
+
+/** Finds the graphs that repeat the one before. It remembers only the latest text, so its memory is flat. */
+export class Repeats {
+  readonly #passes = new Map<string | undefined, StageBounds>();
+  #last: RawPiece | undefined;
+  /** The graphs with the latest text: one for each set of facts that a pass's name can imply. */
+  #originals: (Original | undefined)[] = [];
+
+  /** The original that stands for a piece. It is the piece itself unless that is a repeat. */
+  originalOf(piece: RawPiece): Original {
+    const pass = this.#passes.get(piece.pass);
+    // The first graph of each pass is read in full, so that the pass's name makes the round trip too.
+    if (pass === undefined) this.#learn(piece.pass);
+    if (pass === undefined || piece.bodyId === undefined) return { piece, report: undefined };
+    const last = this.#last;
+    const isSameInput = last?.file === piece.file && last.line < piece.line;
+    if (!isSameInput || last.bodyId !== piece.bodyId) this.#originals = [];
+    this.#last = piece;
+    return (this.#originals[pass.least] ??= { piece, report: undefined });
+  }
+
+  /** The report that `piece` would get, if that of its original tells. */
+  reportOn(piece: RawPiece, { piece: first, report }: Original): GraphReport | undefined {
+    if (report === undefined || piece === first) return report;
+    const { readerDiagnostics, diagnostics } = report;
+    // An undefined value always has a diagnostic, so without one it cannot matter which omissions the pass allows.
+    if (readerDiagnostics.length + diagnostics.length === 0) return report;
+    if (!readerDiagnostics.every(isReusable) || !diagnostics.every(isReusable)) return undefined;
+    if (this.#passes.get(piece.pass)!.greatest !== this.#passes.get(first.pass)!.greatest) return undefined;
+    const { file, pass } = piece;
+    const move = (each: Diagnostic): Diagnostic => ({
+      ...each,
+      pass,
+      file,
+      line: each.line - first.line + piece.line,
+    });
+    return { ...report, readerDiagnostics: readerDiagnostics.map(move), diagnostics: diagnostics.map(move) };
+  }
+
+  #learn(pass = ''): void {
+    if (this.#passes.size < MOST_PASSES && PLAIN_PASS.test(pass)) this.#passes.set(pass, stageBoundsOf(pass));
+  }
+}
