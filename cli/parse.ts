@@ -118,6 +118,8 @@ export function parseCommandLine(typed: readonly string[]): Invocation | string 
         const inputs = argv._.slice(1).map(String);
         if (inputs.indexOf(STANDARD_INPUT) !== inputs.lastIndexOf(STANDARD_INPUT))
           throw new UsageError('standard input can be read only once');
+        // yargs now lays out the help in case it is wanted later. Wrapping its lines would add a tenth to the start-up.
+        parser.wrap(null);
         invocation = { command: each, args: { ...argv, inputs, trailingWords } };
       },
     );
