@@ -86,19 +86,15 @@ export function computeDominators(graph: FlowGraph, order: BlockOrder = computeO
  * NONE serves as a virtual root above the real ones, and is conveniently below every number.
  */
 function immediateDominators<Node extends Indexed>(order: SearchOrder<Node>): number[] {
-  const { parents, firstEdges, nextEdges, edgeSources, reachableCount } = order;
+  const { parents, sources, reachableCount } = order;
   const count = parents.length;
   const dominators = Array<number>(count).fill(0);
-  const semi = Array<number>(count).fill(0);
-  const labels = Array<number>(count).fill(0);
-  const ancestors = Array<number>(count).fill(0);
+  const semi = parents.map((_, block) => block);
+  const labels = semi.slice();
+  const ancestors = parents.slice();
   const firstInBucket = Array<number>(count).fill(NONE);
   const nextInBucket = Array<number>(count).fill(0);
   const path: number[] = [];
-  for (let block = 0; block < count; block++) {
-    semi[block] = labels[block] = block;
-    ancestors[block] = parents[block]!;
-  }
 
   /** The block of least semidominator on the tree path to `block`, among those numbered above `current`. */
   function evaluate(block: number, current: number): number {
@@ -118,8 +114,7 @@ function immediateDominators<Node extends Indexed>(order: SearchOrder<Node>): nu
       dominators[waiting] = semi[least]! < block ? least : block;
     }
     let least = parents[block]!;
-    for (let edge = firstEdges[block]!; edge !== NONE; edge = nextEdges[edge]!) {
-      const source = edgeSources[edge]!;
+    for (const source of sources[block]!) {
       // Dead code must not change the answer for live code.
       if (source >= reachableCount && block < reachableCount) continue;
       least = Math.min(least, source <= block ? source : semi[evaluate(source, block)]!);

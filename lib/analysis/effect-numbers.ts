@@ -64,8 +64,5 @@ export class EffectNumbers {
 }
 
 function disagreements(a: Numbers, b: Numbers): Cell[] {
-  const cells: Cell[] = [];
-  for (const [cell, number] of a) if (b.get(cell) !== number) cells.push(cell);
-  for (const cell of b.keys()) if (!a.has(cell)) cells.push(cell);
-  return cells;
+  return [...new Set([...a.keys(), ...b.keys()])].filter((cell) => a.get(cell) !== b.get(cell));
 }

@@ -21,7 +21,6 @@ export type Cell = string;
 type Writers = ReadonlyMap<Cell, Instruction | Block>;
 
 const FINAL: Cell = 'final';
-const NO_CELLS: readonly Cell[] = [];
 
 export function cellsOfPlace(place: HeapPlace, asFinal: boolean): readonly Cell[] {
   return [groupCell(place), asFinal ? FINAL : place.part];
@@ -34,14 +33,14 @@ function groupCell({ part, group }: Pick<HeapPlace, 'part' | 'group'>): Cell {
 /** The cells that an instruction reads. It must not be pinned; any other that reads a field or a static names it. */
 export function cellsRead(instruction: Instruction): readonly Cell[] {
   const { reads } = instruction.opcode.effects;
-  if (reads.length === 0) return NO_CELLS;
+  if (reads.length === 0) return [];
   const place = placeOf(instruction);
   if (place !== undefined) return cellsOfPlace(place, isFinal(instruction));
   return [...reads, ...ELEMENT_GROUPS.map((group) => groupCell({ part: 'element', group }))];
 }
 
 export function cellsWritten(instruction: Instruction, effects: Effects): readonly Cell[] {
-  if (effects.writes.length === 0) return NO_CELLS;
+  if (effects.writes.length === 0) return [];
   const { opcode } = instruction;
   if (isOpaque(instruction)) return [...effects.writes, FINAL];
   const place = opcode.classes.has('store') ? placeOf(instruction) : undefined;

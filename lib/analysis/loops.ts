@@ -3,7 +3,7 @@ import { countLeading } from '../common/search.js';
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { allSuccessorsIn } from './implicit-edges.js';
-import { type BlockOrder, computeOrder, NONE } from './order.js';
+import { type BlockOrder, computeOrder } from './order.js';
 
 /** Blocks that all reach one another. A block that throws is inside only if its catch leads back. */
 export class Loop {
@@ -145,14 +145,13 @@ interface Edges {
 }
 
 function classifyEdges(order: BlockOrder): Edges {
-  const { parents, firstEdges, nextEdges, edgeSources } = order;
+  const { parents, sources } = order;
   const edges: Edges = { latches: new Map(), heldBack: new Map(), highestEntry: parents.slice() };
   const ancestors: number[] = [];
   for (let to = 0; to < parents.length; to++) {
     while (ancestors.length > 0 && ancestors.at(-1) !== parents[to]) ancestors.pop();
     ancestors.push(to);
-    for (let edge = firstEdges[to]!; edge !== NONE; edge = nextEdges[edge]!) {
-      const from = edgeSources[edge]!;
+    for (const from of sources[to]!.toReversed()) {
       if (order.isAncestor(to, from)) append(edges.latches, to, from);
       else if (order.isAncestor(ancestors[0]!, from)) {
         const common = ancestors[countLeading(ancestors, (block) => order.isAncestor(block, from)) - 1]!;

@@ -32,19 +32,15 @@ export class SearchOrder<Node extends Indexed> {
   /** How many nodes the entry reaches. They have the lowest numbers. */
   readonly reachableCount: number;
   /** The parent in the search tree, or NONE for a root. */
-  readonly parents: number[];
+  readonly parents: number[] = [];
   /** A node's descendants have the numbers after its own, up to this one. */
   readonly lastDescendants: number[];
-  /** The edges into a node, as a linked list: `firstEdges[node]`, then `nextEdges[edge]`, until NONE. */
-  readonly firstEdges: number[];
-  readonly nextEdges: number[] = [];
-  readonly edgeSources: number[] = [];
+  /** The numbers of the nodes with an edge to each node. */
+  readonly sources: number[][] = [];
   readonly #numbers: number[];
 
   constructor({ nodes, entry, successors, isSource }: GraphShape<Node>) {
-    this.parents = Array<number>(nodes.length).fill(0);
     this.lastDescendants = Array<number>(nodes.length).fill(0);
-    this.firstEdges = Array<number>(nodes.length).fill(NONE);
     this.#numbers = Array<number>(nodes.length).fill(NONE);
     if (entry.index >= 0) this.#search(entry, successors);
     this.reachableCount = this.preorder.length;
@@ -59,14 +55,8 @@ export class SearchOrder<Node extends Indexed> {
   }
 
   /** The nodes with an edge to this one, among the edges that the search was given. */
-  *sourcesOf(node: Node): Generator<Node> {
-    for (
-      let edge = this.firstEdges[this.numberOf(node)] ?? NONE;
-      edge !== NONE;
-      edge = this.nextEdges[edge]!
-    ) {
-      yield this.preorder[this.edgeSources[edge]!]!;
-    }
+  sourcesOf(node: Node): Node[] {
+    return this.sources[this.numberOf(node)]?.map((source) => this.preorder[source]!) ?? [];
   }
 
   /** Whether a path leads from the entry to the node. */
@@ -95,21 +85,17 @@ export class SearchOrder<Node extends Indexed> {
         current = this.parents[current]!;
         continue;
       }
-      const isNew = numbers[node.index] === NONE;
-      if (isNew) numbers[node.index] = this.preorder.push(node) - 1;
-      const number = numbers[node.index]!;
-      if (current !== NONE) {
-        this.nextEdges.push(this.firstEdges[number]!);
-        this.firstEdges[number] = this.edgeSources.push(current) - 1;
+      if (numbers[node.index] !== NONE) {
+        this.sources[numbers[node.index]!]!.push(current);
+        continue;
       }
-      if (!isNew) continue;
-      this.parents[number] = current;
-      current = number;
+      this.sources.push(current === NONE ? [] : [current]);
+      this.parents.push(current);
+      current = numbers[node.index] = this.preorder.push(node) - 1;
       work.push(undefined);
-      const next = successors(node);
-      for (let at = 0; at < next.length; at++) if (next[at]!.index >= 0) work.push(next[at]);
+      for (const next of successors(node)) if (next.index >= 0) work.push(next);
     }
-    for (let at = postorder.length - 1; at >= 0; at--) this.reversePostorder.push(postorder[at]!);
+    while (postorder.length > 0) this.reversePostorder.push(postorder.pop()!);
   }
 }
 

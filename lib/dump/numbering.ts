@@ -65,23 +65,7 @@ export class CompilationNumbering {
     if (run.role === 'inlinee' && !step.runsOnCallees) run.role = 'main';
     run.isPastInlining ||= !step.runsOnCallees && !isAt(step, 'before', 'inliner');
     if (raw.pass === undefined || isAt(step, 'after', 'end')) this.#isOver = run;
-    const { format, file, line, name, functionKind, pass, content, bodyId } = raw;
-    const { number: compilation, role } = run;
-    const index = ++this.#pieceCount;
-    return {
-      format,
-      file,
-      line,
-      name,
-      functionKind,
-      pass,
-      content,
-      bodyId,
-      index,
-      compilation,
-      occurrence,
-      role,
-    };
+    return { index: ++this.#pieceCount, compilation: run.number, occurrence, role: run.role, ...raw };
   }
 
   /** Ends the last piece's compilation, if that piece was certainly its last. */

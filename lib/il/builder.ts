@@ -81,15 +81,9 @@ export class GraphBuilder {
  * The graph entry's successors when the dump does not list them: the function entries, then, in the design
  * without try blocks, the catch blocks. Until 2018 there was no function entry, and the first target block served.
  */
-export function impliedEntries(graph: FlowGraph): Block[] {
-  const entries: Block[] = [];
-  const catches: Block[] = [];
-  let hasTry = false;
-  for (const block of graph.blocks) {
-    if (isFunctionEntryKind(block.kind)) entries.push(block);
-    else if (block.kind === 'catch') catches.push(block);
-    else hasTry ||= block.kind === 'try';
-  }
-  if (entries.length === 0 && graph.blocks[1]?.kind === 'target') entries.push(graph.blocks[1]);
-  return hasTry || catches.length === 0 ? entries : entries.concat(catches);
+export function impliedEntries({ blocks }: FlowGraph): Block[] {
+  const entries = blocks.filter(({ kind }) => isFunctionEntryKind(kind));
+  if (entries.length === 0 && blocks[1]?.kind === 'target') entries.push(blocks[1]);
+  if (blocks.some(({ kind }) => kind === 'try')) return entries;
+  return [...entries, ...blocks.filter(({ kind }) => kind === 'catch')];
 }

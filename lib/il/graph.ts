@@ -48,15 +48,12 @@ export function eachUse(
   visit: (use: Use, user: Instruction | Block, inEnvironment: boolean) => void,
 ): void {
   for (const block of graph.blocks) {
-    if (block.environment !== undefined) eachEnvironmentUse(block, (use) => visit(use, block, true));
+    eachEnvironmentUse(block, (use) => visit(use, block, true));
     eachInstructionOf(block, (instruction) => {
       for (const use of instruction.inputs) visit(use, instruction, false);
-      if (instruction.environment !== undefined) {
-        eachEnvironmentUse(instruction, (use) => visit(use, instruction, true));
-      }
-      if (instruction.comparison?.environment !== undefined) {
-        eachEnvironmentUse(instruction.comparison, (use) => visit(use, instruction, true));
-      }
+      const visitEntry = (use: Use): void => visit(use, instruction, true);
+      eachEnvironmentUse(instruction, visitEntry);
+      if (instruction.comparison !== undefined) eachEnvironmentUse(instruction.comparison, visitEntry);
     });
   }
 }

@@ -89,6 +89,13 @@ export function typeAtUse(use: Use): CompileType | undefined {
   return use.type === 'inherited' ? use.value.definition?.type : use.type;
 }
 
+/** An environment and its outer frames, innermost first. */
+export function framesOf(innermost: Environment | undefined): Environment[] {
+  const frames: Environment[] = [];
+  for (let frame = innermost; frame !== undefined; frame = frame.outer) frames.push(frame);
+  return frames;
+}
+
 /** Visits the entries of a node's environment at every depth, innermost frame first. */
 export function eachEnvironmentUse(node: Node, visit: (use: Use) => void): void {
   for (let frame = node.environment; frame !== undefined; frame = frame.outer) {

@@ -36,3 +36,8 @@ export class Value {
 }
 
 const PREFIXES = { ssa: 'v', temporary: 't', argument: 'a' } as const;
+
+/** The kind of value whose names begin with this letter. */
+export function kindOfPrefix(letter: string | undefined): ValueKind | undefined {
+  return letter === 'v' ? 'ssa' : letter === 't' ? 'temporary' : letter === 'a' ? 'argument' : undefined;
+}

@@ -1,30 +1,21 @@
 import type { Entry, SAtom, SExp } from './tree.js';
 import { escapeCharacter } from './words.js';
 
-/** The characters that a string escapes. */
-type Escapes = RegExp;
-
-/** The VM's, and lone surrogates, which UTF-8 cannot hold. */
-const VM_ESCAPES: Escapes = /["\\/\p{Cs}]|[^ -\u{10FFFF}]/gu;
+/** The characters that a string escapes: the VM's, and lone surrogates, which UTF-8 cannot hold. */
+const VM_ESCAPES = /["\\/\p{Cs}]|[^ -\u{10FFFF}]/gu;
 /** Leaves `/` alone, and shows what an editor or a terminal would hide or obey. */
-export const READABLE_ESCAPES: Escapes = /["\\\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\uFEFF]/gu;
+export const READABLE_ESCAPES = /["\\\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\uFEFF]/gu;
 
-/** Far cheaper than either of those, and most strings have none. */
-const MAY_NEED_ESCAPE = /["\\/]|[^ -~]/;
-
-function doubleText(value: number): string {
+/** A double as Dart prints it. */
+export function doubleText(value: number): string {
   if (Object.is(value, -0)) return '-0.0';
   const text = String(value);
   return Number.isInteger(value) && !text.includes('e') ? `${text}.0` : text;
 }
 
-function escaped(text: string, escapes: Escapes): string {
-  return MAY_NEED_ESCAPE.test(text) ? text.replace(escapes, escapeCharacter) : text;
-}
-
-function atomText(atom: SAtom, escapes: Escapes): string {
+function atomText(atom: SAtom, escapes: RegExp): string {
   if (atom.kind === 'symbol') return atom.value;
-  if (atom.kind === 'string') return `"${escaped(atom.value, escapes)}"`;
+  if (atom.kind === 'string') return `"${atom.value.replace(escapes, escapeCharacter)}"`;
   return atom.kind === 'double' ? doubleText(atom.value) : String(atom.value);
 }
 

@@ -1,12 +1,12 @@
+import { encodeUtf8 } from '../common/bytes.js';
+import { groupBy } from '../common/maps.js';
 import type { Entry } from './tree.js';
-
-const encoder = new TextEncoder();
 
 /** Jenkins's one-at-a-time hash of the key's bytes, as the VM computes it. */
 export function keyHash(key: string): number {
   let hash = 0;
-  for (const byte of /^[ -~]*$/.test(key) ? key : encoder.encode(key)) {
-    hash = (hash + (typeof byte === 'string' ? byte.charCodeAt(0) : byte)) | 0;
+  for (const byte of encodeUtf8(key)) {
+    hash = (hash + byte) | 0;
     hash = (hash + (hash << 10)) | 0;
     hash ^= hash >>> 6;
   }
@@ -22,13 +22,9 @@ interface Hashed {
 
 /** The occupied buckets in ascending order, each with its keys in the order that they came. */
 function bucketsOf(items: readonly Hashed[], size: number): Hashed[][] {
-  const buckets: Hashed[][] = [];
-  for (const item of items.toSorted((a, b) => (a.hash % size) - (b.hash % size))) {
-    const last = buckets.at(-1);
-    if (last !== undefined && last[0]!.hash % size === item.hash % size) last.push(item);
-    else buckets.push([item]);
-  }
-  return buckets;
+  const bucketOf = ({ hash }: Hashed): number => hash % size;
+  const sorted = items.toSorted((a, b) => bucketOf(a) - bucketOf(b));
+  return [...groupBy(sorted, bucketOf).values()];
 }
 
 /** The order in which the VM's hash table yields keys that were inserted in the order given. */

@@ -1,3 +1,4 @@
+import { encodeUtf8 } from '../common/bytes.js';
 import { flatMapText, flatText } from './flat.js';
 import type { Entry, SExp, SList } from './tree.js';
 
@@ -81,12 +82,6 @@ function mapWidth(entries: readonly Entry[], enough: number): number {
   return width;
 }
 
-/** The length in UTF-8. Each half of a surrogate pair counts for two bytes. */
 function byteWidth(text: string): number {
-  let width = text.length;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code >= 0x80) width += code < 0x800 || (code & 0xf800) === 0xd800 ? 1 : 2;
-  }
-  return width;
+  return /^[ -~]*$/.test(text) ? text.length : encodeUtf8(text).length;
 }

@@ -84,6 +84,5 @@ export function tagOf(node: SExp | undefined): string | undefined {
 }
 
 export function valueAt(list: SList, key: string): SExp | undefined {
-  for (const entry of list.entries) if (entry.key === key) return entry.value;
-  return undefined;
+  return list.entries.find((entry) => entry.key === key)?.value;
 }

@@ -128,8 +128,7 @@ function checkSuccessors(jump: Instruction, block: Block, flow: TrustedFlow, rep
     }
   }
   const needsJoin = expected === 1;
-  for (let at = 0; at < successors.length; at++) {
-    const successor = successors[at]!;
+  for (const successor of successors) {
     if (!successor.isDefined) {
       if (!flow.isWhole) continue;
       flow.mayLackEdges.add(block);

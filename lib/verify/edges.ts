@@ -10,7 +10,7 @@ import { listed, type Reporter } from './reporter.js';
 export function checkEdges(flow: TrustedFlow, reporter: Reporter): void {
   const duplicates = checkUniqueIds(flow, reporter);
   for (const block of flow.graph.blocks) {
-    if (flow.hasDistrustedPredecessors(block) || duplicates?.has(block)) continue;
+    if (flow.hasDistrustedPredecessors(block) || duplicates.has(block)) continue;
     if (block.predecessors.length > 1 && !isJoinKind(block.kind))
       checkSinglePredecessor(block, flow, reporter);
     else if (block.declaredPredecessors !== undefined)
@@ -22,8 +22,8 @@ export function checkEdges(flow: TrustedFlow, reporter: Reporter): void {
 }
 
 /** Reports each block whose id was already taken, and returns those blocks. */
-function checkUniqueIds(flow: TrustedFlow, reporter: Reporter): Set<Block> | undefined {
-  let duplicates: Set<Block> | undefined;
+function checkUniqueIds(flow: TrustedFlow, reporter: Reporter): Set<Block> {
+  const duplicates = new Set<Block>();
   const byId = new Map<number, Block>();
   for (const block of flow.graph.blocks) {
     // The id of a block with no header is made up.
@@ -33,7 +33,7 @@ function checkUniqueIds(flow: TrustedFlow, reporter: Reporter): Set<Block> | und
       byId.set(block.id, block);
       continue;
     }
-    (duplicates ??= new Set()).add(block);
+    duplicates.add(block);
     // An edge may have meant either of the two.
     flow.distrustPredecessors(first);
     for (const successor of terminatorOf(block)?.successors ?? []) flow.distrustPredecessors(successor);
@@ -90,14 +90,14 @@ function checkDeclared(
 }
 
 /** Reports the first block of each dead region, unless an edge that is lost or at fault may be meant for it. */
-function checkReachable(flow: TrustedFlow, duplicates: Set<Block> | undefined, reporter: Reporter): void {
+function checkReachable(flow: TrustedFlow, duplicates: Set<Block>, reporter: Reporter): void {
   const { order, mayLackEdges, graph } = flow;
   const hasUnlistedJump = unlistedJumps(graph).jumps.length > 0;
   for (const root of order.roots.slice(1)) {
     const mayHaveLostEdge =
       root.declaredPredecessors?.some((other) => mayLackEdges.has(other)) ?? mayLackEdges.size > 0;
     if (mayHaveLostEdge || (hasUnlistedJump && root.kind === 'target')) continue;
-    if (duplicates?.has(root) || flow.hasDistrustedPredecessors(root)) continue;
+    if (duplicates.has(root) || flow.hasDistrustedPredecessors(root)) continue;
     const number = order.numberOf(root);
     const behind = order.lastDescendants[number]! - number;
     reporter.report('unreachable-block', root, `no path leads from ${graph.entry.name} to ${root.name}`, {

@@ -26,7 +26,7 @@ export class FirstAppearances {
   /** How many errors and warnings were left out. */
   repeatCount = 0;
   readonly #compilations = new Map<number, Compilation>();
-  #last: GraphPlace | undefined = undefined;
+  #last: Pick<GraphPlace, 'file' | 'index'> | undefined = undefined;
 
   /** The diagnostics of one graph that no earlier graph of its compilation had. */
   filter(place: GraphPlace, diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
@@ -50,11 +50,11 @@ export class FirstAppearances {
     return fresh;
   }
 
-  #compilationOf({ file, index, compilation: number, pass }: GraphPlace): Compilation {
+  #compilationOf({ file, index, compilation: number }: GraphPlace): Compilation {
     const compilations = this.#compilations;
     if (this.#last !== undefined && (file !== this.#last.file || index <= this.#last.index))
       compilations.clear();
-    this.#last = { file, index, compilation: number, pass };
+    this.#last = { file, index };
     let compilation = compilations.get(number);
     if (compilation === undefined) {
       compilation = { lastPass: undefined, counts: undefined };

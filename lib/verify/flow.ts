@@ -54,7 +54,7 @@ export class TrustedFlow {
   }
 
   hasDistrustedPredecessors(block: Block): boolean {
-    return this.#distrusted.size > 0 && this.#distrusted.has(block);
+    return this.#distrusted.has(block);
   }
 
   trustedSuccessors(block: Block): readonly Block[] {

@@ -22,7 +22,7 @@ const REST_OF_LINE = Number.MAX_SAFE_INTEGER;
 export class Reporter {
   readonly #diagnostics: Diagnostic[] = [];
   readonly #deferred: (() => void)[] = [];
-  #blamed: Set<Value> | undefined = undefined;
+  readonly #blamed = new Set<Value | undefined>();
 
   constructor(readonly graph: FlowGraph) {}
 
@@ -58,18 +58,14 @@ export class Reporter {
     details: ReportDetails & { use: Use },
   ): void {
     this.#deferred.push(() => {
-      if (this.#isBlamed(details.use.value) || this.#isBlamed(at.result)) return;
+      if (this.#blamed.has(details.use.value) || this.#blamed.has(at.result)) return;
       this.report(rule, at, message, details);
     });
   }
 
   /** Marks a value as one whose definition cannot be relied on. */
   blame(value: Value): void {
-    (this.#blamed ??= new Set()).add(value);
-  }
-
-  #isBlamed(value: Value | undefined): boolean {
-    return value !== undefined && this.#blamed?.has(value) === true;
+    this.#blamed.add(value);
   }
 
   /** A note that reads `subject`, the node's place, and `rest`. For a node with no source text, it names the block. */
@@ -83,7 +79,6 @@ export class Reporter {
   /** In the order of the rules' table, and within a rule in the order found. */
   finish(): Diagnostic[] {
     for (const report of this.#deferred) report();
-    if (this.#diagnostics.length < 2) return this.#diagnostics;
     return this.#diagnostics.sort((a, b) => RANKS.get(a.rule)! - RANKS.get(b.rule)!);
   }
 }

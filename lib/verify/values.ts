@@ -28,8 +28,7 @@ export class ValueChecker {
 
   checkHeader(block: Block): void {
     // The environment of a header sees what the header defines.
-    if (block.environment !== undefined)
-      this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
+    this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
     if (block.phis.length > 0) this.#checkPhis(block);
   }
 
@@ -39,8 +38,7 @@ export class ValueChecker {
       if (result.definition !== instruction) this.#checkRedefinition(result, result.definition!, instruction);
       else if (result.isPair) this.#pairs.set(result.id + 1, instruction);
     }
-    for (let at = 0; at < inputs.length; at++) {
-      const use = inputs[at]!;
+    for (const use of inputs) {
       if (this.#isAvailable(use, instruction, block, index)) continue;
       if (!hasReliableInputs(instruction)) break;
       const isPhi = instruction.opcode.classes.has('phi');
@@ -52,10 +50,8 @@ export class ValueChecker {
         continue;
       this.#badUses.push({ use, user: instruction, role: 'input', block });
     }
-    if (instruction.environment !== undefined)
-      this.#checkFrames(instruction.environment, instruction, block, index);
-    if (comparison?.environment !== undefined)
-      this.#checkFrames(comparison.environment, instruction, block, index);
+    this.#checkFrames(instruction.environment, instruction, block, index);
+    this.#checkFrames(comparison?.environment, instruction, block, index);
   }
 
   finish(): void {

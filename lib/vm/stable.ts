@@ -31,8 +31,7 @@ function withoutSuffixes(word: string): string {
 
 /** `file:///home/a/b.dart_::__f@123` becomes `file:b.dart_::__f`. Hashes of types go too. */
 export function stableName(name: string): string {
-  let text = name.includes(':/') ? name.replace(URI, withoutFolder) : name;
-  if (text.includes('H')) text = text.replace(TYPE_HASH, '');
+  const text = name.replace(URI, withoutFolder).replace(TYPE_HASH, '');
   return text.includes('@') ? text.replace(CLOSURE_POSITION, '').replace(WORD, withoutSuffixes) : text;
 }
 

@@ -3,7 +3,7 @@ import type { AttributeName, Attributes } from '../../il/attributes.js';
 import { type Block, instructionsOf, successorsOf } from '../../il/block.js';
 import { type CompileType, printedTypeText } from '../../il/compile-type.js';
 import type { FlowGraph } from '../../il/graph.js';
-import { type Instruction, type Node, typeAtUse } from '../../il/instruction.js';
+import { framesOf, type Instruction, type Node, typeAtUse } from '../../il/instruction.js';
 import { codeSize } from '../../il/machine-code.js';
 import type { RangeBound } from '../../il/range.js';
 import { Value } from '../../il/value.js';
@@ -62,15 +62,13 @@ function instructionFields(instruction: Instruction): object {
 }
 
 function nodeFields(node: Node): object {
-  const frames = [];
-  for (let frame = node.environment; frame !== undefined; frame = frame.outer) {
-    const locations = frame.entries.map((use) => use.location);
-    frames.push({
-      values: frame.entries.map((use) => use.value),
-      locations: locations.some((location) => location !== undefined) ? locations : undefined,
-      deoptId: frame.deoptId,
-    });
-  }
+  const frames = framesOf(node.environment).map(({ entries, deoptId }) => ({
+    values: entries.map((use) => use.value),
+    locations: entries.some((use) => use.location !== undefined)
+      ? entries.map((use) => use.location)
+      : undefined,
+    deoptId,
+  }));
   return {
     deoptId: node.deoptId,
     tokenPosition: node.tokenPosition,

@@ -184,8 +184,8 @@ export class Operands {
   }
 
   takeRest<T>(codec: Codec<T>): T[] {
-    const values = Array<T>(Math.max(0, this.list.elements.length - this.index));
-    for (let at = 0; at < values.length; at++) values[at] = this.take(codec);
+    const values: T[] = [];
+    while (this.peek() !== undefined) values.push(this.take(codec));
     return values;
   }
 

@@ -170,7 +170,7 @@ class GraphDeserializer {
     const { builder } = reader;
     if (tagOf(node) === 'block') reader.leavesLate2020 = true;
     const id = new Operands(node, reader).take(BLOCK_ID);
-    const listed = this.#unmatched.size > 0 && this.#unmatched.delete(id) ? this.#listed.get(id) : undefined;
+    const listed = this.#unmatched.delete(id) ? this.#listed.get(id) : undefined;
     const entries = mergeKeys(node, listed?.form.entries ?? NO_ENTRIES);
     const stated = entries.find(({ key }) => key === 'block_type');
     const kind = stated === undefined ? (listed?.kind ?? 'target') : BLOCK_KIND.read(stated.value, reader);
@@ -184,16 +184,18 @@ class GraphDeserializer {
     // The earliest dialect's indirect entry repeats its block's phis.
     if (listed !== undefined && tagOf(listed.form) !== 'indirect-entry')
       this.#readDefinitions(listed.form.elements.slice(2), block);
-    for (let index = 2; index < node.elements.length; index++) {
-      const item = node.elements[index]!;
-      if (index === 2 && item.kind === 'list' && tagOf(item) === 'Initial') {
+    for (const item of node.elements.slice(2)) {
+      if (item === node.elements[2] && item.kind === 'list' && tagOf(item) === 'Initial') {
         refuseKeys(item);
         this.#readDefinitions(item.elements.slice(1), block);
       } else {
         reader.attempt(() => builder.append(block, readInstruction(item, reader)));
       }
     }
-    this.#readBlockKeys(stated === undefined ? entries : entries.filter((entry) => entry !== stated), block);
+    this.#readBlockKeys(
+      entries.filter((entry) => entry !== stated),
+      block,
+    );
   }
 
   #readDefinitions(items: readonly SExp[], block: Block): void {

@@ -45,6 +45,9 @@ const DEF_KEYS = new KeyTable<Instruction>({
   representation: extensionKey('representation', NAME as Codec<Representation>),
   ...TYPE_AND_RANGE,
 });
+const REPRESENTATION_KEY = new KeyTable<Instruction>({
+  representation: key('representation', VM_REPRESENTATION as Codec<Representation>),
+});
 const POOL_KEYS = new KeyTable<Attributes>({ llvm_index: key('llvm_index', INTEGER) });
 
 interface StrayKey {
@@ -118,8 +121,7 @@ function readBare(node: SExp, reader: Reader): Instruction {
   }
   const instruction = new Instruction(opcode, [], comparison);
   instruction.offset = node.offset;
-  const layout = layoutOf(opcode);
-  for (const positional of layout.positionals) readPositional(positional, instruction, operands);
+  for (const positional of layoutOf(opcode).positionals) readPositional(positional, instruction, operands);
   if (!reader.isVersioned) readOlderOperands(instruction, operands);
   if (comparison === undefined) {
     const takesBlocks = opcode.isControl || reader.isVersioned;
@@ -130,17 +132,7 @@ function readBare(node: SExp, reader: Reader): Instruction {
     }
   }
   if (operands.peek() !== undefined) instruction.successors = operands.takeRest(BLOCK);
-  if (node.entries.length > 0) {
-    let others = NODE_KEYS.read(node.entries, instruction, reader);
-    if (others.length > 0) others = layout.keys.read(others, instruction.attributes, reader);
-    if (others.length > 0 && statesRepresentation(opcode))
-      others = readRepresentation(others, instruction, reader);
-    if (others.length > 0) {
-      const keys: StrayKey = {};
-      instruction.unknownKeys = keepUnknown(STRAY_KEY.read(others, keys, reader), undefined);
-      Object.assign(instruction.attributes, keys.strays);
-    }
-  }
+  if (node.entries.length > 0) readKeys(node.entries, instruction, reader);
   if (!reader.isVersioned) holdToVmDialect(node, instruction, reader);
   return instruction;
 }
@@ -155,14 +147,13 @@ function readPositional(positional: Positional, instruction: Instruction, operan
   }
 }
 
-function readRepresentation(
-  entries: readonly Entry[],
-  parameter: Instruction,
-  reader: Reader,
-): readonly Entry[] {
-  const stated = entries.find(({ key }) => key === 'representation');
-  if (stated !== undefined) parameter.representation = VM_REPRESENTATION.read(stated.value, reader);
-  return entries.filter((entry) => entry !== stated);
+function readKeys(entries: readonly Entry[], instruction: Instruction, reader: Reader): void {
+  const { opcode, attributes } = instruction;
+  let others = layoutOf(opcode).keys.read(NODE_KEYS.read(entries, instruction, reader), attributes, reader);
+  if (statesRepresentation(opcode)) others = REPRESENTATION_KEY.read(others, instruction, reader);
+  const keys: StrayKey = {};
+  instruction.unknownKeys = keepUnknown(STRAY_KEY.read(others, keys, reader));
+  Object.assign(attributes, keys.strays);
 }
 
 function holdToVmDialect(node: SList, instruction: Instruction, reader: Reader): void {
@@ -246,7 +237,7 @@ function writeBare(instruction: Instruction, successors: readonly Block[], write
   if (comparison !== undefined) elements.push(writeInstruction(comparison, writer));
   else for (; nextInput < inputs.length; nextInput++) elements.push(USE.write(inputs[nextInput]!, writer));
   for (const successor of successors) elements.push(BLOCK.write(successor, writer));
-  while (elements[elements.length - 1] === ABSENT) elements.pop();
+  while (elements.at(-1) === ABSENT) elements.pop();
   const entries: Entry[] = [];
   if (writer.isVersioned) {
     layout.keys.write(instruction.attributes, entries, writer);

@@ -1,7 +1,7 @@
 import type { UnknownKeys, WithUnknownKeys } from '../../il/dart-value.js';
 import { flatText } from '../../sexp/flat.js';
 import { scanSexps } from '../../sexp/scan.js';
-import { type Entry, entryOf, NO_ENTRIES, type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
+import { type Entry, entryOf, type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
 import { type Codec, Operands } from './codec.js';
 import { type Reader, reject, unexpected, type Writer } from './context.js';
 
@@ -31,7 +31,7 @@ export type Keys<T> = { readonly [Field in keyof T]?: Key<Exclude<T[Field], unde
 
 type Fields = Record<string, unknown>;
 
-interface Row extends Required<Omit<Key<unknown>, 'olderName'>> {
+interface Row extends Key<unknown> {
   readonly field: string;
 }
 
@@ -41,31 +41,24 @@ export class KeyTable<T extends object> {
   readonly #rowsByName: ReadonlyMap<string, Row>;
 
   constructor(keys: Keys<T>) {
-    // Every row gets every property, so that all have one shape.
-    this.#rows = Object.entries(keys as Record<string, Key<unknown>>).map(([field, spec]) => ({
+    this.#rows = Object.entries(keys as Record<string, Key<unknown>>).map(([field, key]) => ({
       field,
-      name: spec.name,
-      codec: spec.codec,
-      default: spec.default,
-      vmNone: spec.vmNone,
-      isExtension: spec.isExtension ?? false,
+      ...key,
     }));
     // An older name leaves the late-2020 dialect just as an extension does.
-    const olderRows = Object.values(keys as Record<string, Key<unknown>>).flatMap(({ olderName }, at) =>
-      olderName === undefined ? [] : { ...this.#rows[at]!, name: olderName, isExtension: true },
+    const olderRows = this.#rows.flatMap((row) =>
+      row.olderName === undefined ? [] : { ...row, name: row.olderName, isExtension: true },
     );
     this.#rowsByName = new Map([...this.#rows, ...olderRows].map((row) => [row.name, row]));
   }
 
   /** Sets the fields whose keys are present, and returns the other entries. */
   read(entries: readonly Entry[], target: Partial<T>, reader: Reader): readonly Entry[] {
-    let others: Entry[] | undefined;
-    for (let at = 0; at < entries.length; at++) {
-      const entry = entries[at]!;
+    const others: Entry[] = [];
+    for (const entry of entries) {
       const row = this.#rowsByName.get(entry.key);
       if (row === undefined) {
-        if (others === undefined) others = [entry];
-        else others.push(entry);
+        others.push(entry);
         continue;
       }
       if (row.isExtension) reader.leavesLate2020 = true;
@@ -73,12 +66,11 @@ export class KeyTable<T extends object> {
       const value = row.codec.read(entry.value, reader);
       if (value !== row.default) (target as Fields)[row.field] = value;
     }
-    return others ?? NO_ENTRIES;
+    return others;
   }
 
   write(source: T, entries: Entry[], writer: Writer): void {
-    for (let at = 0; at < this.#rows.length; at++) {
-      const row = this.#rows[at]!;
+    for (const row of this.#rows) {
       const value = (source as Fields)[row.field];
       if (value === undefined || value === row.default) continue;
       if (row.isExtension || value === row.vmNone) writer.usesExtension = true;
@@ -97,7 +89,7 @@ function isAtom(node: SExp, value: unknown): boolean {
  */
 export function keepUnknown(
   entries: readonly Entry[],
-  kept: UnknownKeys | undefined,
+  kept?: UnknownKeys,
   tag?: string,
 ): UnknownKeys | undefined {
   if (entries.length === 0) return kept;
@@ -144,8 +136,7 @@ export function form<T extends WithUnknownKeys>(spec: FormSpec<T>): Codec<T> {
       const operands = new Operands(node, reader, head.length);
       const value = spec.read(operands);
       operands.end();
-      if (node.entries.length === 0) return value as T;
-      const unknownKeys = keepUnknown(table.read(node.entries, value, reader), undefined);
+      const unknownKeys = keepUnknown(table.read(node.entries, value, reader));
       return (unknownKeys === undefined ? value : { ...value, unknownKeys }) as T;
     },
     write(value, writer) {

@@ -1,33 +1,20 @@
 import type { Block, BlockKind } from '../../il/block.js';
 import { type NameKind, parseCanonicalName } from '../../il/canonical-name.js';
-import type { Value, ValueKind } from '../../il/value.js';
+import { kindOfPrefix, type Value } from '../../il/value.js';
 import { listNode, type SExp, symbolNode } from '../../sexp/tree.js';
 import { CLASS_ID, type Codec, choice, demanding, NAME, refuseKeys } from './codec.js';
 import { type Reader, reject, unexpected } from './context.js';
 
-const MOST_DIGITS = 15;
+/** Fifteen digits always fit a double exactly. */
+const NUMBERED_NAME = /^[vtaB](?:0|[1-9]\d{0,14})$/;
 
-/** The number that follows a word's first letter, as in `v12`, or -1. It has no leading zero. */
+/** The number that follows a word's first letter, as in `v12`, or -1. */
 function idIn(word: string): number {
-  const { length } = word;
-  if (length < 2 || length > MOST_DIGITS + 1) return -1;
-  let id = 0;
-  for (let at = 1; at < length; at++) {
-    const digit = word.charCodeAt(at) - 0x30;
-    if (digit < 0 || digit > 9 || (at > 1 && id === 0)) return -1;
-    id = id * 10 + digit;
-  }
-  return id;
-}
-
-/** The kind of value that a word with a number names. */
-function kindIn(word: string): ValueKind | undefined {
-  const letter = word[0];
-  return letter === 'v' ? 'ssa' : letter === 't' ? 'temporary' : letter === 'a' ? 'argument' : undefined;
+  return NUMBERED_NAME.test(word) ? Number(word.slice(1)) : -1;
 }
 
 export function isValueName(word: string): boolean {
-  return kindIn(word) === undefined ? word === '_' : idIn(word) >= 0;
+  return word === '_' || (word[0] !== 'B' && NUMBERED_NAME.test(word));
 }
 
 /** The id of the block that a node names, or -1. */
@@ -41,10 +28,10 @@ export function isBlockName(node: SExp): boolean {
 
 /** The value that a word names, whether or not it is a pair. */
 export function valueNamed(word: string, { builder }: Reader): Value | undefined {
-  const kind = kindIn(word);
-  if (kind === undefined) return word === '_' ? builder.value(0, 'unnamed') : undefined;
+  if (word === '_') return builder.value(0, 'unnamed');
+  const kind = kindOfPrefix(word[0]);
   const id = idIn(word);
-  return id < 0 ? undefined : builder.value(id, kind);
+  return kind === undefined || id < 0 ? undefined : builder.value(id, kind);
 }
 
 /** The first half's name, if the node is a pair such as `(v7 v8)`. */

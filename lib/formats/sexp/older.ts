@@ -2,7 +2,7 @@
 import { type Block, instructionsOf, successorsOf, terminatorOf } from '../../il/block.js';
 import { declaredArgumentCount } from '../../il/calls.js';
 import type { FlowGraph } from '../../il/graph.js';
-import { type Environment, type Instruction, type Node, Use } from '../../il/instruction.js';
+import { framesOf, type Instruction, type Node, Use } from '../../il/instruction.js';
 import { type SExp, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
 import { NAME, type Operands } from './codec.js';
 import { type Reader, reject } from './context.js';
@@ -105,15 +105,9 @@ export function lacksPushedArguments(instruction: Instruction, reader: Reader): 
   return reader.hasPushedArguments && !isThrow(instruction.opcode) && poppedCount(instruction) > 0;
 }
 
-function framesOf(node: Node | undefined): Environment[] {
-  const frames: Environment[] = [];
-  for (let frame = node?.environment; frame !== undefined; frame = frame.outer) frames.push(frame);
-  return frames;
-}
-
 function nameArguments(node: Node | undefined, stack: Pushed | undefined, reader: Reader): void {
   let inOuterFrames = 0;
-  for (const frame of framesOf(node).reverse()) {
+  for (const frame of framesOf(node?.environment).reverse()) {
     const pushed = frame.entries.filter(({ value }) => value.kind === 'argument');
     for (const use of pushed) {
       const isInFrame = reader.frameArguments.has(use);

@@ -64,10 +64,6 @@ export const RANGE = form<Range>({
   write(range, writer) {
     const min = BOUND.write(range.min, writer);
     const max = BOUND.write(range.max, writer);
-    const isOne =
-      min.kind === 'integer' && max.kind === 'integer'
-        ? min.value === max.value
-        : flatText(min) === flatText(max);
-    return isOne ? [min] : [min, max];
+    return flatText(min) === flatText(max) ? [min] : [min, max];
   },
 });

@@ -1,5 +1,5 @@
 import type { CompileType } from '../../il/compile-type.js';
-import { Environment, Use } from '../../il/instruction.js';
+import { Environment, framesOf, Use } from '../../il/instruction.js';
 import {
   booleanNode,
   type Entry,
@@ -55,7 +55,7 @@ function readUse(node: SExp, reader: Reader): Use {
     const offset = operands.peek()?.offset;
     use = new Use(operands.take(VALUE), offset);
     const keys: UseKeys = {};
-    use.unknownKeys = keepUnknown(USE_KEYS.read(node.entries, keys, reader), undefined);
+    use.unknownKeys = keepUnknown(USE_KEYS.read(node.entries, keys, reader));
     if (keys.inheritsType && keys.type !== undefined)
       reject(node, 'this use both inherits a type and has its own');
     use.type = keys.type ?? (keys.inheritsType === false ? undefined : 'inherited');
@@ -130,9 +130,7 @@ export const ENVIRONMENT: Codec<Environment> = {
     return frame;
   },
   write(innermost, writer) {
-    if (innermost.outer === undefined) return writeFrame(innermost, undefined, writer);
-    const outers: Environment[] = [];
-    for (let frame: Environment | undefined = innermost.outer; frame; frame = frame.outer) outers.push(frame);
+    const outers = framesOf(innermost.outer);
     if (outers.length > MAX_NESTED_FRAMES) {
       const chain = listNode(outers.map((frame) => writeFrame(frame, undefined, writer)));
       return writeFrame(innermost, writer.extension(entryOf('outer_frames', chain)), writer);
@@ -161,7 +159,7 @@ const OUTER_KEYS = new KeyTable<OuterKeys>({
 function readFrameKeys(node: SList, frame: Environment, reader: Reader): void {
   const keys: OuterKeys = {};
   const others = OUTER_KEYS.read(FRAME_KEYS.read(node.entries, frame, reader), keys, reader);
-  frame.unknownKeys = keepUnknown(others, undefined);
+  frame.unknownKeys = keepUnknown(others);
   let inner = frame;
   for (const outer of [keys.outer ?? [], keys.chain ?? []].flat()) {
     if (inner.outer !== undefined) reject(node, 'a frame of this environment has two outer frames');

@@ -68,15 +68,11 @@ class GraphSerializer {
       : [...this.#listed].filter(({ kind }) => kind !== 'indirect');
     this.#listsEntrySuccessors = first?.kind === 'graph' && !sameIds(first.entrySuccessors, implied);
     if (!isPlainEntry || implied.length === 0) writer.usesExtension = true;
-    const edges = this.#hasIndirectJump() ? impliedIndirectEdges(graph) : undefined;
+    const edges = impliedIndirectEdges(graph);
     const isImplied =
       edges !== undefined && !this.#listsEntrySuccessors && sameIds(edges.jump.successors, edges.targets);
     this.#impliedJump = isImplied ? edges.jump : undefined;
     this.#jumpWithoutEdges = !isImplied && edges?.jump.successors.length === 0 ? edges.jump : undefined;
-  }
-
-  #hasIndirectJump(): boolean {
-    return this.#blocks.some((block) => terminatorOf(block)?.opcode.successorCount === 'any');
   }
 
   /** An id under `Entries` means the first block that has it. In the VM's dialect their order is B0's edges'. */

@@ -6,10 +6,6 @@ export interface JsonObject {
   readonly [key: string]: Json | undefined;
 }
 
-const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [
-  0x22, 0x5c, 0x7b, 0x7d, 0x5b, 0x5d,
-];
-
 const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])-?\d{16,40}(?![\d.eE])/gs;
 /** No dump has this key: the VM's keys are identifiers. */
 const LONG_INTEGER = '#int';
@@ -23,11 +19,11 @@ export function findTooDeep(text: string): number {
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === QUOTE) inString = !inString;
-    else if (inString) at += code === BACKSLASH ? 1 : 0;
-    else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) depth--;
-    else if ((code === OPEN_BRACE || code === OPEN_BRACKET) && ++depth > LIMITS.nestingDepth) return at;
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > LIMITS.nestingDepth) return at;
   }
   return -1;
 }

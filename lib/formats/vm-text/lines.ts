@@ -43,8 +43,6 @@ const LONGEST_KIND = 2000;
 
 /** Takes apart what follows `NAME_MARK`: `dart:core_::_print (RegularFunction)`. */
 export function splitNameLine(text: string): { name: string; functionKind: string | undefined } {
-  const end = text.slice(-LONGEST_KIND);
-  // Trying the pattern at each character of a long name takes longer than finding where it can start.
-  const kind = FUNCTION_KIND.exec(end.slice(Math.max(0, end.indexOf(' ('))));
+  const kind = FUNCTION_KIND.exec(text.slice(-LONGEST_KIND));
   return { name: text.slice(0, text.length - (kind?.[0].length ?? 0)), functionKind: kind?.[1] };
 }

@@ -2,12 +2,7 @@
  * Reads an instruction's operands by the templates of its row. Names are not quoted or escaped, so a template
  * compiles to a backtracking matcher, and a name ends where the rest of the line fits.
  */
-import {
-  type AttributeName,
-  type Attributes,
-  type AttributeValue,
-  setAttribute,
-} from '../../il/attributes.js';
+import { type AttributeName, type AttributeValue, setAttribute } from '../../il/attributes.js';
 import type { Instruction, Use } from '../../il/instruction.js';
 import type { SpecialField, Template, TemplatePart } from '../../il/opcodes/template.js';
 import { type Cursor, isDigit } from './cursor.js';
@@ -24,10 +19,9 @@ const LAST = Number.MAX_SAFE_INTEGER;
 
 class Match {
   readonly inputs: Use[] = [];
-  /** The inputs that the text shows out of the VM's order: where each is in `inputs`, and where it belongs. */
-  displaced: [index: number, place: number][] | undefined = undefined;
-  readonly names: AttributeName[] = [];
-  readonly values: AttributeValue[] = [];
+  /** The inputs that the text shows out of the VM's order, and where each belongs. */
+  readonly places = new Map<Use, number>();
+  readonly attributes: [AttributeName, AttributeValue][] = [];
   guessesLeft = MAX_GUESSES;
   tolerance: Tolerance = 'anything';
   /** On a cut line, how far the best attempt got. */
@@ -41,12 +35,10 @@ class Match {
 
   /** Goes on with an attribute set, and takes it back if the rest does not fit. */
   with(name: AttributeName, value: AttributeValue, next: Step): boolean {
-    this.names.push(name);
-    this.values.push(value);
+    this.attributes.push([name, value]);
     this.keepIfFurthest();
     if (next.run(this)) return true;
-    this.names.pop();
-    this.values.pop();
+    this.attributes.pop();
     return false;
   }
 
@@ -54,8 +46,7 @@ class Match {
   withInputsFrom(count: number, next: Step): boolean {
     this.keepIfFurthest();
     if (next.run(this)) return true;
-    truncate(this.inputs, count);
-    this.displaced = this.displaced?.filter(([index]) => index < count);
+    this.inputs.length = count;
     return false;
   }
 
@@ -77,28 +68,13 @@ class Match {
   }
 
   commit(): void {
-    const { instruction, inputs, names, values } = this;
-    const attributes: Attributes = {};
-    for (let index = 0; index < names.length; index++) setAttribute(attributes, names[index]!, values[index]);
-    instruction.attributes = attributes;
-    truncate(instruction.inputs, 0);
-    for (const use of this.displaced === undefined ? inputs : inVmOrder(inputs, this.displaced)) {
-      instruction.inputs.push(use);
-    }
+    const { instruction, inputs, places } = this;
+    instruction.attributes = {};
+    for (const [name, value] of this.attributes) setAttribute(instruction.attributes, name, value);
+    const placed = inputs.map((use, index) => ({ use, place: places.get(use) ?? index }));
+    instruction.inputs.length = 0;
+    for (const { use } of placed.sort((a, b) => a.place - b.place)) instruction.inputs.push(use);
   }
-}
-
-/** Assigning to `length` calls into the runtime, even when nothing changes. */
-function truncate(uses: Use[], length: number): void {
-  while (uses.length > length) uses.pop();
-}
-
-function inVmOrder(inputs: readonly Use[], displaced: readonly [number, number][]): Use[] {
-  const places = new Map(displaced);
-  return inputs
-    .map((use, index) => ({ use, place: places.get(index) ?? index }))
-    .sort((a, b) => a.place - b.place)
-    .map(({ use }) => use);
 }
 
 /** The rest of a template. `run` may leave the cursor anywhere when it fails. */
@@ -174,7 +150,7 @@ function compileInput(place: number | 'next' | 'last', next: Step): Step {
       const use = match.cursor.use();
       if (use === undefined) return false;
       const index = match.inputs.push(use) - 1;
-      if (place !== 'next') (match.displaced ??= []).push([index, place === 'last' ? LAST : place]);
+      if (place !== 'next') match.places.set(use, place === 'last' ? LAST : place);
       return match.withInputsFrom(index, next);
     },
   };
@@ -203,11 +179,6 @@ function compileField(name: AttributeName, field: Field, next: Step): Step {
 
 type EndAt = (match: Match, start: number, end: number) => boolean;
 
-function seesAny(cursor: Cursor, texts: readonly string[]): boolean {
-  for (const text of texts) if (cursor.sees(text)) return true;
-  return false;
-}
-
 /** Takes the shortest text with balanced parentheses after which the rest fits. */
 function readName(match: Match, allowsComma: boolean, beginnings: readonly string[], endAt: EndAt): boolean {
   const { cursor } = match;
@@ -218,7 +189,7 @@ function readName(match: Match, allowsComma: boolean, beginnings: readonly strin
     if (((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code)) continue;
     if (depth === 0) {
       cursor.at = end;
-      if (seesAny(cursor, beginnings) && endAt(match, start, end)) return true;
+      if (beginnings.some((text) => cursor.sees(text)) && endAt(match, start, end)) return true;
       if ((code === 0x2c && !allowsComma) || match.guessesLeft <= 0) return false;
     }
     if (code === 0x28) depth++;

@@ -1,5 +1,5 @@
 import type { Block } from '../../il/block.js';
-import type { Instruction, Node } from '../../il/instruction.js';
+import { framesOf, type Instruction, type Node } from '../../il/instruction.js';
 import { fieldOf } from './fields.js';
 import { printHeaderStart } from './header.js';
 import { printMoves } from './moves.js';
@@ -69,11 +69,7 @@ function printResultFacts(
 /** The environment, and what was kept from the end of the line. */
 export function printLineEnd(node: Node, options: PrintOptions): string {
   let text = '';
-  for (
-    let frame = options.environments === false ? undefined : node.environment;
-    frame;
-    frame = frame.outer
-  ) {
+  for (const frame of options.environments === false ? [] : framesOf(node.environment)) {
     const entries = frame.entries.map((use) => {
       const entry = printUse(use, options.types !== false);
       return use.location === undefined ? entry : `${entry} [${firstLineOf(use.location)}]`;

@@ -3,6 +3,7 @@ import type { DartValue } from '../../il/dart-value.js';
 import type { Instruction, Use } from '../../il/instruction.js';
 import type { Value } from '../../il/value.js';
 import { asRepresentation } from '../../il/vocabulary.js';
+import { doubleText } from '../../sexp/flat.js';
 import { REPRESENTATION_WORD } from './line-end.js';
 import { parseInt64 } from './range.js';
 
@@ -42,15 +43,9 @@ function literalOf(text: string, { type, representation, range }: Instruction): 
   }
   if (className === '_Double' || representation !== undefined) {
     const value = Number(text);
-    if (printDouble(value) === text) return { kind: 'double', value };
+    if (doubleText(value) === text) return { kind: 'double', value };
   }
   return undefined;
-}
-
-function printDouble(value: number): string {
-  if (Object.is(value, -0)) return '-0.0';
-  const text = String(value);
-  return /^-?\d+$/.test(text) ? `${text}.0` : text;
 }
 
 /** Keeps text on one line, as the VM does. */
@@ -69,7 +64,7 @@ export function printDartValue(value: DartValue): string {
     case 'int':
       return String(value.value);
     case 'double':
-      return printDouble(value.value);
+      return doubleText(value.value);
     case 'string':
       return firstLineOf(value.value);
     case 'printed':

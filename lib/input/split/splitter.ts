@@ -110,18 +110,10 @@ export class Splitter {
         at = end + 1;
         continue;
       }
-      const { format, heading } = graph;
+      const { format, heading, bodyId } = graph;
       paste.skip(format);
-      this.sink.piece({
-        format,
-        file: this.file,
-        line: this.#line,
-        name: heading.name,
-        functionKind: heading.functionKind,
-        pass: heading.pass,
-        content: viewOf(bytes, at, graph.end),
-        bodyId: graph.bodyId,
-      });
+      const content = viewOf(bytes, at, graph.end);
+      this.sink.piece({ format, file: this.file, line: this.#line, content, bodyId, ...heading });
       this.#line += graph.lineCount;
       at = graph.next;
     }
