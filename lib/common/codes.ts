@@ -25,8 +25,3 @@ export class CodeBuffer {
     return codes;
   }
 }
-
-/** Whether a character is surely not white space of any kind. */
-export function isVisibleAscii(code: number): boolean {
-  return code > 0x20 && code < 0x7f;
-}

@@ -5,7 +5,7 @@
 import { type AttributeName, type AttributeValue, setAttribute } from '../../il/attributes.js';
 import type { Instruction, Use } from '../../il/instruction.js';
 import type { SpecialField, Template, TemplatePart } from '../../il/opcodes/template.js';
-import { type Cursor, isDigit } from './cursor.js';
+import type { Cursor } from './cursor.js';
 import { type Field, fieldOf, isEquality, UNKNOWN } from './fields.js';
 import type { Tolerance } from './line-end.js';
 import { perOpcode } from './templates.js';
@@ -182,18 +182,18 @@ type EndAt = (match: Match, start: number, end: number) => boolean;
 /** Takes the shortest text with balanced parentheses after which the rest fits. */
 function readName(match: Match, allowsComma: boolean, beginnings: readonly string[], endAt: EndAt): boolean {
   const { cursor } = match;
-  const { codes, base, length, at: start } = cursor;
-  for (let end = start, depth = 0; end < length && depth >= 0; end++) {
-    const code = codes[base + end]!;
+  const { line, at: start } = cursor;
+  for (let end = start, depth = 0; end < line.length && depth >= 0; end++) {
+    const character = line[end]!;
     // Nothing that follows a name begins with a letter or a digit.
-    if (((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code)) continue;
+    if (/[A-Za-z\d]/.test(character)) continue;
     if (depth === 0) {
       cursor.at = end;
       if (beginnings.some((text) => cursor.sees(text)) && endAt(match, start, end)) return true;
-      if ((code === 0x2c && !allowsComma) || match.guessesLeft <= 0) return false;
+      if ((character === ',' && !allowsComma) || match.guessesLeft <= 0) return false;
     }
-    if (code === 0x28) depth++;
-    else if (code === 0x29) depth--;
+    if (character === '(') depth++;
+    else if (character === ')') depth--;
   }
   return false;
 }

@@ -76,7 +76,6 @@ function learnInstruction(cursor: Cursor, position: number | undefined): Instruc
   // Reading a pair marks its value for the whole graph.
   if (instruction === undefined || cursor.pairCount !== pairCount) return instruction;
   const recipe = recipeFor(instruction, shape);
-  // A shape does not tell one character outside ASCII from another.
-  if (recipe !== undefined && !/[^\0-\x7f]/.test(cursor.line)) recipes.set(shape, recipe);
+  if (recipe !== undefined) recipes.set(shape, recipe);
   return instruction;
 }

@@ -2,10 +2,11 @@
  * A line's shape is its text without the numbers that a pass renumbers: those of values and blocks, and deopt ids.
  * `v7 <- LoadField(v2 . x)` and `v31 <- LoadField(v5 . x)` have one shape, with two blanks.
  */
-import { WORD, WordView, wordsOf } from '../../../common/words.js';
 import { type Cursor, isDigit, isWordCharacter } from '../cursor.js';
 
 const LONGEST_LINE = 400;
+/** A line is copied, hashed and compared this many bytes at a time. */
+const WORD = 4;
 /** More would not be a small integer. */
 const MOST_DIGITS = 9;
 
@@ -26,13 +27,16 @@ const LOWER_O = 0x6f;
 const LOWER_T = 0x74;
 const LOWER_V = 0x76;
 
+const encoder = new TextEncoder();
+
 /** Holds the shape of the line that was scanned last. */
 export class LineShape {
   /** The shape's characters, four to a number, and then zeros. */
   readonly words = new Int32Array(LONGEST_LINE / WORD + 1);
   readonly #codes = new Uint8Array(this.words.buffer);
-  readonly #output = wordsOf(this.#codes);
-  readonly #input = new WordView();
+  readonly #output = new DataView(this.words.buffer);
+  readonly #line = new Uint8Array(LONGEST_LINE + WORD);
+  readonly #input = new DataView(this.#line.buffer);
   length = 0;
   blankCount = 0;
   /** What stands in each blank, and its offset in the graph's text. */
@@ -42,17 +46,20 @@ export class LineShape {
   readonly #kept = new Int32Array(LONGEST_LINE);
   #keptCount = 0;
 
-  /** Takes the rest of the cursor's line, and does not move. False if that has no shape. */
-  scan({ codes, base, at: start, length: lineLength, lineOffset }: Cursor): boolean {
-    if (lineLength - start > LONGEST_LINE) return false;
+  /** Takes the rest of the cursor's line, and does not move. False if that is too long, or is not ASCII. */
+  scan({ line, at: start, lineOffset }: Cursor): boolean {
+    const end = line.length;
+    if (end > LONGEST_LINE) return false;
+    const codes = this.#line;
+    const { read, written } = encoder.encodeInto(line, codes);
+    if (read !== end || written !== end) return false;
     const shape = this.#codes;
-    const input = this.#input.of(codes);
+    const input = this.#input;
     const output = this.#output;
-    const end = base + lineLength;
     let length = 0;
     let count = 0;
     this.#keptCount = 0;
-    for (let at = base + start; at < end; ) {
+    for (let at = start; at < end; ) {
       // All four bytes are copied, but only those before a digit count.
       const word = input.getInt32(at, true);
       output.setInt32(length, word, true);
@@ -76,7 +83,7 @@ export class LineShape {
       if (isPlain && isBlank(shape, length, next)) {
         const isSecondHalf = next === CLOSE_PAREN && count > 0 && number === this.numbers[count - 1]! + 1;
         shape[length++] = isSecondHalf ? SECOND_HALF : BLANK;
-        this.offsets[count] = lineOffset + first - base;
+        this.offsets[count] = lineOffset + first;
         this.numbers[count++] = number;
       } else {
         length += at - first;
@@ -91,8 +98,7 @@ export class LineShape {
 
   /** Whether the number may stand on the line outside the blanks. */
   keeps(number: number): boolean {
-    for (let at = 0; at < this.#keptCount; at++) if (this.#kept[at] === number) return true;
-    return false;
+    return this.#kept.subarray(0, this.#keptCount).includes(number);
   }
 }
 
