@@ -1,6 +1,7 @@
 // The forms in which a command writes graphs, and the flags that choose one.
 
-import { extname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { extname, join } from 'node:path';
 import type { Options } from 'yargs';
 import { counted } from '../lib/common/counted.js';
 import { writeJson } from '../lib/formats/json/write.js';
@@ -8,7 +9,9 @@ import { writeSexp } from '../lib/formats/sexp/write.js';
 import { writeVmText } from '../lib/formats/vm-text/write.js';
 import type { FlowGraph } from '../lib/il/graph.js';
 import type { Heading } from '../lib/input/piece.js';
-import { GraphFolder, namesFolder } from '../lib/node/graph-folder.js';
+import { FileNamer } from '../lib/node/file-namer.js';
+import { isFolder } from '../lib/node/files.js';
+import { shortFunctionName } from '../lib/vm/function-name.js';
 import { PICTURE_DETAILS } from '../lib/render/views/rows.js';
 import { type PictureOptions, VIEWS, writeDot, writeMermaid, writeSvg } from '../lib/render/write.js';
 import type { Layout } from '../lib/sexp/print.js';
@@ -62,9 +65,16 @@ export const GRAPH_OUTPUT_OPTIONS = {
   },
 } as const satisfies Record<string, Options>;
 
+/** Whether an output path is a folder or ends in a slash. With `bareNameToo`, a new name with no extension counts. */
+function namesFolder(path: string, bareNameToo: boolean): boolean {
+  return isFolder(path) || /[/\\]$/.test(path) || (bareNameToo && extname(path) === '' && !existsSync(path));
+}
+
 /** Writes graphs in one form: to the session's results, or a file for each when `-o` names a folder. */
 export class GraphOutput {
-  readonly #folder: GraphFolder | undefined;
+  readonly #folder: string | undefined;
+  readonly #namer = new FileNamer();
+  #fileCount = 0;
   /** The text of a form that holds one graph. It is kept until the end, since a second graph would be an error. */
   #single: string | undefined;
 
@@ -74,17 +84,17 @@ export class GraphOutput {
     private readonly args: Arguments<typeof GRAPH_OUTPUT_OPTIONS>,
   ) {
     const { output = '-', layout, view, show } = args;
-    const { isPicture = false, extension } = FORMS[to];
+    const { isPicture = false } = FORMS[to];
     if (layout !== undefined && to !== 'sexp') throw new UsageError('--layout needs --to sexp');
     if ((view ?? show) !== undefined && !isPicture) {
       throw new UsageError(`--${view === undefined ? 'show' : 'view'} needs --to svg, dot or mermaid`);
     }
-    const wantsFolder = output !== '-' && !session.settings.json && namesFolder(output, isPicture);
-    this.#folder = wantsFolder ? new GraphFolder(output, extension, session.outputs) : undefined;
-    if (wantsFolder) session.forgoOutputFile();
+    if (output === '-' || session.settings.json || !namesFolder(output, isPicture)) return;
+    this.#folder = output;
+    session.forgoOutputFile();
   }
 
-  add(graph: FlowGraph, heading: Heading): void {
+  add(graph: FlowGraph, { name, pass = '' }: Heading): void {
     if (this.#single !== undefined) {
       throw new UsageError(
         `one ${this.to} file holds one graph, and the input has more; choose one with --function and --pass, or name a folder: -o DIR/`,
@@ -93,15 +103,17 @@ export class GraphOutput {
     const { layout, view, show } = this.args;
     const form = FORMS[this.to];
     const text = form.write(graph, { layout, view, show });
-    if (this.#folder !== undefined) this.#folder.add(heading, text);
-    else if (form.isSingle) this.#single = text;
+    if (this.#folder !== undefined) {
+      const title = `${shortFunctionName(name).replace(/\.$/, '.new')} ${pass.replace(/^After /, '')}`;
+      this.session.outputs.add(join(this.#folder, this.#namer.name(title, form.extension)), text);
+      this.#fileCount++;
+    } else if (form.isSingle) this.#single = text;
     else this.session.write(text);
   }
 
   finish(): void {
     if (this.#single !== undefined) this.session.write(this.#single);
-    if (this.#folder === undefined) return;
-    const { fileCount, path } = this.#folder;
-    if (fileCount > 0) this.session.sayOnceWritten(`wrote ${counted(fileCount, 'file')} to ${path}`);
+    if (this.#fileCount > 0)
+      this.session.sayOnceWritten(`wrote ${counted(this.#fileCount, 'file')} to ${this.#folder}`);
   }
 }

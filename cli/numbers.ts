@@ -1,11 +1,8 @@
 // Flags that take a number within bounds.
 
-type NumberOption = {
-  readonly type: 'number';
-  readonly describe: string;
-  readonly defaultDescription?: string;
-  readonly coerce: (text: string) => number;
-};
+import type { Options } from 'yargs';
+
+type NumberOption = Options & { readonly coerce: (text: string) => number };
 
 function numberOption(
   describe: string,
@@ -18,12 +15,7 @@ function numberOption(
     if (!isAllowed(value)) throw new Error(`${demand}, not ${text}`);
     return value;
   };
-  return {
-    type: 'number',
-    describe,
-    coerce,
-    ...(defaultDescription !== undefined && { defaultDescription }),
-  };
+  return { type: 'number', describe, coerce, defaultDescription };
 }
 
 export function wholeNumberOption(

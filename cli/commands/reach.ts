@@ -148,11 +148,8 @@ function* writePruned(
 async function deliver(session: Session, parts: Iterable<string>): Promise<boolean> {
   const file = session.takeOutputFile();
   for (const part of parts) {
-    if (file !== undefined) file.write(part);
-    else {
-      session.write(part);
-      await session.drain();
-    }
+    (file ?? session).write(part);
+    await session.drain();
   }
   return file !== undefined;
 }

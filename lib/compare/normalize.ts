@@ -1,4 +1,5 @@
 /* The normal form: one text for a graph, whatever its numbering, its order of blocks and its checkout. */
+import { getOrAdd } from '../common/maps.js';
 import { type Block, terminatorOf } from '../il/block.js';
 import { cloneGraph, replaceValues } from '../il/clone.js';
 import { eachInstruction, eachUse, type FlowGraph } from '../il/graph.js';
@@ -19,9 +20,7 @@ class Numbering<Old> {
   readonly #numbers = new Map<Old, number>();
 
   numberFor(old: Old): number {
-    let number = this.#numbers.get(old);
-    if (number === undefined) this.#numbers.set(old, (number = this.#numbers.size));
-    return number;
+    return getOrAdd(this.#numbers, old, () => this.#numbers.size);
   }
 }
 

@@ -116,24 +116,20 @@ class OutlineBuilder {
   }
 
   #headerOf(block: Block): Item {
-    let header = this.#items.get(block);
-    if (header === undefined) {
-      header = this.#add(block, new Item('dangling', '[undefined]'));
-      header.block = block;
-    }
-    return header;
+    return (
+      this.#items.get(block) ??
+      this.#add(block, Object.assign(new Item('dangling', '[undefined]'), { block }))
+    );
   }
 
   #itemOf(value: Value): Item {
     const defined = value.definition && this.#items.get(value.definition);
     if (defined !== undefined) return defined;
     const subject = value.kind === 'ssa' ? value : value.name;
-    let item = this.#items.get(subject);
-    if (item === undefined) {
-      item = this.#add(subject, new Item('dangling', value.kind === 'ssa' ? 'v' : value.name));
-      item.value = value;
-    }
-    return item;
+    const key = value.kind === 'ssa' ? 'v' : value.name;
+    return (
+      this.#items.get(subject) ?? this.#add(subject, Object.assign(new Item('dangling', key), { value }))
+    );
   }
 
   link(header: Item): void {

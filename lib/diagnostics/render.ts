@@ -8,14 +8,7 @@ type Paint = (text: string) => string;
 /** The styles that a diagnostic needs. picocolors' object is one. */
 export type DiagnosticPalette = Readonly<Record<'red' | 'yellow' | 'cyan' | 'blue' | 'bold', Paint>>;
 
-const unpainted: Paint = (text) => text;
-const PLAIN: DiagnosticPalette = {
-  red: unpainted,
-  yellow: unpainted,
-  cyan: unpainted,
-  blue: unpainted,
-  bold: unpainted,
-};
+const PLAIN: DiagnosticPalette = { red: String, yellow: String, cyan: String, blue: String, bold: String };
 const SEVERITY_COLOURS: Readonly<Record<Severity, keyof DiagnosticPalette>> = {
   error: 'red',
   warning: 'yellow',

@@ -2,17 +2,9 @@
  * The fuzzing loop: it hands cases to a judge, groups the failures by cause, and shrinks the first case of each cause.
  */
 import type { InputFormat } from '../input/piece.js';
-import {
-  caseOf,
-  type FuzzCase,
-  type Mutation,
-  makeCase,
-  type FuzzPlan,
-  type CaseRecipe,
-  randomFor,
-} from './cases.js';
+import { caseOf, type FuzzCase, type Mutation, makeCase, type FuzzPlan, type CaseRecipe } from './cases.js';
 import { crash, type FuzzFailure, NEEDS_EXPECTATION } from './failure.js';
-import { repeat } from './random.js';
+import { Random, repeat } from './random.js';
 import { shrinkList } from './reduce/chunks.js';
 import { reduceInput } from './reduce/reduce.js';
 
@@ -118,7 +110,7 @@ async function shrinkFailure(
   first: FuzzFailure,
   signal: AbortSignal | undefined,
 ): Promise<FuzzFinding> {
-  const random = randomFor(plan, run);
+  const random = Random.seeded(plan.seed, run);
   let smallest: FuzzCase;
   try {
     smallest = makeCase(random, plan);

@@ -59,13 +59,12 @@ export interface FuzzCase {
 /** How to get a case: a run of the campaign, the choices that make one, or the case itself. */
 export type CaseRecipe = { readonly run: number } | { readonly choices: readonly number[] } | FuzzCase;
 
-export function randomFor(plan: FuzzPlan, run: number): Random {
-  return Random.seeded(plan.seed, run);
-}
-
 export function caseOf(plan: FuzzPlan, recipe: CaseRecipe): FuzzCase {
   if ('input' in recipe) return recipe;
-  return makeCase('run' in recipe ? randomFor(plan, recipe.run) : Random.replaying(recipe.choices), plan);
+  return makeCase(
+    'run' in recipe ? Random.seeded(plan.seed, recipe.run) : Random.replaying(recipe.choices),
+    plan,
+  );
 }
 
 const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = {

@@ -1,8 +1,7 @@
 /* What to do about the compile errors that are no fault of the code. */
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
-import { isDartFile, isFolder } from './files.js';
-import { findAbove } from './sdk.js';
+import { dirname, join } from 'node:path';
+import { findAbove, isDartFile, isFolder, relativeTo } from './files.js';
 
 /** A program of the package that a file belongs to. */
 function programNear(file: string): string | undefined {
@@ -22,7 +21,7 @@ function programNear(file: string): string | undefined {
 function aboutLibrary(file: string): string[] {
   const program = programNear(file);
   const from = (folder: string): string =>
-    program === undefined ? 'PROGRAM.dart' : relative(folder, program).replaceAll(sep, '/');
+    program === undefined ? 'PROGRAM.dart' : relativeTo(folder, program);
   return [
     `a library is compiled as part of a program that calls it: give dartil ${from('.')}, and choose with --function`,
     `for \`dartil test\`, write \`// dartil: input ${from(dirname(file))}\` in the library`,

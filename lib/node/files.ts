@@ -1,7 +1,9 @@
 /* Reads files and standard input, gunzipping what needs it, and lists the files of a folder. */
-import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { closeSync, createReadStream, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { pipeline } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
 import { fdir } from 'fdir';
 import { describeSize } from '../diagnostics/limits.js';
 import { concatBytes, decodeFile, NO_BYTES } from '../common/bytes.js';
@@ -53,6 +55,19 @@ export function filesUnder(folder: string): string[] {
   }
 }
 
+/** The nearest file of this name in a folder above `file`. */
+export function findAbove(file: string, name: string): string | undefined {
+  for (let folder = dirname(resolve(file)); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, name))) return join(folder, name);
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** The way from a folder to a path, with forward slashes on every system. */
+export function relativeTo(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}
+
 async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
   const descriptor = openSync(path, 'r');
   try {
@@ -77,7 +92,6 @@ async function* rawChunks(path: string): AsyncGenerator<Uint8Array> {
 }
 
 async function* gunzipped(chunks: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<Uint8Array> {
-  const [{ pipeline }, { createGunzip }] = await Promise.all([import('node:stream'), import('node:zlib')]);
   const gunzip = createGunzip({ chunkSize: CHUNK_SIZE / 4 });
   const source = chunks[Symbol.asyncIterator]();
   let size = 0;

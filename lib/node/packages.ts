@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { findAbove } from './files.js';
 import { FileError } from './errors.js';
-import { findAbove } from './sdk.js';
 
 interface PackageEntry {
   readonly name: string;

@@ -3,6 +3,7 @@
 
 import { type BigIntStats, existsSync, fstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { getOrAdd } from '../common/maps.js';
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { isDartFile, STANDARD_INPUT } from './files.js';
 import { AtomicFile, writeFileAtomically } from './output.js';
@@ -84,9 +85,7 @@ export class RunOutputs {
 
   /** The draft of a reserved output. The first call makes it. */
   draftOf(path: string): Draft {
-    const draft = this.#drafts.get(path) ?? new AtomicFile(path);
-    this.#drafts.set(path, draft);
-    return draft;
+    return getOrAdd(this.#drafts, path, () => new AtomicFile(path));
   }
 
   /** Reserves an output, and writes all of its draft. */

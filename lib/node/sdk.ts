@@ -86,11 +86,3 @@ export function findSdk(folder?: string): DartSdk {
     ],
   );
 }
-
-/** The nearest file of this name in a folder above `file`. */
-export function findAbove(file: string, name: string): string | undefined {
-  for (let folder = dirname(resolve(file)); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, name))) return join(folder, name);
-    if (dirname(folder) === folder) return undefined;
-  }
-}

@@ -12,15 +12,12 @@ export const dce: Pass = { name: 'dce', explainsEveryChange: true, run: removeDe
 
 function removeDeadCode(graph: FlowGraph, context: PassContext): void {
   const live = new Set<Instruction>();
-  const work: Instruction[] = [];
-  const mark = (instruction: Instruction | undefined): void => {
-    if (instruction === undefined || live.has(instruction)) return;
-    live.add(instruction);
-    work.push(instruction);
+  const markUse = ({ value }: Use): void => {
+    if (value.definition !== undefined) live.add(value.definition);
   };
-  const markUse = ({ value }: Use): void => mark(value.definition);
   const propagate = (): void => {
-    for (let instruction = work.pop(); instruction !== undefined; instruction = work.pop()) {
+    // A Set's iterator also visits what is added on the way.
+    for (const instruction of live) {
       instruction.inputs.forEach(markUse);
       eachEnvironmentUse(instruction, markUse);
       if (instruction.comparison) eachEnvironmentUse(instruction.comparison, markUse);
@@ -29,10 +26,10 @@ function removeDeadCode(graph: FlowGraph, context: PassContext): void {
 
   for (const block of graph.blocks) {
     eachEnvironmentUse(block, markUse);
-    block.initialDefinitions.forEach(mark);
+    for (const definition of block.initialDefinitions) live.add(definition);
     for (const instruction of block.body) {
       const { kept, throws } = effectsOf(instruction, graph);
-      if (kept || throws) mark(instruction);
+      if (kept || throws) live.add(instruction);
     }
   }
   propagate();
@@ -45,7 +42,7 @@ function removeDeadCode(graph: FlowGraph, context: PassContext): void {
         instruction,
         `${mention(user)} may use it in a way that the dump does not show`,
       );
-      mark(instruction);
+      live.add(instruction);
     });
   }
   propagate();

@@ -1,4 +1,4 @@
-import { increment } from '../common/maps.js';
+import { getOrAdd, increment } from '../common/maps.js';
 
 /** How often one function was deoptimized, by reason. */
 export interface FunctionDeopts {
@@ -21,8 +21,7 @@ export class DeoptLog {
   add(line: string): boolean {
     const event = line.length <= MAX_LINE ? eventOf(line) : undefined;
     if (event === undefined) return false;
-    const counts = this.#counts.get(event.function) ?? new Map<string, number>();
-    this.#counts.set(event.function, counts);
+    const counts = getOrAdd(this.#counts, event.function, () => new Map<string, number>());
     increment(counts, event.reason);
     return true;
   }

@@ -1,7 +1,7 @@
 /*
  * Connects each selector that is sent to the methods that may answer it, in a program that is known only by its graphs.
  */
-import { append } from '../common/maps.js';
+import { append, getOrAdd } from '../common/maps.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Declaration } from './function-index.js';
 import { isConstructorName, visibleName } from '../vm/members.js';
@@ -105,15 +105,11 @@ class Inheritors {
   of(method: Declaration): readonly (Entity | undefined)[] {
     // Text hides the objects inside constants, and the runtime allocates the SDK's classes out of sight.
     if (!method.isCanonical || isSdkLibrary(method.library)) return [undefined];
-    let inheritors = this.#byName.get(method.name);
-    if (inheritors === undefined) {
+    return getOrAdd(this.#byName, method.name, () => {
       const declarers = new Set(this.#declarers.get(method.name));
-      inheritors =
-        this.#candidates.length - declarers.size > MAX_LISTED_INHERITORS
-          ? [undefined]
-          : this.#candidates.filter(({ name }) => !declarers.has(name));
-      this.#byName.set(method.name, inheritors);
-    }
-    return inheritors;
+      return this.#candidates.length - declarers.size > MAX_LISTED_INHERITORS
+        ? [undefined]
+        : this.#candidates.filter(({ name }) => !declarers.has(name));
+    });
   }
 }

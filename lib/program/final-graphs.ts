@@ -1,13 +1,14 @@
 /* The final graph of every function of an input, kept unparsed until a call leads to it. */
-import { append } from '../common/maps.js';
-import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import { instructionsOf } from '../il/block.js';
+import { readAndVerify } from '../query/verified.js';
+import { append, getOrAdd } from '../common/maps.js';
+import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
 import { canonicalMember, isSdkLibrary, parseFunctionName, readingsOf } from '../vm/function-name.js';
 import { detachedPiece, type Piece, pieceSize } from '../input/piece.js';
 import { readPiece } from '../dump/read.js';
 import type { Callees } from '../query/allocating-calls.js';
-import { verifyGraph } from '../verify/verify.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
 import { isConstructorName } from '../vm/members.js';
 import { referenceOfCall } from './references.js';
@@ -17,6 +18,11 @@ const MOST_BYTES_KEPT = 512 * 1024 * 1024;
 
 interface Named {
   readonly name: string;
+}
+
+interface Candidates {
+  readonly names: string[];
+  readonly isExact: boolean;
 }
 
 /** The callees of one input's calls. A name that the dump gives without its class stands for every namesake. */
@@ -48,10 +54,8 @@ export class FinalGraphs implements Callees {
       : "its callee's graph is invalid or incomplete";
   }
 
-  #candidatesOf(call: Instruction): { names: string[]; isExact: boolean } | string {
-    const namesakes = (
-      declarations: readonly Declaration<Named>[],
-    ): { names: string[]; isExact: boolean } => ({
+  #candidatesOf(call: Instruction): Candidates | string {
+    const namesakes = (declarations: readonly Declaration<Named>[]): Candidates => ({
       names: [...new Set(declarations.map(({ entity }) => entity.name))],
       isExact: false,
     });
@@ -77,14 +81,12 @@ export class FinalGraphs implements Callees {
 
   /** Sibling closures and recompilations share a name. A graph that cannot be trusted is undefined. */
   #graphsOf(name: string): readonly (FlowGraph | undefined)[] {
-    if (!this.#graphs.has(name)) {
-      const graphs = this.#pieces.get(name)!.map((piece) => readPiece(piece).graph);
-      this.#graphs.set(
-        name,
-        graphs.map((graph) => (graph && verifyGraph(graph).verdict === 'valid' ? graph : undefined)),
-      );
-    }
-    return this.#graphs.get(name)!;
+    return getOrAdd(this.#graphs, name, () =>
+      this.#pieces
+        .get(name)!
+        .map(readAndVerify)
+        .map(({ graph, verdict }) => (verdict === 'valid' ? graph : undefined)),
+    );
   }
 
   /** The SDK's own functions are there, and so is some graph for each static call. */
@@ -100,12 +102,8 @@ export class FinalGraphs implements Callees {
       if (isConstructorName(parseFunctionName(piece.name).path)) continue;
       const { graph } = readPiece(piece);
       if (graph === undefined || graph.facts.has('jit')) return false;
-      let lacksCallee = false;
-      eachInstruction(graph, (instruction) => {
-        const reference = referenceOfCall(instruction);
-        lacksCallee ||= reference !== undefined && this.#index.lacksCallee(reference);
-      });
-      if (lacksCallee) return false;
+      const calls = graph.blocks.flatMap(instructionsOf).flatMap((each) => referenceOfCall(each) ?? []);
+      if (calls.some((call) => this.#index.lacksCallee(call))) return false;
     }
     return true;
   }

@@ -1,4 +1,5 @@
 /* Computes which entities of a program are live, and the best chain from a root to each. */
+import { append } from '../common/maps.js';
 import { countLeading } from '../common/search.js';
 import type { ProgramEdge, Entity, Program } from './program.js';
 
@@ -50,57 +51,37 @@ export function computeReachability(
 ): Reachability {
   const causes: (ProgramEdge | 'root' | undefined)[] = program.entities.map(() => undefined);
   const costs = new Float64Array(program.entities.length).fill(Infinity);
-  const isSettled = new Uint8Array(program.entities.length);
-  const queue = new CostQueue();
-  const live: Entity[] = [];
+  const live = new Set<Entity>();
+  // Entities of one cost are taken in the order in which they came, so that chains follow the order of the input.
+  const waiting = new Map<number, Entity[]>();
+  /** The costs that are yet to be taken, highest first. */
+  const openCosts: number[] = [];
 
   function offer(entity: Entity, cost: number, cause: ProgramEdge | 'root'): void {
     if (cost >= costs[entity.id]!) return;
     costs[entity.id] = cost;
     causes[entity.id] = cause;
-    queue.push(entity, cost);
+    if (!waiting.has(cost)) {
+      const place = countLeading(openCosts, (other) => other > cost);
+      openCosts.splice(place, 0, cost);
+    }
+    append(waiting, cost, entity);
   }
 
   function follow(edge: ProgramEdge, cost: number): void {
-    if (!isSettled[edge.from.id] || (edge.needs !== undefined && !isSettled[edge.needs.id])) return;
+    if (!live.has(edge.from) || (edge.needs !== undefined && !live.has(edge.needs))) return;
     offer(edge.to, cost + (edge.isGuess ? GUESS_COST : 0) + (edge.to.kind === 'function' ? 1 : 0), edge);
   }
 
   const allRoots = [...new Set([...roots, ...program.runtimeClasses])];
   for (const root of allRoots) offer(root, 0, 'root');
-  for (let entity = queue.pop(); entity !== undefined; entity = queue.pop()) {
-    if (isSettled[entity.id]) continue;
-    isSettled[entity.id] = 1;
-    live.push(entity);
-    for (const edge of entity.edges) follow(edge, costs[entity.id]!);
-    for (const edge of entity.neededBy) follow(edge, costs[entity.id]!);
-  }
-  return new Reachability(program, allRoots, live, causes, costs, roots === program.roots);
-}
-
-/** Cheapest first, and first come among equals, so that chains follow the order of the input. */
-class CostQueue {
-  readonly #buckets = new Map<number, { readonly entities: Entity[]; next: number }>();
-  /** The costs that have a bucket, highest first. Few are open at once, and a new one is seldom far from an end. */
-  readonly #costs: number[] = [];
-
-  push(entity: Entity, cost: number): void {
-    const bucket = this.#buckets.get(cost);
-    if (bucket !== undefined) {
-      bucket.entities.push(entity);
-      return;
+  for (let cost = openCosts.pop(); cost !== undefined; cost = openCosts.pop()) {
+    for (const entity of waiting.get(cost)!) {
+      if (live.has(entity)) continue;
+      live.add(entity);
+      for (const edge of entity.edges) follow(edge, cost);
+      for (const edge of entity.neededBy) follow(edge, cost);
     }
-    this.#buckets.set(cost, { entities: [entity], next: 0 });
-    const place = countLeading(this.#costs, (other) => other > cost);
-    this.#costs.splice(place, 0, cost);
   }
-
-  pop(): Entity | undefined {
-    while (this.#costs.length > 0) {
-      const bucket = this.#buckets.get(this.#costs.at(-1)!)!;
-      if (bucket.next < bucket.entities.length) return bucket.entities[bucket.next++];
-      this.#buckets.delete(this.#costs.pop()!);
-    }
-    return undefined;
-  }
+  return new Reachability(program, allRoots, [...live], causes, costs, roots === program.roots);
 }

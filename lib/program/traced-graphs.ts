@@ -1,5 +1,5 @@
 /* Joins the graphs of one AOT compilation to its precompiler trace. The two spell a function's name differently. */
-import { append } from '../common/maps.js';
+import { append, getOrAdd } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
 import { isConstructorName } from '../vm/members.js';
 import type { Entity, Program } from './program.js';
@@ -22,8 +22,7 @@ export class TracedGraphs {
   ) {
     for (const entity of trace.functions) append(this.#functions, spellingKey(entity.name), entity);
     for (const graph of graphs) {
-      const key = spellingKey(graph.name);
-      this.#graphNames.set(key, (this.#graphNames.get(key) ?? new Set<string>()).add(graph.name));
+      getOrAdd(this.#graphNames, spellingKey(graph.name), () => new Set<string>()).add(graph.name);
       this.#lastGraphs.set(graph.name, graph);
     }
     this.#findsEveryConstructor = trace.functions.every(

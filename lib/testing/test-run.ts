@@ -1,4 +1,6 @@
 /* Runs one test over the graphs that it is about. */
+import { optimizeGraph } from '../optimize/pipeline.js';
+import { type VerifiedGraph } from '../query/verified.js';
 import { countHidden, type HiddenCounts } from '../compare/blind-spots.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { roundTrip } from '../compare/roundtrip.js';
@@ -9,8 +11,8 @@ import type { Piece } from '../input/piece.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { ExpectationCheck, givesNoAnswer } from '../query/expect.js';
 import type { Claim } from './directive.js';
-import type { Test } from './plan.js';
-import { optimized, type TestedGraph } from './tested-graph.js';
+import { type Scope, type Test } from './plan.js';
+
 import { ownerOfCoroutineBody } from '../vm/spelling.js';
 
 export interface TestResult {
@@ -106,10 +108,10 @@ export class TestRun {
     this.#isUnanswered ||= !isAboutInput(this.test.claim);
   }
 
-  addGraph(original: TestedGraph, callees?: Callees): void {
+  addGraph(original: VerifiedGraph, callees?: Callees): void {
     this.graphCount++;
     const { claim, scope } = this.test;
-    const { graph, verdict, diagnostics } = optimized(original, scope.run);
+    const { graph, verdict, diagnostics } = prepared(original, scope.run);
     for (const diagnostic of diagnostics) this.addDiagnostic(diagnostic);
     if (graph === undefined) return this.markUnreadable();
     if (claim.kind === 'refused') this.#fail('expected the input to be refused, but it holds a graph', graph);
@@ -180,4 +182,17 @@ export class TestRun {
 
 function describeUnmet({ severity, rule, line }: Claim & { kind: 'diagnostic' }): string {
   return `expected ${severity}[${rule}]${line === undefined ? '' : ` on line ${line}`}, and there was none`;
+}
+
+/** The graph after the optimizer's passes, if there are any. A graph that they refuse must not pass for optimized. */
+function prepared(read: VerifiedGraph, passes: Scope['run']): VerifiedGraph {
+  if (read.diagnostics.some(isError)) return { ...read, verdict: 'invalid' };
+  if (passes === undefined || read.graph === undefined || read.verdict !== 'valid') return read;
+  const { outcome, graph, diagnostics } = optimizeGraph(read.graph, passes);
+  if (outcome === 'optimized') return { ...read, graph };
+  return {
+    graph,
+    verdict: 'invalid',
+    diagnostics: diagnostics.map((each) => ({ ...each, severity: 'error' })),
+  };
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Dump, dumpOf } from './dump.js';
 import { loadFiles } from './load.js';
-import type { Payload } from './page/payload.js';
+import type { Payload } from './payload.js';
 import { Workspace } from './workspace.js';
 
 type Slot = 'dump' | 'against';

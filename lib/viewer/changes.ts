@@ -20,18 +20,6 @@ export function changesOf(diff: GraphDiff | undefined): Map<Subject, ChangeKind>
   return changes;
 }
 
-/** How many instructions and blocks had each kind of change. Counts of zero are left out. */
-export function countChanges(diff: GraphDiff): [ChangeKind, number][] {
-  const moved = diff.changed.filter(isMove).length;
-  const counts: [ChangeKind, number][] = [
-    ['added', diff.added.length + diff.addedBlocks.length],
-    ['removed', diff.removed.length + diff.removedBlocks.length],
-    ['moved', moved],
-    ['changed', diff.changed.length - moved + diff.changedBlocks.length],
-  ];
-  return counts.filter(([, count]) => count > 0);
-}
-
 /**
  * The removed instructions, each under what it would follow in the later graph: the nearest instruction before
  * it that stayed in place, or else its block's header. Those whose block went with them are left out.

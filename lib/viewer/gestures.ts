@@ -1,3 +1,4 @@
+import type { DOMAttributes } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Point } from '../render/layout/geometry.js';
 
@@ -8,26 +9,20 @@ const ZOOM_PER_PIXEL = 0.01;
 /** One notch of a mouse's wheel is worth many of a touchpad's events. */
 const MOST_ZOOM_PIXELS = 25;
 
-interface Gestures {
-  readonly onPointerDown: (event: PointerEvent) => void;
-  readonly onPointerMove: (event: PointerEvent) => void;
-  readonly onWheel: (event: WheelEvent) => void;
-}
-
 /** Dragging and the wheel pan. The wheel with Ctrl zooms, and that is also how browsers report a pinch. */
 export function useGestures(
   pan: (dx: number, dy: number) => void,
   zoom: (factor: number, at: Point) => void,
-): Gestures {
+): DOMAttributes<HTMLDivElement> {
   const last = useRef<Point | undefined>(undefined);
   return {
     onPointerDown({ clientX, clientY }) {
       last.current = { x: clientX, y: clientY };
     },
-    onPointerMove({ buttons, clientX, clientY, pointerId, currentTarget }) {
+    onPointerMove({ buttons, clientX, clientY, pointerId, currentTarget: element }) {
       if (buttons === 0) last.current = undefined;
       if (last.current === undefined) return;
-      const element = currentTarget as Element;
+
       const [dx, dy] = [last.current.x - clientX, last.current.y - clientY];
       if (!element.hasPointerCapture(pointerId) && Math.hypot(dx, dy) < DRAG_THRESHOLD) return;
       // Capturing also keeps the release from clicking a row.
@@ -40,7 +35,7 @@ export function useGestures(
       const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
       const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
       if (event.ctrlKey || event.metaKey) {
-        const { left, top } = (event.currentTarget as Element).getBoundingClientRect();
+        const { left, top } = event.currentTarget.getBoundingClientRect();
         const pixels = Math.max(-MOST_ZOOM_PIXELS, Math.min(MOST_ZOOM_PIXELS, dy));
         zoom(Math.exp(-pixels * ZOOM_PER_PIXEL), { x: event.clientX - left, y: event.clientY - top });
       } else if (event.shiftKey) pan(dx + dy, 0);

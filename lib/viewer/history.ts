@@ -1,3 +1,4 @@
+import { getOrAdd } from '../common/maps.js';
 import { type GraphDiff, partnerOf } from '../compare/diff.js';
 import { passStep } from '../compare/pass-history.js';
 import type { ListedCompilation } from './dump.js';
@@ -24,18 +25,16 @@ export class History {
   }
 
   snapshot(pass: number): Snapshot {
-    if (!this.#snapshots.has(pass)) this.#snapshots.set(pass, takeSnapshot(this.compilation.pieces[pass]!));
-    return this.#snapshots.get(pass)!;
+    return getOrAdd(this.#snapshots, pass, () => takeSnapshot(this.compilation.pieces[pass]!));
   }
 
   /** What the pass did. Undefined for the first, and next to a graph that could not be read. */
   diff(pass: number): GraphDiff | undefined {
-    if (!this.#diffs.has(pass)) {
+    return getOrAdd(this.#diffs, pass, () => {
       const before = pass > 0 ? this.snapshot(pass - 1).graph : undefined;
       const after = this.snapshot(pass).graph;
-      this.#diffs.set(pass, before && after && passStep(before, after).diff);
-    }
-    return this.#diffs.get(pass);
+      return before && after && passStep(before, after).diff;
+    });
   }
 
   /** Whether the snapshot and the diff of the pass are already computed. */

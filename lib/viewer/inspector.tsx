@@ -19,14 +19,13 @@ interface Props<Shown extends Subject = Subject> {
   readonly subject: Shown;
 }
 
+interface SelectionProps {
+  readonly session: Session;
+  readonly selection: SubjectAtPass;
+}
+
 /** The details panel for the selection. */
-export function Inspector({
-  session,
-  selection,
-}: {
-  session: Session;
-  selection: SubjectAtPass;
-}): JSX.Element {
+export function Inspector({ session, selection }: SelectionProps): JSX.Element {
   const { place, snapshot, diff, scene } = session;
   const { pass, subject } = place.history.follow(selection, place.pass);
   const isOurs = place.history.has(selection);
@@ -181,7 +180,7 @@ function eventsOf(
   return events;
 }
 
-function ChangeHistory({ session, selection }: { session: Session; selection: SubjectAtPass }): JSX.Element {
+function ChangeHistory({ session, selection }: SelectionProps): JSX.Element {
   const { history, pass: shown } = session.place;
   if (!history.isComplete) return <p class="remark">Comparing the passes…</p>;
   const events = eventsOf(history, selection);

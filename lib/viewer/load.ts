@@ -4,7 +4,7 @@ import { isGzip } from '../input/split/other-files.js';
 import type { Piece } from '../input/piece.js';
 import { PieceReader } from '../dump/piece-reader.js';
 import { Selection } from '../dump/selection.js';
-import { PAYLOAD_ID, type Payload } from './page/payload.js';
+import { PAYLOAD_ID, type Payload } from './payload.js';
 
 /** The limit applies after decompression, since the page keeps all of the text in memory. */
 const MOST_MEBIBYTES = 512;

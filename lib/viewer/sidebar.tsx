@@ -4,7 +4,7 @@ import { useMemo } from 'preact/hooks';
 import type { GraphDiff } from '../compare/diff.js';
 import { parseFunctionName } from '../vm/function-name.js';
 import { useBackgroundWork } from './background.js';
-import { CHANGE_SIGNS, type ChangeKind, countChanges } from './changes.js';
+import { CHANGE_SIGNS, changesOf } from './changes.js';
 import { type ListedCompilation, shortPassLabel } from './dump.js';
 import { List, type Option } from './list.js';
 import { inCompilation } from './place.js';
@@ -140,24 +140,20 @@ export function PassList({ session }: { readonly session: Session }): JSX.Elemen
   );
 }
 
-const COUNT_CLASSES: Record<ChangeKind, string> = {
-  added: 'plus',
-  removed: 'minus',
-  moved: 'shift',
-  changed: 'dim',
-};
-
 function ChangeCounts({ diff }: { readonly diff: GraphDiff }): JSX.Element {
-  return (
-    <span class="counts">
-      {countChanges(diff).map(([kind, count]) => (
-        <span class={COUNT_CLASSES[kind]} title={`${count} ${kind}`}>
-          {CHANGE_SIGNS[kind]}
+  const changes = [...changesOf(diff).values()];
+  const counts = Object.entries(CHANGE_SIGNS).map(([kind, sign]) => {
+    const count = changes.filter((change) => change === kind).length;
+    return (
+      count > 0 && (
+        <span class={kind} title={`${count} ${kind}`}>
+          {sign}
           {count}
         </span>
-      ))}
-    </span>
-  );
+      )
+    );
+  });
+  return <span class="counts">{counts}</span>;
 }
 
 export function StatusBadge({ status }: { readonly status: Status | undefined }): JSX.Element | null {

@@ -1,13 +1,12 @@
 /* Reads and verifies one graph, and attaches each diagnostic to the row that should show it. */
+import { readAndVerify, type VerifiedGraph } from '../query/verified.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { locate, type Place } from '../diagnostics/source.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Piece } from '../input/piece.js';
-import { readPiece } from '../dump/read.js';
-import { type Verdict, verifyGraph } from '../verify/verify.js';
 import { blockOf, type Subject, subjectsOf } from './subject.js';
 
-export type Status = Verdict | 'unreadable';
+export type Status = VerifiedGraph['verdict'];
 
 export interface PlacedFinding {
   readonly diagnostic: Diagnostic;
@@ -27,14 +26,12 @@ export interface Snapshot {
 }
 
 export function takeSnapshot(piece: Piece): Snapshot {
-  const { graph, diagnostics } = readPiece(piece);
-  if (graph === undefined) {
-    const findings = diagnostics.map((diagnostic) => ({ diagnostic, subject: undefined }));
-    return { graph, status: 'unreadable', findings };
-  }
-  const verification = verifyGraph(graph);
-  const all = diagnostics.concat(verification.diagnostics);
-  return { graph, status: verification.verdict, findings: all.length === 0 ? [] : placeFindings(graph, all) };
+  const { graph, verdict: status, diagnostics } = readAndVerify(piece);
+  const findings =
+    graph !== undefined && diagnostics.length > 0
+      ? placeFindings(graph, diagnostics)
+      : diagnostics.map((diagnostic) => ({ diagnostic, subject: undefined }));
+  return { graph, status, findings };
 }
 
 const comparePlaces = (a: Place, b: Place): number => a.line - b.line || a.column - b.column;

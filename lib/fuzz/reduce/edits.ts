@@ -10,7 +10,7 @@ import type { GraphEditor } from './editor.js';
 type Edit = (editor: GraphEditor) => void;
 
 /** Lists the edits of one kind that a graph offers, without changing it. */
-type EditPass = (graph: FlowGraph) => Edit[];
+export type EditPass = (graph: FlowGraph) => Edit[];
 
 function forBlocks(
   applies: (block: Block) => boolean,

@@ -1,7 +1,7 @@
 import { cloneGraph } from '../../il/clone.js';
 import type { FlowGraph } from '../../il/graph.js';
-import { removeChunks, type ReductionTest } from './chunks.js';
-import { EDIT_PASSES } from './edits.js';
+import { type Items, type ReductionTest, removeChunks } from './chunks.js';
+import { EDIT_PASSES, type EditPass } from './edits.js';
 import { GraphEditor } from './editor.js';
 
 /**
@@ -12,21 +12,19 @@ export async function shrinkGraph(graph: FlowGraph, test: ReductionTest<FlowGrap
   let best = graph;
   for (let before: FlowGraph | undefined; best !== before; ) {
     before = best;
-    for (const pass of EDIT_PASSES) {
-      let editCount = pass(best).length;
-      await removeChunks(
-        () => editCount,
-        async (from, to) => {
-          const editor = new GraphEditor(cloneGraph(best));
-          for (const edit of pass(editor.graph).slice(from, to)) edit(editor);
-          editor.finish();
-          if (!(await test(editor.graph))) return false;
-          best = editor.graph;
-          editCount = pass(best).length;
-          return true;
-        },
-      );
-    }
+    for (const pass of EDIT_PASSES) best = await removeChunks(best, (each) => editsOf(each, pass), test);
   }
   return best;
+}
+
+function editsOf(graph: FlowGraph, pass: EditPass): Items<FlowGraph> {
+  return {
+    count: pass(graph).length,
+    without(from, to) {
+      const editor = new GraphEditor(cloneGraph(graph));
+      for (const edit of pass(editor.graph).slice(from, to)) edit(editor);
+      editor.finish();
+      return editor.graph;
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import { bracketedRanges, linesOf, tokensOf } from '../tokens.js';
-import { removeChunks, shrinkList, type ReductionTest } from './chunks.js';
+import { type Items, type ReductionTest, removeChunks, shrinkList } from './chunks.js';
 
 /** Characters are tried one by one only in a text this short. */
 const SHORT_TEXT = 200;
@@ -12,7 +12,8 @@ export async function reduceText(text: string, test: ReductionTest<string>): Pro
   for (let before = Infinity; best.length < before; ) {
     before = best.length;
     best = await shrinkPieces(linesOf(best));
-    best = await removeGroups(best, test);
+    for (const takesKey of [false, true])
+      best = await removeChunks(best, (each) => groupsOf(each, takesKey), test);
     best = await hoistGroups(best, test);
     best = await shrinkPieces(tokensOf(best));
     if (best.length === before && best.length <= SHORT_TEXT) best = await shrinkPieces(Array.from(best));
@@ -22,35 +23,26 @@ export async function reduceText(text: string, test: ReductionTest<string>): Pro
 
 const PUNCTUATION = /^[\s,:]+$/;
 
-/** Removes groups such as `(def …)`, and entries such as `key (…),` and `"key":[…],`. */
-async function removeGroups(text: string, test: ReductionTest<string>): Promise<string> {
-  let best = text;
-  for (const takesKey of [false, true]) {
-    let tokens = tokensOf(best);
-    let ranges = bracketedRanges(tokens);
-    await removeChunks(
-      () => ranges.length,
-      async (first, last) => {
-        const kept = [...tokens];
-        let cleared = 0;
-        for (let { from, to } of ranges.slice(first, last)) {
-          if (from < cleared) continue;
-          if (takesKey) from -= PUNCTUATION.test(tokens[from - 1] ?? '') ? 2 : 1;
-          if (tokens[to] === ',') to++;
-          else if (kept[from - 1] === ',') from--;
-          kept.fill('', Math.max(0, from), to);
-          cleared = to;
-        }
-        const candidate = kept.join('');
-        if (!(await test(candidate))) return false;
-        best = candidate;
-        tokens = tokensOf(best);
-        ranges = bracketedRanges(tokens);
-        return true;
-      },
-    );
-  }
-  return best;
+/** Groups such as `(def …)` or, with `takesKey`, entries such as `key (…),` and `"key":[…],`. */
+function groupsOf(text: string, takesKey: boolean): Items<string> {
+  const tokens = tokensOf(text);
+  const ranges = bracketedRanges(tokens);
+  return {
+    count: ranges.length,
+    without(first, last) {
+      const kept = [...tokens];
+      let cleared = 0;
+      for (let { from, to } of ranges.slice(first, last)) {
+        if (from < cleared) continue;
+        if (takesKey) from -= PUNCTUATION.test(tokens[from - 1] ?? '') ? 2 : 1;
+        if (tokens[to] === ',') to++;
+        else if (kept[from - 1] === ',') from--;
+        kept.fill('', Math.max(0, from), to);
+        cleared = to;
+      }
+      return kept.join('');
+    },
+  };
 }
 
 /** Puts a group in the place of the one around it. */

@@ -1,7 +1,7 @@
 /* A whole run of the fuzzer: its seeds, its judge, and the files that it leaves. */
 import { availableParallelism } from 'node:os';
 import { counted } from '../../common/counted.js';
-import { type FuzzFinding, runCampaign } from '../../fuzz/campaign.js';
+import { type CampaignOptions, runCampaign } from '../../fuzz/campaign.js';
 import { caseOf, type FuzzPlan, type Seed } from '../../fuzz/cases.js';
 import { FORMATS } from '../../fuzz/formats.js';
 import { sourceOfPiece } from '../../input/piece.js';
@@ -60,36 +60,27 @@ export async function* namedCases(
   }
 }
 
-interface FuzzOptions extends Extent {
+interface FuzzOptions extends Extent, Pick<CampaignOptions, 'onProgress' | 'onFinding'> {
   /** The shell command to test. Without one, dartil's own readers are tested. */
   readonly target: string | undefined;
   /** The target's exit codes that are not crashes. */
   readonly orderlyCodes: number[];
   readonly timeoutSeconds: number;
   readonly jobs: number | undefined;
-  readonly onProgress: (runs: number) => void;
-  readonly onFinding: (finding: FuzzFinding) => void;
 }
 
 /** Runs the cases. With a target, it returns the number of cases on which that exited with 0. */
 export async function fuzz(plan: FuzzPlan, options: FuzzOptions): Promise<number | undefined> {
-  const { target, timeoutSeconds, orderlyCodes, jobs, onFinding } = options;
+  const { target, timeoutSeconds, orderlyCodes, jobs } = options;
   const judge =
     target === undefined
       ? new SandboxJudge(plan, { timeoutSeconds, jobs: jobs ?? Math.min(4, availableParallelism()) })
       : new TargetJudge(plan, target, { timeoutSeconds, orderlyCodes, jobs: jobs ?? 1 });
-  let hasFinding = false;
+
   try {
-    await runCampaign(plan, judge, {
-      ...options,
-      signal: stopSignal(options),
-      onFinding(finding) {
-        hasFinding = true;
-        onFinding(finding);
-      },
-    });
+    const { findings } = await runCampaign(plan, judge, { ...options, signal: stopSignal(options) });
     if (!(judge instanceof TargetJudge)) return undefined;
-    if (!hasFinding && !options.interruption.aborted) await judge.checkAcceptsSomething();
+    if (findings.length === 0 && !options.interruption.aborted) await judge.checkAcceptsSomething();
     return judge.accepted;
   } finally {
     await judge.close();

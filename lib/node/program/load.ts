@@ -35,10 +35,8 @@ export async function holdsTrace(path: string): Promise<boolean> {
 async function peekAtFile(path: string): Promise<Uint8Array | undefined> {
   // A pipe would lose what was read.
   if (!statSync(path).isFile()) return undefined;
-  const chunks = readChunks(path);
-  const first = await chunks.next();
-  await chunks.return(undefined);
-  return first.done === true ? undefined : first.value;
+  for await (const chunk of readChunks(path)) return chunk;
+  return undefined;
 }
 
 async function peekAtStandardInput(): Promise<Uint8Array | undefined> {

@@ -2,12 +2,11 @@
  * Works out which library in a dump is a given Dart file, so that a guard never passes on another library's function.
  */
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { dartTokens } from '../../dart/tokens.js';
-import { isDartFile } from '../files.js';
+import { findAbove, isDartFile, relativeTo } from '../files.js';
 import { PackageConfig } from '../packages.js';
-import { findAbove } from '../sdk.js';
 
 const PART = /^\s*part\s+(of\s+)?(?:['"](.*?)['"]|[\w.]+)\s*;/gm;
 
@@ -54,7 +53,7 @@ export function libraryMatcher(file: string, input: string): (uri: string) => bo
   const root = pubspec === undefined ? commonFolder(resolve(file), resolve(input)) : dirname(pubspec);
   const library = libraryFileOf(resolve(file), root);
   const packages = PackageConfig.above(input);
-  const inProject = `/${relative(root, library).replaceAll(sep, '/')}`;
+  const inProject = `/${relativeTo(root, library)}`;
   const packageName = pubspec && /^name:\s*['"]?(\w+)/m.exec(readFileSync(pubspec, 'utf8'))?.[1];
   return (uri) => {
     const path = uri.startsWith('file:') ? fileURLToPath(uri) : packages.pathOf(uri, input);

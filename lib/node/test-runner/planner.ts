@@ -1,6 +1,7 @@
 /* Works out which tests a file has, and where its golden file is. */
 import { readdirSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { getOrAdd } from '../../common/maps.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { sourceOf } from '../../diagnostics/source.js';
 import { saysNotDump } from '../../input/split/other-files.js';
@@ -16,9 +17,8 @@ import {
 import { Plan } from '../../testing/plan.js';
 import { planSexpFile } from '../../testing/sexp-plan.js';
 import { FileError } from '../errors.js';
-import { filesUnder, isDartFile, isFolder, isSexpFile, readText } from '../files.js';
+import { filesUnder, findAbove, isDartFile, isFolder, isSexpFile, readText, relativeTo } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
-import { findAbove } from '../sdk.js';
 import { libraryMatcher } from './libraries.js';
 
 export const GOLDEN_SUFFIX = '.golden.sexp';
@@ -63,10 +63,6 @@ async function holdsGraphs(path: string): Promise<boolean> {
   };
   for await (const batch of readPieceBatches([path], { onDiagnostic })) if (batch.length > 0) return true;
   return isBroken;
-}
-
-function relativeTo(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, '/');
 }
 
 /** The sections of a manifest that cover no file. A typo in a glob must not switch tests off. */
@@ -119,9 +115,7 @@ export class Planner {
   }
 
   planFor(path: string): Promise<FilePlan> {
-    const plan = this.#plans.get(path) ?? this.#makePlan(path);
-    this.#plans.set(path, plan);
-    return plan;
+    return getOrAdd(this.#plans, path, () => this.#makePlan(path));
   }
 
   /** It depends on the files beside it, and not on which of them are being run. */

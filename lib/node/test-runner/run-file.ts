@@ -6,7 +6,7 @@ import { nearNames } from '../../common/suggest.js';
 import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
 import type { Plan, Test } from '../../testing/plan.js';
-import { readAndVerify, type TestedGraph } from '../../testing/tested-graph.js';
+import { readAndVerify, type VerifiedGraph } from '../../query/verified.js';
 import { isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
 import { type CompileOptions, whyNotCompiled } from '../compile.js';
 import { isDartFile } from '../files.js';
@@ -21,7 +21,7 @@ export interface TestOptions extends Pick<CompileOptions, 'function' | 'pass' | 
   readonly update?: boolean | undefined;
 }
 
-class FileRun {
+export class FileRun {
   readonly #testRuns: TestRun[];
   readonly #isSelected: FunctionMatcher | undefined;
   readonly #input: string;
@@ -76,7 +76,7 @@ class FileRun {
       for (const piece of batch) {
         this.#names.add(piece.name);
         if (this.#isSelected?.(piece.name, piece.functionKind) === false) continue;
-        let tested: TestedGraph | undefined;
+        let tested: VerifiedGraph | undefined;
         for (const testRun of testRuns)
           if (testRun.isAbout(piece)) testRun.addGraph((tested ??= readAndVerify(piece)), callees);
       }
@@ -131,13 +131,4 @@ class FileRun {
     const notes = ['it was not updated, because another test of this file failed'];
     return results.concat({ ...golden, diagnostics: golden.diagnostics.map((each) => ({ ...each, notes })) });
   }
-}
-
-export function runFile(
-  path: string,
-  plan: Plan,
-  goldenPath: string,
-  options: TestOptions,
-): Promise<TestResult[]> {
-  return new FileRun(path, plan, options).run(goldenPath);
 }

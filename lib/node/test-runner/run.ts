@@ -8,7 +8,7 @@ import type { TestResult } from '../../testing/test-run.js';
 import { FileError, toFileError } from '../errors.js';
 import { filesUnder, isDartFile, isFolder, readText, STANDARD_INPUT } from '../files.js';
 import { checkManifest, GOLDEN_SUFFIX, goldenNamesOf, hasGolden, Planner } from './planner.js';
-import { runFile, type TestOptions } from './run-file.js';
+import { FileRun, type TestOptions } from './run-file.js';
 
 /** What `runTests` tells as it goes: a file is begun, a test has its result, or a golden is stale. */
 export type TestEvent =
@@ -53,7 +53,7 @@ class Run {
     yield { kind: 'start', file: path };
     const options = errors.length > 0 ? { ...this.options, update: false } : this.options;
     const golden = hasGolden(plan) ? await this.#planner.goldenPathOf(path) : '';
-    for (const result of await runFile(path, plan, golden, options)) yield { kind: 'result', result };
+    for (const result of await new FileRun(path, plan, options).run(golden)) yield { kind: 'result', result };
   }
 
   async #isStale(golden: string): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../common/maps.js';
 import { unlistedJumps } from '../../analysis/implicit-edges.js';
 import { Analyses } from '../../analysis/analyses.js';
 import type { Loop } from '../../analysis/loops.js';
@@ -17,10 +18,7 @@ import { blockRows, type PictureDetail, headerRow } from './rows.js';
 export function controlFlowFigure(graph: FlowGraph, details: readonly PictureDetail[]): Figure {
   const forest = new Analyses(graph).loops;
   const indexes = new Map(graph.blocks.map((block, index) => [block, index]));
-  const indexOf = (block: Block): number => {
-    if (!indexes.has(block)) indexes.set(block, indexes.size);
-    return indexes.get(block)!;
-  };
+  const indexOf = (block: Block): number => getOrAdd(indexes, block, () => indexes.size);
   const edges: DiagramEdge[] = [];
   for (const block of graph.blocks) {
     const from = indexOf(block);

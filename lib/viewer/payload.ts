@@ -1,4 +1,4 @@
-import type { Piece } from '../../input/piece.js';
+import type { Piece } from '../input/piece.js';
 
 /** The element of the page that holds the payload: as JSON, gzipped, in base64. */
 export const PAYLOAD_ID = 'payload';
