@@ -3,7 +3,6 @@ import { TaskQueue, MOST_DEFAULT_JOBS } from '../lib/node/parallel/queue.js';
 import type { InputReader } from '../lib/node/input-reader.js';
 import type { GraphReport, TaskName } from '../lib/node/parallel/tasks.js';
 import { wholeNumberOption } from './numbers.js';
-import { totalSize } from './progress.js';
 import type { Session } from './session.js';
 
 export const JOBS_OPTION = {
@@ -24,12 +23,10 @@ export async function runOnInputs(
   jobs: number | undefined,
   take: (piece: Piece, report: GraphReport) => void,
 ): Promise<void> {
-  const { paths: inputs, options: reading } = reader;
-  const selectsAll =
-    reading.function === undefined && (reading.pass ?? reading.defaultPass ?? 'all') === 'all';
+  
   const queue = new TaskQueue(task, {
     jobs,
-    expectedSize: selectsAll ? () => totalSize(inputs) : undefined,
+    
     onReport(piece, report) {
       const { verdict, readerDiagnostics } = report;
       session.report(readerDiagnostics, verdict === undefined ? 2 : 1);

@@ -8,7 +8,7 @@ import type { Tinypool } from 'tinypool';
 import { type Piece, pieceSize } from '../../input/piece.js';
 import { packageFile } from '../package-files.js';
 import { type Original, Repeats } from './repeats.js';
-import { type Batch, type GraphReport, runBatch, runTask, TASKS, type TaskName } from './tasks.js';
+import { type Batch, type GraphReport, runBatch, runTask, type TaskName } from './tasks.js';
 
 /** Each thread has a heap of its own, and with more than this the reading cannot keep up. */
 export const MOST_DEFAULT_JOBS = 4;
@@ -16,8 +16,7 @@ export const MOST_DEFAULT_JOBS = 4;
 const MEGABYTE = 1024 * 1024;
 /** A smaller input is done before a worker has started and warmed up. */
 const LEAST_SIZE_FOR_WORKERS = 4 * MEGABYTE;
-/** An input known to be this large goes to workers from the start, so V8 need not compile the task here as well. */
-const LEAST_LARGE_SIZE = 32 * MEGABYTE;
+
 /** How far the reading may be ahead of the output, for each worker. */
 const LEAD_PER_WORKER = 16 * MEGABYTE;
 /** A batch holds on to the chunk that it points into, however little of it is selected. */
@@ -29,8 +28,7 @@ const IDLE_WORKER_MS = 60_000;
 interface QueueOptions {
   /** The most threads to use, the calling one included. */
   readonly jobs?: number | undefined;
-  /** The size of all the batches, or NaN if it is not known. It is asked only if there may be workers. */
-  readonly expectedSize?: (() => number) | undefined;
+  
   readonly onReport: (piece: Piece, report: GraphReport) => void;
   /** It is awaited after each batch's reports, so that a slow consumer slows the reading. */
   readonly afterBatch?: (() => Promise<void>) | undefined;
@@ -46,24 +44,21 @@ export class TaskQueue {
   readonly #backlog: { readonly turn: Promise<void>; readonly cost: number }[] = [];
   #backlogCost = 0;
   #sizeSoFar = 0;
-  /** The part of `#sizeSoFar` that is not repeated graphs. */
-  #freshSizeSoFar = 0;
+  
   readonly #mostWorkers: number;
-  readonly #expectedSize: number;
+  
 
   constructor(
     private readonly task: TaskName,
     private readonly options: QueueOptions,
   ) {
-    const { jobs = Math.min(availableParallelism(), MOST_DEFAULT_JOBS), expectedSize } = options;
-    this.#mostWorkers = jobs - 1;
-    this.#expectedSize = jobs > 1 ? (expectedSize?.() ?? Number.NaN) : Number.NaN;
-  }
+    this.#mostWorkers = (options.jobs ?? Math.min(availableParallelism(), MOST_DEFAULT_JOBS)) - 1;
+}
 
   /** Reports are handed over as they come, even while the next batch is still awaited. */
   async run(batches: AsyncIterable<readonly Piece[]>): Promise<void> {
     try {
-      if (this.#isLarge) await this.#startPool();
+      
       for await (const batch of batches) await this.#add(batch);
     } finally {
       await this.#lastTurn.finally(() => this.#pool?.destroy());
@@ -77,9 +72,7 @@ export class TaskQueue {
     this.#lastTurn.catch(() => {});
   }
 
-  get #isLarge(): boolean {
-    return this.#expectedSize >= LEAST_LARGE_SIZE;
-  }
+  
 
   async #add(batch: readonly Piece[]): Promise<void> {
     const originals = batch.map((piece) => this.#repeats.originalOf(piece));
@@ -100,28 +93,24 @@ export class TaskQueue {
     });
     const size = batch.reduce((sum, piece) => sum + pieceSize(piece), 0);
     this.#sizeSoFar += size;
-    this.#freshSizeSoFar += fresh.reduce((sum, { piece }) => sum + pieceSize(piece), 0);
+    
     await this.#limitBacklog(Math.max(size, LEAST_BATCH_COST));
   }
 
   async #fillReports(originals: readonly Original[]): Promise<void> {
     if (originals.length === 0) return;
     const batch = { task: this.task, pieces: originals.map(({ piece }) => piece) };
-    const reports = this.#prefersPool() ? await this.#runInPool(batch) : runBatch(batch);
+    const reports = this.#poolHasRoom() ? await this.#runInPool(batch) : runBatch(batch);
     originals.forEach((original, index) => {
       original.report = reports[index];
     });
   }
 
-  #prefersPool(): boolean {
+  #poolHasRoom(): boolean {
     if (this.#pool === undefined) return false;
     // Until a worker has answered, each gets one batch: starting takes long, and the input may end meanwhile.
     const room = this.#mostWorkers * (this.#pool.completed > 0 ? BATCHES_PER_WORKER : 1);
-    if (this.#batchesInPool < room) return true;
-    if (!this.#isLarge) return false;
-    if (this.#sizeSoFar < LEAST_SIZE_FOR_WORKERS) return true;
-    const expectedFreshSize = this.#freshSizeSoFar * Math.max(1, this.#expectedSize / this.#sizeSoFar);
-    return expectedFreshSize <= TASKS[this.task].sizeWorthAThread * this.#mostWorkers;
+    return this.#batchesInPool < room;
   }
 
   async #startPool(): Promise<void> {

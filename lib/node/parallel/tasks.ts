@@ -18,24 +18,18 @@ export interface GraphReport {
   readonly unknownOpcodes?: ReadonlyMap<string, number> | undefined;
 }
 
-interface GraphTask {
-  readonly run: (graph: FlowGraph) => Omit<GraphReport, 'readerDiagnostics'>;
-  /** V8 compiles the code anew for each thread. It takes this many bytes of graphs for one more thread to repay that. */
-  readonly sizeWorthAThread: number;
-}
+type GraphTask = (graph: FlowGraph) => Omit<GraphReport, 'readerDiagnostics'>;
 
-export const TASKS = {
-  verify: { run: verifyGraph, sizeWorthAThread: 80e6 },
-  roundtrip: {
-    run(graph) {
+const TASKS = {
+  verify: verifyGraph,
+roundtrip(graph) {
       const { verdict, diagnostics, mismatch } = roundTrip(graph);
       const counts = new Map<string, number>();
       countUnknownOpcodes(graph, counts);
       const unknownOpcodes = counts.size > 0 ? counts : undefined;
       return { verdict, diagnostics, isDifferent: mismatch !== undefined, unknownOpcodes };
     },
-    sizeWorthAThread: 25e6,
-  },
+    
 } satisfies Record<string, GraphTask>;
 
 export type TaskName = keyof typeof TASKS;
@@ -44,7 +38,7 @@ export type TaskName = keyof typeof TASKS;
 export function runTask(task: TaskName, piece: RawPiece): GraphReport {
   const { graph, diagnostics: readerDiagnostics } = readPiece(piece);
   if (graph === undefined) return { readerDiagnostics, verdict: undefined, diagnostics: [] };
-  return { readerDiagnostics, ...TASKS[task].run(graph) };
+  return { readerDiagnostics, ...TASKS[task](graph) };
 }
 
 export interface Batch {
