@@ -91,7 +91,7 @@ export class GraphOutput {
     }
     if (output === '-' || session.settings.json || !namesFolder(output, isPicture)) return;
     this.#folder = output;
-    session.forgoOutputFile();
+    session.takeOutputPath();
   }
 
   add(graph: FlowGraph, { name, pass = '' }: Heading): void {

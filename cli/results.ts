@@ -23,12 +23,10 @@ export class Results {
     return !this.goesToFile && process.stdout.isTTY;
   }
 
-  /** Returns the function that opens the file. What is written from now on goes to standard output. */
-  release(): (() => Draft) | undefined {
-    const { draft } = this;
-    this.draft = undefined;
-    return draft;
-  }
+  /** What is written from now on goes to standard output. */
+release(): void {
+this.draft = undefined;
+}
 
   write(data: string | Uint8Array): void {
     if (typeof data !== 'string') {

@@ -8,7 +8,7 @@ import {
   renderDiagnostic,
 } from '../lib/diagnostics/render.js';
 import { shortFunctionName } from '../lib/vm/function-name.js';
-import { type Draft, RunOutputs } from '../lib/node/run-outputs.js';
+import { RunOutputs } from '../lib/node/run-outputs.js';
 import { Results } from './results.js';
 import { type Colors, colorsFor, forTerminal, StatusLine } from './terminal.js';
 
@@ -110,15 +110,11 @@ export class Session {
     this.#writtenMessage = message;
   }
 
-  /** Takes the file of `-o`, if any, for the command to write. Results then go to standard output. */
-  takeOutputFile(): Draft | undefined {
-    return this.#results.release()?.();
-  }
-
-  /** Says that `-o` names a folder, which the command fills through `outputs`. */
-  forgoOutputFile(): void {
-    this.#results.release();
-  }
+  /** Takes the path of `-o`, if any, for the command to write through `outputs`. Results then go to standard output. */
+  takeOutputPath(): string | undefined {
+this.#results.release();
+return this.settings.output;
+}
 
   /** Ends the run with an error, dropping results that would be partial. */
   fail(diagnostic: Diagnostic): void {

@@ -2,7 +2,7 @@
 import type { Block } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
-import type { Properties } from './properties.js';
+import { noProperties, type Properties } from './properties.js';
 
 /**
  * - `block`: a block's header.
@@ -12,7 +12,7 @@ import type { Properties } from './properties.js';
  */
 export type Role = 'block' | 'head' | 'body' | 'dangling';
 
-const NO_PROPERTIES: Properties = { required: new Map(), optional: new Map(), mentions: [] };
+
 
 /** A block or an instruction with its numbers taken away, linked to all that it touches. */
 export class Item {
@@ -47,7 +47,7 @@ export class Item {
     readonly role: Role,
     /** The opcode or the kind of block. Only items with one key can be partners. */
     readonly key: string,
-    readonly properties: Properties = NO_PROPERTIES,
+    readonly properties: Properties = noProperties(),
   ) {
     let label = key;
     for (const [name, text] of properties.required) label += `\n${name}\t${text}`;

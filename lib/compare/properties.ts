@@ -171,7 +171,7 @@ function addResultClass(properties: Properties, instruction: Instruction, { dist
   properties.optional.set('class', distance === 'same' ? stableName(name) : lastWordOf(stableName(name)));
 }
 
-function noProperties(): Properties {
+export function noProperties(): Properties {
   return { required: new Map(), optional: new Map(), mentions: [] };
 }
 

@@ -2,6 +2,7 @@
  * Reads the inputs of one run, as often and in whatever way its command needs, and tells one listener of all that
  * goes wrong. An input that fails never stops the others.
  */
+import { type PieceParser } from '../dump/compilation.js';
 import { counted } from '../common/counted.js';
 import { aboutInput, type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import { readPiece } from '../dump/read.js';
@@ -74,29 +75,29 @@ export class InputReader {
   }
 
   /** The selected graphs, for a caller that judges them and so reports the incomplete ones itself. */
-  async *graphs(reading: Reading = {}): AsyncGenerator<ReadGraph> {
+  async *graphs(reading: Reading = {}, parse: PieceParser = (piece) => this.#parse(piece)): AsyncGenerator<ReadGraph> {
     let callees: Callees | undefined;
     const onCallees = reading.withCallees === true ? (found: Callees) => (callees = found) : undefined;
     for await (const batch of this.batches({ ...reading, onCallees })) {
       for (const piece of batch) {
-        const graph = this.#parse(piece);
-        if (graph !== undefined) yield { graph, piece, callees };
+        const graph = parse(piece);
+if (graph !== undefined) yield { graph, piece, callees };
       }
     }
   }
 
   /** The selected graphs, for a caller that only shows them. Each incomplete one gets a warning. */
-  async *graphsToShow(reading: Reading = {}): AsyncGenerator<ReadGraph> {
-    for await (const each of this.graphs(reading)) {
-      this.#warnIfIncomplete(each);
-      yield each;
-    }
-  }
+  graphsToShow(reading: Reading = {}): AsyncGenerator<ReadGraph> {
+return this.graphs(reading, (piece) => this.readToShow(piece));
+}
 
   /** Parses one piece of a batch, as `graphsToShow` does. */
   readToShow(piece: Piece): FlowGraph | undefined {
     const graph = this.#parse(piece);
-    if (graph !== undefined) this.#warnIfIncomplete({ graph, piece });
+    if (graph === undefined || graph.missing.length === 0) return graph;
+const message = `this graph is incomplete: ${graph.missing.join('; ')}`;
+const subject = { function: graph.name || undefined, pass: graph.pass };
+this.listener.onDiagnostics([aboutInput(piece.file, { severity: 'warning', rule: 'incomplete', message, ...subject }, piece.line)]);
     return graph;
   }
 
@@ -107,12 +108,5 @@ export class InputReader {
     return graph;
   }
 
-  #warnIfIncomplete({ graph, piece: { file, line } }: InputGraph): void {
-    if (graph.missing.length === 0) return;
-    const message = `this graph is incomplete: ${graph.missing.join('; ')}`;
-    const subject = { function: graph.name || undefined, pass: graph.pass };
-    this.listener.onDiagnostics([
-      aboutInput(file, { severity: 'warning', rule: 'incomplete', message, ...subject }, line),
-    ]);
-  }
+  
 }

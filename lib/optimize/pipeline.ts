@@ -1,9 +1,10 @@
 /* Runs optimization passes over a graph, and refuses a graph that cannot be rewritten safely. */
+import { instructionsOf } from '../il/block.js';
 import { Analyses } from '../analysis/analyses.js';
-import { type Diagnostic, diagnose, type Finding } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
 import type { RuleId, Severity } from '../diagnostics/rules.js';
 import { cloneGraph } from '../il/clone.js';
-import { eachInstruction, type FlowGraph, isUnoptimized } from '../il/graph.js';
+import { type FlowGraph, isUnoptimized } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
 import { verifyGraph } from '../verify/verify.js';
@@ -83,26 +84,19 @@ export function optimizeGraph(
 }
 
 function report(graph: FlowGraph, severity: Severity, rule: RuleId, message: string): Diagnostic {
-  const finding: Finding = { severity, rule, message, function: graph.name, pass: graph.pass };
-  return diagnose(graph.source, -1, 0, finding);
+  return diagnose(graph.source, -1, 0, { severity, rule, message, function: graph.name, pass: graph.pass });
 }
 
 /** Why a valid graph cannot be rewritten. */
 function findObstacle(graph: FlowGraph): string | undefined {
   if (isUnoptimized(graph)) return 'it is unoptimized code, which is not in SSA form';
-  let isAllocated = graph.facts.has('registers_allocated');
-  let isCut = graph.blocks.some((block) => block.isCut);
-  let hasIndirectJump = false;
-  eachInstruction(graph, (instruction) => {
-    isAllocated ||= instruction.position !== undefined;
-    isCut ||= instruction.isCut;
-    hasIndirectJump ||= instruction.opcode.successorCount === 'any';
-  });
-  if (isAllocated) {
+  const instructions = graph.blocks.flatMap(instructionsOf);
+if (graph.facts.has('registers_allocated') || instructions.some(({ position }) => position !== undefined)) {
     return 'its registers are allocated; take the graph of an earlier pass, such as CSE';
   }
-  if (isCut) return 'the VM cut one of its lines short, so uses or edges may be lost';
-  if (hasIndirectJump && new Analyses(graph).order.reachableCount < graph.blocks.length) {
+  if ([...graph.blocks, ...instructions].some(({ isCut }) => isCut)) return 'the VM cut one of its lines short, so uses or edges may be lost';
+  const hasIndirectJump = instructions.some(({ opcode }) => opcode.successorCount === 'any');
+if (hasIndirectJump && new Analyses(graph).order.reachableCount < graph.blocks.length) {
     return 'the dump does not say which indirect jump leads to which block';
   }
   return undefined;

@@ -23,16 +23,12 @@ import { classKeyOf, isSdkLibrary } from '../vm/function-name.js';
 const MAX_LISTED_INHERITORS = 8;
 const ANY_SELECTOR_KEY = 'any selector';
 
-/** The key of the selector that a send names. Private keys are dropped, since not every format has them. */
-function selectorKeyOf({ kind, name }: Reference): string {
-  if (typeof name !== 'string') return ANY_SELECTOR_KEY;
-  return kind === 'visible-send' ? visibleKey(name) : withoutPrivateKeys(name);
-}
 
-export function internSend(program: Program, reference: Reference): Entity {
-  const key = selectorKeyOf(reference);
-  if (reference.kind === 'send') return internSelector(program, key);
-  return program.intern('selector', String(reference.name ?? 'a selector that the dump does not name'), key);
+
+/** The selector that a send names. Private keys are dropped, since not every format has them. */
+export function internSend(program: Program, { kind, name }: Reference): Entity {
+if (typeof name !== 'string') return program.intern('selector', 'a selector that the dump does not name', ANY_SELECTOR_KEY);
+return kind === 'send' ? internSelector(program, withoutPrivateKeys(name)) : program.intern('selector', name, visibleKey(name));
 }
 
 function visibleKey(name: string): string {

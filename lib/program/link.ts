@@ -19,10 +19,7 @@ export interface FunctionFacts {
   bytes: number | undefined;
 }
 
-/** The key under which a program holds what a static call of this spelling leads to, when that is a group. */
-function groupKeyOf({ kind, name }: Reference): string {
-  return `${kind} ${name}`;
-}
+
 
 /** Turns names into edges. Where a name has several candidates, or the dump has no name, all of them get one. */
 export class Linker {
@@ -134,9 +131,10 @@ export class Linker {
   /** One entity for all candidates of a reference, so that N callers of M candidates take N + M edges and not N × M. */
   #group(reference: Reference, name: string, find: () => Declaration[], isUnnamed = false): Entity {
     const program = this.#program;
-    const known = program.find('group', groupKeyOf(reference));
+    const key = `${reference.kind} ${reference.name}`;
+const known = program.find('group', key);
     if (known !== undefined) return known;
-    const group = program.intern('group', name, groupKeyOf(reference));
+    const group = program.intern('group', name, key);
     const fill = (): void => {
       const candidates = new Set(find().map(({ entity }) => entity));
       const isGuess = isUnnamed || candidates.size > 1;
