@@ -1,15 +1,6 @@
 import { CodeBuffer } from '../common/codes.js';
 import { LIMITS } from '../diagnostics/limits.js';
-import {
-  type Entry,
-  entryOf,
-  integerNode,
-  listNode,
-  NO_ENTRIES,
-  type SExp,
-  stringNode,
-  symbolNode,
-} from './tree.js';
+import { type Entry, entryOf, listNode, NO_ENTRIES, type SExp, stringNode, symbolNode } from './tree.js';
 import { atomOfWord, DOUBLE_WORDS, unescapeCharacter } from './words.js';
 
 /** From its `;` to the end of its line. */
@@ -68,10 +59,6 @@ const QUOTE = 0x22;
 const OPEN_LIST = 0x28;
 const CLOSE_LIST = 0x29;
 const COMMA = 0x2c;
-const MINUS = 0x2d;
-const DOT = 0x2e;
-const ZERO = 0x30;
-const NINE = 0x39;
 const SEMICOLON = 0x3b;
 const BACKSLASH = 0x5c;
 const OPEN_MAP = 0x7b;
@@ -86,12 +73,12 @@ function characterSet(characters: string): Uint8Array {
 const WHITESPACE = characterSet(' \t\n\v\f\r');
 // The text is cut at its first NUL, and its codes end with one.
 const ENDS_WORD = characterSet('\0 \t\n\v\f\r(){},"');
-const STARTS_NAMED_ATOM = characterSet('tfNI');
+/** Any other word is a symbol. */
+const MAY_START_OTHER_ATOM = characterSet('0123456789-.tfNI');
 const ANONYMOUS = '<anonymous';
 const LAST_OF_ANONYMOUS = 0x73;
 const REST_OF_ANONYMOUS = / [a-z]+>/y;
 const REST_OF_LINE = /[^\n\r]*/y;
-const SAFE_DIGITS = 15;
 const KEYS_WORTH_A_SET = 16;
 
 const textCodes = new CodeBuffer();
@@ -263,22 +250,15 @@ class Scanner {
     if (codes[end - 1] === LAST_OF_ANONYMOUS && end - offset >= ANONYMOUS.length)
       end = endOfSpacedWord(text, codes, end);
     if (end - offset > LIMITS.tokenSize) refuseToken(offset);
-    const isNumeric = (first >= ZERO && first <= NINE) || first === MINUS || first === DOT;
-    const small = isNumeric ? smallInteger(codes, offset, end) : undefined;
-    if (small !== undefined) {
-      this.#add(integerNode(small, offset));
-      return end;
-    }
     const word = text.slice(offset, end);
-    const isOther = isNumeric || (STARTS_NAMED_ATOM[first] === 1 && isNamedAtom(word));
-    const atom = isOther ? atomOfWord(word, offset) : undefined;
+    const atom = MAY_START_OTHER_ATOM[first] === 1 ? atomOfWord(word, offset) : symbolNode(word, offset);
     if (typeof atom === 'string') refuse(atom, offset);
     const list = this.#list;
     const awaitsKey = list !== undefined && list.mapOffset >= 0 && list.awaits === 'key';
-    if (awaitsKey && (atom === undefined || atom.kind === 'symbol' || DOUBLE_WORDS.has(word))) {
+    if (awaitsKey && (atom.kind === 'symbol' || DOUBLE_WORDS.has(word))) {
       this.#addKey(list, word, offset);
     } else {
-      this.#add(atom ?? symbolNode(word, offset));
+      this.#add(atom);
     }
     return end;
   }
@@ -314,10 +294,6 @@ class Scanner {
   }
 }
 
-function isNamedAtom(word: string): boolean {
-  return word === 'true' || word === 'false' || word === 'NaN' || word === 'Infinity';
-}
-
 /** The VM writes `<anonymous closure>` bare, space and all. `stop` is where the word would else end. */
 function endOfSpacedWord(text: string, codes: Uint8Array, stop: number): number {
   let at = stop;
@@ -328,17 +304,4 @@ function endOfSpacedWord(text: string, codes: Uint8Array, stop: number): number 
     while (ENDS_WORD[codes[at]!] === 0) at++;
   }
   return at;
-}
-
-/** The value of a word of a few digits, with no string or BigInt made on the way. */
-function smallInteger(codes: Uint8Array, start: number, end: number): number | undefined {
-  const firstDigit = codes[start] === MINUS ? start + 1 : start;
-  if (firstDigit === end || end - firstDigit > SAFE_DIGITS) return undefined;
-  let value = 0;
-  for (let at = firstDigit; at < end; at++) {
-    const code = codes[at]!;
-    if (code < ZERO || code > NINE) return undefined;
-    value = value * 10 + (code - ZERO);
-  }
-  return firstDigit === start ? value : 0 - value;
 }

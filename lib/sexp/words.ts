@@ -1,5 +1,6 @@
 import { booleanNode, doubleNode, integerNode, type SAtom, symbolNode } from './tree.js';
 
+const SAFE_INTEGER = /^-?\d{1,15}$/;
 const INTEGER = /^-?\d+$/;
 const DOUBLE = /^-?(?:\d+(?:\.\d*)?|\.\d+)(?:e(?:\+\d+|-?\d*))?$/;
 const AT_MOST_19_DIGITS = /^-?0*\d{1,19}$/;
@@ -10,6 +11,7 @@ export const DOUBLE_WORDS: ReadonlySet<string> = new Set(['NaN', 'Infinity', '-I
 /** The atom that a word spells, or why it is a number that cannot be converted. */
 export function atomOfWord(word: string, offset: number): SAtom | string {
   if (word === 'true' || word === 'false') return booleanNode(word === 'true', offset);
+  if (SAFE_INTEGER.test(word)) return integerNode(Number(word) + 0, offset);
   if (INTEGER.test(word)) {
     const value = AT_MOST_19_DIGITS.test(word) ? BigInt(word) : undefined;
     const fits = value !== undefined && BigInt.asIntN(64, value) === value;

@@ -1,5 +1,3 @@
-import { WordView } from '../../common/words.js';
-
 const LF = 0x0a;
 const SPACE = 0x20;
 const QUOTE = 0x22;
@@ -20,36 +18,10 @@ function endsWord(byte: number): boolean {
   return byte <= SPACE || [QUOTE, OPEN_PAREN, CLOSE_PAREN, COMMA, OPEN_BRACE, CLOSE_BRACE].includes(byte);
 }
 
-const NOTABLE = 9;
-
-/** What bytes outside a string add to the depth, or `NOTABLE` if they need a closer look. */
-interface Steps {
-  readonly ofByte: Int8Array;
-  /** By two bytes as a little-endian word, which halves the turns of the loop. */
-  readonly ofPair: Int8Array;
-}
-
-function stepsOf(open: number, close: number): Steps {
-  const ofByte = new Int8Array(0x100);
-  ofByte[QUOTE] = ofByte[SEMICOLON] = NOTABLE;
-  ofByte[open] = 1;
-  ofByte[close] = -1;
-  const ofPair = new Int8Array(0x10000);
-  ofByte.forEach((second, byte) => {
-    const add = (first: number): number =>
-      // After `)(` the depth does not show that it has been lower.
-      first === NOTABLE || second === NOTABLE || (first < 0 && second > 0) ? NOTABLE : first + second;
-    ofPair.set(second === 0 ? ofByte : ofByte.map(add), byte << 8);
-  });
-  return { ofByte, ofPair };
-}
-
-const steps: Partial<Record<NodeFormat, Steps>> = {};
-const input = new WordView();
-
 /** Finds where an S-expression or a JSON object ends, fed whole lines. It judges no other syntax. */
 export class BracketScanner {
-  readonly #steps: Steps;
+  readonly #open: number;
+  readonly #close: number;
   #depth = 0;
   #inString = false;
   #scanned = 0;
@@ -57,32 +29,22 @@ export class BracketScanner {
   rootMap: { start: number; end: number } | undefined = undefined;
 
   constructor(format: NodeFormat) {
-    this.#steps = steps[format] ??=
-      format === 'sexp' ? stepsOf(OPEN_PAREN, CLOSE_PAREN) : stepsOf(OPEN_BRACE, CLOSE_BRACE);
+    this.#open = format === 'sexp' ? OPEN_PAREN : OPEN_BRACE;
+    this.#close = format === 'sexp' ? CLOSE_PAREN : CLOSE_BRACE;
   }
 
   /** The offset just past the root's closing bracket, or `NOT_CLOSED`. */
   scan(bytes: Uint8Array, from: number, to: number): number {
-    const { ofByte, ofPair } = this.#steps;
-    const pairs = input.of(bytes);
     let depth = this.#depth;
     for (let at = this.#inString ? this.#endOfString(bytes, from, to) + 1 : from; at < to; at++) {
-      // A branch on each bracket would be mispredicted often, so inside the root the depth is summed from a table.
-      for (; depth > 1 && at + 2 < to; at += 2) {
-        const sum = ofPair[pairs.getUint16(at, true)]!;
-        if (sum === NOTABLE || depth + sum <= 1) break;
-        depth += sum;
-      }
       const byte = bytes[at]!;
-      const step = ofByte[byte]!;
-      if (step === NOTABLE) {
-        if (byte === QUOTE) at = this.#endOfString(bytes, at + 1, to);
-        else if (at === from || endsWord(bytes[at - 1]!)) while (at + 1 < to && bytes[at + 1] !== LF) at++;
-        continue;
-      }
-      depth += step;
-      if (step < 0 && depth <= 0) return at + 1;
-      if (step === 0 && depth === 1 && byte >= OPEN_BRACE) this.#noteBrace(byte, this.#scanned + at - from);
+      if (byte === this.#open) depth++;
+      else if (byte === this.#close) {
+        if (--depth <= 0) return at + 1;
+      } else if (byte === QUOTE) at = this.#endOfString(bytes, at + 1, to);
+      else if (byte === SEMICOLON && (at === from || endsWord(bytes[at - 1]!))) {
+        while (at + 1 < to && bytes[at + 1] !== LF) at++;
+      } else if (depth === 1 && byte >= OPEN_BRACE) this.#noteBrace(byte, this.#scanned + at - from);
     }
     this.#depth = depth;
     this.#scanned += to - from;
