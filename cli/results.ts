@@ -24,9 +24,9 @@ export class Results {
   }
 
   /** What is written from now on goes to standard output. */
-release(): void {
-this.draft = undefined;
-}
+  release(): void {
+    this.draft = undefined;
+  }
 
   write(data: string | Uint8Array): void {
     if (typeof data !== 'string') {

@@ -23,10 +23,8 @@ export async function runOnInputs(
   jobs: number | undefined,
   take: (piece: Piece, report: GraphReport) => void,
 ): Promise<void> {
-  
   const queue = new TaskQueue(task, {
     jobs,
-    
     onReport(piece, report) {
       const { verdict, readerDiagnostics } = report;
       session.report(readerDiagnostics, verdict === undefined ? 2 : 1);

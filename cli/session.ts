@@ -112,9 +112,9 @@ export class Session {
 
   /** Takes the path of `-o`, if any, for the command to write through `outputs`. Results then go to standard output. */
   takeOutputPath(): string | undefined {
-this.#results.release();
-return this.settings.output;
-}
+    this.#results.release();
+    return this.settings.output;
+  }
 
   /** Ends the run with an error, dropping results that would be partial. */
   fail(diagnostic: Diagnostic): void {

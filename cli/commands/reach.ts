@@ -147,7 +147,7 @@ function* writePruned(
 /** Writes to the file of `-o`, or else to standard output. Returns whether that is still free for the report. */
 async function deliver(session: Session, parts: Iterable<string>): Promise<boolean> {
   const path = session.takeOutputPath();
-const file = path === undefined ? undefined : session.outputs.draftOf(path);
+  const file = path === undefined ? undefined : session.outputs.draftOf(path);
   for (const part of parts) {
     (file ?? session).write(part);
     await session.drain();

@@ -45,9 +45,7 @@ export function isSameRun(
 }
 
 export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
-  if (at + wanted.length > bytes.length) return false;
-  for (let index = 0; index < wanted.length; index++) if (bytes[at + index] !== wanted[index]) return false;
-  return true;
+  return wanted.every((byte, index) => bytes[at + index] === byte);
 }
 
 const UTF8_MARK = Uint8Array.of(0xef, 0xbb, 0xbf);

@@ -21,7 +21,6 @@ export class CodeBuffer {
     if (read !== text.length || written !== read) {
       for (let at = 0; at < text.length; at++) codes[at] = Math.min(text.charCodeAt(at), WIDE_CODE);
     }
-    for (let at = text.length; at < size; at++) codes[at] = 0;
-    return codes;
+    return codes.fill(0, text.length, size);
   }
 }

@@ -1,10 +1,12 @@
+/* Wildcards in function names. Libraries have no `?`, or build a regular expression that can take exponential time. */
+
 export function isGlob(pattern: string): boolean {
   return /[*?]/.test(pattern);
 }
 
 /** Whether all of `text` matches. `*` stands for any run of characters and `?` for one; brackets are literal. */
 export function matchesGlob(pattern: string, text: string): boolean {
-  // Only the last `*` is ever retried, so no pattern takes exponential time as a regular expression could.
+  // Only the last `*` is ever retried.
   let star = -1;
   let starMatchEnd = 0;
   let patternAt = 0;

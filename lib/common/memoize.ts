@@ -21,3 +21,12 @@ export function memoize<Result>(parse: (text: string) => Result): (text: string)
     return result;
   };
 }
+
+/** Computes a result once for each object. */
+export function oncePer<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const known = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key)!;
+  };
+}

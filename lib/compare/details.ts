@@ -17,12 +17,7 @@ export const OPERANDS_ONLY = { ...NO_DETAILS, deoptIds: false } as const;
 
 /** `defaults`, overridden by the details that `options` states. */
 export function chooseDetails(defaults: Details, options: DetailOptions): Details {
-  return {
-    moves: options.moves ?? defaults.moves,
-    environments: options.environments ?? defaults.environments,
-    types: options.types ?? defaults.types,
-    ranges: options.ranges ?? defaults.ranges,
-  };
+  return Object.fromEntries(DETAILS.map((name) => [name, options[name] ?? defaults[name]])) as Details;
 }
 
 /** The options that `--keep` and `--drop` stand for. */

@@ -12,8 +12,6 @@ import { noProperties, type Properties } from './properties.js';
  */
 export type Role = 'block' | 'head' | 'body' | 'dangling';
 
-
-
 /** A block or an instruction with its numbers taken away, linked to all that it touches. */
 export class Item {
   /** `key` and the required properties. Items with one label differ at most in their links. */

@@ -1,4 +1,5 @@
 /* Input text, and the mapping from offsets in it to lines, columns and excerpts. */
+import { oncePer } from '../common/memoize.js';
 import { countLeading } from '../common/search.js';
 
 /** A line and a column of an input file. Both start at 1. */
@@ -45,18 +46,10 @@ interface Location extends Place {
 }
 
 // Kept so that many diagnostics on one large graph cost a search each, not a scan each.
-const lineStartsBySource = new WeakMap<Source, number[]>();
-
-function lineStartsOf(source: Source): number[] {
-  let starts = lineStartsBySource.get(source);
-  if (starts === undefined) {
-    starts = [0];
-    for (let at = source.text.indexOf('\n'); at >= 0; at = source.text.indexOf('\n', at + 1))
-      starts.push(at + 1);
-    lineStartsBySource.set(source, starts);
-  }
-  return starts;
-}
+const lineStartsOf = oncePer(({ text }: Source) => [
+  0,
+  ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1),
+]);
 
 /** Turns an offset in `source.text` into a place in the file. */
 export function locate(source: Source, offset: number): Location {

@@ -3,7 +3,7 @@
 /** Eight hexadecimal digits that tell inputs apart: FNV-1a. */
 export function fingerprint(bytes: Uint8Array): string {
   let hash = 0x811c9dc5;
-  for (let index = 0; index < bytes.length; index++) hash = Math.imul(hash ^ bytes[index]!, 0x01000193);
+  for (const byte of bytes) hash = Math.imul(hash ^ byte, 0x01000193);
   return (hash >>> 0).toString(16).padStart(8, '0');
 }
 

@@ -87,7 +87,7 @@ function checkScanner(text: string): FuzzFailure | undefined {
 function checkPlaces(diagnostics: readonly Diagnostic[], input: Uint8Array): FuzzFailure | undefined {
   if (diagnostics.length === 0) return undefined;
   let lineCount = 1;
-  for (let at = 0; at < input.length; at++) if (input[at] === 0x0a || input[at] === 0x0d) lineCount++;
+  for (const byte of input) if (byte === 0x0a || byte === 0x0d) lineCount++;
   renderDiagnostic(diagnostics[0]!);
   const stray = diagnostics.find(({ line, column }) => !(line >= 1 && line <= lineCount && column >= 1));
   if (stray === undefined) return undefined;

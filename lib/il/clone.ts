@@ -1,3 +1,4 @@
+import { oncePer } from '../common/memoize.js';
 import { Block } from './block.js';
 import { FlowGraph } from './graph.js';
 import { Environment, Instruction, type Node, Use } from './instruction.js';
@@ -19,14 +20,6 @@ export function replaceValues<Data>(data: Data, replace: (value: Value) => Value
   return (Array.isArray(data) ? after.map(([, part]) => part) : Object.fromEntries(after)) as Data;
 }
 
-function copyOnce<Thing>(copy: (original: Thing) => Thing): (original: Thing) => Thing {
-  const copies = new Map<Thing, Thing>();
-  return (original) => {
-    if (!copies.has(original)) copies.set(original, copy(original));
-    return copies.get(original)!;
-  };
-}
-
 /** A copy of an environment and of its outer frames, with the entries that `copyEntry` makes. */
 export function copyEnvironment(innermost: Environment, copyEntry: (entry: Use) => Use): Environment {
   const copyFrame = (frame: Environment): Environment =>
@@ -38,10 +31,10 @@ export function copyEnvironment(innermost: Environment, copyEntry: (entry: Use) 
 
 /** A linked copy that shares nothing mutable with the original. It keeps the source and the offsets. */
 export function cloneGraph(graph: FlowGraph): FlowGraph {
-  const valueOf = copyOnce<Value>((value) =>
-    Object.assign(new Value(value.kind, value.id), value, { definition: undefined }),
+  const valueOf = oncePer(
+    (value: Value): Value => Object.assign(new Value(value.kind, value.id), value, { definition: undefined }),
   );
-  const blockOf = copyOnce((block: Block) => new Block(block.id));
+  const blockOf = oncePer((block: Block) => new Block(block.id));
 
   const cloneUse = (use: Use): Use =>
     Object.assign(new Use(use.value), use, {

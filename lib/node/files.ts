@@ -1,8 +1,7 @@
 /* Reads files and standard input, gunzipping what needs it, and lists the files of a folder. */
-import { closeSync, createReadStream, existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { fdir } from 'fdir';
 import { describeSize } from '../diagnostics/limits.js';
@@ -68,27 +67,10 @@ export function relativeTo(folder: string, path: string): string {
   return relative(folder, path).replaceAll(sep, '/');
 }
 
-async function* fileChunks(path: string): AsyncGenerator<Uint8Array> {
-  const descriptor = openSync(path, 'r');
-  try {
-    const size = Math.min(CHUNK_SIZE, fstatSync(descriptor).size || CHUNK_SIZE);
-    for (;;) {
-      const chunk = Buffer.allocUnsafeSlow(size);
-      const length = readSync(descriptor, chunk);
-      if (length === 0) return;
-      yield chunk.subarray(0, length);
-      await nextTurn();
-    }
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 async function* rawChunks(path: string): AsyncGenerator<Uint8Array> {
-  if (path === STANDARD_INPUT) yield* process.stdin as AsyncIterable<Buffer>;
-  else if (statSync(path).isFile()) yield* fileChunks(path);
-  // Waiting on a pipe must not block the thread, or an interrupt would go unheard.
-  else yield* createReadStream(path) as AsyncIterable<Buffer>;
+  const stream =
+    path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_SIZE });
+  yield* stream as AsyncIterable<Buffer>;
 }
 
 async function* gunzipped(chunks: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<Uint8Array> {

@@ -75,29 +75,34 @@ export class InputReader {
   }
 
   /** The selected graphs, for a caller that judges them and so reports the incomplete ones itself. */
-  async *graphs(reading: Reading = {}, parse: PieceParser = (piece) => this.#parse(piece)): AsyncGenerator<ReadGraph> {
+  async *graphs(
+    reading: Reading = {},
+    parse: PieceParser = (piece) => this.#parse(piece),
+  ): AsyncGenerator<ReadGraph> {
     let callees: Callees | undefined;
     const onCallees = reading.withCallees === true ? (found: Callees) => (callees = found) : undefined;
     for await (const batch of this.batches({ ...reading, onCallees })) {
       for (const piece of batch) {
         const graph = parse(piece);
-if (graph !== undefined) yield { graph, piece, callees };
+        if (graph !== undefined) yield { graph, piece, callees };
       }
     }
   }
 
   /** The selected graphs, for a caller that only shows them. Each incomplete one gets a warning. */
   graphsToShow(reading: Reading = {}): AsyncGenerator<ReadGraph> {
-return this.graphs(reading, (piece) => this.readToShow(piece));
-}
+    return this.graphs(reading, (piece) => this.readToShow(piece));
+  }
 
   /** Parses one piece of a batch, as `graphsToShow` does. */
   readToShow(piece: Piece): FlowGraph | undefined {
     const graph = this.#parse(piece);
     if (graph === undefined || graph.missing.length === 0) return graph;
-const message = `this graph is incomplete: ${graph.missing.join('; ')}`;
-const subject = { function: graph.name || undefined, pass: graph.pass };
-this.listener.onDiagnostics([aboutInput(piece.file, { severity: 'warning', rule: 'incomplete', message, ...subject }, piece.line)]);
+    const message = `this graph is incomplete: ${graph.missing.join('; ')}`;
+    const subject = { function: graph.name || undefined, pass: graph.pass };
+    this.listener.onDiagnostics([
+      aboutInput(piece.file, { severity: 'warning', rule: 'incomplete', message, ...subject }, piece.line),
+    ]);
     return graph;
   }
 
@@ -107,6 +112,4 @@ this.listener.onDiagnostics([aboutInput(piece.file, { severity: 'warning', rule:
     else this.listener.onDiagnostics(diagnostics);
     return graph;
   }
-
-  
 }

@@ -91,12 +91,13 @@ function report(graph: FlowGraph, severity: Severity, rule: RuleId, message: str
 function findObstacle(graph: FlowGraph): string | undefined {
   if (isUnoptimized(graph)) return 'it is unoptimized code, which is not in SSA form';
   const instructions = graph.blocks.flatMap(instructionsOf);
-if (graph.facts.has('registers_allocated') || instructions.some(({ position }) => position !== undefined)) {
+  if (graph.facts.has('registers_allocated') || instructions.some(({ position }) => position !== undefined)) {
     return 'its registers are allocated; take the graph of an earlier pass, such as CSE';
   }
-  if ([...graph.blocks, ...instructions].some(({ isCut }) => isCut)) return 'the VM cut one of its lines short, so uses or edges may be lost';
+  if ([...graph.blocks, ...instructions].some(({ isCut }) => isCut))
+    return 'the VM cut one of its lines short, so uses or edges may be lost';
   const hasIndirectJump = instructions.some(({ opcode }) => opcode.successorCount === 'any');
-if (hasIndirectJump && new Analyses(graph).order.reachableCount < graph.blocks.length) {
+  if (hasIndirectJump && new Analyses(graph).order.reachableCount < graph.blocks.length) {
     return 'the dump does not say which indirect jump leads to which block';
   }
   return undefined;

@@ -23,12 +23,13 @@ import { classKeyOf, isSdkLibrary } from '../vm/function-name.js';
 const MAX_LISTED_INHERITORS = 8;
 const ANY_SELECTOR_KEY = 'any selector';
 
-
-
 /** The selector that a send names. Private keys are dropped, since not every format has them. */
 export function internSend(program: Program, { kind, name }: Reference): Entity {
-if (typeof name !== 'string') return program.intern('selector', 'a selector that the dump does not name', ANY_SELECTOR_KEY);
-return kind === 'send' ? internSelector(program, withoutPrivateKeys(name)) : program.intern('selector', name, visibleKey(name));
+  if (typeof name !== 'string')
+    return program.intern('selector', 'a selector that the dump does not name', ANY_SELECTOR_KEY);
+  return kind === 'send'
+    ? internSelector(program, withoutPrivateKeys(name))
+    : program.intern('selector', name, visibleKey(name));
 }
 
 function visibleKey(name: string): string {

@@ -19,8 +19,6 @@ export interface FunctionFacts {
   bytes: number | undefined;
 }
 
-
-
 /** Turns names into edges. Where a name has several candidates, or the dump has no name, all of them get one. */
 export class Linker {
   readonly #program: Program;
@@ -132,7 +130,7 @@ export class Linker {
   #group(reference: Reference, name: string, find: () => Declaration[], isUnnamed = false): Entity {
     const program = this.#program;
     const key = `${reference.kind} ${reference.name}`;
-const known = program.find('group', key);
+    const known = program.find('group', key);
     if (known !== undefined) return known;
     const group = program.intern('group', name, key);
     const fill = (): void => {

@@ -2,6 +2,7 @@
  * Whether a call can make the heap grow. It can, unless the graphs of all its possible callees are at hand and none
  * of them allocates, or calls something that does, on a path that returns.
  */
+import { oncePer } from '../common/memoize.js';
 import { OPERANDS_ONLY } from '../compare/details.js';
 import { printInstruction } from '../formats/vm-text/print.js';
 import { effectsOf } from '../il/effects.js';
@@ -39,12 +40,7 @@ interface Step extends Pick<AllocationChain, 'functions' | 'isOneOfSeveral'> {
   readonly isCaught: boolean;
 }
 
-const costsByCallee = new WeakMap<FlowGraph, Costs>();
-
-function costsOfCallee(graph: FlowGraph): Costs {
-  if (!costsByCallee.has(graph)) costsByCallee.set(graph, new Costs(graph));
-  return costsByCallee.get(graph)!;
-}
+const costsOfCallee = oncePer((graph: FlowGraph) => new Costs(graph));
 
 /** Whether the instruction runs other Dart or native code, which may allocate. A leaf call to C cannot. */
 export function runsOtherCode(instruction: Instruction, costs: Costs): boolean {

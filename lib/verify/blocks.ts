@@ -68,8 +68,7 @@ function checkHeader(block: Block, isOldDesign: boolean, flow: TrustedFlow, repo
 function checkBody(block: Block, isOldDesign: boolean, flow: TrustedFlow, reporter: Reporter): void {
   const { body } = block;
   let terminator: Instruction | undefined;
-  for (let index = 0; index < body.length; index++) {
-    const instruction = body[index]!;
+  for (const [index, instruction] of body.entries()) {
     const { opcode } = instruction;
     if (opcode.isControl) {
       terminator = instruction;

@@ -1,5 +1,5 @@
 /* A fault usually survives many passes. This filter reports it once, at the pass that introduced it. */
-import { increment } from '../common/maps.js';
+import { getOrAdd, increment } from '../common/maps.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 
 /** Where a graph stands in its input. A `Piece` is one. */
@@ -55,16 +55,10 @@ export class FirstAppearances {
     if (this.#last !== undefined && (file !== this.#last.file || index <= this.#last.index))
       compilations.clear();
     this.#last = { file, index };
-    let compilation = compilations.get(number);
-    if (compilation === undefined) {
-      compilation = { lastPass: undefined, counts: undefined };
-      compilations.set(number, compilation);
-      // Forget half at once. Deleting one at a time is quadratic, since V8 walks over deleted entries to find a map's
-      // first key.
-      if (compilations.size > 2 * MIN_REMEMBERED)
-        for (const oldest of [...compilations.keys()].slice(0, MIN_REMEMBERED)) compilations.delete(oldest);
-    }
-    return compilation;
+    // Forget half at once. Deleting one at a time is quadratic, since V8 walks over deleted entries.
+    if (compilations.size >= 2 * MIN_REMEMBERED && !compilations.has(number))
+      for (const oldest of [...compilations.keys()].slice(0, MIN_REMEMBERED)) compilations.delete(oldest);
+    return getOrAdd(compilations, number, () => ({ lastPass: undefined, counts: undefined }));
   }
 }
 

@@ -126,8 +126,7 @@ export class ValueChecker {
         this.reporter.report('phi-arity', phi, message, { notes });
         continue;
       }
-      for (let at = 0; at < inputs.length; at++) {
-        const use = inputs[at]!;
+      for (const [at, use] of inputs.entries()) {
         const predecessor = predecessors[at]!;
         const { definition } = use.value;
         if (definition === undefined || flow.gapsBefore(definition) > 0 || !flow.ownsItsEdges(predecessor))

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../common/maps.js';
 import {
   ATTRIBUTES,
   type AttributeKind,
@@ -239,16 +240,15 @@ export function strayAttributesOf({ opcode, attributes }: Instruction): Attribut
 const layouts = new Map<RowSpec, AttributeLayout>();
 
 export function layoutOf({ spec, attributes }: Opcode): AttributeLayout {
-  let layout = layouts.get(spec);
-  if (layout !== undefined) return layout;
-  const positionals = (spec.sexp ?? []).map((name) =>
-    name === '%' ? name : { name, codec: codecOf(name, spec), isWord: attributeSpec(name).kind === 'symbol' },
-  );
-  const keys = keyTable(
-    attributes.filter((name) => !spec.sexp?.includes(name)),
-    spec,
-  );
-  layout = { positionals, keys };
-  layouts.set(spec, layout);
-  return layout;
+  return getOrAdd(layouts, spec, () => ({
+    positionals: (spec.sexp ?? []).map((name) =>
+      name === '%'
+        ? name
+        : { name, codec: codecOf(name, spec), isWord: attributeSpec(name).kind === 'symbol' },
+    ),
+    keys: keyTable(
+      attributes.filter((name) => !spec.sexp?.includes(name)),
+      spec,
+    ),
+  }));
 }

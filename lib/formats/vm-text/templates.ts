@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../common/maps.js';
 import type { Opcode } from '../../il/opcodes/row.js';
 import { parseTemplate, type Template } from '../../il/opcodes/template.js';
 
@@ -24,12 +25,5 @@ export function perOpcode<Prepared>(
   prepare: (template: Template) => Prepared,
 ): (opcode: Opcode) => readonly Prepared[] {
   const prepared = new Map<Opcode['spec'], readonly Prepared[]>();
-  return (opcode) => {
-    let result = prepared.get(opcode.spec);
-    if (result === undefined) {
-      result = templatesOf(opcode).map(prepare);
-      prepared.set(opcode.spec, result);
-    }
-    return result;
-  };
+  return (opcode) => getOrAdd(prepared, opcode.spec, () => templatesOf(opcode).map(prepare));
 }

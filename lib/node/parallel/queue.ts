@@ -3,7 +3,6 @@
  * the input and finds the repeated graphs. It also runs a batch itself when the workers have enough to do.
  */
 import { availableParallelism } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
 import type { Tinypool } from 'tinypool';
 import { type Piece, pieceSize } from '../../input/piece.js';
 import { packageFile } from '../package-files.js';
@@ -28,7 +27,7 @@ const IDLE_WORKER_MS = 60_000;
 interface QueueOptions {
   /** The most threads to use, the calling one included. */
   readonly jobs?: number | undefined;
-  
+
   readonly onReport: (piece: Piece, report: GraphReport) => void;
   /** It is awaited after each batch's reports, so that a slow consumer slows the reading. */
   readonly afterBatch?: (() => Promise<void>) | undefined;
@@ -44,21 +43,19 @@ export class TaskQueue {
   readonly #backlog: { readonly turn: Promise<void>; readonly cost: number }[] = [];
   #backlogCost = 0;
   #sizeSoFar = 0;
-  
+
   readonly #mostWorkers: number;
-  
 
   constructor(
     private readonly task: TaskName,
     private readonly options: QueueOptions,
   ) {
     this.#mostWorkers = (options.jobs ?? Math.min(availableParallelism(), MOST_DEFAULT_JOBS)) - 1;
-}
+  }
 
   /** Reports are handed over as they come, even while the next batch is still awaited. */
   async run(batches: AsyncIterable<readonly Piece[]>): Promise<void> {
     try {
-      
       for await (const batch of batches) await this.#add(batch);
     } finally {
       await this.#lastTurn.finally(() => this.#pool?.destroy());
@@ -72,15 +69,11 @@ export class TaskQueue {
     this.#lastTurn.catch(() => {});
   }
 
-  
-
   async #add(batch: readonly Piece[]): Promise<void> {
     const originals = batch.map((piece) => this.#repeats.originalOf(piece));
     const fresh = originals.filter((original, index) => original.piece === batch[index]);
     if (this.#pool === undefined && this.#mostWorkers > 0 && this.#sizeSoFar >= LEAST_SIZE_FOR_WORKERS)
       await this.#startPool();
-    // Files are read synchronously, so without this the workers' answers would not be taken in.
-    if (this.#pool !== undefined) await setImmediate();
     const done = this.#fillReports(fresh);
     done.catch(() => {});
     this.inTurn(async () => {
@@ -93,7 +86,7 @@ export class TaskQueue {
     });
     const size = batch.reduce((sum, piece) => sum + pieceSize(piece), 0);
     this.#sizeSoFar += size;
-    
+
     await this.#limitBacklog(Math.max(size, LEAST_BATCH_COST));
   }
 

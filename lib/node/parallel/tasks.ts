@@ -22,14 +22,13 @@ type GraphTask = (graph: FlowGraph) => Omit<GraphReport, 'readerDiagnostics'>;
 
 const TASKS = {
   verify: verifyGraph,
-roundtrip(graph) {
-      const { verdict, diagnostics, mismatch } = roundTrip(graph);
-      const counts = new Map<string, number>();
-      countUnknownOpcodes(graph, counts);
-      const unknownOpcodes = counts.size > 0 ? counts : undefined;
-      return { verdict, diagnostics, isDifferent: mismatch !== undefined, unknownOpcodes };
-    },
-    
+  roundtrip(graph) {
+    const { verdict, diagnostics, mismatch } = roundTrip(graph);
+    const counts = new Map<string, number>();
+    countUnknownOpcodes(graph, counts);
+    const unknownOpcodes = counts.size > 0 ? counts : undefined;
+    return { verdict, diagnostics, isDifferent: mismatch !== undefined, unknownOpcodes };
+  },
 } satisfies Record<string, GraphTask>;
 
 export type TaskName = keyof typeof TASKS;

@@ -57,15 +57,12 @@ function rangeOf({ min, max }: Range, blanks: readonly [number, number], builder
 }
 
 function usesOf(values: readonly ValueRecipe[], builder: GraphBuilder): Use[] {
-  const uses = Array<Use>(values.length);
-  for (let at = 0; at < values.length; at++) {
-    const { kind, blank, type, location } = values[at]!;
+  return values.map(({ kind, blank, type, location }) => {
     const use = new Use(builder.value(shape.numbers[blank]!, kind), shape.offsets[blank]! - 1);
     use.type = type;
     use.location = location;
-    uses[at] = use;
-  }
-  return uses;
+    return use;
+  });
 }
 
 function learnInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
