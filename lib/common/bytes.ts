@@ -35,17 +35,18 @@ export function isSameRun(
   bStart: number,
   length: number,
 ): boolean {
-  // Most of a large dump passes through here, so it is compared eight bytes at a time.
+  // Most of a large dump passes through here, so it is compared four bytes at a time.
   const left = new DataView(a.buffer, a.byteOffset + aStart, length);
   const right = new DataView(b.buffer, b.byteOffset + bStart, length);
   let at = 0;
-  while (at + 8 <= length && left.getBigInt64(at, true) === right.getBigInt64(at, true)) at += 8;
+  while (at + 4 <= length && left.getInt32(at, true) === right.getInt32(at, true)) at += 4;
   while (at < length && left.getUint8(at) === right.getUint8(at)) at++;
   return at === length;
 }
 
 export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
-  return wanted.every((byte, index) => bytes[at + index] === byte);
+  for (let index = 0; index < wanted.length; index++) if (bytes[at + index] !== wanted[index]) return false;
+  return true;
 }
 
 const UTF8_MARK = Uint8Array.of(0xef, 0xbb, 0xbf);
