@@ -11,7 +11,7 @@ const MEGABYTE = 1e6;
 const megabytes = (bytes: number): string => `${Math.round(bytes / MEGABYTE)} MB`;
 
 /** The size of the inputs, or NaN when one is a pipe or is yet to be compiled. */
-function totalSize(inputs: readonly string[]): number {
+export function totalSize(inputs: readonly string[]): number {
   try {
     return inputs
       .flatMap((input) => (isFolder(input) ? filesUnder(input).filter((file) => !isDartFile(file)) : [input]))

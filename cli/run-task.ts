@@ -3,6 +3,7 @@ import { TaskQueue, MOST_DEFAULT_JOBS } from '../lib/node/parallel/queue.js';
 import type { InputReader } from '../lib/node/input-reader.js';
 import type { GraphReport, TaskName } from '../lib/node/parallel/tasks.js';
 import { wholeNumberOption } from './numbers.js';
+import { totalSize } from './progress.js';
 import type { Session } from './session.js';
 
 export const JOBS_OPTION = {
@@ -23,8 +24,10 @@ export async function runOnInputs(
   jobs: number | undefined,
   take: (piece: Piece, report: GraphReport) => void,
 ): Promise<void> {
+  const { function: functions, pass = 'all' } = reader.options;
   const queue = new TaskQueue(task, {
     jobs,
+    expectedSize: functions === undefined && pass === 'all' ? totalSize(reader.paths) : undefined,
     onReport(piece, report) {
       const { verdict, readerDiagnostics } = report;
       session.report(readerDiagnostics, verdict === undefined ? 2 : 1);

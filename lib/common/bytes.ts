@@ -35,11 +35,15 @@ export function isSameRun(
   bStart: number,
   length: number,
 ): boolean {
-  // Most of a large dump passes through here, so it is compared four bytes at a time.
+  // Most of a large dump passes through here, so it is compared eight bytes at a time. As numbers, the two zeros are
+  // equal and a NaN is not equal to itself, so those are left to the loop over bytes.
   const left = new DataView(a.buffer, a.byteOffset + aStart, length);
   const right = new DataView(b.buffer, b.byteOffset + bStart, length);
   let at = 0;
-  while (at + 4 <= length && left.getInt32(at, true) === right.getInt32(at, true)) at += 4;
+  for (; at + 8 <= length; at += 8) {
+    const word = left.getFloat64(at, true);
+    if (word !== right.getFloat64(at, true) || word === 0) break;
+  }
   while (at < length && left.getUint8(at) === right.getUint8(at)) at++;
   return at === length;
 }

@@ -24,3 +24,8 @@ export class CodeBuffer {
     return codes.fill(0, text.length, size);
   }
 }
+
+/** Whether a character is surely not white space of any kind. */
+export function isVisibleAscii(code: number): boolean {
+  return code > 0x20 && code < 0x7f;
+}

@@ -65,7 +65,23 @@ export class CompilationNumbering {
     if (run.role === 'inlinee' && !step.runsOnCallees) run.role = 'main';
     run.isPastInlining ||= !step.runsOnCallees && !isAt(step, 'before', 'inliner');
     if (raw.pass === undefined || isAt(step, 'after', 'end')) this.#isOver = run;
-    return { index: ++this.#pieceCount, compilation: run.number, occurrence, role: run.role, ...raw };
+    const { format, file, line, name, functionKind, pass, content, bodyId } = raw;
+    const { number: compilation, role } = run;
+    const index = ++this.#pieceCount;
+    return {
+      format,
+      file,
+      line,
+      name,
+      functionKind,
+      pass,
+      content,
+      bodyId,
+      index,
+      compilation,
+      occurrence,
+      role,
+    };
   }
 
   /** Ends the last piece's compilation, if that piece was certainly its last. */

@@ -246,8 +246,16 @@ export type Attributes = {
     : AttributeTypes[(typeof ATTRIBUTES)[Name]['kind']];
 };
 
+// Asked for each attribute that is read or verified. A map, and specs of one shape, make that several times as fast.
+const SPECS = new Map(
+  Object.entries<AttributeSpec>(ATTRIBUTES).map(([name, spec]): [string, AttributeSpec] => [
+    name,
+    { kind: spec.kind, default: spec.default, vmSymbols: spec.vmSymbols },
+  ]),
+);
+
 export function attributeSpec(name: AttributeName): AttributeSpec {
-  return ATTRIBUTES[name];
+  return SPECS.get(name)!;
 }
 
 /** Sets an attribute chosen at run time; the caller answers for its kind. A default removes it. */

@@ -72,7 +72,11 @@ export function hasInitialDefinitions(kind: BlockKind): boolean {
 
 /** The last control instruction. In a valid graph it is the only one, and ends the body. */
 export function terminatorOf(block: Block): Instruction | undefined {
-  return block.body.findLast(({ opcode }) => opcode.isControl);
+  for (let index = block.body.length - 1; index >= 0; index--) {
+    const instruction = block.body[index]!;
+    if (instruction.opcode.isControl) return instruction;
+  }
+  return undefined;
 }
 
 /** Where control goes from a block. In a broken or partial graph some may not be defined. */
@@ -84,9 +88,10 @@ export function successorsOf(block: Block): readonly Block[] {
 
 /** Visits initial definitions, then phis, then the body. */
 export function eachInstructionOf(block: Block, visit: (instruction: Instruction) => void): void {
-  for (const instruction of block.initialDefinitions) visit(instruction);
-  for (const instruction of block.phis) visit(instruction);
-  for (const instruction of block.body) visit(instruction);
+  const { initialDefinitions, phis, body } = block;
+  for (let at = 0; at < initialDefinitions.length; at++) visit(initialDefinitions[at]!);
+  for (let at = 0; at < phis.length; at++) visit(phis[at]!);
+  for (let at = 0; at < body.length; at++) visit(body[at]!);
 }
 
 /** Initial definitions, then phis, then the body, in a new array. */
@@ -96,6 +101,13 @@ export function instructionsOf(block: Block): Instruction[] {
 
 /** Text and JSON dumps spell both function entries alike. The unchecked one is made later, so has the higher id. */
 export function markUncheckedEntry(blocks: readonly Block[]): void {
-  const [first, second] = blocks.filter(({ kind }) => kind === 'normal');
-  if (first && second) (first.id > second.id ? first : second).kind = 'unchecked';
+  let first: Block | undefined;
+  for (const block of blocks) {
+    if (block.kind !== 'normal') continue;
+    if (first !== undefined) {
+      (first.id > block.id ? first : block).kind = 'unchecked';
+      return;
+    }
+    first = block;
+  }
 }

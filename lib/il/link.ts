@@ -1,4 +1,4 @@
-import { type Block, eachInstructionOf, successorsOf, terminatorOf } from './block.js';
+import { type Block, successorsOf, terminatorOf } from './block.js';
 import { eachInstruction, eachUse, type FlowGraph } from './graph.js';
 import type { Instruction } from './instruction.js';
 
@@ -30,22 +30,45 @@ function forget(block: Block): void {
 /** `linkGraph` for a graph whose derived fields were never set. */
 export function linkNewGraph(graph: FlowGraph): void {
   const pairs: Instruction[] = [];
-  graph.blocks.forEach((block, blockIndex) => {
-    block.index = blockIndex;
-    for (const successor of successorsOf(block)) successor.predecessors.push(block);
-    let index = 0;
-    eachInstructionOf(block, (instruction) => {
-      instruction.block = block;
-      instruction.index = index++;
-      const { result } = instruction;
-      if (result?.kind !== 'ssa') return;
-      result.definition ??= instruction;
-      if (result.isPair) pairs.push(instruction);
-    });
-  });
-  for (const { predecessors } of graph.blocks)
-    if (predecessors.length > 1) predecessors.sort((a, b) => a.id - b.id);
+  let blockIndex = 0;
+  for (const block of graph.blocks) {
+    block.index = blockIndex++;
+    const successors = successorsOf(block);
+    for (let at = 0; at < successors.length; at++) {
+      const successor = successors[at]!;
+      // In V8 the first push makes room for seventeen.
+      if (successor.predecessors.length === 0) successor.predecessors = [block];
+      else successor.predecessors.push(block);
+    }
+    const { initialDefinitions, phis, body } = block;
+    linkInstructions(initialDefinitions, block, 0, pairs);
+    linkInstructions(phis, block, initialDefinitions.length, pairs);
+    linkInstructions(body, block, initialDefinitions.length + phis.length, pairs);
+  }
+  for (const { predecessors } of graph.blocks) if (predecessors.length > 1) sortById(predecessors);
   if (pairs.length > 0) defineSecondHalves(graph, pairs);
+}
+
+function linkInstructions(
+  list: readonly Instruction[],
+  block: Block,
+  first: number,
+  pairs: Instruction[],
+): void {
+  for (let at = 0; at < list.length; at++) {
+    const instruction = list[at]!;
+    instruction.block = block;
+    instruction.index = first + at;
+    const { result } = instruction;
+    if (result?.kind !== 'ssa') continue;
+    result.definition ??= instruction;
+    if (result.isPair) pairs.push(instruction);
+  }
+}
+
+function sortById(blocks: Block[]): void {
+  if (blocks.length > 2) blocks.sort((a, b) => a.id - b.id);
+  else if (blocks[0]!.id > blocks[1]!.id) blocks.reverse();
 }
 
 function defineSecondHalves(graph: FlowGraph, pairs: readonly Instruction[]): void {

@@ -68,7 +68,8 @@ function checkHeader(block: Block, isOldDesign: boolean, flow: TrustedFlow, repo
 function checkBody(block: Block, isOldDesign: boolean, flow: TrustedFlow, reporter: Reporter): void {
   const { body } = block;
   let terminator: Instruction | undefined;
-  for (const [index, instruction] of body.entries()) {
+  for (let index = 0; index < body.length; index++) {
+    const instruction = body[index]!;
     const { opcode } = instruction;
     if (opcode.isControl) {
       terminator = instruction;
@@ -127,7 +128,8 @@ function checkSuccessors(jump: Instruction, block: Block, flow: TrustedFlow, rep
     }
   }
   const needsJoin = expected === 1;
-  for (const successor of successors) {
+  for (let at = 0; at < successors.length; at++) {
+    const successor = successors[at]!;
     if (!successor.isDefined) {
       if (!flow.isWhole) continue;
       flow.mayLackEdges.add(block);

@@ -20,7 +20,10 @@ export class ConstantChecker {
   check(subject: Instruction, at: Instruction): void {
     const { attributes, inputs } = subject;
     this.#visitType(subject.type, at);
-    for (const { type } of inputs) if (type !== 'inherited') this.#visitType(type, at);
+    for (let index = 0; index < inputs.length; index++) {
+      const { type } = inputs[index]!;
+      if (type !== 'inherited') this.#visitType(type, at);
+    }
     let hasOtherParts = false;
     let name: AttributeName;
     for (name in attributes) {
@@ -48,6 +51,7 @@ export class ConstantChecker {
    * Looks for cycles by depth-first search. Of several references that lead back from one constant, one is reported.
    */
   finish(): void {
+    if (this.#contents.size === 0) return;
     const done = new Set<Value>();
     for (const start of this.#contents.keys()) {
       if (done.has(start)) continue;
@@ -115,8 +119,12 @@ export class ConstantChecker {
       return;
     this.#reported.add(value);
     const subject = `${value.name} stands for a Dart value in ${labelOf(at)}`;
-    const rule = definition === undefined ? 'undefined-value' : 'not-a-constant';
-    const found = definition === undefined ? 'never defined' : `defined by ${definition.opcode.name}`;
-    this.reporter.report(rule, at, `${subject} but is ${found}`, { value, offset });
+    if (definition === undefined)
+      this.reporter.report('undefined-value', at, `${subject} but is never defined`, { value, offset });
+    else
+      this.reporter.report('not-a-constant', at, `${subject} but is defined by ${definition.opcode.name}`, {
+        value,
+        offset,
+      });
   }
 }

@@ -28,7 +28,8 @@ export class ValueChecker {
 
   checkHeader(block: Block): void {
     // The environment of a header sees what the header defines.
-    this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
+    if (block.environment !== undefined)
+      this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
     if (block.phis.length > 0) this.#checkPhis(block);
   }
 
@@ -38,7 +39,8 @@ export class ValueChecker {
       if (result.definition !== instruction) this.#checkRedefinition(result, result.definition!, instruction);
       else if (result.isPair) this.#pairs.set(result.id + 1, instruction);
     }
-    for (const use of inputs) {
+    for (let at = 0; at < inputs.length; at++) {
+      const use = inputs[at]!;
       if (this.#isAvailable(use, instruction, block, index)) continue;
       if (!hasReliableInputs(instruction)) break;
       const isPhi = instruction.opcode.classes.has('phi');
@@ -50,8 +52,10 @@ export class ValueChecker {
         continue;
       this.#badUses.push({ use, user: instruction, role: 'input', block });
     }
-    this.#checkFrames(instruction.environment, instruction, block, index);
-    this.#checkFrames(comparison?.environment, instruction, block, index);
+    if (instruction.environment !== undefined)
+      this.#checkFrames(instruction.environment, instruction, block, index);
+    if (comparison?.environment !== undefined)
+      this.#checkFrames(comparison.environment, instruction, block, index);
   }
 
   finish(): void {
@@ -126,7 +130,8 @@ export class ValueChecker {
         this.reporter.report('phi-arity', phi, message, { notes });
         continue;
       }
-      for (const [at, use] of inputs.entries()) {
+      for (let at = 0; at < inputs.length; at++) {
+        const use = inputs[at]!;
         const predecessor = predecessors[at]!;
         const { definition } = use.value;
         if (definition === undefined || flow.gapsBefore(definition) > 0 || !flow.ownsItsEdges(predecessor))

@@ -6,7 +6,7 @@
  * first, so that a fault there is not reported again as a fault of every value that crosses it.
  */
 import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
-import { type Block, eachInstructionOf, instructionsOf } from '../il/block.js';
+import { type Block, instructionsOf } from '../il/block.js';
 import { mayHaveInlineCache } from '../il/calls.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -110,8 +110,14 @@ class InstructionWalk {
     if (block.isCut) this.reporter.report('cut-line', block, `the VM cut the header of ${block.name} short`);
     this.#values.checkHeader(block);
     this.#blockHasMoves = false;
-    eachInstructionOf(block, (instruction) => this.#checkInstruction(instruction, block));
+    this.#checkAll(block.initialDefinitions, block);
+    this.#checkAll(block.phis, block);
+    this.#checkAll(block.body, block);
     if (this.#blockHasMoves) checkMovedArguments(block, this.flow, this.reporter);
+  }
+
+  #checkAll(instructions: readonly Instruction[], block: Block): void {
+    for (let at = 0; at < instructions.length; at++) this.#checkInstruction(instructions[at]!, block);
   }
 
   #checkInstruction(instruction: Instruction, block: Block): void {

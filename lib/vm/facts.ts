@@ -44,13 +44,15 @@ class Evidence {
   constructor(graph: FlowGraph) {
     for (const block of graph.blocks) {
       this.#noteHeader(block);
-      for (const instruction of block.initialDefinitions) {
+      const { initialDefinitions, phis, body } = block;
+      for (let at = 0; at < initialDefinitions.length; at++) {
+        const instruction = initialDefinitions[at]!;
         const first = instruction.result?.definition;
         if (first !== instruction && first?.block === graph.entry) this.repeatsConstant = true;
         this.#note(instruction);
       }
-      for (const phi of block.phis) this.#noteUses(phi.inputs);
-      for (const instruction of block.body) this.#note(instruction);
+      for (let at = 0; at < phis.length; at++) this.#noteUses(phis[at]!.inputs);
+      for (let at = 0; at < body.length; at++) this.#note(body[at]!);
     }
   }
 
@@ -82,7 +84,7 @@ class Evidence {
   }
 
   #noteUses(uses: readonly Use[]): void {
-    this.hasUndefinedValue ||= uses.some(({ value }) => isUndefined(value));
+    for (let at = 0; at < uses.length; at++) if (isUndefined(uses[at]!.value)) this.hasUndefinedValue = true;
   }
 }
 

@@ -98,12 +98,11 @@ describe('the queue, on repeated graphs', () => {
   it('spares most graphs of a real dump, those with notes too', () => {
     const repeats = new Repeats();
     const { pieces } = splitGraphs(REAL);
-    const spared = pieces.flatMap((piece) => {
-      const original = repeats.originalOf(piece);
-      if (original.piece !== piece) return repeats.reportOn(piece, original) ?? [];
-      original.report = runTask('verify', piece);
-      return [];
-    });
+    const originals = repeats.originalsOf(pieces);
+    for (const original of new Set(originals)) original.report = runTask('verify', original.piece);
+    const spared = pieces.flatMap((piece, index) =>
+      originals[index]!.piece === piece ? [] : (repeats.reportOn(piece, originals[index]!) ?? []),
+    );
     expect(spared.length).to.be.above(pieces.length * 0.6);
     expect(spared.some(({ diagnostics }) => diagnostics.length > 0)).to.equal(true);
   });

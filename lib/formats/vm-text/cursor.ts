@@ -1,13 +1,22 @@
+import { NO_BYTES } from '../../common/bytes.js';
+import { CodeBuffer } from '../../common/codes.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { type PrintedType, parsePrintedType } from '../../il/compile-type.js';
 import { Use } from '../../il/instruction.js';
-import { kindOfPrefix, type Value } from '../../il/value.js';
+import type { Value } from '../../il/value.js';
+
+const SPACE = 0x20;
+const OPEN_PAREN = 0x28;
+const UNDERSCORE = 0x5f;
+const LOWER_A = 0x61;
+const LOWER_T = 0x74;
+const LOWER_V = 0x76;
 
 /** Fifteen digits always fit a double exactly. */
 const MAX_DIGITS = 15;
 
 function isSpace(code: number): boolean {
-  return code === 0x20 || code === 0x09 || code === 0xa0;
+  return code === SPACE || code === 0x09 || code === 0xa0;
 }
 
 export function isDigit(code: number): boolean {
@@ -15,8 +24,10 @@ export function isDigit(code: number): boolean {
 }
 
 export function isWordCharacter(code: number): boolean {
-  return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code) || code === 0x5f;
+  return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || isDigit(code) || code === UNDERSCORE;
 }
+
+const lineCodes = new CodeBuffer();
 
 /** A place in one line of a text dump, and the tokens that all its parts share. A failed read does not move. */
 export class Cursor {
@@ -24,6 +35,10 @@ export class Cursor {
   at = 0;
   /** Where `line` begins in the graph's text. */
   lineOffset = 0;
+  /** The line's characters start at `base` in these, and are `length` many. */
+  codes: Uint8Array = NO_BYTES;
+  base = 0;
+  length = 0;
   /** The line's end is lost, so a list that is still open there counts as closed. */
   isCut = false;
   /** How many pairs were read. Reading one marks its value for the whole graph. */
@@ -33,8 +48,12 @@ export class Cursor {
 
   constructor(readonly builder: GraphBuilder) {}
 
-  moveTo(line: string, lineOffset: number, isCut: boolean): void {
+  /** `textCodes` are those of the graph's text, if the line stands in it as it is. */
+  moveTo(line: string, lineOffset: number, isCut: boolean, textCodes?: Uint8Array): void {
     this.line = line;
+    this.codes = textCodes ?? lineCodes.of(line);
+    this.base = textCodes === undefined ? 0 : lineOffset;
+    this.length = line.length;
     this.lineOffset = lineOffset;
     this.isCut = isCut;
     if (this.newPairs.length > 0) this.newPairs.length = 0;
@@ -42,17 +61,24 @@ export class Cursor {
   }
 
   get atEnd(): boolean {
-    return this.at >= this.line.length;
+    return this.at >= this.length;
   }
 
   /** The next character's code, or 0 at the end. */
   peek(ahead = 0): number {
     const at = this.at + ahead;
-    return at < this.line.length ? this.line.charCodeAt(at) : 0;
+    return at < this.length ? this.codes[this.base + at]! : 0;
   }
 
   sees(text: string): boolean {
-    return this.line.startsWith(text, this.at);
+    // Several times faster than startsWith on these short texts.
+    const { codes, at } = this;
+    const { length } = text;
+    if (at + length > this.length) return false;
+    for (let index = 0, start = this.base + at; index < length; index++) {
+      if (codes[start + index] !== text.charCodeAt(index)) return false;
+    }
+    return true;
   }
 
   skip(text: string): boolean {
@@ -62,7 +88,11 @@ export class Cursor {
   }
 
   skipSpaces(): void {
-    while (isSpace(this.peek())) this.at++;
+    const { codes, base } = this;
+    const end = base + this.length;
+    let at = base + this.at;
+    while (at < end && isSpace(codes[at]!)) at++;
+    this.at = at - base;
   }
 
   /** `pattern` must be sticky. */
@@ -81,10 +111,13 @@ export class Cursor {
   }
 
   natural(): number | undefined {
-    let length = 0;
+    const { codes } = this;
+    const start = this.base + this.at;
+    const end = this.base + this.length;
+    let at = start;
     let value = 0;
-    for (let code = this.peek(); isDigit(code); code = this.peek(++length))
-      value = value * 10 + (code - 0x30);
+    for (; at < end && isDigit(codes[at]!); at++) value = value * 10 + (codes[at]! - 0x30);
+    const length = at - start;
     if (length === 0 || length > MAX_DIGITS) return undefined;
     this.at += length;
     return value;
@@ -106,10 +139,13 @@ export class Cursor {
 
   /** The text up to the `close` that matches an `open` just passed. */
   enclosed(open: string, close: string): string | undefined {
-    const { line, at } = this;
-    for (let end = at, depth = 0; end < line.length; end++) {
-      if (line[end] === open) depth++;
-      else if (line[end] === close && depth-- === 0) {
+    const { line, at, codes, base, length } = this;
+    const openCode = open.charCodeAt(0);
+    const closeCode = close.charCodeAt(0);
+    for (let end = at, depth = 0; end < length; end++) {
+      const code = codes[base + end];
+      if (code === openCode) depth++;
+      else if (code === closeCode && depth-- === 0) {
         this.at = end + 1;
         return line.slice(at, end);
       }
@@ -128,14 +164,19 @@ export class Cursor {
   /** `v7`, `t0`, `a1`, `_` or `(v7, v8)`. */
   value(): Value | undefined {
     const start = this.at;
-    const first = this.line[this.at++];
-    const kind = kindOfPrefix(first);
-    if (kind !== undefined) {
+    const first = this.peek();
+    this.at++;
+    if (first === LOWER_V || first === LOWER_T || first === LOWER_A) {
       const id = this.natural();
-      if (id !== undefined && !isWordCharacter(this.peek())) return this.builder.value(id, kind);
-    } else if (first === '_' && !isWordCharacter(this.peek())) {
+      if (id !== undefined && !isWordCharacter(this.peek())) {
+        return this.builder.value(
+          id,
+          first === LOWER_V ? 'ssa' : first === LOWER_T ? 'temporary' : 'argument',
+        );
+      }
+    } else if (first === UNDERSCORE && !isWordCharacter(this.peek())) {
       return this.builder.value(0, 'unnamed');
-    } else if (first === '(' && this.skip('v')) {
+    } else if (first === OPEN_PAREN && this.skip('v')) {
       const id = this.natural();
       if (id !== undefined && this.skip(`, v${id + 1})`)) {
         const pair = this.builder.value(id);

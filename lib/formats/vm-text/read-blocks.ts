@@ -1,3 +1,4 @@
+import { isVisibleAscii } from '../../common/codes.js';
 import { type Block, hasInitialDefinitions, markUncheckedEntry } from '../../il/block.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { Instruction, type Node } from '../../il/instruction.js';
@@ -18,6 +19,7 @@ import { GAP, PHI } from './opcodes.js';
 import { addToHeader, endsInsideGoto, expectsMore, isRestOf, staysInHeader } from './placement.js';
 import { readPosition } from './read-instruction.js';
 
+const LAST_OF_CUT_MARK = CUT_MARK.charCodeAt(CUT_MARK.length - 1);
 const ELLIPSIS = /\.\.\.|…|\b(?:snip|omitted|elided|truncated)\b/i;
 const REMARK_LINE = /^\s*(?:\/\/|\/\*|#|;|\^|~{2}|-{2,}\^|<--|↑)/;
 const OPEN_COMMENT = /^\s*\/\*(?!.*\*\/)/;
@@ -56,13 +58,15 @@ export class BlockReader {
   constructor(
     private readonly builder: GraphBuilder,
     private readonly text: string,
+    private readonly codes: Uint8Array,
   ) {
     this.#cursor = new Cursor(builder);
   }
 
   /** Reads `line`, which starts at `offset` in the text and has lost only its line break. */
   read(line: string, offset: number): void {
-    if (line.endsWith(CUT_MARK)) {
+    const last = this.codes[offset + line.length - 1] ?? 0;
+    if (last === LAST_OF_CUT_MARK && line.endsWith(CUT_MARK)) {
       if (!this.#readIl(line.slice(0, -CUT_MARK.length), offset, true)) this.#keepForeign(line, offset);
       return;
     }
@@ -75,11 +79,11 @@ export class BlockReader {
       }
       return;
     }
-    const trimmed = line.trimEnd();
+    const trimmed = isVisibleAscii(last) ? line : line.trimEnd();
     if (trimmed.length === 0) return;
     const broken = this.#broken;
     this.#broken = undefined;
-    this.#isIndented ||= line[0] === ' ';
+    this.#isIndented ||= this.codes[offset] === 0x20;
     if (broken !== undefined && this.#isIndented && isRestOf(broken, trimmed))
       this.#keepForeign(trimmed, offset);
     else if (!this.#readIl(trimmed, offset, false)) this.#readDamaged(trimmed, offset);
@@ -110,9 +114,9 @@ export class BlockReader {
     return isFull ? 'line' : undefined;
   }
 
-  #readIl(line: string, offset: number, isCut: boolean): boolean {
+  #readIl(line: string, offset: number, isCut: boolean, isRewritten = false): boolean {
     const cursor = this.#cursor;
-    cursor.moveTo(line, offset, isCut);
+    cursor.moveTo(line, offset, isCut, isRewritten ? undefined : this.codes);
     const position = readPosition(cursor);
     const first = cursor.peek();
     if (first === 0x7d) return this.#closeHeader();
@@ -223,7 +227,7 @@ export class BlockReader {
     this.#isInComment = this.#isInComment ? !line.includes('*/') : OPEN_COMMENT.test(line);
     if (isRemark && !ELLIPSIS.test(line)) return;
     // Spaces take the place of the opening mark, so that columns hold.
-    if (EMPHASIS.test(line) && this.#readIl(line.replace(EMPHASIS, '$1  $2$3'), offset, false)) return;
+    if (EMPHASIS.test(line) && this.#readIl(line.replace(EMPHASIS, '$1  $2$3'), offset, false, true)) return;
     const pointer = POINTER.exec(line)?.[0].length;
     if (pointer !== undefined && this.#readIl(line.slice(pointer), offset + pointer, false)) return;
     this.#broken = line;

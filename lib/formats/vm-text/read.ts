@@ -1,3 +1,4 @@
+import { CodeBuffer, isVisibleAscii } from '../../common/codes.js';
 import { type Diagnostic, diagnose } from '../../diagnostics/diagnostic.js';
 import type { RuleId, Severity } from '../../diagnostics/rules.js';
 import { LIMITS } from '../../diagnostics/limits.js';
@@ -14,13 +15,18 @@ import { BlockReader } from './read-blocks.js';
 /** Dart 3.11 puts a regular expression's raw pattern in the name, line breaks included. */
 const PATTERN_END = /^(?:(?!B0\[graph\]).){0,20000}? \(IrregexpFunction\)(?=\r?\n)/s;
 
+const textCodes = new CodeBuffer();
+
 /** Hands out a text's lines. Only LF ends one: a constant may hold any other line separator. */
 class LineReader {
   text = '';
   offset = 0;
   next = 0;
+  readonly codes: Uint8Array;
 
-  constructor(private readonly whole: string) {}
+  constructor(private readonly whole: string) {
+    this.codes = textCodes.of(whole);
+  }
 
   advance(): boolean {
     const { whole } = this;
@@ -29,8 +35,15 @@ class LineReader {
     const found = whole.indexOf('\n', this.offset);
     const end = found < 0 ? whole.length : found;
     this.next = end + 1;
-    this.text = whole.slice(this.offset, end > this.offset && whole[end - 1] === '\r' ? end - 1 : end);
+    this.text = whole.slice(this.offset, end > this.offset && this.codes[end - 1] === 0x0d ? end - 1 : end);
     return true;
+  }
+
+  /** The code of the line's first character that is not white space. */
+  get first(): number {
+    let at = this.offset;
+    while (this.codes[at] === 0x20) at++;
+    return isVisibleAscii(this.codes[at]!) ? this.codes[at]! : (this.text.trimStart().codePointAt(0) ?? 0);
   }
 
   /** Makes `advance` give the current line again. */
@@ -93,7 +106,7 @@ export function readVmText(source: Source): ReadResult {
   const lines = new LineReader(source.text);
   readTitle(lines, graph, source.text);
 
-  const blocks = new BlockReader(builder, source.text);
+  const blocks = new BlockReader(builder, source.text, lines.codes);
   let sawEnd = false;
   while (!sawEnd && lines.advance()) {
     const { text, offset } = lines;
@@ -101,11 +114,16 @@ export function readVmText(source: Source): ReadResult {
       const message = `this line has ${text.length} characters; an instruction may have ${LIMITS.tokenSize}`;
       return { graph: undefined, diagnostics: [report(graph, offset, 'error', 'limit', message)] };
     }
-    if (CODE_HEADER.test(text) || (graph.blocks.length === 0 && isCodeLine(text))) {
+    const { first } = lines;
+    const startsCode =
+      first === 0x43
+        ? CODE_HEADER.test(text)
+        : graph.blocks.length === 0 && first !== 0x42 && isCodeLine(text);
+    if (startsCode) {
       lines.back();
       break;
     }
-    if (text.trim() === END_LINE) sawEnd = true;
+    if (first === 0x2a && text.trim() === END_LINE) sawEnd = true;
     else blocks.read(text, offset);
   }
 

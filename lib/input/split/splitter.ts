@@ -9,6 +9,7 @@ import type { PieceSink } from '../piece.js';
 
 const LF = 0x0a;
 const CR = 0x0d;
+const SEAM_SIZE = 32 * 1024;
 const LINE_BREAK = Uint8Array.of(LF);
 
 /** Cuts a stream of bytes into graphs. How the bytes are chunked makes no difference to the result. */
@@ -41,7 +42,16 @@ export class Splitter {
 
   /** The chunk must not be changed afterwards: pieces point into it. */
   push(chunk: Uint8Array): void {
-    this.#add(this.#transcoder.push(chunk, false));
+    const bytes = this.#transcoder.push(chunk, false);
+    if (this.#heldSize === 0 || bytes.length < 2 * SEAM_SIZE) return this.#add(bytes);
+    // Joining a chunk to what is held copies it, so only its start is joined. Mostly the held graph ends there.
+    this.#add(bytes.subarray(0, SEAM_SIZE));
+    if (this.#heldSize > SEAM_SIZE) return this.#add(bytes.subarray(SEAM_SIZE));
+    // All that is held now is part of the chunk: it is let go, and added again in one piece with the rest.
+    const done = SEAM_SIZE - this.#heldSize;
+    this.#held = [];
+    this.#heldSize = this.#openLineSize = this.#retrySize = 0;
+    this.#add(bytes.subarray(done));
   }
 
   end(): void {
@@ -101,9 +111,10 @@ export class Splitter {
         continue;
       }
       const { format, heading, bodyId } = graph;
+      const { name, functionKind, pass } = heading;
       paste.skip(format);
       const content = viewOf(bytes, at, graph.end);
-      this.sink.piece({ format, file: this.file, line: this.#line, content, bodyId, ...heading });
+      this.sink.piece({ format, file: this.file, line: this.#line, content, bodyId, name, functionKind, pass });
       this.#line += graph.lineCount;
       at = graph.next;
     }

@@ -1,10 +1,10 @@
 /*
  * Runs a task on a stream of graphs, on several threads, and gives the reports in input order. The main thread reads
- * the input and finds the repeated graphs. It also runs a batch itself when the workers have enough to do.
+ * the input and finds the repeated graphs. In a long run it also takes batches that the workers have no room for.
  */
 import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
-import { type Piece, pieceSize } from '../../input/piece.js';
+import { type Piece, pieceSize, type RawPiece, sourceOfPiece } from '../../input/piece.js';
 import { packageFile } from '../package-files.js';
 import { type Original, Repeats } from './repeats.js';
 import { type Batch, type GraphReport, runBatch, runTask, type TaskName } from './tasks.js';
@@ -15,6 +15,8 @@ export const MOST_DEFAULT_JOBS = 4;
 const MEGABYTE = 1024 * 1024;
 /** A smaller input is done before a worker has started and warmed up. */
 const LEAST_SIZE_FOR_WORKERS = 4 * MEGABYTE;
+/** V8 compiles the code anew for each thread, which takes over a second. Only a longer run repays that here too. */
+const LEAST_MS_BEFORE_HELPING = 4000;
 
 /** How far the reading may be ahead of the output, for each worker. */
 const LEAD_PER_WORKER = 16 * MEGABYTE;
@@ -27,7 +29,8 @@ const IDLE_WORKER_MS = 60_000;
 interface QueueOptions {
   /** The most threads to use, the calling one included. */
   readonly jobs?: number | undefined;
-
+  /** The size of all the batches, if it is known. A large input then goes to workers from its start. */
+  readonly expectedSize?: number | undefined;
   readonly onReport: (piece: Piece, report: GraphReport) => void;
   /** It is awaited after each batch's reports, so that a slow consumer slows the reading. */
   readonly afterBatch?: (() => Promise<void>) | undefined;
@@ -43,7 +46,7 @@ export class TaskQueue {
   readonly #backlog: { readonly turn: Promise<void>; readonly cost: number }[] = [];
   #backlogCost = 0;
   #sizeSoFar = 0;
-
+  readonly #startTime = performance.now();
   readonly #mostWorkers: number;
 
   constructor(
@@ -56,6 +59,7 @@ export class TaskQueue {
   /** Reports are handed over as they come, even while the next batch is still awaited. */
   async run(batches: AsyncIterable<readonly Piece[]>): Promise<void> {
     try {
+      if ((this.options.expectedSize ?? 0) >= LEAST_SIZE_FOR_WORKERS) await this.#startPool();
       for await (const batch of batches) await this.#add(batch);
     } finally {
       await this.#lastTurn.finally(() => this.#pool?.destroy());
@@ -70,10 +74,9 @@ export class TaskQueue {
   }
 
   async #add(batch: readonly Piece[]): Promise<void> {
-    const originals = batch.map((piece) => this.#repeats.originalOf(piece));
+    const originals = this.#repeats.originalsOf(batch);
     const fresh = originals.filter((original, index) => original.piece === batch[index]);
-    if (this.#pool === undefined && this.#mostWorkers > 0 && this.#sizeSoFar >= LEAST_SIZE_FOR_WORKERS)
-      await this.#startPool();
+    if (this.#sizeSoFar >= LEAST_SIZE_FOR_WORKERS) await this.#startPool();
     const done = this.#fillReports(fresh);
     done.catch(() => {});
     this.inTurn(async () => {
@@ -92,21 +95,21 @@ export class TaskQueue {
 
   async #fillReports(originals: readonly Original[]): Promise<void> {
     if (originals.length === 0) return;
-    const batch = { task: this.task, pieces: originals.map(({ piece }) => piece) };
-    const reports = this.#poolHasRoom() ? await this.#runInPool(batch) : runBatch(batch);
+    const pieces = originals.map(({ piece }) => piece);
+    const reports = this.#prefersPool() ? await this.#runInPool(pieces) : runBatch({ task: this.task, pieces });
     originals.forEach((original, index) => {
       original.report = reports[index];
     });
   }
 
-  #poolHasRoom(): boolean {
+  #prefersPool(): boolean {
     if (this.#pool === undefined) return false;
-    // Until a worker has answered, each gets one batch: starting takes long, and the input may end meanwhile.
-    const room = this.#mostWorkers * (this.#pool.completed > 0 ? BATCHES_PER_WORKER : 1);
-    return this.#batchesInPool < room;
+    const hasRoom = this.#batchesInPool < this.#mostWorkers * BATCHES_PER_WORKER;
+    return hasRoom || performance.now() - this.#startTime < LEAST_MS_BEFORE_HELPING;
   }
 
   async #startPool(): Promise<void> {
+    if (this.#pool !== undefined || this.#mostWorkers === 0) return;
     const { Tinypool } = await import('tinypool');
     const pool = new Tinypool({
       filename: packageFile('dist/lib/node/parallel/worker.cjs').href,
@@ -123,8 +126,11 @@ export class TaskQueue {
     });
   }
 
-  async #runInPool(batch: Batch): Promise<(GraphReport | undefined)[]> {
+  async #runInPool(pieces: readonly RawPiece[]): Promise<(GraphReport | undefined)[]> {
     if (this.#poolError !== undefined) throw this.#poolError;
+    // Sending a piece's bytes would copy the whole chunk that they point into.
+    const texts = pieces.map((piece) => ({ ...piece, content: sourceOfPiece(piece) }));
+    const batch: Batch = { task: this.task, pieces: texts };
     this.#batchesInPool++;
     try {
       return (await this.#pool!.run(batch)) as (GraphReport | undefined)[];

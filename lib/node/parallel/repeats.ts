@@ -10,9 +10,9 @@ import type { GraphReport } from './tasks.js';
 
 const MOST_PASSES = 1000;
 
-/** A graph that is read in full, and may stand for later ones. */
+/** A graph that is read in full, and may stand for others. */
 export interface Original {
-  readonly piece: RawPiece;
+  piece: RawPiece;
   report: GraphReport | undefined;
 }
 
@@ -21,24 +21,34 @@ function isReusable({ severity, notes }: Diagnostic): boolean {
   return severity === 'note' && notes === undefined;
 }
 
-/** Finds the graphs that repeat the one before. It remembers only the latest text, so its memory is flat. */
+function hasSameText(first: RawPiece, later: RawPiece): boolean {
+  return first.bodyId === later.bodyId && first.file === later.file && first.line < later.line;
+}
+
+/** Finds the graphs that repeat a neighbour. It remembers only the latest text, so its memory is flat. */
 export class Repeats {
   readonly #passes = new Map<string | undefined, StageBounds>();
-  #last: RawPiece | undefined;
-  /** The graphs with the latest text: one for each set of facts that a pass's name can imply. */
-  #originals: (Original | undefined)[] = [];
+  #last: Original | undefined;
 
-  /** The original that stands for a piece. It is the piece itself unless that is a repeat. */
-  originalOf(piece: RawPiece): Original {
-    const pass = this.#passes.get(piece.pass);
-    // The first graph of each pass is read in full, so that the pass's name makes the round trip too.
-    if (pass === undefined) this.#learn(piece.pass);
-    if (pass === undefined || piece.bodyId === undefined) return { piece, report: undefined };
-    const last = this.#last;
-    const isSameInput = last?.file === piece.file && last.line < piece.line;
-    if (!isSameInput || last.bodyId !== piece.bodyId) this.#originals = [];
-    this.#last = piece;
-    return (this.#originals[pass.least] ??= { piece, report: undefined });
+  /**
+   * The original of each piece. Of those with one text, it is the one at the latest stage. A later stage only adds
+   * rules, so a graph that has no diagnostic there has none at an earlier one.
+   */
+  originalsOf(batch: readonly RawPiece[]): Original[] {
+    const earlier = this.#last;
+    return batch.map((piece) => {
+      const pass = this.#passes.get(piece.pass);
+      // The first graph of each pass is read in full, so that the pass's name makes the round trip too.
+      if (pass === undefined) this.#learn(piece.pass);
+      if (pass === undefined || piece.bodyId === undefined) return { piece, report: undefined };
+      const last = this.#last;
+      if (last !== undefined && hasSameText(last.piece, piece)) {
+        if (pass.least <= this.#passes.get(last.piece.pass)!.least) return last;
+        // An earlier batch's original is being read already.
+        if (last !== earlier) return Object.assign(last, { piece });
+      }
+      return (this.#last = { piece, report: undefined });
+    });
   }
 
   /** The report that `piece` would get, if that of its original tells. */
@@ -48,7 +58,8 @@ export class Repeats {
     // An undefined value always has a diagnostic, so without one it cannot matter which omissions the pass allows.
     if (readerDiagnostics.length + diagnostics.length === 0) return report;
     if (!readerDiagnostics.every(isReusable) || !diagnostics.every(isReusable)) return undefined;
-    if (this.#passes.get(piece.pass)!.greatest !== this.#passes.get(first.pass)!.greatest) return undefined;
+    const [own, its] = [this.#passes.get(piece.pass)!, this.#passes.get(first.pass)!];
+    if (own.least !== its.least || own.greatest !== its.greatest) return undefined;
     const { file, pass } = piece;
     const move = (each: Diagnostic): Diagnostic => ({
       ...each,

@@ -57,12 +57,15 @@ function rangeOf({ min, max }: Range, blanks: readonly [number, number], builder
 }
 
 function usesOf(values: readonly ValueRecipe[], builder: GraphBuilder): Use[] {
-  return values.map(({ kind, blank, type, location }) => {
+  const uses = Array<Use>(values.length);
+  for (let at = 0; at < values.length; at++) {
+    const { kind, blank, type, location } = values[at]!;
     const use = new Use(builder.value(shape.numbers[blank]!, kind), shape.offsets[blank]! - 1);
     use.type = type;
     use.location = location;
-    return use;
-  });
+    uses[at] = use;
+  }
+  return uses;
 }
 
 function learnInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
@@ -73,6 +76,7 @@ function learnInstruction(cursor: Cursor, position: number | undefined): Instruc
   // Reading a pair marks its value for the whole graph.
   if (instruction === undefined || cursor.pairCount !== pairCount) return instruction;
   const recipe = recipeFor(instruction, shape);
-  if (recipe !== undefined) recipes.set(shape, recipe);
+  // A shape does not tell one character outside ASCII from another.
+  if (recipe !== undefined && !/[^\0-\x7f]/.test(cursor.line)) recipes.set(shape, recipe);
   return instruction;
 }

@@ -27,16 +27,14 @@ const LOWER_O = 0x6f;
 const LOWER_T = 0x74;
 const LOWER_V = 0x76;
 
-const encoder = new TextEncoder();
-
 /** Holds the shape of the line that was scanned last. */
 export class LineShape {
   /** The shape's characters, four to a number, and then zeros. */
   readonly words = new Int32Array(LONGEST_LINE / WORD + 1);
   readonly #codes = new Uint8Array(this.words.buffer);
   readonly #output = new DataView(this.words.buffer);
-  readonly #line = new Uint8Array(LONGEST_LINE + WORD);
-  readonly #input = new DataView(this.#line.buffer);
+  #source: Uint8Array | undefined;
+  #input: DataView = this.#output;
   length = 0;
   blankCount = 0;
   /** What stands in each blank, and its offset in the graph's text. */
@@ -46,20 +44,18 @@ export class LineShape {
   readonly #kept = new Int32Array(LONGEST_LINE);
   #keptCount = 0;
 
-  /** Takes the rest of the cursor's line, and does not move. False if that is too long, or is not ASCII. */
-  scan({ line, at: start, lineOffset }: Cursor): boolean {
-    const end = line.length;
-    if (end > LONGEST_LINE) return false;
-    const codes = this.#line;
-    const { read, written } = encoder.encodeInto(line, codes);
-    if (read !== end || written !== end) return false;
+  /** Takes the rest of the cursor's line, and does not move. False if that is too long. */
+  scan({ codes, base, at: start, length: lineLength, lineOffset }: Cursor): boolean {
+    if (lineLength - start > LONGEST_LINE) return false;
+    if (this.#source !== codes) this.#input = new DataView((this.#source = codes).buffer);
+    const end = base + lineLength;
     const shape = this.#codes;
     const input = this.#input;
     const output = this.#output;
     let length = 0;
     let count = 0;
     this.#keptCount = 0;
-    for (let at = start; at < end; ) {
+    for (let at = base + start; at < end; ) {
       // All four bytes are copied, but only those before a digit count.
       const word = input.getInt32(at, true);
       output.setInt32(length, word, true);
@@ -83,7 +79,7 @@ export class LineShape {
       if (isPlain && isBlank(shape, length, next)) {
         const isSecondHalf = next === CLOSE_PAREN && count > 0 && number === this.numbers[count - 1]! + 1;
         shape[length++] = isSecondHalf ? SECOND_HALF : BLANK;
-        this.offsets[count] = lineOffset + first;
+        this.offsets[count] = lineOffset + first - base;
         this.numbers[count++] = number;
       } else {
         length += at - first;
