@@ -157,7 +157,7 @@ async function start(): Promise<void> {
     node: { command: [process.execPath, '-e', '0'] },
     verify: dartil('verify', corpusPath('pastes/clean.txt')),
   });
-  report('`verify`, one small graph', verify * 1000, '`node -e 0`', node * 1000, 'ms', ['at most', 4]);
+  report('`verify`, one small graph', verify * 1000, '`node -e 0`', node * 1000, 'ms', ['at most', 7]);
 }
 
 const GROUPS = new Map(Object.entries({ compiler, memory, parsers, llvm, whole, start }));

@@ -7,7 +7,7 @@ export { serializeGraph, writeSexp } from './formats/sexp/write.js';
 export { type PrintOptions, printInstruction } from './formats/vm-text/print.js';
 export { writeVmText } from './formats/vm-text/write.js';
 export { shortFunctionName } from './vm/function-name.js';
-export type { Piece, RawPiece } from './input/piece.js';
+export type { Piece, PieceText, RawPiece } from './input/piece.js';
 export { Compilation, compilationsOf, type CompilationStep, type PieceParser } from './dump/compilation.js';
 export { type ReadOptions, readGraphs, readPiece, splitGraphs } from './dump/read.js';
 export { type PictureOptions, writeDot, writeMermaid, writeSvg } from './render/write.js';

@@ -5,7 +5,7 @@ import { readVmJson } from '../formats/vm-json/read.js';
 import { readVmText } from '../formats/vm-text/read.js';
 import type { FlowGraph, ReadResult } from '../il/graph.js';
 import { encodeUtf8 } from '../common/bytes.js';
-import { type Piece, type RawPiece, sourceOfPiece } from '../input/piece.js';
+import { type Piece, type PieceText, sourceOfPiece } from '../input/piece.js';
 import { type InputListener, PieceReader } from './piece-reader.js';
 import { Selection, type SelectionOptions } from './selection.js';
 
@@ -18,7 +18,7 @@ export interface ReadOptions extends SelectionOptions, Pick<InputListener, 'onOt
 const READERS = { text: readVmText, json: readVmJson, sexp: readSexp };
 
 /** Parses one piece with the reader of its format. */
-export function readPiece(piece: RawPiece): ReadResult {
+export function readPiece(piece: PieceText): ReadResult {
   return READERS[piece.format](sourceOfPiece(piece));
 }
 

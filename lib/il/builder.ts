@@ -1,3 +1,4 @@
+import { IdTable } from '../common/id-table.js';
 import { Block, type BlockKind, isFunctionEntryKind } from './block.js';
 import { FlowGraph } from './graph.js';
 import type { Instruction } from './instruction.js';
@@ -10,10 +11,11 @@ import { Value, type ValueKind } from './value.js';
  */
 export class GraphBuilder {
   readonly graph: FlowGraph;
-  readonly #ssaValues = new Map<number, Value>();
-  readonly #otherValues: Partial<Record<ValueKind, Map<number, Value>>> = {};
-  readonly #blocks = new Map<number, Block>();
-  readonly #definedIds = new Set<number>();
+  readonly #ssaValues = new IdTable<Value>();
+  readonly #otherValues: Partial<Record<ValueKind, IdTable<Value>>> = {};
+  readonly #blocks = new IdTable<Block>();
+  readonly #named: Block[] = [];
+  readonly #defined = new IdTable<Block>();
   #hasEntry = false;
   #hasUnlistedEdges = false;
 
@@ -23,28 +25,25 @@ export class GraphBuilder {
 
   /** The value with this name, defined or not. */
   value(id: number, kind: ValueKind = 'ssa'): Value {
-    const values = kind === 'ssa' ? this.#ssaValues : (this.#otherValues[kind] ??= new Map<number, Value>());
-    let value = values.get(id);
-    if (value === undefined) values.set(id, (value = new Value(kind, id)));
-    return value;
+    const values = kind === 'ssa' ? this.#ssaValues : (this.#otherValues[kind] ??= new IdTable());
+    return values.get(id) ?? values.add(id, new Value(kind, id));
   }
 
   /** The block with this id, defined or not. */
   block(id: number): Block {
     let block = this.#blocks.get(id);
-    if (block === undefined) this.#blocks.set(id, (block = new Block(id)));
+    if (block === undefined) this.#named.push((block = this.#blocks.add(id, new Block(id))));
     return block;
   }
 
   /** The blocks that were named and have not been defined. */
   pendingBlocks(): Block[] {
-    return [...this.#blocks].flatMap(([id, block]) => (this.#definedIds.has(id) ? [] : block));
+    return this.#named.filter((block) => this.#defined.get(block.id) !== block);
   }
 
   /** Adds a block to the graph. A repeated id gives a second block, which no edge leads to. */
   defineBlock(id: number, kind: BlockKind, offset: number): Block {
-    const block = this.#definedIds.has(id) ? new Block(id) : this.block(id);
-    this.#definedIds.add(id);
+    const block = this.#defined.get(id) === undefined ? this.#defined.add(id, this.block(id)) : new Block(id);
     block.kind = kind;
     block.offset = offset;
     const { graph } = this;

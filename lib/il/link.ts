@@ -36,7 +36,7 @@ export function linkNewGraph(graph: FlowGraph): void {
     const successors = successorsOf(block);
     for (let at = 0; at < successors.length; at++) {
       const successor = successors[at]!;
-      // In V8 the first push makes room for seventeen.
+      // Allocate the exact length. V8 grows an empty array to 17 slots, and most of these hold one.
       if (successor.predecessors.length === 0) successor.predecessors = [block];
       else successor.predecessors.push(block);
     }

@@ -28,7 +28,7 @@ export interface RawPiece extends Heading {
 }
 
 /** All of a piece that its reader needs. */
-type PieceText = Pick<RawPiece, 'format' | 'file' | 'line' | 'content'>;
+export type PieceText = Pick<RawPiece, 'format' | 'file' | 'line' | 'content'>;
 
 /** What a compilation is for: a function's own code, a copy that is being inlined, or its intrinsic entry. */
 export type CompilationRole = 'main' | 'inlinee' | 'intrinsic';

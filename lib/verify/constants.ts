@@ -1,7 +1,7 @@
 /* Dart values: each pool name is a constant, no constant contains itself, and each TypeRef has its type. */
 import { append } from '../common/maps.js';
 import { type AttributeName, type Attributes, attributeSpec } from '../il/attributes.js';
-import { type CompileType, viewOfType } from '../il/compile-type.js';
+import type { CompileType } from '../il/compile-type.js';
 import { type DartValue, type PoolReference, partsOf } from '../il/dart-value.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
@@ -84,7 +84,7 @@ export class ConstantChecker {
   }
 
   #visitType(type: CompileType | undefined, at: Instruction): void {
-    if (type !== undefined) this.#visit(viewOfType(type).staticType, at);
+    if (type !== undefined && 'type' in type) this.#visit(type.type, at);
   }
 
   /** Recursion is safe here: readers limit nesting, and pool names are not followed. */

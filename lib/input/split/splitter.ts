@@ -114,7 +114,16 @@ export class Splitter {
       const { name, functionKind, pass } = heading;
       paste.skip(format);
       const content = viewOf(bytes, at, graph.end);
-      this.sink.piece({ format, file: this.file, line: this.#line, content, bodyId, name, functionKind, pass });
+      this.sink.piece({
+        format,
+        file: this.file,
+        line: this.#line,
+        content,
+        bodyId,
+        name,
+        functionKind,
+        pass,
+      });
       this.#line += graph.lineCount;
       at = graph.next;
     }

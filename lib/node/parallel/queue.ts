@@ -4,7 +4,7 @@
  */
 import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
-import { type Piece, pieceSize, type RawPiece, sourceOfPiece } from '../../input/piece.js';
+import { type Piece, pieceSize, type PieceText, sourceOfPiece } from '../../input/piece.js';
 import { packageFile } from '../package-files.js';
 import { type Original, Repeats } from './repeats.js';
 import { type Batch, type GraphReport, runBatch, runTask, type TaskName } from './tasks.js';
@@ -96,7 +96,9 @@ export class TaskQueue {
   async #fillReports(originals: readonly Original[]): Promise<void> {
     if (originals.length === 0) return;
     const pieces = originals.map(({ piece }) => piece);
-    const reports = this.#prefersPool() ? await this.#runInPool(pieces) : runBatch({ task: this.task, pieces });
+    const reports = this.#prefersPool()
+      ? await this.#runInPool(pieces)
+      : runBatch({ task: this.task, pieces });
     originals.forEach((original, index) => {
       original.report = reports[index];
     });
@@ -126,10 +128,13 @@ export class TaskQueue {
     });
   }
 
-  async #runInPool(pieces: readonly RawPiece[]): Promise<(GraphReport | undefined)[]> {
+  async #runInPool(pieces: readonly PieceText[]): Promise<(GraphReport | undefined)[]> {
     if (this.#poolError !== undefined) throw this.#poolError;
     // Sending a piece's bytes would copy the whole chunk that they point into.
-    const texts = pieces.map((piece) => ({ ...piece, content: sourceOfPiece(piece) }));
+    const texts = pieces.map((piece): PieceText => {
+      const { format, file, line } = piece;
+      return { format, file, line, content: sourceOfPiece(piece) };
+    });
     const batch: Batch = { task: this.task, pieces: texts };
     this.#batchesInPool++;
     try {

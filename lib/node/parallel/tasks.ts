@@ -3,7 +3,7 @@ import { countUnknownOpcodes, roundTrip } from '../../compare/roundtrip.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { readPiece } from '../../dump/read.js';
 import type { FlowGraph } from '../../il/graph.js';
-import type { RawPiece } from '../../input/piece.js';
+import type { PieceText } from '../../input/piece.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
 
 /** What a task found in one graph. It is plain data, since sending the graph itself would cost more than reading it. */
@@ -34,7 +34,7 @@ const TASKS = {
 export type TaskName = keyof typeof TASKS;
 
 /** Reads a piece and runs a task on its graph. */
-export function runTask(task: TaskName, piece: RawPiece): GraphReport {
+export function runTask(task: TaskName, piece: PieceText): GraphReport {
   const { graph, diagnostics: readerDiagnostics } = readPiece(piece);
   if (graph === undefined) return { readerDiagnostics, verdict: undefined, diagnostics: [] };
   return { readerDiagnostics, ...TASKS[task](graph) };
@@ -42,7 +42,7 @@ export function runTask(task: TaskName, piece: RawPiece): GraphReport {
 
 export interface Batch {
   readonly task: TaskName;
-  readonly pieces: readonly RawPiece[];
+  readonly pieces: readonly PieceText[];
 }
 
 /**

@@ -12,7 +12,7 @@ import { readInstruction } from '../read-instruction.js';
 import { type Recipe, recipeFor, type ValueRecipe } from './recipe.js';
 
 const shape = new LineShape();
-const recipes = new ShapeMap<Recipe>(20_000);
+const recipes = new ShapeMap<Recipe>();
 
 /** Gives what `readInstruction` gives, but may leave the cursor anywhere. */
 export function recallInstruction(cursor: Cursor, position: number | undefined): Instruction | undefined {
@@ -41,7 +41,7 @@ function instructionOf(recipe: Recipe, builder: GraphBuilder, start: number): In
     frame.outer = instruction.environment;
     instruction.environment = frame;
   }
-  instruction.attributes = { ...recipe.attributes };
+  if (recipe.attributes !== undefined) instruction.attributes = { ...recipe.attributes };
   instruction.offset = start + recipe.offset;
   instruction.type = recipe.type;
   instruction.range = boundBlanks && range ? rangeOf(range, boundBlanks, builder) : range;

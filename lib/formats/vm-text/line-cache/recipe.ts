@@ -1,4 +1,5 @@
 /* How to make the instruction of any line of one shape, learned from what one such line gave. */
+import type { Attributes } from '../../../il/attributes.js';
 import { Instruction, Use } from '../../../il/instruction.js';
 import type { Range, RangeBound } from '../../../il/range.js';
 import { Value, type ValueKind } from '../../../il/value.js';
@@ -11,9 +12,11 @@ export interface ValueRecipe extends Pick<Use, 'type' | 'location'> {
 }
 
 /** The fields that a line can set. Those that differ between lines of one shape are given by their blanks. */
-export interface Recipe extends Pick<Instruction, 'opcode' | 'attributes' | 'type' | 'representation'> {
+export interface Recipe extends Pick<Instruction, 'opcode' | 'type' | 'representation'> {
   /** Counted from the start of the shape. */
   readonly offset: number;
+  /** Absent when there are none, as on most lines. */
+  readonly attributes: Attributes | undefined;
   readonly result: ValueRecipe | undefined;
   readonly inputs: readonly ValueRecipe[];
   readonly comparison: Recipe | undefined;
@@ -85,11 +88,11 @@ class Learner {
   }
 
   #recipeOf(instruction: Instruction): Recipe {
-    const { opcode, result, offset, comparison, range } = instruction;
+    const { opcode, result, offset, comparison, range, attributes } = instruction;
     // Whether an unknown opcode is IL depends on what stands before it.
     if (!opcode.isKnown) this.#fits = false;
     // A constraint may hold values of this graph.
-    if (instruction.attributes.constraint !== undefined) this.#fits = false;
+    if (attributes.constraint !== undefined) this.#fits = false;
     const frames: ValueRecipe[][] = [];
     for (let frame = instruction.environment; frame !== undefined; frame = frame.outer)
       frames.push(frame.entries.map((use) => this.#claimValue(use)));
@@ -103,7 +106,7 @@ class Learner {
       deoptIdBlank: undefined,
       boundBlanks: undefined,
       successorBlanks: NONE,
-      attributes: { ...instruction.attributes },
+      attributes: Object.keys(attributes).length > 0 ? { ...attributes } : undefined,
       type: instruction.type,
       range,
       representation: instruction.representation,

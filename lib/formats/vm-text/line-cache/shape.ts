@@ -9,6 +9,7 @@ const LONGEST_LINE = 400;
 const WORD = 4;
 /** More would not be a small integer. */
 const MOST_DIGITS = 9;
+const SLOT_BITS = 14;
 
 const ZERO = 0x30;
 /** A blank is written as one digit. No digit that a shape keeps stands alone in such a place: it would be a blank. */
@@ -98,34 +99,33 @@ export class LineShape {
   }
 }
 
-/** A map from shapes. A plain Map would need a string for each line, which costs half of what the cache saves. */
+/**
+ * A map from shapes. A plain Map would need a string for each line, which costs half of what the cache saves. A shape
+ * displaces any other that has its slot, which keeps memory flat.
+ */
 export class ShapeMap<T> {
-  readonly #byHash = new Map<number, { length: number; words: number[]; value: T }>();
-
-  /** All entries are forgotten when there are `capacity` of them, which keeps memory flat. */
-  constructor(private readonly capacity: number) {}
+  readonly #slots = Array<{ length: number; words: number[]; value: T } | undefined>(2 ** SLOT_BITS);
 
   get(shape: LineShape): T | undefined {
-    const entry = this.#byHash.get(hashOf(shape));
+    const entry = this.#slots[slotOf(shape)];
     if (entry?.length !== shape.length) return undefined;
     const { words } = entry;
     for (let at = 0; at < words.length; at++) if (words[at] !== shape.words[at]) return undefined;
     return entry.value;
   }
 
-  /** It displaces any other shape that has the same hash. */
   set(shape: LineShape, value: T): void {
-    if (this.#byHash.size === this.capacity) this.#byHash.clear();
-    const words = [...shape.words.subarray(0, Math.ceil(shape.length / WORD))];
-    this.#byHash.set(hashOf(shape), { length: shape.length, words, value });
+    const words: number[] = [];
+    for (let at = 0; at * WORD < shape.length; at++) words.push(shape.words[at]!);
+    this.#slots[slotOf(shape)] = { length: shape.length, words, value };
   }
 }
 
-function hashOf({ words, length }: LineShape): number {
+function slotOf({ words, length }: LineShape): number {
   let hash = 0;
   for (let at = 0; at * WORD < length; at++)
     hash = Math.imul(hash ^ (hash >>> 15) ^ words[at]!, 0x9e3779b1 | 0);
-  return hash >> 2;
+  return hash >>> (32 - SLOT_BITS);
 }
 
 /** How many of a word's four bytes, lowest first, come before the first that is a digit. */
