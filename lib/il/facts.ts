@@ -25,6 +25,8 @@ export const GRAPH_FACTS = [
   'whole_strings',
   /** Each jump table lists its targets in order, though the graph comes from text, which lists none. */
   'ordered_tables',
+  /** dartil ran the compiler and added what its other output tells. */
+  'annotated',
 ] as const;
 
 export type GraphFact = (typeof GRAPH_FACTS)[number];
