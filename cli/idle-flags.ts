@@ -1,7 +1,7 @@
 // Refuses flags that can have no effect, because whoever gave one would believe that the answer obeys it. Where another
 // flag is the cause, the command's table says so with `conflicts` or `implies`. This file has the other causes.
 
-import { isDartFile, isFolder } from '../lib/node/files.js';
+import { isProgram, isFolder } from '../lib/node/files.js';
 import { type Arguments, type Command, type OptionTable, UsageError } from './command.js';
 import { DART_OPTIONS } from './options.js';
 
@@ -18,7 +18,7 @@ export function refuseFlags(args: Flags, names: readonly string[], circumstance:
 }
 
 export function namesDartFile(inputs: readonly string[]): boolean {
-  return inputs.some((input) => isDartFile(input) && !isFolder(input));
+  return inputs.some((input) => isProgram(input) && !isFolder(input));
 }
 
 /** Refuses the shared flags that the inputs give nothing to do. */

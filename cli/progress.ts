@@ -1,7 +1,7 @@
 // What the status line says while inputs are compiled and read.
 
 import { statSync } from 'node:fs';
-import { filesUnder, isDartFile, isFolder, STANDARD_INPUT } from '../lib/node/files.js';
+import { filesUnder, isProgram, isFolder, STANDARD_INPUT } from '../lib/node/files.js';
 import type { StatusLine } from './terminal.js';
 
 const QUIET_START_MS = 700;
@@ -14,10 +14,10 @@ const megabytes = (bytes: number): string => `${Math.round(bytes / MEGABYTE)} MB
 export function totalSize(inputs: readonly string[]): number {
   try {
     return inputs
-      .flatMap((input) => (isFolder(input) ? filesUnder(input).filter((file) => !isDartFile(file)) : [input]))
+      .flatMap((input) => (isFolder(input) ? filesUnder(input).filter((file) => !isProgram(file)) : [input]))
       .map((file) => ({ file, stats: statSync(file) }))
       .reduce(
-        (sum, { file, stats }) => sum + (stats.isFile() && !isDartFile(file) ? stats.size : Number.NaN),
+        (sum, { file, stats }) => sum + (stats.isFile() && !isProgram(file) ? stats.size : Number.NaN),
         0,
       );
   } catch {
@@ -39,7 +39,7 @@ export function announceInputs(status: StatusLine, inputs: readonly string[], ji
     process.stderr.write(`paste the graphs, then press ${end}\n`);
   }
   // With `jit` the program runs on this terminal, and its output would be mixed into the status line.
-  const sources = jit ? [] : inputs.filter(isDartFile);
+  const sources = jit ? [] : inputs.filter(isProgram);
   if (sources.length > 0) status.show(`compiling ${sources.join(', ')}`);
 }
 

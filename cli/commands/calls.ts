@@ -39,7 +39,7 @@ export default defineCommand({
       args.deopts ? deopts().slice(0, top) : withDeopts(collector.sites().slice(0, top), deopts());
 
     const graphs = reader.graphsToShow({
-      vmFlags: ['--trace-deoptimization', ...(args['vm-flag'] ?? [])],
+      vmFlags: [...(args.jit ? ['--trace-deoptimization'] : []), ...(args['vm-flag'] ?? [])],
       // Inlining removes most calls, so the final graph alone would show few of them.
       allPasses: args.jit,
       onOtherOutput: ({ file, text }) => {

@@ -1,6 +1,6 @@
 import { joinPieces } from '../../lib/dump/join.js';
 import type { OtherOutput } from '../../lib/dump/piece-reader.js';
-import { isDartFile } from '../../lib/node/files.js';
+import { isProgram } from '../../lib/node/files.js';
 import { defineCommand, UsageError } from '../command.js';
 import { INPUT_OPTIONS, OUTPUT_OPTION } from '../options.js';
 
@@ -31,7 +31,7 @@ export default defineCommand({
     ],
   ],
   async run(session, { inputs, 'all-passes': allPasses }, reader) {
-    if (!isDartFile(inputs[0]!)) throw new UsageError(`dump takes a .dart file, not '${inputs[0]}'`);
+    if (!isProgram(inputs[0]!)) throw new UsageError(`dump takes a .dart file, not '${inputs[0]}'`);
     const between: OtherOutput[] = [];
     const onOtherOutput = (output: OtherOutput): number => between.push(output);
     for await (const pieces of reader.batches({ allPasses, onOtherOutput })) {

@@ -1,7 +1,7 @@
 import { counted } from '../../lib/common/counted.js';
 import { increment } from '../../lib/common/maps.js';
 import { shortFunctionName } from '../../lib/vm/function-name.js';
-import { isDartFile } from '../../lib/node/files.js';
+import { isProgram } from '../../lib/node/files.js';
 import { BUILT_IN_PASSES, passesNamed } from '../../lib/optimize/passes.js';
 import { type Optimization, optimizeGraph, type Remark } from '../../lib/optimize/pipeline.js';
 import { defineCommand, INPUTS, UsageError } from '../command.js';
@@ -60,7 +60,7 @@ export default defineCommand({
     const rows: Row[] = [];
     session.document = () => ({ graphs: rows, diagnostics: session.diagnostics });
     const skips = new Map<string, number>();
-    const pass = args.pass ?? (args.inputs.every(isDartFile) ? PASS_OF_SOURCE : undefined);
+    const pass = args.pass ?? (args.inputs.every(isProgram) ? PASS_OF_SOURCE : undefined);
     if (pass !== args.pass) session.say(`taking the graphs after ${pass}; --pass chooses another`);
     for await (const { graph: input, piece } of reader.graphs({ pass })) {
       const { outcome, graph, remarks, diagnostics } = optimizeGraph(input, passes, {

@@ -1,6 +1,6 @@
 import { counted } from '../../lib/common/counted.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
-import { isDartFile } from '../../lib/node/files.js';
+import { isProgram } from '../../lib/node/files.js';
 import { holdsTrace } from '../../lib/node/program/load.js';
 import { reachInputs } from '../../lib/node/program/reach-inputs.js';
 import { callGraphDiagram } from '../../lib/program/call-graph.js';
@@ -115,7 +115,7 @@ function formatOf({ to, prune, output, json }: ReachArguments): FormName | undef
 /** The precompiler trace to use, which is either the only input or the value of `--trace`. */
 async function traceOf(args: ReachArguments): Promise<string | undefined> {
   const { trace, prune, inputs } = args;
-  if (trace !== undefined && (!prune || inputs.some(isDartFile)))
+  if (trace !== undefined && (!prune || inputs.some(isProgram)))
     throw new UsageError('--trace goes with --prune and a dump');
   if (trace !== undefined || inputs.length > 1 || !(await holdsTrace(inputs[0]!))) return trace;
   if (prune) throw new UsageError('--prune needs graphs; give the dump as input, and the trace with --trace');

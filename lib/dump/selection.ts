@@ -16,6 +16,8 @@ export interface SelectionOptions {
   readonly pass?: string | undefined;
 }
 
+type Named = Pick<Piece, 'name' | 'functionKind'>;
+type Host = { readonly name: string; readonly inlinedNames: readonly string[] };
 type OnePass = PassName & { readonly occurrence: number | undefined };
 type PassChoice = 'all' | 'last' | OnePass;
 
@@ -93,6 +95,8 @@ export class Selection {
   readonly #reserve = new Map<string, Piece>();
   /** For `onCompilation`: the chosen pieces of each compilation that is not over. */
   readonly #gathered = new Map<number, Piece[]>();
+  /** Functions of the current input that are wanted whatever their names. */
+  readonly #hosts = new Set<string>();
   #hasOwnCompilation = false;
   #seenCount = 0;
   #chosenCount = 0;
@@ -108,10 +112,24 @@ export class Selection {
     this.#pass = parsePassChoice(options.pass);
   }
 
+  /**
+   * Tells of all the functions of an input that will offer only the wanted ones, so that the others can be suggested.
+   * `hosts` are wanted for what was inlined into them. Returns whether any function is wanted.
+   */
+  expect(functions: readonly Named[], hosts: readonly Host[]): boolean {
+    this.#seenCount += functions.length;
+    for (const { name, inlinedNames } of hosts) {
+      this.#hosts.add(name);
+      for (const pattern of this.#patterns)
+        pattern.hasMatched ||= inlinedNames.some((inlined) => pattern.matches(inlined));
+    }
+    return functions.filter((each) => this.#wantsFunction(each)).length + hosts.length > 0;
+  }
+
   /** Adds the piece to `chosen` if it is wanted, now or once its compilation is over. */
   offer(piece: Piece, chosen: Piece[]): void {
     this.#seenCount++;
-    if (!this.#wantsFunction(piece)) return;
+    if (!this.#wantsFunction(piece) && !this.#hosts.has(piece.name)) return;
     if (this.#pass === 'last') this.#latest.set(piece.compilation, piece);
     else if (this.#pass === 'all' || this.#wantsPass(piece, this.#pass)) this.#choose(piece, chosen);
   }
@@ -132,6 +150,7 @@ export class Selection {
   endInput(chosen: Piece[]): void {
     for (const piece of this.#reserve.values()) this.#choose(piece, chosen);
     this.#reserve.clear();
+    this.#hosts.clear();
     this.#hasOwnCompilation = false;
     for (const compilation of this.#gathered.keys()) this.#handOver(compilation);
   }
@@ -168,7 +187,7 @@ export class Selection {
     if (pieces !== undefined) this.onCompilation?.(pieces);
   }
 
-  #wantsFunction({ name, functionKind: kind }: Piece): boolean {
+  #wantsFunction({ name, functionKind: kind }: Named): boolean {
     if (this.#patterns.length === 0) return true;
     const known = this.#functions.get(name);
     if (known !== undefined && known.kind === kind) return known.isWanted;

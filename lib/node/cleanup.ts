@@ -22,13 +22,13 @@ export function cleanUpAtExit(cleanUp: () => void): () => void {
   return once;
 }
 
-interface TemporaryFolder {
+export interface TemporaryFolder {
   readonly path: string;
   readonly remove: () => void;
 }
 
-/** A new folder that does not outlive the process. */
-export function makeTemporaryFolder(): TemporaryFolder {
-  const path = mkdtempSync(join(tmpdir(), 'dartil-'));
+/** A new folder that does not outlive the process. Its path starts with `prefix`. */
+export function makeTemporaryFolder(prefix = join(tmpdir(), 'dartil-')): TemporaryFolder {
+  const path = mkdtempSync(prefix);
   return { path, remove: cleanUpAtExit(() => rmSync(path, { recursive: true, force: true, maxRetries: 3 })) };
 }

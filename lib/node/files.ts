@@ -26,6 +26,15 @@ export function isDartFile(path: string): boolean {
   return path.toLowerCase().endsWith('.dart');
 }
 
+export function isKernelFile(path: string): boolean {
+  return path.toLowerCase().endsWith('.dill');
+}
+
+/** Whether the graphs of this input come from the compiler. */
+export function isProgram(path: string): boolean {
+  return isDartFile(path) || isKernelFile(path);
+}
+
 export function isSexpFile(path: string): boolean {
   return /\.sexp(?:\.gz)?$/i.test(path);
 }

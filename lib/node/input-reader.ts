@@ -10,7 +10,7 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Piece } from '../input/piece.js';
 import type { Callees } from '../query/allocating-calls.js';
 import type { CompileOptions } from './compile.js';
-import { type InputGraph, type InputOptions, readPieceBatches } from './read-inputs.js';
+import { type InputGraph, type InputOptions, type ReadingOptions, readPieceBatches } from './read-inputs.js';
 
 interface ReadingListener {
   /** Gets what is wrong with a graph that was built all the same. */
@@ -27,7 +27,7 @@ interface ReadingListener {
 }
 
 /** What is different about one reading, such as one side of a diff. */
-interface Reading extends Partial<InputOptions> {
+interface Reading extends Partial<ReadingOptions> {
   readonly paths?: readonly string[];
   /** Delays what is said of the inputs, for a caller whose results come later than its reading. */
   readonly inTurn?: (say: () => void) => void;

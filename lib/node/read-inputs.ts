@@ -8,14 +8,17 @@ import { readPiece } from '../dump/read.js';
 import { Selection } from '../dump/selection.js';
 import { FinalGraphs } from '../program/final-graphs.js';
 import type { Callees } from '../query/allocating-calls.js';
+import type { Build } from './build/build.js';
+import { calleesOf, dumpBuild, hostsIn } from './build/dump.js';
+import { buildProgram } from './build/find-build.js';
 import { type CompileOptions, dumpDart, explainEmptyDump, whyNotCompiled } from './compile.js';
 import { FileError } from './errors.js';
 import {
   type ChunkOptions,
   displayName,
   filesUnder,
-  isDartFile,
   isFolder,
+  isProgram,
   isSexpFile,
   readChunks,
 } from './files.js';
@@ -27,22 +30,29 @@ export interface InputOptions extends CompileOptions, ChunkOptions, InputListene
   /** The pass to select when `pass` is absent. Unlike `pass: 'all'`, it has a `.dart` file print no more graphs. */
   readonly defaultPass?: 'all' | 'last' | undefined;
   /**
-   * Gets the final graphs of each input, selected or not, ahead of its selected ones. Those then wait until the input
-   * has ended, since a callee may come last.
+   * Gets the final graphs of each input, selected or not, ahead of its selected ones. In a dump those then wait until
+   * it has ended, since a callee may come last.
    */
   readonly onCallees?: ((callees: Callees) => void) | undefined;
   /** Gets the files of a folder that hold no graphs, if it has any. */
   readonly onPassedOver?: ((folder: string, files: readonly string[]) => void) | undefined;
 }
 
+/** The options with those that only dartil's own commands use. */
+export interface ReadingOptions extends InputOptions {
+  /** Gets what the compiler made of each input that is compiled ahead of time, before its graphs. */
+  readonly onBuild?: ((build: Build) => void) | undefined;
+}
+
 /** Reads one input, which is not a folder. */
 async function* piecesOf(
   path: string,
   selection: Selection,
-  options: InputOptions,
+  options: ReadingOptions,
   isSurelyDump = true,
 ): AsyncGenerator<Piece[]> {
-  let hasFailed = false;
+  // The lack of graphs has a cause that is reported in its own words.
+  let isExplained = false;
   // A file is protected from being overwritten only once its content shows it to be a dump. A folder may also hold
   // an earlier run's report, which this run is free to replace.
   let isKnown = false;
@@ -53,24 +63,35 @@ async function* piecesOf(
     }
     return pieces;
   };
-  const isSource = isDartFile(path);
+  const isSource = isProgram(path);
   const onDiagnostic = (diagnostic: Diagnostic): void => {
     isKnown ||= saysNotDump(diagnostic);
     if (diagnostic.rule !== 'no-graph') options.onDiagnostic(diagnostic);
-    else if (!hasFailed) options.onDiagnostic(isSource ? explainEmptyDump(path, options) : diagnostic);
+    else if (!isExplained) options.onDiagnostic(isSource ? explainEmptyDump(path, options) : diagnostic);
   };
   // Line numbers count in what the compiler printed, and must not be taken for the source's.
   const name = isSource ? `${path} (dump)` : displayName(path);
   const reader = new PieceReader(name, selection, { ...options, onDiagnostic }, isSurelyDump);
+  const isBuilt = isSource && options.jit !== true;
   const finalReader =
-    options.onCallees &&
-    new PieceReader(name, new Selection({ pass: 'last' }), { onDiagnostic() {} }, isSurelyDump);
+    options.onCallees === undefined || isBuilt
+      ? undefined
+      : new PieceReader(name, new Selection({ pass: 'last' }), { onDiagnostic() {} }, isSurelyDump);
   const callees = new FinalGraphs();
   const waiting: Piece[][] = [];
-  const compiling = finalReader === undefined ? options : { ...options, function: undefined };
+  const open = async (): Promise<AsyncIterable<Uint8Array>> => {
+    if (!isSource) return readChunks(path, options);
+    if (!isBuilt)
+      return dumpDart(path, finalReader === undefined ? options : { ...options, function: undefined });
+    const build = await buildProgram(path, options);
+    options.onBuild?.(build);
+    isExplained = !selection.expect(build.functions, hostsIn(build, options));
+    options.onCallees?.(calleesOf(build, name));
+    return dumpBuild(build, path, options);
+  };
   try {
-    for await (const chunk of isSource ? dumpDart(path, compiling) : readChunks(path, options)) {
-      if (isSource && options.jit !== true) options.onBytesRead?.(chunk.length);
+    for await (const chunk of await open()) {
+      if (isBuilt) options.onBytesRead?.(chunk.length);
       if (finalReader === undefined) yield logged(reader.push(chunk));
       else {
         waiting.push(logged(reader.push(chunk)).map(detachedPiece));
@@ -80,11 +101,11 @@ async function* piecesOf(
     }
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
-    hasFailed = true;
+    isExplained = true;
     options.onDiagnostic(error.diagnostic);
   }
   for (const piece of finalReader?.end() ?? []) callees.add(piece);
-  options.onCallees?.(callees);
+  if (!isBuilt) options.onCallees?.(callees);
   yield* waiting;
   yield logged(reader.end(), true);
 }
@@ -101,12 +122,12 @@ async function* piecesUnder(
       if (saysNotDump(diagnostic)) passedOver.push(file);
       else options.onDiagnostic(diagnostic);
     };
-    if (isDartFile(file)) passedOver.push(file);
+    if (isProgram(file)) passedOver.push(file);
     else yield* piecesOf(file, selection, { ...options, onDiagnostic }, isSexpFile(file));
   }
   if (passedOver.length === files.length) {
     const message = `no file under ${folder} holds S-expressions, VM text or VM JSON`;
-    const notes = files.some(isDartFile) ? ['a .dart file is compiled only when it is named by itself'] : [];
+    const notes = files.some(isProgram) ? ['a .dart file is compiled only when it is named by itself'] : [];
     throw new FileError(folder, 'no-graph', message, notes);
   }
   if (passedOver.length > 0) options.onPassedOver?.(folder, passedOver);
@@ -118,7 +139,7 @@ async function* piecesUnder(
  */
 export async function* readPieceBatches(
   inputs: readonly string[],
-  options: InputOptions,
+  options: ReadingOptions,
   onCompilation?: (pieces: Piece[]) => void,
 ): AsyncGenerator<Piece[]> {
   const pass = options.pass ?? options.defaultPass;
@@ -131,7 +152,7 @@ export async function* readPieceBatches(
       options.onDiagnostic(error.diagnostic);
     }
   }
-  for (const miss of selection.misses(inputs.some(isDartFile) ? whyNotCompiled(options) : undefined)) {
+  for (const miss of selection.misses(inputs.some(isProgram) ? whyNotCompiled(options) : undefined)) {
     options.onDiagnostic(aboutInput(inputs.map(displayName).join(', '), miss));
   }
 }

@@ -6,7 +6,7 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
 import { canonicalMember, isSdkLibrary, parseFunctionName, readingsOf } from '../vm/function-name.js';
-import { detachedPiece, type Piece, pieceSize } from '../input/piece.js';
+import { detachedPiece, type Heading, type Piece, pieceSize } from '../input/piece.js';
 import { readPiece } from '../dump/read.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
@@ -27,18 +27,33 @@ interface Candidates {
 
 /** The callees of one input's calls. A name that the dump gives without its class stands for every namesake. */
 export class FinalGraphs implements Callees {
-  readonly #pieces = new Map<string, Piece[]>();
+  readonly #pieces = new Map<string, (() => Piece | undefined)[]>();
   readonly #index = new FunctionIndex<Named>();
   readonly #graphs = new Map<string, readonly (FlowGraph | undefined)[]>();
   #size = 0;
   #isWhole: boolean | undefined;
 
+  /** For all the functions of an AOT program, whose graphs can be fetched one at a time. */
+  static ofWholeProgram<Each extends Omit<Heading, 'pass'>>(
+    functions: readonly Each[],
+    read: (wanted: Each) => Piece | undefined,
+  ): FinalGraphs {
+    const graphs = new FinalGraphs();
+    for (const each of functions) graphs.#declare(each, () => read(each));
+    graphs.#isWhole = true;
+    return graphs;
+  }
+
   add(piece: Piece): void {
     this.#size += pieceSize(piece);
     if (this.#size > MOST_BYTES_KEPT) return;
-    const { name, functionKind } = piece;
+    const kept = detachedPiece(piece);
+    this.#declare(kept, () => kept);
+  }
+
+  #declare({ name, functionKind }: Omit<Heading, 'pass'>, read: () => Piece | undefined): void {
     if (!this.#pieces.has(name)) this.#index.add({ name }, readingsOf(name, functionKind));
-    append(this.#pieces, name, detachedPiece(piece));
+    append(this.#pieces, name, read);
   }
 
   targetsOf(call: Instruction): readonly FlowGraph[] | string {
@@ -82,10 +97,11 @@ export class FinalGraphs implements Callees {
   /** Sibling closures and recompilations share a name. A graph that cannot be trusted is undefined. */
   #graphsOf(name: string): readonly (FlowGraph | undefined)[] {
     return getOrAdd(this.#graphs, name, () =>
-      this.#pieces
-        .get(name)!
-        .map(readAndVerify)
-        .map(({ graph, verdict }) => (verdict === 'valid' ? graph : undefined)),
+      this.#pieces.get(name)!.map((read) => {
+        const piece = read();
+        const verified = piece && readAndVerify(piece);
+        return verified?.verdict === 'valid' ? verified.graph : undefined;
+      }),
     );
   }
 
@@ -97,7 +113,7 @@ export class FinalGraphs implements Callees {
     ) {
       return false;
     }
-    for (const piece of [...this.#pieces.values()].flat()) {
+    for (const piece of [...this.#pieces.values()].flat().flatMap((read) => read() ?? [])) {
       // The VM compiles each constructor once on trial, and never compiles what only that code calls.
       if (isConstructorName(parseFunctionName(piece.name).path)) continue;
       const { graph } = readPiece(piece);

@@ -11,7 +11,7 @@ import { joinPieces } from '../../dump/join.js';
 import { sourceOfPiece } from '../../input/piece.js';
 import { readGraphs, splitGraphs } from '../../dump/read.js';
 import { FileError } from '../errors.js';
-import { displayName, isDartFile, isFolder, readBytes } from '../files.js';
+import { displayName, isProgram, isFolder, readBytes } from '../files.js';
 import type { InputReader } from '../input-reader.js';
 import { UserCommand } from './shell.js';
 import { RULES } from '../../diagnostics/rules.js';
@@ -36,7 +36,7 @@ function nothingToReduce(path: string, message: string, note: string): FileError
 async function readWhole(reader: InputReader): Promise<Uint8Array> {
   const path = reader.paths[0]!;
   const { function: functions, pass } = reader.options;
-  if (functions === undefined && pass === undefined && !isDartFile(path) && !isFolder(path))
+  if (functions === undefined && pass === undefined && !isProgram(path) && !isFolder(path))
     return readBytes(path);
   const parts: Uint8Array[] = [];
   for await (const pieces of reader.batches()) parts.push(joinPieces(pieces, []));
@@ -97,7 +97,7 @@ export async function failureOfCommand(
 
 /** The extension for a candidate's file, since a test command may choose its reader by it. */
 function extensionFor(path: string, input: Uint8Array): string {
-  const own = isDartFile(path) || isFolder(path) ? '' : extname(path.replace(/\.gz$/, ''));
+  const own = isProgram(path) || isFolder(path) ? '' : extname(path.replace(/\.gz$/, ''));
   return own || FORMATS[splitGraphs(input).pieces[0]?.format ?? 'text'].extension;
 }
 

@@ -1,7 +1,6 @@
 /* Loads precompiler traces and code sizes, from files or by running the SDK. */
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { constants, gunzipSync } from 'node:zlib';
@@ -14,8 +13,10 @@ import type { Program } from '../../program/program.js';
 import { applyCodeSizes, type CodeSizes, readCodeSizes } from '../../program/sizes.js';
 import { readTrace } from '../../program/trace.js';
 import { TracedGraphs } from '../../program/traced-graphs.js';
-import { makeTemporaryFolder } from '../cleanup.js';
-import { type CompileOptions, dumpDart } from '../compile.js';
+import type { Build } from '../build/build.js';
+import { dumpBuild } from '../build/dump.js';
+import { buildProgram } from '../build/find-build.js';
+import type { CompileOptions } from '../compile.js';
 import { FileError } from '../errors.js';
 import { displayName, readChunks, readText, STANDARD_INPUT } from '../files.js';
 
@@ -49,10 +50,13 @@ async function peekAtStandardInput(): Promise<Uint8Array | undefined> {
     : head;
 }
 
-async function load<Value>(path: string, read: (source: Source) => JsonReport<Value>): Promise<Value> {
-  const { value, error } = read(sourceOf(await readText(path), displayName(path)));
+function valueOf<Value>({ value, error }: JsonReport<Value>): Value {
   if (error === undefined) return value;
   throw Object.assign(new FileError(error.file, error.rule, error.message), { diagnostic: error });
+}
+
+async function load<Value>(path: string, read: (source: Source) => JsonReport<Value>): Promise<Value> {
+  return valueOf(read(sourceOf(await readText(path), displayName(path))));
 }
 
 /** Reads a `--trace-precompiler-to` file. Throws `FileError`. */
@@ -65,32 +69,22 @@ export function loadCodeSizes(path: string): Promise<CodeSizes> {
   return load(path, readCodeSizes);
 }
 
-/** Has the SDK compile a Dart file, and returns the program of its trace, with sizes. Throws `FileError`. */
-export function traceDart(
-  file: string,
-  { sdk, vmFlags = [] }: Pick<CompileOptions, 'sdk' | 'vmFlags'> = {},
-): Promise<Program> {
-  return traceCompilation(async (flags) => {
-    // With no graphs asked for, the VM prints nothing that is needed.
-    const dump = dumpDart(file, { sdk, printGraphs: false, vmFlags: [...vmFlags, ...flags] });
-    await finished(Readable.from(dump).resume());
-  });
+/** Has the SDK compile a `.dart` or `.dill` file, and returns the program of its trace, with sizes. Throws `FileError`. */
+export async function traceDart(file: string, options: CompileOptions = {}): Promise<Program> {
+  const build = await buildProgram(file, options);
+  // No graph is needed, but a VM flag may ask for a file.
+  await finished(Readable.from(dumpBuild(build, file, { ...options, printGraphs: false })).resume());
+  return programOfBuild(build, file);
 }
 
-/** The program, with sizes, of an AOT compilation that `compile` runs with the given VM flags. Throws `FileError`. */
-export async function traceCompilation(
-  compile: (vmFlags: readonly string[]) => Promise<void>,
-): Promise<Program> {
-  const folder = makeTemporaryFolder();
-  try {
-    const [trace, sizes] = [join(folder.path, 'trace.json'), join(folder.path, 'sizes.json')];
-    await compile([`--trace-precompiler-to=${trace}`, `--print-instructions-sizes-to=${sizes}`]);
-    const program = await loadTrace(trace);
-    applyCodeSizes(program, await loadCodeSizes(sizes));
-    return program;
-  } finally {
-    folder.remove();
-  }
+/** The program of a build's trace, with sizes. Throws `FileError`. */
+export function programOfBuild(build: Build, file: string): Program {
+  const [trace, sizes] = [build.trace(), build.sizes()];
+  if (trace === undefined || sizes === undefined)
+    throw new FileError(file, 'compile', `gen_snapshot wrote no precompiler trace for ${file}`);
+  const program = valueOf(readTrace(sourceOf(trace, `${file} (trace)`)));
+  applyCodeSizes(program, valueOf(readCodeSizes(sourceOf(sizes, `${file} (sizes)`))));
+  return program;
 }
 
 /** Reads the trace of the compilation that printed these graphs. Throws `FileError`, also if it is another's. */

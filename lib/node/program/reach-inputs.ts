@@ -9,10 +9,10 @@ import { computeReachability } from '../../program/reach.js';
 import type { ReachQuestion } from '../../program/reach-report.js';
 import { applyCodeSizes } from '../../program/sizes.js';
 import { graphSpelling } from '../../vm/spelling.js';
-import { FileError } from '../errors.js';
-import { displayName, isDartFile } from '../files.js';
+import type { Build } from '../build/build.js';
+import { displayName, isProgram } from '../files.js';
 import type { InputReader } from '../input-reader.js';
-import { loadCodeSizes, loadTrace, loadTraceOf, traceCompilation, traceDart } from './load.js';
+import { loadCodeSizes, loadTrace, loadTraceOf, programOfBuild, traceDart } from './load.js';
 
 interface ReachOptions {
   /** The path of a precompiler trace, which then says what calls what. */
@@ -38,11 +38,11 @@ const NO_MAIN: Finding = {
 async function readGraphs(
   reader: InputReader,
   take: (graph: FlowGraph) => void,
-  vmFlags: readonly string[] = [],
+  onBuild?: (build: Build) => void,
 ): Promise<void> {
   const graphs = reader.graphsToShow({
     function: undefined,
-    vmFlags: [...(reader.options.vmFlags ?? []), ...vmFlags],
+    onBuild,
     onDiagnostic(diagnostic) {
       const message =
         'a precompiler trace must be the only input, and a file or standard input; or give it with --trace';
@@ -65,15 +65,12 @@ async function readProgram(
     await readGraphs(reader, keep);
     return kept.length === 0 ? undefined : loadTraceOf(kept, trace);
   }
-  const canTrace = paths.length === 1 && isDartFile(paths[0]!) && options.jit !== true;
+  const canTrace = paths.length === 1 && isProgram(paths[0]!) && options.jit !== true;
   if (canTrace && kept !== undefined) {
-    try {
-      return await traceCompilation((flags) => readGraphs(reader, keep, flags));
-    } catch (error) {
-      // A compilation that failed has been reported, and wrote no trace.
-      if (error instanceof FileError && reader.failureCount > 0) return undefined;
-      throw error;
-    }
+    let build: Build | undefined;
+    await readGraphs(reader, keep, (found) => (build = found));
+    // A compilation that failed has been reported.
+    return build && programOfBuild(build, paths[0]!);
   }
   if (canTrace && options.pass === undefined) {
     reader.listener.onStart(paths);

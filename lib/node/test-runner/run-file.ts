@@ -9,7 +9,7 @@ import type { Plan, Test } from '../../testing/plan.js';
 import { readAndVerify, type VerifiedGraph } from '../../query/verified.js';
 import { isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
 import { type CompileOptions, whyNotCompiled } from '../compile.js';
-import { isDartFile } from '../files.js';
+import { isProgram } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
 import { compareOrUpdate, compareWithFile } from './comparisons.js';
 import { inputOf } from './planner.js';
@@ -40,15 +40,13 @@ export class FileRun {
 
   #passOf({ claim, scope }: Test): string {
     const isAboutEveryGraph = isAboutInput(claim) || claim.kind === 'valid' || claim.kind === 'round-trip';
-    return (
-      scope.pass ?? this.options.pass ?? (isAboutEveryGraph && !isDartFile(this.#input) ? 'all' : 'last')
-    );
+    return scope.pass ?? this.options.pass ?? (isAboutEveryGraph && !isProgram(this.#input) ? 'all' : 'last');
   }
 
   /** The functions that the VM must print, so that it does not dump all of a program's libraries. */
   #compilerFilter(testRuns: readonly TestRun[]): string[] | undefined {
     const parts = testRuns.map(({ test }) => literalPartOf(test.scope.function ?? ''));
-    return isDartFile(this.#input) && !parts.includes('') ? parts.map((part) => `*${part}*`) : undefined;
+    return isProgram(this.#input) && !parts.includes('') ? parts.map((part) => `*${part}*`) : undefined;
   }
 
   async #read(pass: string, testRuns: readonly TestRun[]): Promise<void> {
@@ -90,7 +88,7 @@ export class FileRun {
       (name) => name !== scope.function,
     );
     const notes = near.length > 0 ? [`the input has ${near.join(', ')}`] : [];
-    if (isDartFile(this.#input)) notes.push(whyNotCompiled(this.options));
+    if (isProgram(this.#input)) notes.push(whyNotCompiled(this.options));
     return { ...finding, message: `there is no graph of ${scope.function}`, notes };
   }
 

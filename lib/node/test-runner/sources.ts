@@ -1,4 +1,4 @@
-import { filesUnder, isDartFile, isFolder } from '../files.js';
+import { filesUnder, isProgram, isFolder } from '../files.js';
 import { GOLDEN_SUFFIX, inputOf, Planner } from './planner.js';
 
 /** Whether a test under these paths is about Dart source: its own file, or that of its `input` directive. */
@@ -8,7 +8,7 @@ export async function testsDartSource(paths: readonly string[]): Promise<boolean
   for (const file of files.filter((each) => !each.endsWith(GOLDEN_SUFFIX))) {
     const { plan } = await planner.planFor(file);
     const { tests, errors, isSkipped } = plan;
-    if (isDartFile(inputOf(file, plan)) && !isSkipped && tests.length + errors.length > 0) return true;
+    if (isProgram(inputOf(file, plan)) && !isSkipped && tests.length + errors.length > 0) return true;
   }
   return false;
 }

@@ -1,0 +1,85 @@
+/* The graphs of a build as a dump: those of the wanted functions, with all that the records tell of them. */
+import { setImmediate } from 'node:timers/promises';
+import { annotate } from '../../annotate/annotate.js';
+import type { FunctionRecord } from '../../annotate/records.js';
+import { encodeUtf8 } from '../../common/bytes.js';
+import { PieceReader } from '../../dump/piece-reader.js';
+import { Selection } from '../../dump/selection.js';
+import { BEGIN_LINE, END_LINE } from '../../formats/vm-text/lines.js';
+import type { Piece } from '../../input/piece.js';
+import { FinalGraphs } from '../../program/final-graphs.js';
+import { functionMatcher } from '../../vm/function-matcher.js';
+import { shortFunctionName } from '../../vm/function-name.js';
+import type { Build } from './build.js';
+import type { CompileOptions } from './options.js';
+import { viewOf } from './view.js';
+import { passFlags, sortVmFlags } from './vm-flags.js';
+
+const BATCH_SIZE = 256 * 1024;
+
+/** A pragma can have the VM print earlier passes too, so the final graph is the last. */
+function finalGraphOf(record: FunctionRecord, build: Build): string {
+  const text = record.real();
+  const end = text.lastIndexOf(`\n${END_LINE}`);
+  if (end < 0) return '';
+  const start = text.lastIndexOf(`\n${BEGIN_LINE}`, end) + 1;
+  return annotate(`${text.slice(start, end)}\n${END_LINE}\n`, record, build);
+}
+
+/** With `withHosts`, the functions into which one that matches was inlined. */
+export function hostsIn(build: Build, options: CompileOptions): FunctionRecord[] {
+  if (options.withHosts !== true || options.function === undefined) return [];
+  const matches = functionMatcher(options.function);
+  const inlined = new Set(build.functions.flatMap(({ inlinedNames }) => inlinedNames));
+  const wanted = new Set([...inlined].filter((name) => matches(name)));
+  return build.functions.filter(({ inlinedNames }) => inlinedNames.some((name) => wanted.has(name)));
+}
+
+function* finalGraphs(build: Build, options: CompileOptions): Generator<string> {
+  if (options.printGraphs === false) return;
+  const patterns = [options.function ?? []].flat();
+  const matches = functionMatcher(patterns);
+  const hosts = new Set(hostsIn(build, options));
+  for (const record of build.functions) {
+    if (patterns.length === 0 || hosts.has(record) || matches(record.name, record.functionKind))
+      yield finalGraphOf(record, build);
+  }
+}
+
+function textsOf(
+  build: Build,
+  file: string,
+  options: CompileOptions,
+): Iterable<string> | AsyncIterable<string> {
+  if (passFlags(options).length + sortVmFlags(options.vmFlags).printing.length === 0)
+    return finalGraphs(build, options);
+  const hosts = hostsIn(build, options).map(({ name }) => shortFunctionName(name));
+  return viewOf(build, file, { ...options, function: [options.function ?? [], hosts].flat() });
+}
+
+/** Throws `FileError`. */
+export async function* dumpBuild(
+  build: Build,
+  file: string,
+  options: CompileOptions,
+): AsyncGenerator<Uint8Array> {
+  let batch = '';
+  for await (const text of textsOf(build, file, options)) {
+    batch += text;
+    if (batch.length < BATCH_SIZE) continue;
+    yield encodeUtf8(batch);
+    batch = '';
+    // Nothing here waits for the system, and without a pause no signal would be heard.
+    await setImmediate();
+  }
+  if (batch !== '') yield encodeUtf8(batch);
+}
+
+/** Every function of the build, of which none is read until a call leads to it. `name` is the dump's in messages. */
+export function calleesOf(build: Build, name: string): FinalGraphs {
+  const read = (record: FunctionRecord): Piece | undefined => {
+    const reader = new PieceReader(name, new Selection({ pass: 'last' }), { onDiagnostic() {} });
+    return [...reader.push(encodeUtf8(finalGraphOf(record, build))), ...reader.end()][0];
+  };
+  return FinalGraphs.ofWholeProgram(build.functions, read);
+}

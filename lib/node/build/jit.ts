@@ -1,0 +1,51 @@
+/* Runs a program under the JIT, and streams what the VM prints. Nothing is kept, since each run may differ. */
+import { spawn } from 'node:child_process';
+import { resolve } from 'node:path';
+import { languageFlags } from '../../vm/build-settings.js';
+import { FileError } from '../errors.js';
+import { logInput } from '../read-log.js';
+import type { CompileOptions } from './options.js';
+import { requestOf } from './request.js';
+import { KEPT_OUTPUT_SIZE, supervise, toolError } from './tool.js';
+import { graphFlags, joinPassFlags, refuseUnknownFlags } from './vm-flags.js';
+
+// Low enough that a short run optimizes its loops, and high enough for type feedback to be there.
+const JIT_FLAGS = ['--no-background-compilation', '--optimization-counter-threshold=200'];
+
+/** Throws `FileError`. */
+export async function* dumpJit(file: string, options: CompileOptions): AsyncGenerator<Uint8Array> {
+  const { vmFlags = [], programArguments = [] } = options;
+  const { sdk, packages } = requestOf(file, options);
+  if (options.targetOs !== undefined)
+    throw new FileError(file, 'compile', 'a target OS has no effect with the JIT, which runs on this system');
+  // A program may well read the files that its arguments name.
+  for (const path of programArguments) logInput(path);
+  await refuseUnknownFlags(file, () => [sdk.dart], vmFlags);
+  const flags = [
+    ...JIT_FLAGS,
+    '--ignore-unrecognized-flags',
+    ...languageFlags(options),
+    ...(options.packages === undefined ? [] : [`--packages=${packages.path}`]),
+    ...joinPassFlags([...graphFlags(options), ...vmFlags]),
+  ];
+  // What a program prints is a message to us, so it goes to our standard error.
+  const child = spawn(sdk.dart, [...flags, resolve(file), ...programArguments], {
+    stdio: ['ignore', 2, 'pipe'],
+  });
+  const { ending, stop } = supervise(child);
+  const said: Buffer[] = [];
+  let saidSize = 0;
+  try {
+    for await (const chunk of child.stderr as AsyncIterable<Buffer>) {
+      said.push(chunk);
+      saidSize += chunk.length;
+      while (saidSize - said[0]!.length > KEPT_OUTPUT_SIZE) saidSize -= said.shift()!.length;
+      yield chunk;
+    }
+    if ((await ending) !== 0)
+      throw toolError(file, `${file} failed`, sdk.dart, await ending, Buffer.concat(said).toString());
+  } finally {
+    stop();
+    await ending;
+  }
+}
