@@ -39,7 +39,7 @@ function dropMoves(block: Block): void {
 }
 
 function stripNode(node: Node, details: Details): void {
-  node.deoptId = node.tokenPosition = node.inliningId = node.position = node.code = undefined;
+  node.deoptId = node.tokenPosition = node.inliningId = node.origin = node.position = node.code = undefined;
   if (!details.moves) node.trailer = undefined;
   if (!details.environments) node.environment = undefined;
   for (let frame = node.environment; frame !== undefined; frame = frame.outer) frame.deoptId = undefined;
@@ -159,7 +159,7 @@ function stabilize(graph: FlowGraph): void {
 
 /**
  * A copy of `graph` with blocks and values numbered in a canonical order, and without the checkout's path,
- * private-name suffixes, type hashes, call counts, deopt ids, positions, machine code or register moves.
+ * private-name suffixes, type hashes, call counts, deopt ids, positions, origins, machine code or register moves.
  */
 export function normalizeGraph(graph: FlowGraph, options: DetailOptions = {}): FlowGraph {
   const normal = cloneGraph(graph);

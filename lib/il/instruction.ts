@@ -5,6 +5,7 @@ import type { CompileType } from './compile-type.js';
 import type { UnknownKeys } from './dart-value.js';
 import type { CodeLine } from './machine-code.js';
 import { type Opcode } from './opcodes/row.js';
+import type { Origin } from './origin.js';
 import type { Range } from './range.js';
 import type { Value } from './value.js';
 import type { Representation } from './vocabulary.js';
@@ -41,6 +42,8 @@ export abstract class Node {
   environment: Environment | undefined = undefined;
   tokenPosition: number | undefined = undefined;
   inliningId: number | undefined = undefined;
+  /** Only instructions get one. A Branch holds that of its comparison. */
+  origin: Origin | undefined = undefined;
   /** The register allocator's lifetime position. */
   position: number | undefined = undefined;
   /** The VM cut this line at its buffer's end, so its last inputs, entries or attributes may be lost. */

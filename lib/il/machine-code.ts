@@ -12,8 +12,15 @@ interface CodeComment {
   readonly text: string;
 }
 
+/** `Line 7 in 'f':`, which the VM prints above an instruction, and the Dart that it quotes below that, if any. */
+interface SourceComment {
+  readonly kind: 'source';
+  readonly text: string;
+  readonly quotation: string;
+}
+
 /** One line of a disassembly. */
-export type CodeLine = MachineInstruction | CodeComment;
+export type CodeLine = MachineInstruction | CodeComment | SourceComment;
 
 /** The size in bytes. */
 export function codeSize(code: readonly CodeLine[] | undefined): number {

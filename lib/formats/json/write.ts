@@ -5,8 +5,10 @@ import { type CompileType, printedTypeText } from '../../il/compile-type.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { framesOf, type Instruction, type Node, typeAtUse } from '../../il/instruction.js';
 import { codeSize } from '../../il/machine-code.js';
+import { chainOf, hasWholeChain, type Origin } from '../../il/origin.js';
 import type { RangeBound } from '../../il/range.js';
 import { Value } from '../../il/value.js';
+import { shortFunctionName } from '../../vm/function-name.js';
 import { printBound, printConstraint } from '../vm-text/range.js';
 
 /** One line of JSON for scripts to read. It has no places in the source, so one graph always gives one text. */
@@ -73,6 +75,7 @@ function nodeFields(node: Node): object {
     deoptId: node.deoptId,
     tokenPosition: node.tokenPosition,
     inliningId: node.inliningId,
+    origin: originField(node.origin),
     position: node.position,
     environment: frames.length > 0 ? frames : undefined,
     cut: node.isCut || undefined,
@@ -80,6 +83,21 @@ function nodeFields(node: Node): object {
     codeSize: node.code && codeSize(node.code),
     code: node.code,
     unknownKeys: node.unknownKeys,
+  };
+}
+
+/** An origin as every JSON output spells it. One that has no line is left out. */
+export function originField(origin: Origin | undefined): object | undefined {
+  if (origin?.line === undefined) return undefined;
+  const [own, ...callers] = chainOf(origin).map(({ frame, line }) => ({
+    function: shortFunctionName(frame.function),
+    file: frame.file,
+    line,
+  }));
+  return {
+    ...own,
+    inlinedInto: hasWholeChain(origin) ? callers : undefined,
+    isInferred: origin.isInferred === true,
   };
 }
 

@@ -1,5 +1,6 @@
 import { GraphBuilder } from '../../il/builder.js';
 import type { Use } from '../../il/instruction.js';
+import type { Frame, Origin } from '../../il/origin.js';
 import type { Value } from '../../il/value.js';
 import { vmKeyOrder } from '../../sexp/key-order.js';
 import { type Entry, listNode, NO_ENTRIES, type SExp, type SList } from '../../sexp/tree.js';
@@ -30,7 +31,7 @@ const MAX_FAULTS = 20;
 
 /** The state of reading one graph. */
 export class Reader {
-  readonly builder = new GraphBuilder();
+  readonly frames = new Map<number, Frame>();
   readonly faults: Malformed[] = [];
   /** The values named so far. */
   readonly metValues = new Set<Value>();
@@ -43,7 +44,10 @@ export class Reader {
   hasPushedArguments = false;
   readonly #demands: (() => void)[] = [];
 
-  constructor(readonly isVersioned: boolean) {}
+  constructor(
+    readonly isVersioned: boolean,
+    readonly builder = new GraphBuilder(),
+  ) {}
 
   /** Reads one part, so that a fault in it does not hide those in the others. */
   attempt(read: () => void): void {
@@ -72,6 +76,8 @@ export class Writer {
   usesExtension = false;
   /** The values met so far whose definitions the VM's printer left out. */
   readonly omitted = new Set<Value>();
+  /** The origins met so far, whose frames the graph must list. */
+  readonly origins: Origin[] = [];
 
   constructor(readonly isVersioned: boolean) {}
 

@@ -10,7 +10,7 @@ import { flatText } from '../../sexp/flat.js';
 import { type Entry, NO_ENTRIES, type SExp, type SList, tagOf, valueAt } from '../../sexp/tree.js';
 import { FLAG, INTEGER, NAME, Operands, refuseKeys } from './codec.js';
 import { type Reader, reject, unexpected, VERSION_KEY } from './context.js';
-import { FACTS, GRAPH_KEYS, MISSING, OMITTED } from './graph-keys.js';
+import { FACTS, FRAMES, GRAPH_KEYS, MISSING, OMITTED } from './graph-keys.js';
 import { readInstruction, readPoolEntry } from './instruction.js';
 import { extensionKey, KeyTable, keepUnknown } from './keys.js';
 import { BLOCK_ID, BLOCK_KIND, ENTRY_KIND } from './names.js';
@@ -99,6 +99,8 @@ class GraphDeserializer {
     if (isGraphEntry === undefined || FLAG.read(isGraphEntry, reader)) {
       this.#entry = reader.builder.defineBlock(0, 'graph', root.offset);
     }
+    const frames = valueAt(root, 'frames');
+    if (frames !== undefined) FRAMES.read(frames, reader);
     for (const part of parts) if (!isBlockForm(part)) reader.attempt(() => this.#readSection(part));
     for (const block of blocks) reader.attempt(() => this.#readBlock(block));
     this.#readRootKeys(graph);
@@ -108,7 +110,8 @@ class GraphDeserializer {
   #readRootKeys(graph: FlowGraph): void {
     const { root, reader } = this;
     const keys: RootKeys = {};
-    const others = GRAPH_KEYS.read(ROOT_KEYS.read(root.entries, keys, reader), graph, reader);
+    const unread = root.entries.filter(({ key }) => key !== 'frames');
+    const others = GRAPH_KEYS.read(ROOT_KEYS.read(unread, keys, reader), graph, reader);
     for (const fact of keys.facts ?? []) graph.facts.add(fact);
     graph.missing = keys.missing ?? [];
     for (const [value, omission] of keys.omitted ?? []) value.omission = omission;

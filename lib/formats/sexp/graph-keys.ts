@@ -4,6 +4,7 @@ import type { Omission, Value } from '../../il/value.js';
 import { choice, INTEGER, listOf, NAME, pairOf, STRING } from './codec.js';
 import { extensionKey, KeyTable, key } from './keys.js';
 import { VALUE } from './names.js';
+import { FRAME } from './origin.js';
 
 export const GRAPH_KEYS = new KeyTable<FlowGraph>({
   pass: extensionKey('pass', STRING),
@@ -13,6 +14,8 @@ export const GRAPH_KEYS = new KeyTable<FlowGraph>({
 });
 
 export const FACTS = listOf(choice(GRAPH_FACTS.map((fact) => [fact, fact] as const)), 'a list of facts');
+
+export const FRAMES = listOf(FRAME, 'a list of frames');
 
 export const MISSING = listOf(STRING, 'a list of strings');
 

@@ -6,19 +6,23 @@ import { MOVES } from './attributes.js';
 import { FLAG, INTEGER, listOf, STRING, tuple } from './codec.js';
 import { extensionKey, type Keys, KeyTable, key } from './keys.js';
 import { BLOCK } from './names.js';
+import { ORIGIN } from './origin.js';
 import { ENVIRONMENT } from './uses.js';
+
+function stringsOf(line: CodeLine): string[] {
+  if (line.kind === 'instruction') return [line.address, line.bytes, line.text];
+  return line.kind === 'source' ? [line.text, line.quotation] : [line.text];
+}
 
 export const CODE_LINE = tuple<CodeLine>(
   'machine code: ("address" "bytes" "text") or ("comment")',
   (operands) => {
-    const first = operands.take(STRING);
-    if (operands.peek() === undefined) return { kind: 'comment', text: first };
-    return { kind: 'instruction', address: first, bytes: operands.take(STRING), text: operands.take(STRING) };
+    const [first, second, text] = [operands.take(STRING), operands.takeIfAny(STRING), operands.takeIfAny(STRING)];
+    if (second === undefined) return { kind: 'comment', text: first };
+    if (text === undefined) return { kind: 'source', text: first, quotation: second };
+    return { kind: 'instruction', address: first, bytes: second, text };
   },
-  (line) =>
-    (line.kind === 'comment' ? [line.text] : [line.address, line.bytes, line.text]).map((text) =>
-      stringNode(text),
-    ),
+  (line) => stringsOf(line).map((text) => stringNode(text)),
 );
 
 const COMMON: Keys<Node> = {
@@ -27,6 +31,7 @@ const COMMON: Keys<Node> = {
   environment: key('env', ENVIRONMENT),
   tokenPosition: key('token_pos', INTEGER, { vmNone: -1 }),
   inliningId: key('inlining_id', INTEGER),
+  origin: extensionKey('origin', ORIGIN),
   isCut: extensionKey('is_cut', FLAG, { default: false }),
   trailer: extensionKey('trailer', STRING),
   code: extensionKey<readonly CodeLine[]>('machine_code', listOf(CODE_LINE, 'a list of machine code')),

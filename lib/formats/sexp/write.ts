@@ -4,6 +4,7 @@ import { GRAPH_FACTS } from '../../il/facts.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { Instruction } from '../../il/instruction.js';
 import { impliedIndirectEdges } from '../../il/link.js';
+import { framesIn } from '../../il/origin.js';
 import { type Layout, printSexp } from '../../sexp/print.js';
 import {
   booleanNode,
@@ -17,7 +18,7 @@ import {
 } from '../../sexp/tree.js';
 import { NAME } from './codec.js';
 import { FORMAT_VERSION, VERSION_KEY, Writer } from './context.js';
-import { FACTS, GRAPH_KEYS, MISSING, OMITTED } from './graph-keys.js';
+import { FACTS, FRAMES, GRAPH_KEYS, MISSING, OMITTED } from './graph-keys.js';
 import { writeInstruction, writePoolEntry } from './instruction.js';
 import { writeUnknown } from './keys.js';
 import { BLOCK, BLOCK_KIND, ENTRY_KIND, ENTRY_KINDS } from './names.js';
@@ -111,7 +112,7 @@ class GraphSerializer {
       elements.push(this.writer.list([symbolNode(tag), ...items], entries));
   }
 
-  /** These come last, since `omitted` lists the values that were met on the way. */
+  /** These come last, since `omitted` and `frames` list what was met on the way. */
   #graphKeys(): Entry[] {
     const { graph, writer } = this;
     const entries: Entry[] = writer.isVersioned ? [entryOf(VERSION_KEY, integerNode(FORMAT_VERSION))] : [];
@@ -134,6 +135,7 @@ class GraphSerializer {
         entries.push(entryOf('deopt_id', integerNode(-1)));
       this.#addBlockKeys(this.#entry, entries);
     }
+    if (writer.origins.length > 0) addExtension('frames', FRAMES.write(framesIn(writer.origins), writer));
     if (writer.omitted.size > 0) {
       const omitted = Array.from(writer.omitted, (value) => [value, value.omission!] as const);
       addExtension('omitted', OMITTED.write(omitted, writer));

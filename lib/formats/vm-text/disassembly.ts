@@ -1,12 +1,13 @@
-import { append } from '../../common/maps.js';
+import { append, getOrAdd } from '../../common/maps.js';
 import { type Block, terminatorOf } from '../../il/block.js';
 import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph } from '../../il/graph.js';
 import type { Instruction } from '../../il/instruction.js';
 import type { CodeLine } from '../../il/machine-code.js';
+import type { Frame } from '../../il/origin.js';
 import { Cursor } from './cursor.js';
 import { withoutLastToken } from './cuts.js';
-import { looksLikeIl } from './lines.js';
+import { looksLikeIl, SOURCE_COMMENT } from './lines.js';
 import { printMoves } from './moves.js';
 import { printInstruction } from './print.js';
 import { readInstruction } from './read-instruction.js';
@@ -24,6 +25,8 @@ export function isCodeLine(line: string): boolean {
 export interface Line {
   readonly text: string;
   readonly offset: number;
+  /** The line of Dart below a source comment. */
+  quotation?: string;
 }
 
 /** What the comments of a listing refer to. */
@@ -32,13 +35,30 @@ interface Owners {
   instruction(block: Block | undefined, repeated: Instruction): Instruction | undefined;
 }
 
-/** Hands each line of a listing to the block or instruction named last above it. Returns the slow paths. */
+/** The frames that a listing's source comments name. It does not tell their files, nor how they came to be inlined. */
+function namedFrames(graph: FlowGraph): (name: string, inliningId: number | undefined) => Frame {
+  const frames = new Map<string, Frame>();
+  return (name, inliningId) => {
+    const isOwn = name === graph.name && !inliningId;
+    return getOrAdd(frames, isOwn ? '' : `${inliningId} ${name}`, () => ({
+      id: isOwn ? 0 : frames.size + 1,
+      function: name,
+    }));
+  };
+}
+
+/**
+ * Hands each line of a listing to the block or instruction named last above it, but a source comment to the
+ * instruction below it. Returns the slow paths.
+ */
 function distribute(
   lines: readonly Line[],
   cursor: Cursor,
-  entry: Block,
+  graph: FlowGraph,
   owners: Owners,
 ): CodeLine[] | undefined {
+  const entry = graph.blocks[0] ?? graph.entry;
+  const frameNamed = namedFrames(graph);
   const slowPaths: CodeLine[] = [];
   let block: Block | undefined;
   let code: CodeLine[] | undefined;
@@ -47,9 +67,13 @@ function distribute(
     if (code === undefined) entry.code = code = [];
     code.push(line);
   };
-  for (const { text, offset } of lines) {
+  let source: { line: number; name: string; comment: CodeLine } | undefined;
+  for (const { text, offset, quotation = '' } of lines) {
+    const above = source;
+    source = undefined;
     const machine = MACHINE_INSTRUCTION.exec(text);
     if (machine !== null) {
+      if (above !== undefined) add(above.comment);
       add({ kind: 'instruction', address: machine[1]!, bytes: machine[2]!, text: machine[3] ?? '' });
       continue;
     }
@@ -60,15 +84,23 @@ function distribute(
     const repeated = looksLikeIl(comment) ? readComment(cursor, comment, commentOffset) : undefined;
     const instruction = repeated && owners.instruction(block, repeated);
     const owner = named ?? instruction;
+    if (above !== undefined && instruction === undefined) add(above.comment);
     if (owner !== undefined) {
       owner.code = code = [...(owner.code ?? [])];
+      if (above !== undefined && instruction !== undefined) {
+        code.unshift(above.comment);
+        instruction.origin = { frame: frameNamed(above.name, instruction.inliningId), line: above.line };
+      }
       block = named ?? block;
       hasEnded = instruction?.opcode.isControl ?? false;
       continue;
     }
     if (hasEnded && SLOW_PATH.test(comment)) code = slowPaths;
-    add({ kind: 'comment', text: comment });
+    const [, line, name] = SOURCE_COMMENT.exec(text) ?? [];
+    if (name === undefined) add({ kind: 'comment', text: comment });
+    else source = { line: Number(line), name, comment: { kind: 'source', text: comment, quotation } };
   }
+  if (source !== undefined) add(source.comment);
   return slowPaths.length > 0 ? slowPaths : undefined;
 }
 
@@ -97,7 +129,7 @@ export function attachCode(graph: FlowGraph, lines: readonly Line[]): void {
       append(waiting, key, instruction);
     }
   }
-  graph.slowPaths = distribute(lines, new Cursor(new GraphBuilder()), graph.blocks[0] ?? graph.entry, {
+  graph.slowPaths = distribute(lines, new Cursor(new GraphBuilder()), graph, {
     block: (id) => blocks.get(id),
     instruction: (block, repeated) => waiting.get(`${block?.id} ${signatureOf(repeated)}`)?.pop(),
   });
@@ -108,7 +140,7 @@ export function graphFromCode(builder: GraphBuilder, lines: readonly Line[]): vo
   const { graph } = builder;
   const entry = builder.defineBlock(0, 'graph', lines[0]?.offset ?? 0);
   graph.missing = ['it comes from a disassembly, which has no block headers'];
-  graph.slowPaths = distribute(lines, new Cursor(builder), entry, {
+  graph.slowPaths = distribute(lines, new Cursor(builder), graph, {
     block: (id, offset) => (id === 0 ? entry : builder.defineBlock(id, 'unknown', offset)),
     instruction(block, repeated) {
       if (block === undefined || block === entry) return undefined;
@@ -147,8 +179,9 @@ export function printCode(graph: FlowGraph): string[] {
   const comment = (text: string): number => lines.push(`        ;; ${firstLineOf(text)}`);
   const add = (code: readonly CodeLine[] | undefined): void => {
     for (const line of code ?? []) {
-      if (line.kind === 'comment') comment(line.text);
+      if (line.kind !== 'instruction') comment(line.text);
       else lines.push(firstLineOf(`${line.address}    ${line.bytes.padEnd(22)} ${line.text}`));
+      if (line.kind === 'source') lines.push(firstLineOf(line.quotation));
     }
   };
   for (const block of graph.blocks) {
@@ -156,8 +189,12 @@ export function printCode(graph: FlowGraph): string[] {
     comment(block.name);
     add(block.code);
     for (const instruction of block.body) {
-      if (instruction.code !== undefined) comment(printInstruction(instruction, { environments: false }));
-      add(instruction.code);
+      const { code } = instruction;
+      if (code === undefined) continue;
+      const above = code[0]?.kind === 'source' ? 1 : 0;
+      add(code.slice(0, above));
+      comment(printInstruction(instruction, { environments: false }));
+      add(code.slice(above));
     }
   }
   add(graph.slowPaths);

@@ -5,6 +5,8 @@ export const END_LINE = '*** END CFG';
 
 /** Begins a disassembly. It captures the function's name and kind. */
 export const CODE_HEADER = /^\s*Code for (?:optimized |unoptimized )?function '(.*)'(?: \((\w.*)\))? \{\s*$/s;
+/** Stands above an instruction in a disassembly, with a line of Dart below it. It captures the line and the function. */
+export const SOURCE_COMMENT = /^\s*;; Line (\d{1,9}) in '(.*)':\s*$/s;
 export const NAME_MARK = '==== ';
 
 /** Follows a line that the VM had cut when the writer prints it again, now shorter than the VM's buffer. */

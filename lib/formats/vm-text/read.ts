@@ -7,8 +7,9 @@ import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph.js';
 import type { Instruction } from '../../il/instruction.js';
 import { inferFacts } from '../../vm/facts.js';
+import { applyAnnotations, takeAnnotations } from './annotation-syntax.js';
 import { attachCode, graphFromCode, isCodeLine, type Line } from './disassembly.js';
-import { BEGIN_LINE, CODE_HEADER, END_LINE, looksLikeIl, NAME_MARK, splitNameLine } from './lines.js';
+import { BEGIN_LINE, CODE_HEADER, END_LINE, looksLikeIl, NAME_MARK, SOURCE_COMMENT, splitNameLine } from './lines.js';
 import { GAP } from './opcodes.js';
 import { BlockReader } from './read-blocks.js';
 
@@ -84,7 +85,15 @@ function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
 
 function readCodeLines(lines: LineReader, graph: FlowGraph): Line[] {
   const code: Line[] = [];
+  let isQuoting = false;
   while (lines.advance()) {
+    // Dart may look like anything, such as the brace that ends the listing.
+    const isQuotation: boolean = isQuoting && !isCodeLine(lines.text);
+    isQuoting = !isQuotation && SOURCE_COMMENT.test(lines.text);
+    if (isQuotation) {
+      code.at(-1)!.quotation = lines.text.trimEnd();
+      continue;
+    }
     const header = code.length === 0 ? CODE_HEADER.exec(lines.text) : null;
     if (header !== null && graph.name === '') {
       graph.name = header[1]!;
@@ -101,6 +110,13 @@ function readCodeLines(lines: LineReader, graph: FlowGraph): Line[] {
 /** Reads one graph of the VM's text dump, whole or in part, with the machine code that follows it. */
 export function readVmText(source: Source): ReadResult {
   const builder = new GraphBuilder();
+  const annotated = takeAnnotations(source);
+  if (annotated === undefined) return readPlainText(source, builder);
+  const { graph, diagnostics } = readPlainText(annotated.plain, builder);
+  return { graph, diagnostics: graph ? [...diagnostics, ...applyAnnotations(annotated, builder)] : diagnostics };
+}
+
+function readPlainText(source: Source, builder: GraphBuilder): ReadResult {
   const { graph } = builder;
   graph.source = source;
   const lines = new LineReader(source.text);

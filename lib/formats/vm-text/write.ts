@@ -1,15 +1,25 @@
+import { sourceOf } from '../../diagnostics/source.js';
 import { type Block, hasInitialDefinitions } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { Instruction, Node } from '../../il/instruction.js';
+import { printAnnotated } from './annotation-syntax.js';
 import { printCode } from './disassembly.js';
 import { BEGIN_LINE, CUT_MARK, END_LINE, NAME_MARK } from './lines.js';
 import { printMoves } from './moves.js';
 import { printBlockHeader, printInstruction, printLineEnd } from './print.js';
 import { GAP } from './opcodes.js';
+import { readVmText } from './read.js';
 import { firstLineOf } from './values.js';
 
 /** Writes a graph in the text syntax of today's VM, from the model alone. */
 export function writeVmText(graph: FlowGraph): string {
+  const text = writePlainVmText(graph);
+  const plain = graph.facts.has('annotated') ? readVmText(sourceOf(text)).graph : undefined;
+  return plain === undefined ? text : printAnnotated(plain, graph);
+}
+
+/** The same without annotations. */
+export function writePlainVmText(graph: FlowGraph): string {
   const lines = [BEGIN_LINE];
   if (graph.pass !== undefined) lines.push(firstLineOf(graph.pass));
   if (graph.name !== '') {

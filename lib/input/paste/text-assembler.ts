@@ -1,4 +1,4 @@
-import { isHeaderStub, NAME_MARK, splitNameLine } from '../../formats/vm-text/lines.js';
+import { isHeaderStub, NAME_MARK, SOURCE_COMMENT, splitNameLine } from '../../formats/vm-text/lines.js';
 import { type Interleaving, untangle } from './interleaving.js';
 import type { Line, LineBuffer } from './line-buffer.js';
 import { blockIdOf, type LineKind, positionOf, splitCodeStart } from './line-kinds.js';
@@ -22,6 +22,8 @@ export class TextAssembler {
   /** Set while the current graph is one that broke into another, or the remainder of that other. */
   #interleaving: Interleaving | undefined;
   #isFenced = false;
+  /** The next line is one of Dart, which a disassembly quotes. It may look like anything. */
+  #isQuoting = false;
 
   constructor(private readonly output: AssemblerOutput) {}
 
@@ -45,7 +47,11 @@ export class TextAssembler {
   accept(line: Line, kind: LineKind, plain: string): void {
     const draft = this.#draft;
     if (this.#finishesBrokenLine(line, kind)) return;
-    if (kind === 'blank') {
+    const isQuotation = this.#isQuoting && kind !== 'blank';
+    this.#isQuoting = draft !== undefined && SOURCE_COMMENT.test(plain);
+    if (isQuotation && draft !== undefined) {
+      draft.commit(line, 'other', plain);
+    } else if (kind === 'blank') {
       // A header that the VM cut may end in a line of blanks, which counts towards its length.
       if (line.text !== '' && draft?.stage === 'body') this.#postpone(draft, line);
     } else if (kind === 'begin') {

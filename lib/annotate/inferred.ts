@@ -1,0 +1,56 @@
+/* Gives a line to the instructions that the compiler adds around others, from their neighbours in the data flow. */
+import { append } from '../common/maps.js';
+import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import type { Origin } from '../il/origin.js';
+import type { Value } from '../il/value.js';
+
+/** A box, a change of width and an unboxing may follow one another, with a phi or a move between. */
+const MOST_STEPS = 4;
+
+const isConversion = ({ opcode }: Instruction): boolean => opcode.classes.has('conversion');
+
+/** A conversion takes its producer's origin. Failing that, it and any other helper takes its first consumer's. */
+export function inferOrigins(graph: FlowGraph): void {
+  const users = new Map<Value, Instruction[]>();
+  const unplaced: Instruction[] = [];
+  eachInstruction(graph, (instruction) => {
+    const { opcode, inputs, origin, result } = instruction;
+    for (const { value } of inputs) append(users, value, instruction);
+    const isHelper = inputs.length > 0 && result !== undefined && !opcode.classes.has('phi');
+    if (isHelper && origin?.line === undefined) unplaced.push(instruction);
+  });
+
+  const producersOf = (each: Instruction): Instruction[] =>
+    isConversion(each) ? each.inputs.flatMap(({ value }) => value.definition ?? []) : [];
+  const consumersOf = (each: Instruction): Instruction[] => {
+    // An argument's move has no user of its own: the call takes the argument too.
+    return (each.result && users.get(each.result)) ?? [];
+  };
+  const sourcesOfPhi = (each: Instruction): Instruction[] =>
+    isConversion(each) || each.opcode.classes.has('phi') ? each.inputs.flatMap(({ value }) => value.definition ?? []) : [];
+
+  const found = unplaced.map((instruction) => {
+    // What is known to be in one frame takes no line of another.
+    const frame = isConversion(instruction) ? undefined : instruction.origin?.frame;
+    const isUsable = (origin: Origin): boolean => origin.line !== undefined && (frame ?? origin.frame) === origin.frame;
+    return [producersOf, consumersOf, sourcesOfPhi]
+      .map((neighboursOf) => nearestOrigin(instruction, neighboursOf, isUsable))
+      .find((origin) => origin !== undefined);
+  });
+  for (const [at, origin] of found.entries()) if (origin !== undefined) unplaced[at]!.origin = { ...origin, isInferred: true };
+}
+
+function nearestOrigin(
+  start: Instruction,
+  neighboursOf: (instruction: Instruction) => Instruction[],
+  isUsable: (origin: Origin) => boolean,
+): Origin | undefined {
+  let reached = [start];
+  for (let step = 0; step < MOST_STEPS && reached.length > 0; step++) {
+    reached = [...new Set(reached.flatMap(neighboursOf))];
+    const origin = reached.find((each) => each.origin !== undefined && isUsable(each.origin))?.origin;
+    if (origin !== undefined) return origin;
+  }
+  return undefined;
+}
