@@ -1,4 +1,4 @@
-/* Finds the function that each comment of a Dart file stands above. */
+/* Finds the declarations of a Dart file, and the function that each comment stands above. */
 import { type DartToken, dartTokens } from './tokens.js';
 
 export interface DartFunction {
@@ -12,6 +12,19 @@ export interface DartFunction {
 interface CommentGroup {
   readonly comments: readonly DartToken[];
   readonly above: DartFunction | undefined;
+}
+
+/** A member, a container, or anything else at the top level. */
+export interface Declaration {
+  /** The container that it is in. Empty at the top level. */
+  readonly owner: string;
+  /** Its own name, if it is a class, a mixin, an enum or an extension. */
+  readonly container: string | undefined;
+  /** Its outermost tokens, up to its body. Its name is among them. */
+  readonly words: readonly string[];
+  /** The offsets of its first annotation or token, and of its last token. */
+  readonly from: number;
+  to: number;
 }
 
 const OPENERS = new Set(['(', '[', '{']);
@@ -69,8 +82,10 @@ function containerIn(words: readonly string[]): string | undefined {
 
 class DeclarationWalk {
   readonly groups: CommentGroup[] = [];
+  readonly declarations: Declaration[] = [];
   #place = 0;
   #owner = '';
+  #container: Declaration | undefined;
 
   constructor(private readonly tokens: readonly DartToken[]) {}
 
@@ -107,6 +122,7 @@ class DeclarationWalk {
   }
 
   #readDeclaration(): void {
+    const from = this.#next!.offset;
     const comments = this.#readPreamble();
     const head: DartToken[] = [];
     let hasNoParameters: boolean | undefined;
@@ -126,19 +142,29 @@ class DeclarationWalk {
         token.text === '=>' || (token.text === '=' && !words.includes('(') && !words.includes('operator'));
       if (token.text === ';' || token.text === '}' || (token.text === '{' && !isExpression)) break;
     }
-    const words = container === undefined ? withoutTypeArguments(head) : [];
-    if (comments.length > 0)
-      this.groups.push({ comments, above: functionIn(words, this.#owner, hasNoParameters === true) });
+    const words = withoutTypeArguments(head);
+    const above = container === undefined ? functionIn(words, this.#owner, hasNoParameters === true) : undefined;
+    if (comments.length > 0) this.groups.push({ comments, above });
+    const to = this.tokens[this.#place - 1]?.offset ?? from;
+    const declaration = { owner: this.#owner, container, words, from, to };
+    this.declarations.push(declaration);
+    if (container !== undefined) this.#container = declaration;
+    else if (this.#owner !== '') this.#container!.to = to;
     if (container !== undefined) this.#owner = container;
     else if (head.at(-1)?.text === '}') this.#owner = '';
   }
 
-  run(): CommentGroup[] {
+  run(): this {
     while (this.#next !== undefined) this.#readDeclaration();
-    return this.groups.sort((a, b) => a.comments[0]!.offset - b.comments[0]!.offset);
+    return this;
   }
 }
 
 export function commentGroupsOf(text: string): CommentGroup[] {
-  return new DeclarationWalk(dartTokens(text)).run();
+  const { groups } = new DeclarationWalk(dartTokens(text)).run();
+  return groups.sort((a, b) => a.comments[0]!.offset - b.comments[0]!.offset);
+}
+
+export function declarationsOf(text: string): Declaration[] {
+  return new DeclarationWalk(dartTokens(text)).run().declarations;
 }

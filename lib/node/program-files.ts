@@ -1,0 +1,46 @@
+/* Where the Dart files of a program and of its SDK are on this machine. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeFile } from '../common/bytes.js';
+import type { ProgramFiles } from '../dart/source-files.js';
+import type { PackageConfig } from './packages.js';
+
+interface SdkLibrary {
+  readonly uri: string;
+  readonly patches?: string | readonly string[];
+}
+
+/** The text of a Dart file, or undefined if it is gone. */
+export function readSourceFile(path: string): string | undefined {
+  try {
+    return decodeFile(readFileSync(path));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files of each `dart:` library, from the SDK's own list. Later SDKs keep most of the VM's under `vm_common`. */
+function sdkLibrariesIn(sdkRoot: string): Map<string, string[]> {
+  const folder = join(sdkRoot, 'lib');
+  const targets = JSON.parse(readSourceFile(join(folder, 'libraries.json')) ?? '{}') as Partial<
+    Record<string, { libraries: Record<string, SdkLibrary> }>
+  >;
+  const libraries = Object.entries({ ...targets.vm_common?.libraries, ...targets.vm?.libraries });
+  return new Map(
+    libraries.map(([name, { uri, patches = [] }]) => [
+      `dart:${name}`,
+      [uri, patches].flat().map((path) => join(folder, path)),
+    ]),
+  );
+}
+
+export function programFiles(sdkRoot: string, packages: PackageConfig, sources: readonly string[]): ProgramFiles {
+  const sdk = sdkLibrariesIn(sdkRoot);
+  return {
+    rootsOf: (library) => sdk.get(library) ?? [packages.pathOf(library, sdkRoot) ?? []].flat(),
+    pathOf: (uri, from) => packages.pathOf(uri, from),
+    sdkLibraries: [...sdk.keys()],
+    sources,
+    read: readSourceFile,
+  };
+}
