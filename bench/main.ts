@@ -8,6 +8,7 @@ const TOPICS = new Map([
   ['diff', 'the diff and the normal form of two dumps'],
   ['optimize', "gvn and licm beside the VM's CSE and LICM"],
   ['reach', 'reachability'],
+  ['origins', 'how many instructions of a program have their Dart line'],
   ['layout', 'the layout beside Graphviz'],
   ['viewer', 'the page, in Chromium'],
   ['fuzz', 'the fuzzer and the reducer'],

@@ -29,12 +29,21 @@ export function annotate(text: string, record: FunctionRecord, program: ProgramR
     const [known, plain] = [read(graphText), read(graphText.replace(INLINING_ID, ''))];
     if (known === undefined || plain === undefined) return graphText;
     const { name, functionKind, pass } = known;
-    const { role } = numbering.number({ name, functionKind, pass, format: 'text', file: '', line: 1, content: known.source! });
+    const { role } = numbering.number({
+      name,
+      functionKind,
+      pass,
+      format: 'text',
+      file: '',
+      line: 1,
+      content: known.source!,
+    });
     numbering.settle();
     // The graphs of a callee that is being inlined have none of the function's numbers.
     if (role !== 'main' || name !== record.name) return graphText;
     const { landmark, when } = parsePassName(pass ?? '');
-    if (landmark === 'optimized-start' || landmark === 'inliner') isBeforeInlining = landmark !== 'inliner' || when === 'before';
+    if (landmark === 'optimized-start' || landmark === 'inliner')
+      isBeforeInlining = landmark !== 'inliner' || when === 'before';
     origins.assign(known, isBeforeInlining);
     fillHiddenParts(known);
     known.facts.add('annotated');

@@ -28,17 +28,21 @@ export function inferOrigins(graph: FlowGraph): void {
     return (each.result && users.get(each.result)) ?? [];
   };
   const sourcesOfPhi = (each: Instruction): Instruction[] =>
-    isConversion(each) || each.opcode.classes.has('phi') ? each.inputs.flatMap(({ value }) => value.definition ?? []) : [];
+    isConversion(each) || each.opcode.classes.has('phi')
+      ? each.inputs.flatMap(({ value }) => value.definition ?? [])
+      : [];
 
   const found = unplaced.map((instruction) => {
     // What is known to be in one frame takes no line of another.
     const frame = isConversion(instruction) ? undefined : instruction.origin?.frame;
-    const isUsable = (origin: Origin): boolean => origin.line !== undefined && (frame ?? origin.frame) === origin.frame;
+    const isUsable = (origin: Origin): boolean =>
+      origin.line !== undefined && (frame ?? origin.frame) === origin.frame;
     return [producersOf, consumersOf, sourcesOfPhi]
       .map((neighboursOf) => nearestOrigin(instruction, neighboursOf, isUsable))
       .find((origin) => origin !== undefined);
   });
-  for (const [at, origin] of found.entries()) if (origin !== undefined) unplaced[at]!.origin = { ...origin, isInferred: true };
+  for (const [at, origin] of found.entries())
+    if (origin !== undefined) unplaced[at]!.origin = { ...origin, isInferred: true };
 }
 
 function nearestOrigin(

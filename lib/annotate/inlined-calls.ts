@@ -37,7 +37,10 @@ function sitesIn(caller: Copy): Site[] {
   const instructions = caller.optimized?.graph?.blocks.toReversed().flatMap(({ body }) => body) ?? [];
   return instructions
     .filter(({ opcode }) => opcode.classes.has('call'))
-    .flatMap((call) => call.attributes.targets?.map(({ firstCid }) => ({ caller, call, firstCid })) ?? { caller, call });
+    .flatMap(
+      (call) =>
+        call.attributes.targets?.map(({ firstCid }) => ({ caller, call, firstCid })) ?? { caller, call },
+    );
 }
 
 function mayBeAttemptOn({ call, firstCid }: Site, { callee, firstCid: tried = firstCid }: Attempt): boolean {
@@ -48,7 +51,11 @@ function mayBeAttemptOn({ call, firstCid }: Site, { callee, firstCid: tried = fi
 }
 
 /** For each attempt the earliest site that it can have, if each is to come after that of the attempt before. */
-function earliestSites(attempts: readonly Attempt[], sites: readonly Site[], fits: Fit): (Site | undefined)[] {
+function earliestSites(
+  attempts: readonly Attempt[],
+  sites: readonly Site[],
+  fits: Fit,
+): (Site | undefined)[] {
   let from = 0;
   return attempts.map((attempt) => {
     for (let at = from; at < sites.length; at++) {
@@ -102,7 +109,12 @@ export function copiesOf({ before, after, rounds }: InliningTrace): Copy[] {
       const candidates = sites[at] ? [sites[at]] : [...unclaimed].filter((site) => fits(site, attempt));
       const site = candidates.length === 1 ? candidates[0] : undefined;
       if (site !== undefined) unclaimed.delete(site);
-      copies.push({ id: copies.length, unoptimized: attempt.unoptimized, optimized: attempt.optimized, site });
+      copies.push({
+        id: copies.length,
+        unoptimized: attempt.unoptimized,
+        optimized: attempt.optimized,
+        site,
+      });
     }
   }
   return copies;

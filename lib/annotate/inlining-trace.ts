@@ -70,7 +70,8 @@ export function readInliningTrace(text: string): InliningTrace {
     if (whole !== undefined) trace[whole === 'Before' ? 'before' : 'after'] = graphBelow();
     else if (list !== undefined) trace.rounds.push({ depth, list: list as CallList, attempts: [] });
     else if (callee !== undefined) attempts.push((open = { callee, isInlined: false }));
-    else if (stage !== undefined && open !== undefined) open[stage as 'unoptimized' | 'optimized'] = graphBelow();
+    else if (stage !== undefined && open !== undefined)
+      open[stage as 'unoptimized' | 'optimized'] = graphBelow();
     else if (cid !== undefined && attempts.length > 0) attempts.at(-1)!.firstCid ??= Number(cid);
     else if (outcome !== undefined) {
       if (open === undefined) attempts.push({ callee: undefined, isInlined: false });

@@ -89,7 +89,9 @@ export class OriginFinder {
     const trace = readInliningTrace(record.history() ?? '');
     this.#copies = copiesOf(trace);
     for (const copy of this.#copies) {
-      for (const instruction of [copy.unoptimized, copy.optimized].flatMap((each) => instructionsIn(each?.graph))) {
+      for (const instruction of [copy.unoptimized, copy.optimized].flatMap((each) =>
+        instructionsIn(each?.graph),
+      )) {
         const { result } = instruction;
         if (result !== undefined && this.#ancestorsByValue.get(result.id)?.instruction.deoptId === undefined)
           this.#ancestorsByValue.set(result.id, { copy, instruction });
@@ -109,7 +111,9 @@ export class OriginFinder {
     for (const instruction of instructionsIn(graph)) {
       const copy = isBeforeInlining ? this.#copies[0] : this.#copyOf(instruction);
       instruction.origin =
-        copy && canHaveOrigin(instruction) ? this.#originAt(copy, this.#lineOf(instruction, copy)) : undefined;
+        copy && canHaveOrigin(instruction)
+          ? this.#originAt(copy, this.#lineOf(instruction, copy))
+          : undefined;
     }
     inferOrigins(graph);
   }
@@ -141,7 +145,8 @@ export class OriginFinder {
   #copyOf(instruction: Instruction): Copy | undefined {
     const { inliningId, result, opcode } = instruction;
     if (inliningId !== undefined) return this.#copies[inliningId];
-    const byValue = result && (this.#ancestorsByValue.get(result.id)?.copy ?? this.#finalCopies.get(result.id));
+    const byValue =
+      result && (this.#ancestorsByValue.get(result.id)?.copy ?? this.#finalCopies.get(result.id));
     if (byValue !== undefined || opcode.classes.has('conversion')) return byValue;
     if (this.#copies.length === 1) return this.#copies[0];
     // It was made after inlining, from a call that had its deopt id. So was the last of its run that has that id.
@@ -157,7 +162,9 @@ export class OriginFinder {
   }
 
   #lineOf(instruction: Instruction, copy: Copy): number | undefined {
-    const [stated, ...others] = this.#keysOf(instruction, copy).map((key) => agreed(this.#statedLines.get(key) ?? []));
+    const [stated, ...others] = this.#keysOf(instruction, copy).map((key) =>
+      agreed(this.#statedLines.get(key) ?? []),
+    );
     return (
       stated ??
       this.#probedLine(instruction, copy) ??
@@ -173,7 +180,9 @@ export class OriginFinder {
     const { result, opcode } = instruction;
     const ancestor = result && this.#ancestorsByValue.get(result.id);
     if (ancestor?.copy === copy) {
-      const line = lineOf(ancestor.instruction.deoptId) ?? (copy.id === 0 ? probes[0]?.lineOfValue(result!.id) : undefined);
+      const line =
+        lineOf(ancestor.instruction.deoptId) ??
+        (copy.id === 0 ? probes[0]?.lineOfValue(result!.id) : undefined);
       if (line !== undefined) return line;
     }
     // A conversion has the deopt id of whatever it was put in front of.
@@ -181,21 +190,28 @@ export class OriginFinder {
     const deoptId = ownDeoptId(instruction);
     if (deoptId !== undefined || instruction.deoptId === undefined) return lineOf(deoptId);
     // It was hoisted. It is one of those that its copy had with this opcode, and if that leaves several, this operand.
-    const alike = instructionsIn(this.#copies[copy.id]!.optimized?.graph).filter((each) => each.opcode === opcode);
+    const alike = instructionsIn(this.#copies[copy.id]!.optimized?.graph).filter(
+      (each) => each.opcode === opcode,
+    );
     const afterInlining = [...this.#ancestorsByDeoptId.values()]
       .flat()
       .filter((each) => each.copy === copy && each.instruction.opcode === opcode)
       .map((each) => each.instruction);
     const onOperand = afterInlining.filter((each) => checkedOperand(each) === checkedOperand(instruction));
-    return agreed(alike.map((each) => lineOf(each.deoptId))) ?? agreed(onOperand.map((each) => lineOf(each.deoptId)));
+    return (
+      agreed(alike.map((each) => lineOf(each.deoptId))) ??
+      agreed(onOperand.map((each) => lineOf(each.deoptId)))
+    );
   }
 
   #lineOfStore({ opcode, attributes: { slot, is_init } }: Instruction, copy: Copy): number | undefined {
     if (!opcode.classes.has('store') || slot?.name === undefined || is_init) return undefined;
     // A constructor's initializers are stores from the start, and have no line.
-    const isStore = (each: Instruction): boolean => each.opcode === opcode && each.attributes.slot?.name === slot.name;
+    const isStore = (each: Instruction): boolean =>
+      each.opcode === opcode && each.attributes.slot?.name === slot.name;
     const isConstructor = this.#nameOf(copy).includes('.', this.#nameOf(copy).lastIndexOf('.dart') + 1);
-    if (copy.id === 0 ? isConstructor : instructionsIn(copy.unoptimized?.graph).some(isStore)) return undefined;
+    if (copy.id === 0 ? isConstructor : instructionsIn(copy.unoptimized?.graph).some(isStore))
+      return undefined;
     return agreed(this.#probesOf(copy).flatMap((probe) => probe.linesOfSelector(`set:${slot.name}`)));
   }
 
@@ -219,7 +235,11 @@ export class OriginFinder {
   #originAt(copy: Copy, line: number | undefined): Origin {
     const name = this.#nameOf(copy);
     // Code with no source, such as a forwarder's, counts as the call's.
-    if (line === undefined && copy.site !== undefined && !probesOf(name, this.program).some(({ lines }) => lines.length > 0))
+    if (
+      line === undefined &&
+      copy.site !== undefined &&
+      !probesOf(name, this.program).some(({ lines }) => lines.length > 0)
+    )
       return this.#originAt(copy.site.caller, this.#lineOf(copy.site.call, copy.site.caller));
     const frame = this.#frameOf(copy);
     const isInFile = line !== undefined && this.program.fileOf(name, line) === frame.file;

@@ -143,7 +143,8 @@ class DeclarationWalk {
       if (token.text === ';' || token.text === '}' || (token.text === '{' && !isExpression)) break;
     }
     const words = withoutTypeArguments(head);
-    const above = container === undefined ? functionIn(words, this.#owner, hasNoParameters === true) : undefined;
+    const above =
+      container === undefined ? functionIn(words, this.#owner, hasNoParameters === true) : undefined;
     if (comments.length > 0) this.groups.push({ comments, above });
     const to = this.tokens[this.#place - 1]?.offset ?? from;
     const declaration = { owner: this.#owner, container, words, from, to };

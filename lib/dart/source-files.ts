@@ -71,7 +71,8 @@ export class SourceFiles {
       const inside = holders.flatMap(({ file, container }) =>
         this.#declarationsIn(file).filter((each) => each.owner === container),
       );
-      const peers = owner === '' && extension === undefined ? own.filter((each) => each.owner === '') : inside;
+      const peers =
+        owner === '' && extension === undefined ? own.filter((each) => each.owner === '') : inside;
       members.push(...peers.filter((each) => mayDeclare(each, member)));
       containers.push(...holders);
     }
@@ -84,7 +85,10 @@ export class SourceFiles {
     const isApplication = owner.includes('&');
     const name = withoutPrivateKeys(owner.slice(owner.lastIndexOf('&') + 1));
     const declares = ({ container, words }: Declaration): boolean =>
-      container === name || (words.includes('=') && words[words.indexOf('=') - 1] === name && /^(?:class|typedef)$/.test(words[words.indexOf('=') - 2] ?? ''));
+      container === name ||
+      (words.includes('=') &&
+        words[words.indexOf('=') - 1] === name &&
+        /^(?:class|typedef)$/.test(words[words.indexOf('=') - 2] ?? ''));
     let found = inLibrary.filter(declares);
     if (found.length === 0 && (isApplication || depth > 0))
       found = this.#filesDeclaring(name).flatMap((file) => this.#declarationsIn(file).filter(declares));
@@ -98,7 +102,9 @@ export class SourceFiles {
 
   #filesDeclaring(name: string): string[] {
     return getOrAdd(this.#containers, name, () => {
-      const pattern = new RegExp(String.raw`\b(?:class|mixin|typedef)\s+${name.replace(/\W/g, '\\$&')}(?![\w$])`);
+      const pattern = new RegExp(
+        String.raw`\b(?:class|mixin|typedef)\s+${name.replace(/\W/g, '\\$&')}(?![\w$])`,
+      );
       const declares = (file: string): boolean => pattern.test(this.#textOf(file));
       const inSdk = this.files.sdkLibraries.flatMap((library) => this.#filesOf(library));
       return [...this.files.sources, ...inSdk].filter(declares);

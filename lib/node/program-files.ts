@@ -34,7 +34,11 @@ function sdkLibrariesIn(sdkRoot: string): Map<string, string[]> {
   );
 }
 
-export function programFiles(sdkRoot: string, packages: PackageConfig, sources: readonly string[]): ProgramFiles {
+export function programFiles(
+  sdkRoot: string,
+  packages: PackageConfig,
+  sources: readonly string[],
+): ProgramFiles {
   const sdk = sdkLibrariesIn(sdkRoot);
   return {
     rootsOf: (library) => sdk.get(library) ?? [packages.pathOf(library, sdkRoot) ?? []].flat(),

@@ -17,7 +17,11 @@ function stringsOf(line: CodeLine): string[] {
 export const CODE_LINE = tuple<CodeLine>(
   'machine code: ("address" "bytes" "text") or ("comment")',
   (operands) => {
-    const [first, second, text] = [operands.take(STRING), operands.takeIfAny(STRING), operands.takeIfAny(STRING)];
+    const [first, second, text] = [
+      operands.take(STRING),
+      operands.takeIfAny(STRING),
+      operands.takeIfAny(STRING),
+    ];
     if (second === undefined) return { kind: 'comment', text: first };
     if (text === undefined) return { kind: 'source', text: first, quotation: second };
     return { kind: 'instruction', address: first, bytes: second, text };

@@ -8,7 +8,8 @@ import { form, key } from './keys.js';
 
 const FRAME_ID: Codec<Frame> = {
   expected: 'the id of a frame that is listed before',
-  read: (node, reader) => reader.frames.get(INTEGER.read(node, reader)) ?? unexpected(node, FRAME_ID.expected),
+  read: (node, reader) =>
+    reader.frames.get(INTEGER.read(node, reader)) ?? unexpected(node, FRAME_ID.expected),
   write: ({ id }, writer) => INTEGER.write(id, writer),
 };
 

@@ -110,7 +110,12 @@ export function applyAnnotations({ plain, annotations }: AnnotatedText, builder:
       const message = "this line's `// dartil` comment is damaged, so what it told is not known";
       const subject = { function: graph.name || undefined, pass: graph.pass };
       diagnostics.push(
-        diagnose(plain, start, end - start, { severity: 'warning', rule: 'not-understood', message, ...subject }),
+        diagnose(plain, start, end - start, {
+          severity: 'warning',
+          rule: 'not-understood',
+          message,
+          ...subject,
+        }),
       );
     } else if (instruction !== undefined && instruction.offset <= end) apply(annotation, instruction);
   }
@@ -176,7 +181,9 @@ export function printAnnotated(plain: FlowGraph, known: FlowGraph): string {
   ];
   let done = text.lastIndexOf('\n', plain.blocks[0]!.offset) + 1;
   let result = text.slice(0, done) + heading.map((each) => `${printAnnotation(each)}\n`).join('');
-  const pairs = plains.map((each, at) => [each, knowns[at]!] as const).sort(([a], [b]) => a.offset - b.offset);
+  const pairs = plains
+    .map((each, at) => [each, knowns[at]!] as const)
+    .sort(([a], [b]) => a.offset - b.offset);
   for (const [instruction, filled] of pairs) {
     const passed = text.slice(done, lineEndAt(instruction.offset));
     const annotation = printAnnotation(annotationOf(instruction, filled));

@@ -9,7 +9,15 @@ import type { Instruction } from '../../il/instruction.js';
 import { inferFacts } from '../../vm/facts.js';
 import { applyAnnotations, takeAnnotations } from './annotation-syntax.js';
 import { attachCode, graphFromCode, isCodeLine, type Line } from './disassembly.js';
-import { BEGIN_LINE, CODE_HEADER, END_LINE, looksLikeIl, NAME_MARK, SOURCE_COMMENT, splitNameLine } from './lines.js';
+import {
+  BEGIN_LINE,
+  CODE_HEADER,
+  END_LINE,
+  looksLikeIl,
+  NAME_MARK,
+  SOURCE_COMMENT,
+  splitNameLine,
+} from './lines.js';
 import { GAP } from './opcodes.js';
 import { BlockReader } from './read-blocks.js';
 
@@ -113,7 +121,10 @@ export function readVmText(source: Source): ReadResult {
   const annotated = takeAnnotations(source);
   if (annotated === undefined) return readPlainText(source, builder);
   const { graph, diagnostics } = readPlainText(annotated.plain, builder);
-  return { graph, diagnostics: graph ? [...diagnostics, ...applyAnnotations(annotated, builder)] : diagnostics };
+  return {
+    graph,
+    diagnostics: graph ? [...diagnostics, ...applyAnnotations(annotated, builder)] : diagnostics,
+  };
 }
 
 function readPlainText(source: Source, builder: GraphBuilder): ReadResult {

@@ -1,7 +1,9 @@
 /* A program as it was compiled ahead of time: the records of its functions, read from a cache entry on demand. */
 import type { FunctionRecord, ProgramRecords } from '../../annotate/records.js';
 import { groupBy } from '../../common/maps.js';
+import { SourceFiles } from '../../dart/source-files.js';
 import type { PackageConfig } from '../packages.js';
+import { programFiles } from '../program-files.js';
 import type { Entry } from './entry.js';
 import type { Request } from './request.js';
 import type { Range, RunIndex } from './run-index.js';
@@ -26,6 +28,7 @@ export class Build implements ProgramRecords {
   readonly #entry: Entry<BuildFacts>;
   readonly #byNumber = new Map<number, FunctionRecord>();
   readonly #probes: Map<string, RunIndex['probes']>;
+  #sourceFiles: SourceFiles | undefined;
 
   /** `name` is that of its cache entry, if it has one. */
   constructor(
@@ -79,8 +82,9 @@ export class Build implements ProgramRecords {
     return this.#entry.files.get(FILES.kernel)!.read();
   }
 
-  fileOf(_name: string, _line: number): string | undefined {
-    return undefined;
+  fileOf(name: string, line: number): string | undefined {
+    this.#sourceFiles ??= new SourceFiles(programFiles(this.sdkRoot, this.packages, this.sources));
+    return this.#sourceFiles.fileOf(name, line);
   }
 
   #text(file: string): string | undefined {

@@ -38,7 +38,7 @@ const HISTORY = [
 ];
 const PROBE = [
   ...DISASSEMBLY,
-  '--compiler-passes=-ApplyICData,-ApplyClassIds,-Inlining,-OptimizeTypedDataAccesses,-TryOptimizePatterns',
+  '--compiler-passes=-ApplyICData,-ApplyClassIds,-Inlining,-OptimizeTypedDataAccesses,-TryOptimizePatterns,-UseTableDispatch',
 ];
 
 export function genSnapshotTo({ sdk }: Request, elf: string): CommandLine {

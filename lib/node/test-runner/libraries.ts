@@ -4,25 +4,22 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { dartTokens } from '../../dart/tokens.js';
+import { partsIn } from '../../dart/parts.js';
 import { findAbove, isDartFile, relativeTo } from '../files.js';
 import { PackageConfig } from '../packages.js';
 
-const PART = /^\s*part\s+(of\s+)?(?:['"](.*?)['"]|[\w.]+)\s*;/gm;
-
-/** The `part` and `part of` directives of a file. One that names its library and not a URI has no path. */
-function partsIn(file: string): { isPartOf: boolean; path: string | undefined }[] {
-  const text = readFileSync(file, 'utf8');
-  const starts = new Set(dartTokens(text).flatMap(({ text, offset }) => (text === 'part' ? offset : [])));
+/** The `part` and `part of` directives of a file, with their paths. */
+function partsOf(file: string): { isPartOf: boolean; path: string | undefined }[] {
   const packages = PackageConfig.above(file);
-  return [...text.matchAll(PART)]
-    .filter((match) => starts.has(match.index + match[0].indexOf('part')))
-    .map(([, of, uri]) => ({ isPartOf: of !== undefined, path: uri && packages.pathOf(uri, file) }));
+  return partsIn(readFileSync(file, 'utf8')).map(({ isPartOf, uri }) => ({
+    isPartOf,
+    path: uri && packages.pathOf(uri, file),
+  }));
 }
 
 /** The file that a part belongs to, which is the one that the VM names. Any other file is its own library. */
 function libraryFileOf(file: string, root: string): string {
-  const partOf = partsIn(file).find(({ isPartOf }) => isPartOf);
+  const partOf = partsOf(file).find(({ isPartOf }) => isPartOf);
   if (partOf === undefined) return file;
   if (partOf.path !== undefined) return partOf.path;
   for (
@@ -32,7 +29,7 @@ function libraryFileOf(file: string, root: string): string {
   ) {
     const library = readdirSync(folder)
       .map((name) => join(folder, name))
-      .find((other) => isDartFile(other) && partsIn(other).some(({ path }) => path === file));
+      .find((other) => isDartFile(other) && partsOf(other).some(({ path }) => path === file));
     if (library !== undefined) return library;
   }
   return file;
