@@ -1,7 +1,7 @@
 /* Adds to the graphs that the VM printed what its other output tells of them. */
 import { sourceOf } from '../diagnostics/source.js';
 import { CompilationNumbering } from '../dump/numbering.js';
-import { printAnnotated } from '../formats/vm-text/annotation-syntax.js';
+import { plainGraphOf, printAnnotated } from '../formats/vm-text/annotation-syntax.js';
 import { readVmText } from '../formats/vm-text/read.js';
 import type { FlowGraph } from '../il/graph.js';
 import { parsePassName } from '../vm/passes.js';
@@ -9,7 +9,7 @@ import { hiddenPartFiller } from './hidden/fill.js';
 import { OriginFinder } from './origins.js';
 import type { FunctionRecord, ProgramRecords } from './records.js';
 
-const INLINING_ID = / iid: -?\d+$/gm;
+const INLINING_ID = / iid: -?\d+(?=$| \/\/ dartil \{)/gm;
 const GRAPH = /^\*\*\* BEGIN CFG\n.*?^\*\*\* END CFG$/gms;
 
 const read = (text: string): FlowGraph | undefined => readVmText(sourceOf(text)).graph;
@@ -26,8 +26,8 @@ export function annotate(text: string, record: FunctionRecord, program: ProgramR
   const numbering = new CompilationNumbering(() => {});
   let isBeforeInlining = false;
   const annotated = text.replace(GRAPH, (graphText) => {
-    const [known, plain] = [read(graphText), read(graphText.replace(INLINING_ID, ''))];
-    if (known === undefined || plain === undefined) return graphText;
+    const known = read(graphText);
+    if (known === undefined) return graphText;
     const { name, functionKind, pass } = known;
     const { role } = numbering.number({
       name,
@@ -44,6 +44,7 @@ export function annotate(text: string, record: FunctionRecord, program: ProgramR
     const { landmark, when } = parsePassName(pass ?? '');
     if (landmark === 'optimized-start' || landmark === 'inliner')
       isBeforeInlining = landmark !== 'inliner' || when === 'before';
+    const plain = plainGraphOf(known);
     origins.assign(known, isBeforeInlining);
     fillHiddenParts(known);
     known.facts.add('annotated');

@@ -9,6 +9,7 @@ import type { Value } from '../il/value.js';
 const MOST_STEPS = 4;
 
 const isConversion = ({ opcode }: Instruction): boolean => opcode.classes.has('conversion');
+const isPhi = ({ opcode }: Instruction): boolean => opcode.classes.has('phi');
 
 /** A conversion takes its producer's origin. Failing that, it and any other helper takes its first consumer's. */
 export function inferOrigins(graph: FlowGraph): void {
@@ -17,20 +18,16 @@ export function inferOrigins(graph: FlowGraph): void {
   eachInstruction(graph, (instruction) => {
     const { opcode, inputs, origin, result } = instruction;
     for (const { value } of inputs) append(users, value, instruction);
-    const isHelper = inputs.length > 0 && result !== undefined && !opcode.classes.has('phi');
-    if (isHelper && origin?.line === undefined) unplaced.push(instruction);
+    const isHelper = result !== undefined && (inputs.length > 0 || opcode.classes.has('allocation'));
+    if (isHelper && !isPhi(instruction) && origin?.line === undefined) unplaced.push(instruction);
   });
 
-  const producersOf = (each: Instruction): Instruction[] =>
-    isConversion(each) ? each.inputs.flatMap(({ value }) => value.definition ?? []) : [];
-  const consumersOf = (each: Instruction): Instruction[] => {
-    // An argument's move has no user of its own: the call takes the argument too.
-    return (each.result && users.get(each.result)) ?? [];
-  };
+  const definitionsOf = ({ inputs }: Instruction): Instruction[] =>
+    inputs.flatMap(({ value }) => value.definition ?? []);
+  const producersOf = (each: Instruction): Instruction[] => (isConversion(each) ? definitionsOf(each) : []);
+  const consumersOf = ({ result }: Instruction): Instruction[] => (result && users.get(result)) ?? [];
   const sourcesOfPhi = (each: Instruction): Instruction[] =>
-    isConversion(each) || each.opcode.classes.has('phi')
-      ? each.inputs.flatMap(({ value }) => value.definition ?? [])
-      : [];
+    isConversion(each) || isPhi(each) ? definitionsOf(each) : [];
 
   const found = unplaced.map((instruction) => {
     // What is known to be in one frame takes no line of another.

@@ -28,7 +28,7 @@ export class Probe {
       if (deoptId !== undefined) this.#byDeoptId.set(deoptId, instruction);
       if (selector === undefined) continue;
       append(this.#bySelector, selector.replace(/^dyn:/, ''), instruction);
-      if (instruction.result !== undefined) this.#callsByValue.set(instruction.result.id, instruction);
+      if (instruction.result?.kind === 'ssa') this.#callsByValue.set(instruction.result.id, instruction);
     }
   }
 

@@ -3,7 +3,7 @@
  * mixin's members are compiled in the library of each class that applies it. A file counts only if it has a
  * declaration of that name around the line in question.
  */
-import { getOrAdd } from '../common/maps.js';
+import { getOrAdd, groupBy } from '../common/maps.js';
 import { locate, sourceOf } from '../diagnostics/source.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { divisionsOf } from '../vm/function-name.js';
@@ -22,6 +22,9 @@ export interface ProgramFiles {
   read(path: string): string | undefined;
 }
 
+/** An alias of an alias is rare, and a cycle of them must not hang. */
+const MOST_ALIASES = 3;
+
 interface PlacedDeclaration extends Declaration {
   readonly file: string;
   readonly firstLine: number;
@@ -38,9 +41,28 @@ function mayDeclare({ words, owner }: Declaration, member: string): boolean {
   );
 }
 
+/** The name that `class A = B with M;` or `typedef A = B;` declares. */
+function aliasIn({ words }: Declaration): string | undefined {
+  const at = words.indexOf('=');
+  return words[at - 2] === 'class' || words[at - 2] === 'typedef' ? words[at - 1] : undefined;
+}
+
+/** The class whose members an alias has: `M` and `B` in those examples. */
+function aliasedName({ words }: Declaration): string {
+  return words[words.lastIndexOf(words.includes('implements') ? 'implements' : ';') - 1] ?? '';
+}
+
+/** The declarations of one file. */
+interface Outline {
+  /** By the container that they are in. */
+  readonly members: Map<string, PlacedDeclaration[]>;
+  /** Containers and their aliases, by name. */
+  readonly types: Map<string | undefined, PlacedDeclaration[]>;
+}
+
 export class SourceFiles {
   readonly #texts = new Map<string, string>();
-  readonly #declarations = new Map<string, PlacedDeclaration[]>();
+  readonly #outlines = new Map<string, Outline>();
   readonly #libraries = new Map<string, string[]>();
   readonly #containers = new Map<string, string[]>();
   readonly #candidates = new Map<string, PlacedDeclaration[][]>();
@@ -51,52 +73,42 @@ export class SourceFiles {
   fileOf(name: string, line: number): string | undefined {
     for (const declarations of getOrAdd(this.#candidates, name, () => this.#candidatesFor(name))) {
       const around = declarations.filter(({ firstLine, lastLine }) => firstLine <= line && line <= lastLine);
-      const files = new Set(around.map(({ file }) => file));
-      if (files.size > 0) return files.size === 1 ? around[0]!.file : undefined;
+      if (around.length > 0)
+        return around.every(({ file }) => file === around[0]!.file) ? around[0]!.file : undefined;
     }
     return undefined;
   }
 
   /** Lists of the declarations that may hold the function's lines, the most exact list first. */
   #candidatesFor(name: string): PlacedDeclaration[][] {
-    const members: PlacedDeclaration[] = [];
-    // A constructor also runs the initializers of its class's fields.
-    const containers: PlacedDeclaration[] = [];
     for (const { library, owner, path } of divisionsOf(name)) {
       // An extension's members are top-level functions: `Sum|get#total`.
-      const [, extension, rest] = (owner === '' && /^([\w$]+)(?:#\d+)?[|.](.*)/s.exec(path)) || [];
-      const member = withoutPrivateKeys(rest ?? path);
-      const own = this.#filesOf(library).flatMap((file) => this.#declarationsIn(file));
-      const holders = this.#holdersOf(extension ?? owner, own);
-      const inside = holders.flatMap(({ file, container }) =>
-        this.#declarationsIn(file).filter((each) => each.owner === container),
-      );
-      const peers =
-        owner === '' && extension === undefined ? own.filter((each) => each.owner === '') : inside;
-      members.push(...peers.filter((each) => mayDeclare(each, member)));
-      containers.push(...holders);
+      const [, extension, rest] =
+        (owner === '' && /^([\w$]+)(?:#\d+)?[|.](.*)/s.exec(withoutPrivateKeys(path))) || [];
+      const member = rest ?? withoutPrivateKeys(path);
+      const files = this.#filesOf(library);
+      const holders = this.#holdersOf(extension ?? owner, files);
+      const scopes = (extension ?? owner) === '' ? files.map((file) => ({ file, container: '' })) : holders;
+      const members = scopes
+        .flatMap(({ file, container }) => this.#outlineOf(file).members.get(container!) ?? [])
+        .filter((each) => mayDeclare(each, member));
+      // A constructor also runs the initializers of its class's fields, which are anywhere in the class.
+      if (members.length + holders.length > 0)
+        return [members.filter(({ words }) => !words.includes('external')), members, holders];
     }
-    return [members.filter(({ words }) => !words.includes('external')), members, containers];
+    return [];
   }
 
   /** The containers whose members are compiled as those of a class: its own, or those of its mixin. */
-  #holdersOf(owner: string, inLibrary: readonly PlacedDeclaration[], depth = 0): PlacedDeclaration[] {
-    if (owner === '' || depth > 2) return [];
-    const isApplication = owner.includes('&');
+  #holdersOf(owner: string, files: readonly string[], depth = 0): PlacedDeclaration[] {
+    if (owner === '' || depth > MOST_ALIASES) return [];
     const name = withoutPrivateKeys(owner.slice(owner.lastIndexOf('&') + 1));
-    const declares = ({ container, words }: Declaration): boolean =>
-      container === name ||
-      (words.includes('=') &&
-        words[words.indexOf('=') - 1] === name &&
-        /^(?:class|typedef)$/.test(words[words.indexOf('=') - 2] ?? ''));
-    let found = inLibrary.filter(declares);
-    if (found.length === 0 && (isApplication || depth > 0))
-      found = this.#filesDeclaring(name).flatMap((file) => this.#declarationsIn(file).filter(declares));
-    // `class A = B with M;` has the members of M, and `typedef A = B;` those of B.
+    const typesIn = (file: string): PlacedDeclaration[] => this.#outlineOf(file).types.get(name) ?? [];
+    let found = files.flatMap(typesIn);
+    if (found.length === 0 && (owner.includes('&') || depth > 0))
+      found = this.#filesDeclaring(name).flatMap(typesIn);
     return found.flatMap((each) =>
-      each.container === undefined
-        ? this.#holdersOf(aliasedName(each.words), this.#declarationsIn(each.file), depth + 1)
-        : each,
+      each.container === undefined ? this.#holdersOf(aliasedName(each), [each.file], depth + 1) : each,
     );
   }
 
@@ -128,20 +140,19 @@ export class SourceFiles {
     return getOrAdd(this.#texts, file, () => this.files.read(file)?.replace(/\r\n?/g, '\n') ?? '');
   }
 
-  #declarationsIn(file: string): PlacedDeclaration[] {
-    return getOrAdd(this.#declarations, file, () => {
+  #outlineOf(file: string): Outline {
+    return getOrAdd(this.#outlines, file, () => {
       const source = sourceOf(this.#textOf(file));
-      return declarationsOf(source.text).map((declaration) => ({
+      const declarations = declarationsOf(source.text).map((declaration) => ({
         ...declaration,
         file,
         firstLine: locate(source, declaration.from).line,
         lastLine: locate(source, declaration.to).line,
       }));
+      return {
+        members: groupBy(declarations, ({ owner }) => owner),
+        types: groupBy(declarations, (each) => each.container ?? aliasIn(each)),
+      };
     });
   }
-}
-
-function aliasedName(words: readonly string[]): string {
-  const end = words.includes('implements') ? words.indexOf('implements') : words.lastIndexOf(';');
-  return words[end - 1] ?? '';
 }

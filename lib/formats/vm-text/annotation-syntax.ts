@@ -132,7 +132,7 @@ function apply({ origin, attributes, comparison, successors }: Annotation, instr
   Object.assign(instruction.comparison?.attributes ?? {}, comparison);
 }
 
-function addedAttributes(plain: Attributes = {}, known: Attributes = {}): Attributes | undefined {
+function addedAttributes(plain: Attributes, known: Attributes = {}): Attributes | undefined {
   const spell = (attributes: Attributes, name: AttributeName): string =>
     flatText(STRAY_ATTRIBUTES.write({ [name]: attributes[name] }, new Writer(true)));
   let added: Attributes | undefined;
@@ -145,13 +145,41 @@ function addedAttributes(plain: Attributes = {}, known: Attributes = {}): Attrib
   return added;
 }
 
-function annotationOf(plain: Instruction, known: Instruction): Annotation {
+/** What an instruction's line says by itself. */
+interface PlainLine extends Pick<Instruction, 'opcode' | 'offset' | 'attributes' | 'successors'> {
+  readonly comparison: Attributes;
+}
+
+/** What a graph's text says by itself. */
+interface PlainGraph {
+  readonly text: string;
+  /** The offset of the first block. */
+  readonly start: number | undefined;
+  readonly facts: ReadonlySet<GraphFact>;
+  readonly lines: readonly PlainLine[];
+}
+
+/** Notes what a graph holds when it has just been read from text. It may be filled in afterwards. */
+export function plainGraphOf({ source, blocks, facts }: FlowGraph): PlainGraph {
+  const lines = blocks
+    .flatMap(instructionsOf)
+    .map(({ opcode, offset, attributes, comparison, successors }) => ({
+      opcode,
+      offset,
+      attributes: { ...attributes },
+      comparison: { ...comparison?.attributes },
+      successors: [...successors],
+    }));
+  return { text: source!.text, start: blocks[0]?.offset, facts: new Set(facts), lines };
+}
+
+function annotationOf(plain: PlainLine, known: Instruction): Annotation {
   const { origin, successors } = known;
   const idsOf = (blocks: readonly Block[]): string => blocks.map(({ id }) => id).join();
   return {
     origin,
     attributes: addedAttributes(plain.attributes, known.attributes),
-    comparison: addedAttributes(plain.comparison?.attributes, known.comparison?.attributes),
+    comparison: addedAttributes(plain.comparison, known.comparison?.attributes),
     successors: idsOf(successors) === idsOf(plain.successors) ? undefined : [...successors],
   };
 }
@@ -165,21 +193,18 @@ function printAnnotation(annotation: Annotation): string {
 
 const EMPTY = printAnnotation({});
 
-/**
- * The text that `plain` was read from, with all that `known` has beyond it. `known` is the same graph with more
- * filled in. If the two do not hold the same instructions, the text stays as it is.
- */
-export function printAnnotated(plain: FlowGraph, known: FlowGraph): string {
-  const { text } = plain.source!;
-  const [plains = [], knowns = []] = [plain, known].map(({ blocks }) => blocks.flatMap(instructionsOf));
-  const isSame = (each: Instruction, at: number): boolean => each.opcode.name === knowns[at]!.opcode.name;
-  if (plain.blocks.length === 0 || plains.length !== knowns.length || !plains.every(isSame)) return text;
+/** The plain text, with all that `known` has beyond it. If that has other instructions, the text stays as it is. */
+export function printAnnotated(plain: PlainGraph, known: FlowGraph): string {
+  const { text, start, lines: plains } = plain;
+  const knowns = known.blocks.flatMap(instructionsOf);
+  const isSame = ({ opcode }: PlainLine, at: number): boolean => opcode.name === knowns[at]!.opcode.name;
+  if (start === undefined || plains.length !== knowns.length || !plains.every(isSame)) return text;
   const lineEndAt = (offset: number): number => text.indexOf('\n', offset) >>> 0;
   const heading = [
     { facts: [...known.facts].filter((fact) => !plain.facts.has(fact)) },
     ...framesIn(knowns.map(({ origin }) => origin)).map((frame) => ({ frame })),
   ];
-  let done = text.lastIndexOf('\n', plain.blocks[0]!.offset) + 1;
+  let done = text.lastIndexOf('\n', start) + 1;
   let result = text.slice(0, done) + heading.map((each) => `${printAnnotation(each)}\n`).join('');
   const pairs = plains
     .map((each, at) => [each, knowns[at]!] as const)

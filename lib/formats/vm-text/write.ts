@@ -2,7 +2,7 @@ import { sourceOf } from '../../diagnostics/source.js';
 import { type Block, hasInitialDefinitions } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { Instruction, Node } from '../../il/instruction.js';
-import { printAnnotated } from './annotation-syntax.js';
+import { plainGraphOf, printAnnotated } from './annotation-syntax.js';
 import { printCode } from './disassembly.js';
 import { BEGIN_LINE, CUT_MARK, END_LINE, NAME_MARK } from './lines.js';
 import { printMoves } from './moves.js';
@@ -15,7 +15,7 @@ import { firstLineOf } from './values.js';
 export function writeVmText(graph: FlowGraph): string {
   const text = writePlainVmText(graph);
   const plain = graph.facts.has('annotated') ? readVmText(sourceOf(text)).graph : undefined;
-  return plain === undefined ? text : printAnnotated(plain, graph);
+  return plain === undefined ? text : printAnnotated(plainGraphOf(plain), graph);
 }
 
 /** The same without annotations. */
