@@ -110,7 +110,7 @@ export class Guards {
     if (check.attributes.is_phantom) return false;
     // A wide load from a ByteData has a second check, of its last byte.
     if (
-      placeOf(load)?.hides === 'index-scale' &&
+      (placeOf(load)?.hides === 'index-scale' || load.attributes.index_scale !== undefined) &&
       !alwaysHasPlace(typeAtUse(array) ?? array.value.definition?.type, load)
     )
       return false;

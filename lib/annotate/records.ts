@@ -32,6 +32,14 @@ export interface ProgramRecords {
   layout(): string | undefined;
   /** What `--trace-precompiler-to` wrote. */
   trace(): string | undefined;
+  /** The kernel file that was compiled. */
+  kernel(): Uint8Array;
+  /** What `--write-v8-snapshot-profile-to` wrote. */
+  heapProfile(): string | undefined;
+  /** What `--print-cluster-information` printed, in the run that wrote the heap profile. */
+  clusters(): string | undefined;
+  /** The snapshot that the same run wrote. */
+  binary(): Uint8Array | undefined;
   /** The file in which a function, named as in a text dump, has this line. Undefined unless that is certain. */
   fileOf(name: string, line: number): string | undefined;
 }

@@ -9,6 +9,7 @@ import {
 } from '../il/hidden.js';
 import type { Instruction } from '../il/instruction.js';
 import { alignInputs } from './agreement.js';
+import { wayToDeclaration } from './found.js';
 import { instructionProperties, type Criteria } from './properties.js';
 import type { Item } from './item.js';
 import type { Outline } from './outline.js';
@@ -92,7 +93,9 @@ export function findBlindSpots(
     // A constant counts where it is used, and an argument at its call.
     if (instruction === undefined || other === undefined || instruction.opcode.classes.has('argument'))
       continue;
-    if (differInSpelling(instruction, other, criteria)) note('spelling');
+    const [way, otherWay] = [wayToDeclaration(instruction, before), wayToDeclaration(other, after)];
+    const isElsewhere = way !== undefined && otherWay !== undefined && way !== otherWay;
+    if (isElsewhere || differInSpelling(instruction, other, criteria)) note('spelling');
     if (instruction.opcode.classes.has('constant') && instruction.result?.kind === 'ssa') continue;
     new Set([...hiddenPartsOf(instruction, before), ...hiddenPartsOf(other, after)]).forEach(note);
     if (namesClassById(instruction) || namesClassById(other)) note('class-id');

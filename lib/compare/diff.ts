@@ -9,7 +9,7 @@ import { type Distance, dialectOf, distanceBetween } from '../vm/dialect.js';
 import type { Item } from './item.js';
 import { Matcher } from './match.js';
 import { findMoved } from './moved.js';
-import { type Outline, outlineOf, sharedProperties } from './outline.js';
+import { hasOrderedTables, type Outline, outlineOf, sharedProperties } from './outline.js';
 import { keepsName, pairByName } from './same-numbering.js';
 
 /** What a diff compares beyond instructions, operands and edges, which by default is nothing. */
@@ -124,8 +124,9 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
   const distance = options.sameNumbering ? 'same' : distanceBetween(...dialects);
   const criteria = { details: chooseDetails(NO_DETAILS, options), distance };
   const shared = distance === 'same' ? undefined : sharedProperties(before, after, criteria);
-  const a = outlineOf(before, { ...criteria, shared }, dialects[0]);
-  const b = outlineOf(after, { ...criteria, shared }, dialects[1]);
+  const ignoresTableOrder = hasOrderedTables(before, dialects[0]) !== hasOrderedTables(after, dialects[1]);
+  const a = outlineOf(before, { ...criteria, shared, ignoresTableOrder }, dialects[0]);
+  const b = outlineOf(after, { ...criteria, shared, ignoresTableOrder }, dialects[1]);
   if (!pairIfSame(a, b, distance)) {
     const matcher = new Matcher(a, b, distance, options.sameNumbering ? keepsName : undefined);
     if (options.sameNumbering) pairByName(matcher);

@@ -186,14 +186,18 @@ function listItems(headers: readonly Item[]): Item[] {
   return all;
 }
 
+export function hasOrderedTables(graph: FlowGraph, { printer }: Dialect): boolean {
+  return printer === 'json' || graph.facts.has('ordered_tables');
+}
+
 export function outlineOf(graph: FlowGraph, criteria: Criteria, dialect: Dialect): Outline {
   const builder = new OutlineBuilder(
-    { ...criteria, assertionUris: assertionUrisOf(graph) },
-    dialect.printer === 'json' || graph.facts.has('ordered_tables'),
+    { ...criteria, graph, assertionUris: assertionUrisOf(graph) },
+    hasOrderedTables(graph, dialect) && criteria.ignoresTableOrder !== true,
   );
   const inDumpOrder = graph.blocks.map((block) => builder.addBlock(block));
   for (const header of inDumpOrder) builder.link(header);
-  if (criteria.distance !== 'same') forgetTableEdges(inDumpOrder);
+  if (criteria.distance !== 'same' || criteria.ignoresTableOrder === true) forgetTableEdges(inDumpOrder);
   const headers = orderHeaders(graph, inDumpOrder, builder.items);
   orderPredecessors(headers);
   if (headers[0]?.block!.kind === 'graph') orderPool(headers[0], headers);

@@ -4,9 +4,11 @@ import type { Attributes } from '../il/attributes.js';
 import type { Block } from '../il/block.js';
 import { viewOfType } from '../il/compile-type.js';
 import { type DartValue, resolveConstant } from '../il/dart-value.js';
-import { classMadeBy, hiddenPartsOf } from '../il/hidden.js';
+import type { FlowGraph } from '../il/graph.js';
+import { classMadeBy, isOpaqueConstant } from '../il/hidden.js';
 import { type Instruction, type Node, type Use } from '../il/instruction.js';
 import { Value } from '../il/value.js';
+import { foundNamesOf, foundPropertiesOf } from './found.js';
 import type { Details } from './details.js';
 import type { Distance } from '../vm/dialect.js';
 import { stableAttributes, stableData, stableName } from '../vm/stable.js';
@@ -20,6 +22,10 @@ export interface Criteria {
   readonly shared?: ReadonlySet<string> | undefined;
   /** The graph's constants that name its checkout. See `assertionUrisOf`. */
   readonly assertionUris?: ReadonlySet<Instruction> | undefined;
+  /** The graph that holds the items. Without it, what dartil found is compared like all else. */
+  readonly graph?: FlowGraph | undefined;
+  /** The other graph does not list its jump tables in order. */
+  readonly ignoresTableOrder?: boolean | undefined;
 }
 
 export interface Properties {
@@ -118,6 +124,7 @@ function addAttributes(properties: Properties, instruction: Instruction, criteri
   }
   if (attributes.value !== undefined) addConstant(properties, attributes.value, criteria);
   if (criteria.distance === 'other-format') return addPortableAttributes(properties, attributes);
+  for (const name of foundNamesOf(instruction, criteria.graph)) delete attributes[name];
   for (const [name, data] of Object.entries(attributes)) {
     if (name === 'value' || (name === 'moves' && !criteria.details.moves)) continue;
     if (name === 'result_type' && !criteria.details.types) continue;
@@ -153,7 +160,7 @@ function comparesTypes({ details, distance }: Criteria): boolean {
 export function isIdentifiedByType(instruction: Instruction): boolean {
   const { opcode, attributes, representation } = instruction;
   if (opcode.classes.has('constant'))
-    return attributes.value?.kind === 'printed' && hiddenPartsOf(instruction).length > 0;
+    return attributes.value?.kind === 'printed' && isOpaqueConstant(instruction);
   if (opcode.name === 'Unbox') return representation === undefined;
   return attributes.class === undefined && classMadeBy(instruction) !== undefined;
 }
@@ -180,6 +187,9 @@ export function instructionProperties(instruction: Instruction, criteria: Criter
   const { comparison, result } = instruction;
   addAttributes(properties, instruction, criteria);
   addResultClass(properties, instruction, criteria);
+  if (criteria.graph !== undefined)
+    for (const [name, text] of foundPropertiesOf(instruction, criteria.graph))
+      properties.optional.set(name, text);
   addEnvironment(properties, instruction, criteria);
   if (comparison !== undefined) {
     properties.required.set('comparison', comparison.opcode.name);

@@ -4,6 +4,7 @@ import { type PrintOptions, printBlockHeader, printInstruction } from '../format
 import { type Block, instructionsOf } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
 import { type GraphDiff, partnerOf } from './diff.js';
+import { foundPropertiesOf } from './found.js';
 
 /** One line of a unified diff, which is its `sign` and then its `text`. */
 export interface DiffLine {
@@ -50,6 +51,10 @@ class UnifiedView {
     const partner = partnerOf(subject, this.diff);
     const aspects = this.#aspects.get(subject)?.filter((aspect) => aspect !== 'place') ?? [];
     const remarks = sign === '+' && aspects.length > 0 ? [`changed: ${aspects.join(', ')}`] : [];
+    // The line itself does not show what dartil found.
+    const graph = sign === '-' ? this.diff.before : this.diff.after;
+    for (const [name, text] of isBlock(subject) ? [] : foundPropertiesOf(subject, graph))
+      if (aspects.includes(name)) remarks.push(`${sign === '-' ? 'was' : 'now'} ${text}`);
     if (this.#hasMoved(subject) && partner !== undefined && !isBlock(partner)) {
       const isWithin = partnerOf(partner.block!, this.diff) === (subject as Instruction).block;
       remarks.push(

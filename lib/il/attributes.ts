@@ -75,7 +75,10 @@ const TOKEN = {
 export const ATTRIBUTES = {
   // Constants, parameters and locals.
   value: DART_VALUE,
+  /** What a constant holds, where `value` shows less: `Color.red`, `<int>[1, 2]`. Equal text means equal contents. */
+  contents: STRING,
   llvm_index: INTEGER,
+  /** Of a parameter or an output; on a load or a store, of the field in a record or the variable in a context. */
   index: INTEGER,
   param_offset: INTEGER,
   location: STRING,
@@ -167,6 +170,10 @@ export const ATTRIBUTES = {
   slot: { kind: 'slot' },
   slot_representation: SYMBOL,
   field: DART_VALUE,
+  /** Which static (`dart:io:Platform._os`), field (`Point.x`) or class (`dart:core:Error`) a bare name stands for. */
+  declaration: STRING,
+  /** No object of the program has two fields of this name, so the name says which. */
+  is_unshadowed: FLAG,
   is_final: FLAG,
   is_init: FLAG,
   /** No default: JSON does not say, and that must not read as "no barrier". */

@@ -100,6 +100,15 @@ export function isStringConstant({ attributes, type }: Instruction): boolean {
 }
 
 function hiddenPartOfConstant(constant: Instruction, graph: FlowGraph | undefined): HiddenPart | undefined {
+  return constant.attributes.contents === undefined ? hiddenPartOfValue(constant, graph) : undefined;
+}
+
+/** Whether the constant's printed form leaves open what it is, though its contents may have been found. */
+export function isOpaqueConstant(constant: Instruction): boolean {
+  return hiddenPartOfValue(constant, undefined) !== undefined;
+}
+
+function hiddenPartOfValue(constant: Instruction, graph: FlowGraph | undefined): HiddenPart | undefined {
   const type = viewOfType(constant.type);
   const value = resolveConstant(constant.attributes.value);
   if (value === undefined) return 'constant';
@@ -116,11 +125,11 @@ function hiddenPartOfConstant(constant: Instruction, graph: FlowGraph | undefine
 }
 
 function* hiddenPartsOfPlace(instruction: Instruction): Generator<HiddenPart> {
-  const { slot, offset, scale, index_scale } = instruction.attributes;
+  const { slot, offset, scale } = instruction.attributes;
   const place = placeOf(instruction);
   if (place === undefined) return;
   if (place.key === undefined && (slot?.byteOffset ?? offset) === undefined) yield 'record-field';
-  const hasScale = place.hides === 'index-scale' && (scale ?? index_scale) !== undefined;
+  const hasScale = place.hides === 'index-scale' && scale !== undefined;
   if (place.hides !== undefined && !hasScale) yield place.hides;
 }
 
@@ -200,6 +209,7 @@ function printsBareClass(value: DartValue | undefined): boolean {
 /** Text and JSON name no library. A private name needs none, since its key stands for one. */
 function hidesLibrary(instruction: Instruction): boolean {
   const { opcode, attributes } = instruction;
+  if (attributes.declaration !== undefined) return false;
   const isStaticCall = opcode.inputsAfterArguments !== undefined && !opcode.classes.has('anonymous-call');
   const isNamed =
     isStaticCall &&
@@ -249,7 +259,8 @@ export function hiddenPartsOf(instruction: Instruction, graph?: FlowGraph): Hidd
 export function hiddenPartOfOperand(value: Value, graph?: FlowGraph): HiddenPart | undefined {
   const { kind, definition, omission } = value;
   if (definition?.opcode.classes.has('constant') === true) {
-    const isBareType = printsBareClass(resolveConstant(definition.attributes.value));
+    const { value, contents } = definition.attributes;
+    const isBareType = contents === undefined && printsBareClass(resolveConstant(value));
     return hiddenPartOfConstant(definition, graph) ?? (isBareType ? 'library' : undefined);
   }
   if (omission === 'constant' || omission === 'cut') return 'constant';

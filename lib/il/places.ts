@@ -1,5 +1,5 @@
 /* Which place in the heap a load or a store names, as far as its dump tells. */
-import type { Slot } from './attributes.js';
+import type { Attributes, Slot } from './attributes.js';
 import { type CompileType, viewOfType } from './compile-type.js';
 import type { DartValue } from './dart-value.js';
 import type { Instruction } from './instruction.js';
@@ -40,9 +40,10 @@ const UNSTABLE_SLOT =
 /** Undefined when the dump does not say, so that it may be anywhere in the row's parts of the heap. */
 export function placeOf({ opcode, attributes }: Instruction): HeapPlace | undefined {
   if (!opcode.classes.has('load') && !opcode.classes.has('store')) return undefined;
-  if (attributes.slot !== undefined) return slotPlace(attributes.slot, attributes.offset);
-  if (attributes.field !== undefined) return staticPlace(attributes.field);
-  return attributes.array_class === undefined ? undefined : elementPlace(attributes.array_class);
+  if (attributes.slot !== undefined) return slotPlace(attributes.slot, attributes);
+  if (attributes.field !== undefined) return staticPlace(attributes.field, attributes.declaration);
+  const { array_class, index_scale } = attributes;
+  return array_class === undefined ? undefined : elementPlace(array_class, index_scale);
 }
 
 /** S-expressions write `Array_length` for `Array.length`. */
@@ -80,12 +81,17 @@ export function isFinal({ attributes: { is_final, slot } }: Instruction): boolea
   );
 }
 
-/** Older text gives a load's `offset`, which settles what its name leaves open. */
-function slotPlace(slot: Slot, offset: number | undefined): HeapPlace | undefined {
+/**
+ * Older text gives a load's `offset`, which settles what its name leaves open, and so do annotations. Neither changes
+ * the group, since another access to the same place may lack them.
+ */
+function slotPlace(slot: Slot, attributes: Attributes): HeapPlace | undefined {
+  const { offset, index, declaration, is_unshadowed } = attributes;
   const name = slotName(slot);
   const isNative = isNativeSlot(slot);
   const part = isNative && name.endsWith('.length') ? 'length' : 'field';
-  if (INDEXED_SLOTS.has(name)) return { part: 'element', group: 'objects', key: undefined, keepsValue: true };
+  const indexed = index === undefined ? undefined : `${name} ${index}`;
+  if (INDEXED_SLOTS.has(name)) return { part: 'element', group: 'objects', key: indexed, keepsValue: true };
   if (slot.byteOffset !== undefined) {
     // Fields with names are told apart by them, since two classes may use one offset.
     const group = slot.field?.kind === 'field' || isNative ? name : `offset ${slot.byteOffset}`;
@@ -95,25 +101,29 @@ function slotPlace(slot: Slot, offset: number | undefined): HeapPlace | undefine
   // Some of the VM's slots have two names.
   const group = isNative ? name.replace(/^Immutable/, '').replace(/^\w+\.(?=type_arguments$)/, ':') : name;
   if (offset !== undefined) return { part, group, key: `${name} at ${offset}`, keepsValue: true };
-  return { part, group, key: name, keepsValue: true, hides: isNative ? undefined : 'field' };
+  const key =
+    isNative || is_unshadowed === true ? name : (indexed ?? (declaration && `${name} of ${declaration}`));
+  return { part, group, key: key ?? name, keepsValue: true, hides: key === undefined ? 'field' : undefined };
 }
 
-function staticPlace(field: DartValue): HeapPlace | undefined {
+function staticPlace(field: DartValue, declaration: string | undefined): HeapPlace | undefined {
   if (field.kind !== 'field') return undefined;
   const { name } = field;
   // A canonical name starts with its library and a colon.
-  const hides = name.includes(':') ? undefined : 'static';
-  return { part: 'static', group: name, key: name, keepsValue: true, hides };
+  const key = declaration ?? name;
+  const hides = key.includes(':') ? undefined : 'static';
+  return { part: 'static', group: name, key, keepsValue: true, hides };
 }
 
-function elementPlace(key: string): HeapPlace | undefined {
+function elementPlace(key: string, scale: number | undefined): HeapPlace | undefined {
   if (OBJECT_ARRAYS.has(key)) return { part: 'element', group: 'objects', key, keepsValue: true };
   if (key.endsWith('ByteString')) return { part: 'element', group: 'characters', key, keepsValue: false };
   const bits = TYPED_DATA.exec(key)?.[1];
   if (bits === undefined) return undefined;
   // The text leaves out the scale, and ByteData's accessors count in bytes.
-  const hides = bits === '8' ? undefined : 'index-scale';
-  return { part: 'element', group: 'typed data', key, keepsValue: bits === '64', hides };
+  const place = { part: 'element', group: 'typed data', key, keepsValue: bits === '64' } as const;
+  if (scale !== undefined) return { ...place, key: `${key} by ${scale}` };
+  return { ...place, hides: bits === '8' ? undefined : 'index-scale' };
 }
 
 export function loadsLength(instruction: Instruction): boolean {

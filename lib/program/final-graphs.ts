@@ -75,10 +75,11 @@ export class FinalGraphs implements Callees {
       isExact: false,
     });
     if (call.opcode.classes.has('load')) {
-      const field = placeOf(call)?.group;
+      const declared = call.attributes.field && call.attributes.declaration;
+      const field = declared ?? placeOf(call)?.group;
       return field === undefined
         ? 'the dump does not name its field'
-        : namesakes(this.#index.initializersOf(field));
+        : { ...namesakes(this.#index.initializersOf(field)), isExact: declared !== undefined };
     }
     const reference = referenceOfCall(call);
     if (reference === undefined) return 'it runs a closure, a stub or native code';
@@ -87,8 +88,9 @@ export class FinalGraphs implements Callees {
     // Any other instance call may go to noSuchMethod, or to a closure in a field.
     if (call.opcode.classes.has('dynamic-call') && !call.opcode.classes.has('aot-only'))
       return 'it is a dynamic call';
-    if (kind === 'call' && (this.#pieces.has(name) || canonicalMember(name) !== undefined)) {
-      return { names: this.#pieces.has(name) ? [name] : [], isExact: true };
+    const named = kind === 'call' ? this.#index.withFullName(name) : undefined;
+    if (kind === 'call' && (named !== undefined || canonicalMember(name) !== undefined)) {
+      return { names: named === undefined ? [] : [named.name], isExact: true };
     }
     const isVisibleName = kind === 'visible-call' || kind === 'visible-send';
     return namesakes(isVisibleName ? this.#index.withVisibleName(name) : this.#index.withMember(name));

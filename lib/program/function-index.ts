@@ -3,6 +3,7 @@ import { withoutPrivateKeys } from '../il/private-keys.js';
 import { isConstructorName, visibleName } from '../vm/members.js';
 import type { Entity } from './program.js';
 import { canonicalMember, isSdkLibrary, type Member } from '../vm/function-name.js';
+import { textSpelling } from '../vm/spelling.js';
 import type { Reference } from './references.js';
 
 /** A function with one way to parse its name. A text dump's names are ambiguous, so a function may have several. */
@@ -35,9 +36,9 @@ export class FunctionIndex<Named extends { readonly name: string } = Entity> {
     }
   }
 
-  /** The function that a graph's own name or a canonical name stands for. */
+  /** The function that a graph's own name or a canonical name stands for. An annotated text dump has both kinds. */
   withFullName(name: string): Named | undefined {
-    return this.#byFullName.get(name);
+    return this.#byFullName.get(name) ?? this.#byFullName.get(textSpelling(name) ?? name);
   }
 
   /** By the member alone: `parse`, `get:length`, `_grow@0150898`. A private key tells libraries apart. */
@@ -60,7 +61,7 @@ export class FunctionIndex<Named extends { readonly name: string } = Entity> {
   /** Whether a static call names a function that is not here, so that the input is only part of a program. */
   lacksCallee({ kind, name }: Reference): boolean {
     if (kind === 'visible-call') return this.withVisibleName(name).length === 0;
-    return kind === 'call' && !this.#byFullName.has(name) && this.withMember(name).length === 0;
+    return kind === 'call' && this.withFullName(name) === undefined && this.withMember(name).length === 0;
   }
 
   /** By `Class.member`, the member spelled with `:` or, as in text feedback, with `_`. */
@@ -79,7 +80,11 @@ export class FunctionIndex<Named extends { readonly name: string } = Entity> {
     if (dot < 0) return this.withMember(`init:${field}`);
     const name = `${field.slice(0, dot)}:init:${field.slice(dot + 1)}`;
     const [entity, member] = [this.withFullName(name), canonicalMember(name)];
-    return entity === undefined || member === undefined ? [] : [{ ...member, entity }];
+    if (member === undefined) return [];
+    if (entity !== undefined) return [{ ...member, entity }];
+    // An annotation gives a static's name without its private keys.
+    const spelled = textSpelling(name);
+    return this.withMember(member.name).filter((each) => withoutPrivateKeys(each.entity.name) === spelled);
   }
 }
 

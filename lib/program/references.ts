@@ -112,7 +112,8 @@ function visitField({ opcode, attributes }: Instruction, visit: Visitor): void {
   const field = resolveConstant(attributes.field ?? attributes.slot?.field);
   const name =
     field?.kind === 'field' ? field.name : field?.kind === 'printed' ? field.text : attributes.slot?.name;
-  if (name !== undefined) visit({ kind: 'field', name });
+  if (name !== undefined)
+    visit({ kind: 'field', name: (attributes.field && attributes.declaration) ?? name });
   else if (opcode.attributes.includes('calls_initializer') && attributes.slot === undefined) {
     visit({ kind: 'any-static-field' });
   }

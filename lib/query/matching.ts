@@ -3,7 +3,7 @@ import { agreed, type Answer, answerOf } from '../common/answer.js';
 import { OPERANDS_ONLY } from '../compare/details.js';
 import { stableName } from '../vm/stable.js';
 import { printInstruction } from '../formats/vm-text/print.js';
-import { selectorOf } from '../il/calls.js';
+import { selectorOf, targetNameOf } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
@@ -31,14 +31,20 @@ function namesMember(instruction: Instruction, text: string, callees: Callees): 
   const place = placeOf(instruction);
   if (place !== undefined) {
     const name = withoutPrivateKeys(place.group);
-    if (name.endsWith(`:${className}.${member}`)) return 'yes';
-    return name === member ? 'cannot tell' : 'no';
+    const { declaration, index } = instruction.attributes;
+    if (`:${declaration ?? name}`.endsWith(`:${className}.${member}`)) return 'yes';
+    // One with an index is a captured variable.
+    return name === member && (declaration ?? index) === undefined ? 'cannot tell' : 'no';
   }
   const selector = selectorOf(instruction)?.replace(`${className}|`, '');
   if (selector === undefined) return 'no';
   if (member === 'new') return answerOf(withoutPrivateKeys(selector) === `${className}.`);
   if (bareMember(selector) !== bareMember(member)) return 'no';
   const isWanted = functionMatcher(text);
+  const callee = instruction.opcode.classes.has('dynamic-call')
+    ? undefined
+    : targetNameOf(instruction.attributes.function);
+  if (callee !== undefined) return answerOf(isWanted(callee));
   const targets = callees.targetsOf(instruction);
   if (typeof targets === 'string') return 'cannot tell';
   return agreed(targets.map(({ name, functionKind }) => answerOf(isWanted(name, functionKind))));

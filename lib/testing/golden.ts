@@ -1,5 +1,7 @@
 /* Golden files: graphs in normal form, as S-expressions. */
+import { groupBy } from '../common/maps.js';
 import { ALL_DETAILS } from '../compare/details.js';
+import { withoutFound } from '../compare/found.js';
 import { isIdentifiedByType } from '../compare/properties.js';
 import { normalizeGraph } from '../compare/normalize.js';
 import { diffPrograms, programEntryOf } from '../compare/programs.js';
@@ -52,6 +54,12 @@ function comparableText(graph: FlowGraph): string {
   return writeGolden([Object.assign(new FlowGraph(graph.entry), graph, { facts: new Set() })]);
 }
 
+const isAnnotated = ({ facts }: FlowGraph): boolean => facts.has('annotated');
+
+function textOf(graphs: readonly FlowGraph[]): string {
+  return graphs.map(comparableText).sort().join('\n');
+}
+
 /** The lines that only one of two texts has: what is left to show when no instruction differs. */
 function differingLines(expected: string, actual: string): DiffLine[] {
   const [olds, news] = [new Set(expected.split('\n')), new Set(actual.split('\n'))];
@@ -65,10 +73,8 @@ function compareNormalForms(
   normalGraphs: readonly FlowGraph[],
   normalGolden: readonly FlowGraph[],
 ): GoldenComparison {
-  const [expected = '', actual = ''] = [normalGolden, normalGraphs].map((graphs) =>
-    graphs.map(comparableText).sort().join('\n'),
-  );
-  const isSame = expected === actual;
+  const [expected = '', actual = ''] = [normalGolden, normalGraphs].map(textOf);
+  let isSame = expected === actual;
   const counts = noCounts();
   let lines: DiffLine[] = [];
   // Types and ranges follow from the instructions, and would bury the change that caused them.
@@ -85,7 +91,18 @@ function compareNormalForms(
     if (isSame || lines.length > 0) break;
   }
   const hasSameCode = lines.length === 0;
-  if (!isSame && hasSameCode) lines = differingLines(expected, actual);
+  if (!isSame && hasSameCode) {
+    // The diff has compared all that dartil found on both sides. What it found on one side alone is no difference.
+    const [plainExpected = '', plainActual = ''] = [normalGolden, normalGraphs].map((graphs) =>
+      textOf(
+        graphs.map((graph) =>
+          isAnnotated(graph) ? normalizeGraph(withoutFound(graph), ALL_DETAILS) : graph,
+        ),
+      ),
+    );
+    isSame = plainExpected === plainActual;
+    lines = differingLines(plainExpected, plainActual);
+  }
   return { isSame, hasSameCode, counts, lines, expected, actual };
 }
 
@@ -109,14 +126,31 @@ function asFirstRecorded(graph: FlowGraph, hasTypes: boolean): FlowGraph {
   return normalizeGraph(copy, ALL_DETAILS);
 }
 
+/**
+ * The VM compiles each constructor on trial before any other code, and a golden from a plain dump has that graph too.
+ * A build leaves it out, so of a constructor that has one graph too many, the first goes.
+ */
+function withoutTrials(golden: readonly FlowGraph[], built: readonly FlowGraph[]): FlowGraph[] {
+  const counts = groupBy(built, ({ name }) => name);
+  return [...groupBy(golden, ({ name }) => name)].flatMap(([name, graphs]) => {
+    const isSurplus = graphs.length > (counts.get(name)?.length ?? 0);
+    return isSurplus && graphs[0]!.functionKind === 'Constructor' ? graphs.slice(1) : graphs;
+  });
+}
+
 /** Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. */
 export function compareWithGolden(
   normalGraphs: readonly FlowGraph[],
   golden: readonly FlowGraph[],
 ): GoldenComparison {
-  const normalGolden = golden.map((graph) => normalizeGraph(graph, ALL_DETAILS));
+  const wholeGolden = golden.map((graph) => normalizeGraph(graph, ALL_DETAILS));
+  const lacksAnnotations = normalGraphs.some(isAnnotated) && !golden.some(isAnnotated);
+  const normalGolden = lacksAnnotations ? withoutTrials(wholeGolden, normalGraphs) : wholeGolden;
   const exact = compareNormalForms(normalGraphs, normalGolden);
-  if (exact.isSame) return exact;
+  if (exact.isSame) {
+    if (lacksAnnotations) exact.counts.hidden.golden = 1;
+    return exact;
+  }
   const hasTypes = golden.some(({ blocks }) =>
     blocks.flatMap(instructionsOf).some(({ type }) => type !== undefined),
   );
@@ -130,6 +164,6 @@ export function compareWithGolden(
 }
 
 /** Whether an update would record nothing new. */
-export function isUpToDate({ isSame, counts }: GoldenComparison): boolean {
-  return isSame && counts.hidden.golden === undefined;
+export function isUpToDate({ expected, actual, counts }: GoldenComparison): boolean {
+  return expected === actual && counts.hidden.golden === undefined;
 }

@@ -1,4 +1,5 @@
 /* Rewrites a function's name so that it can be looked up in another format, or in a precompiler trace. */
+import { splitTargetName } from '../il/calls.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { parseFunctionName } from './function-name.js';
 
@@ -6,6 +7,14 @@ import { parseFunctionName } from './function-name.js';
 export function inAnyFormat(name: string): string {
   const { library, owner, path } = parseFunctionName(name);
   return library === '' ? path : `${library}_${owner}_${path}`;
+}
+
+/** A canonical name as a text dump spells it: `a.dart_C_get_x`. Undefined for any other name. */
+export function textSpelling(name: string): string | undefined {
+  const parts = splitTargetName(name);
+  return (
+    parts && `${parts.library}_${parts.className || '::'}_${parts.members.join('_').replaceAll(':', '_')}`
+  );
 }
 
 /** Dart 2.17 compiles the body of an `async`, `async*` or `sync*` function as a closure inside it. */

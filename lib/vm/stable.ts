@@ -118,7 +118,8 @@ export function stableAttributes(
     if (name === 'call_count' || name === 'llvm_index' || attributes[name] === undefined) continue;
     untyped[name] = stableData(attributes[name], labelHash);
   }
-  const { value } = attributes;
+  const { value, contents } = attributes;
+  if (contents !== undefined) stable.contents = contents;
   if (value?.kind === 'printed' && isStringConstant(instruction)) stable.value = value;
   if (value?.kind === 'string' && assertionUris?.has(instruction)) {
     stable.value = { ...value, value: stableName(value.value) };

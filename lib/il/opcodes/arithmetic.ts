@@ -66,18 +66,18 @@ export const ARITHMETIC_ROWS: Rows = {
   UnaryDoubleOp: { ...OPERATION, operands: 'value', classes: ['uniform-inputs'], text: ['$operator, %'] },
   HashDoubleOp: plain('value:double'),
   MathUnary: { ...plain('value:double'), text: ["'$kind', %"], identity: ['kind'] },
-  // No dump says whether it is min or max, nor which rounding the two after it do.
+  // Only the machine code says whether it is min or max, and which rounding the two after it do.
   MathMinMax: {
     ...plain('left right'),
     classes: ['uniform-inputs'],
-    attributes: ['kind'],
+    found: ['kind'],
     identity: ['kind'],
   },
-  DoubleToDouble: { ...plain('value:double'), attributes: ['kind'], identity: ['kind'] },
+  DoubleToDouble: { ...plain('value:double'), found: ['kind'], identity: ['kind'] },
   DoubleToInteger: {
     ...plain('value', { throws: true, collects: true }),
     classes: ['may-allocate'],
-    attributes: ['kind'],
+    found: ['kind'],
     identity: ['kind'],
   },
   InvokeMathCFunction: { ...plain('arguments*'), text: ['$kind%+'], identity: ['kind'], classes: ['call'] },

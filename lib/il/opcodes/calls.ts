@@ -38,6 +38,7 @@ export const CALL_ROWS: Rows = {
     ...DART_CALL,
     attributes: [...CALL_KEYS, 'function', 'ic_data', 'call_count', 'rebind_rule'],
     required: ['function'],
+    found: ['function', 'arg_names'],
     text: [
       ' $function_name<$type_args_len> %*{entry_kind=Unchecked|, using unchecked entrypoint}' +
         `{, recognized_kind = $recognized_kind}${RESULT_TYPE}`,
@@ -64,6 +65,7 @@ export const CALL_ROWS: Rows = {
     operands: 'arguments* class_id',
     inputsAfterArguments: 1,
     text: [' cid=%^ $qualified_name<$type_args_len>%+'],
+    found: ['arg_names'],
     json: { selector_name: 'function_name' },
     classes: ['call', 'dynamic-call', 'register-arguments', 'aot-only'],
   },
@@ -72,6 +74,7 @@ export const CALL_ROWS: Rows = {
     operands: 'arguments* callee',
     inputsAfterArguments: 1,
     text: [` $callee_kind=%^<$type_args_len>%+${UNCHECKED}`],
+    found: ['arg_names'],
     classes: ['call', 'dynamic-call', 'anonymous-call', 'arguments-in-environment'],
   },
   // The text gives it no inputs.

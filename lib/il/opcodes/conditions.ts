@@ -27,8 +27,8 @@ export const CONDITION_ROWS: Rows = {
   // It may be null-aware, and no dump says so.
   EqualityCompare: { ...TYPE_TEST, text: [INFIX] },
   RelationalOp: { ...COMPARISON, text: ['$operator, %, %'] },
-  TestSmi: TYPE_TEST,
-  TestInt: COMPARISON,
+  TestSmi: { ...TYPE_TEST, found: ['operator'] },
+  TestInt: { ...COMPARISON, found: ['operator'] },
   CheckedSmiComparison: { ...COMPARISON, text: ['$operator, %, %'], effects: EVERY_EFFECT },
   TestRange: { ...COMPARISON, operands: 'value', text: [RANGE], identity: ['operator', 'lower', 'upper'] },
   // The VM's S-expressions spell `is!` as nothing.
@@ -48,12 +48,14 @@ export const CONDITION_ROWS: Rows = {
     required: ['kind'],
     kinds: ['IsNaN', 'IsNotNaN', 'IsInfinite', 'IsNotInfinite'],
     text: [DOUBLE_TEST],
+    found: ['operator'],
     identity: ['kind'],
   },
   FloatCompare: {
     operands: 'left:float right:float',
     defines: true,
     json: { op_kind: 'operator' },
+    found: ['operator'],
     identity: ['operator'],
   },
   ...family('BooleanNegate BoolToInt IntToBool', { operands: 'value', defines: true }),

@@ -13,6 +13,7 @@ const CONSTANT: RowSpec = {
   sexp: ['value'],
   required: ['value'],
   attributes: ['llvm_index'],
+  found: ['contents'],
   text: ['#$value'],
   json: { value: 'value' },
   identity: ['value'],

@@ -7,6 +7,8 @@ const INITIALIZER =
   '{throws_access_error|, ThrowsAccessError}';
 const ARRAY_CLASS = '{[$array_class] }';
 
+const WHICH_FIELD = ['declaration', 'is_unshadowed', 'index'] as const;
+
 function allocation(operands: string, text = `%*${NOT_ALIASED}`, throws = false): RowSpec {
   return {
     operands,
@@ -30,6 +32,7 @@ const STORE_FIELD: RowSpec = {
   text: [
     `% . $slot = %{ <$slot_representation>}${NO_BARRIER}{inner_pointer|, MayStoreInnerPointer}{memory_order=Release|, Release}`,
   ],
+  found: WHICH_FIELD,
   json: { slot: 'slot', is_initialization: 'is_init' },
   effects: writes('field'),
   classes: ['store', 'write-barrier'],
@@ -42,6 +45,7 @@ export const MEMORY_ROWS: Rows = {
     sexp: ['class'],
     required: ['class'],
     attributes: ['size', 'closure_function', 'args_len'],
+    found: ['declaration'],
     text: [`cls=$class%+${NOT_ALIASED}`, `$class%+{identity=NotAliased| <not-aliased>}`],
   },
   AllocateClosure: allocation('function:tagged context:tagged instantiator_type_args?:tagged'),
@@ -51,8 +55,8 @@ export const MEMORY_ROWS: Rows = {
     ...allocation('context:tagged'),
     effects: { collects: true, pinned: true, reads: ['field'] },
   },
-  AllocateRecord: allocation('', '{identity=NotAliased|<not-aliased>}'),
-  AllocateSmallRecord: allocation('first:tagged second:tagged third?:tagged'),
+  AllocateRecord: { ...allocation('', '{identity=NotAliased|<not-aliased>}'), found: ['slot_names'] },
+  AllocateSmallRecord: { ...allocation('first:tagged second:tagged third?:tagged'), found: ['slot_names'] },
   // A negative or huge length throws.
   CreateArray: allocation('type_args:tagged length:tagged', undefined, true),
   AllocateTypedData: allocation('length:tagged', undefined, true),
@@ -66,6 +70,7 @@ export const MEMORY_ROWS: Rows = {
       `% . $slot{is_final| \\{final\\}}${INITIALIZER}{inner_pointer|, MayLoadInnerPointer}{memory_order=Acquire|, Acquire}`,
       '%, $offset \\{$slot\\}{ [$guard]}{is_final|, immutable=1}{, immutable=0}',
     ],
+    found: WHICH_FIELD,
     json: { slot: 'slot' },
     effects: { reads: ['field'] },
     identity: ['slot'],
@@ -78,6 +83,7 @@ export const MEMORY_ROWS: Rows = {
     operands: 'field?',
     defines: true,
     text: [`$field${INITIALIZER}`],
+    found: ['declaration'],
     effects: { reads: ['static'] },
     identity: ['field'],
     classes: ['load'],
@@ -86,6 +92,7 @@ export const MEMORY_ROWS: Rows = {
     operands: 'value:tagged',
     defines: true,
     text: ['$field, %'],
+    found: ['declaration'],
     effects: writes('static'),
     classes: ['store'],
   },
@@ -94,6 +101,7 @@ export const MEMORY_ROWS: Rows = {
     defines: true,
     attributes: ['aligned', 'scale', 'cid'],
     text: [`${ARRAY_CLASS}%, %`],
+    found: ['index_scale'],
     effects: { reads: ['element'] },
     identity: [['array_class', 'cid']],
     classes: ['load', 'unchecked-index'],
@@ -102,6 +110,7 @@ export const MEMORY_ROWS: Rows = {
     operands: 'array index value',
     attributes: ['aligned', 'scale', 'cid'],
     text: [`${ARRAY_CLASS}%, %, %${NO_BARRIER}`],
+    found: ['index_scale'],
     effects: writes('element'),
     classes: ['store', 'write-barrier'],
   },

@@ -103,6 +103,8 @@ export interface RowSpec {
   readonly successors?: number | 'any';
   /** Attributes beyond those that `sexp`, `text` and `json` name. */
   readonly attributes?: readonly AttributeName[];
+  /** Attributes that the text hides, and that dartil fills in where it can when it runs the compiler. */
+  readonly found?: readonly AttributeName[];
   /** What stands after the tag in an S-expression, in order; `%` is one input. The other inputs follow. */
   readonly sexp?: readonly (AttributeName | '%')[];
   /** Attributes that the VM's own S-expressions always have. */

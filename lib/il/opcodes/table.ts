@@ -26,6 +26,7 @@ function attributesOf(spec: RowSpec): AttributeName[] {
     ...(spec.text ?? []).flatMap((template) => attributesOfTemplate(parseTemplate(template))),
     ...(spec.textSuffix === undefined ? [] : [spec.textSuffix]),
     ...Object.values(spec.json ?? {}),
+    ...(spec.found ?? []),
     'text',
   ];
   return [...new Set(named)];

@@ -78,6 +78,18 @@ export class Build implements ProgramRecords {
     return this.#text(FILES.sizes);
   }
 
+  heapProfile(): string | undefined {
+    return this.#text(FILES.heapProfile);
+  }
+
+  clusters(): string | undefined {
+    return this.#text(FILES.clusters);
+  }
+
+  binary(): Uint8Array | undefined {
+    return this.#entry.files.get(FILES.binary)?.read();
+  }
+
   kernel(): Uint8Array {
     return this.#entry.files.get(FILES.kernel)!.read();
   }

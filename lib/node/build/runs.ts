@@ -6,7 +6,7 @@ import { digestOfCode } from './elf.js';
 import { OpenFile } from './open-file.js';
 import type { Request } from './request.js';
 import { joinRuns, type Part, partOf } from './run-index.js';
-import { endsRun, type Section, sectionsOf } from './sections.js';
+import { clusterLinesOf, endsRun, type Section, sectionsOf } from './sections.js';
 import { type CommandLine, runTool } from './tool.js';
 import { FINAL_GRAPH_FLAGS, joinPassFlags, withDashes } from './vm-flags.js';
 
@@ -20,6 +20,9 @@ export const FILES = {
   layout: 'layout.json',
   trace: 'trace.json',
   sizes: 'sizes.json',
+  heapProfile: 'heap.json',
+  clusters: 'clusters.txt',
+  binary: 'app.elf',
 } as const;
 
 export const INLINING_IDS = '--trace-inlining-intervals';
@@ -96,7 +99,7 @@ export async function runAll(
   const pathOf = (name: keyof typeof FILES): string => join(folder, FILES[name]);
   const stopper = new AbortController();
   const run = async (name: 'real' | 'history' | 'probe', flags: readonly string[]) => {
-    const [log, elf] = [pathOf(name), join(scratch, `${name}.elf`)];
+    const [log, elf] = [pathOf(name), name === 'history' ? pathOf('binary') : join(scratch, `${name}.elf`)];
     const code = await runSnapshot(request, {
       kernel: pathOf('kernel'),
       flags,
@@ -108,6 +111,7 @@ export async function runAll(
     readLog(request.file, log, (section) => {
       const part = partOf(section, name === 'history');
       if (part !== undefined) parts.push(part);
+      if (name === 'history' && endsRun(section)) writeFileSync(pathOf('clusters'), clusterLinesOf(section));
     });
     return { code, parts };
   };
@@ -119,6 +123,8 @@ export async function runAll(
     `--print-object-layout-to=${pathOf('layout')}`,
     `--trace-precompiler-to=${pathOf('trace')}`,
     `--print-instructions-sizes-to=${pathOf('sizes')}`,
+    `--write-v8-snapshot-profile-to=${pathOf('heapProfile')}`,
+    '--print-cluster-information',
   ];
   // Obfuscated names depend on what is compiled, so the probe's would be other names.
   const isObfuscated = request.codeFlags.some((flag) => withDashes(flag) === '--obfuscate');
@@ -137,6 +143,7 @@ export async function runAll(
   const files = [
     ...[FILES.kernel, FILES.index, FILES.real],
     ...(history === undefined ? [] : [FILES.history, FILES.layout, FILES.trace, FILES.sizes]),
+    ...(history === undefined ? [] : [FILES.heapProfile, FILES.clusters, FILES.binary]),
     ...(probe === undefined ? [] : [FILES.probe]),
   ];
   return { files: files.filter((name) => existsSync(join(folder, name))), code: real.code };

@@ -52,6 +52,11 @@ export function endsRun({ body }: Section): boolean {
   return body.includes('\nPrecompiled ') && body.at(-1) === NEWLINE;
 }
 
+/** What `--print-cluster-information` printed. It follows the last function. */
+export function clusterLinesOf({ body }: Section): string {
+  return (body.toString().match(/^Snapshot 0x.*\n/gm) ?? []).join('');
+}
+
 /** Holds one section in memory at a time. The first is what precedes any function, and may be empty. */
 export function* sectionsOf(chunks: Iterable<Buffer>): Generator<Section> {
   let open = { number: undefined as number | undefined, isTrial: false, heading: '', offset: 0 };
