@@ -1,6 +1,7 @@
 /* `npm run bench [-- TOPIC [ARGUMENTS]]`. Each topic is a script in this folder, which says what arguments it takes. */
 const TOPICS = new Map([
   ['targets', 'the speed and memory targets, each beside its baseline (the default)'],
+  ['build', 'a first and a second question about a program, beside `dart compile exe`'],
   ['input', 'cutting a dump into graphs'],
   ['sexp', 'reading and writing S-expressions'],
   ['verify-scale', 'the verifier on graphs of 100,000 blocks'],

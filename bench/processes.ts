@@ -12,6 +12,8 @@ export interface Job {
   /** Files to pipe in, one after another. */
   readonly piped?: readonly string[];
   readonly errorFile?: string;
+  /** Added to the environment. */
+  readonly env?: Readonly<Record<string, string>>;
 }
 
 // Loading extra certificates triples Node's start-up, which would flatter every ratio to it.
@@ -26,10 +28,15 @@ async function* chunksOf(files: readonly string[]): AsyncGenerator<Buffer> {
 }
 
 /** Runs a job, which must succeed, and returns its standard output. */
-export async function run({ command: [program, ...args], piped, errorFile }: Job): Promise<string> {
+export async function run({
+  command: [program, ...args],
+  piped,
+  errorFile,
+  env: added,
+}: Job): Promise<string> {
   const errors = errorFile === undefined ? 'pipe' : openSync(errorFile, 'w');
   const child = spawn(program, args, {
-    env,
+    env: { ...env, ...added },
     stdio: [piped === undefined ? 'ignore' : 'pipe', 'pipe', errors],
   });
   const [output, messages] = await Promise.all([

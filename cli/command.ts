@@ -12,7 +12,7 @@ export type OptionTable = Readonly<Record<string, Options>>;
 /** The flags, under the names that declare them, and the words that are not flags. */
 export type Arguments<Table extends OptionTable> = InferredOptionTypes<Table> & {
   readonly inputs: string[];
-  /** The words after `--`, for a command with `takesTrailingWords`. */
+  /** The words after `--`, with `--jit` or for a command with `takesTrailingWords`. */
   readonly trailingWords: string[];
 };
 
@@ -28,7 +28,7 @@ export const INPUTS: Operands = {
   least: 1,
   most: Infinity,
   usage: 'INPUT…',
-  meaning: `An input is a dump (VM text, VM JSON or S-expressions; gzipped or not), a folder, a .dart file, or ${STANDARD_INPUT} for standard input.`,
+  meaning: `An input is a dump (VM text, VM JSON or S-expressions; gzipped or not), a folder, a .dart or .dill file, or ${STANDARD_INPUT} for standard input.`,
 };
 
 export const ONE_INPUT: Operands = { ...INPUTS, most: 1, usage: 'INPUT' };
@@ -37,7 +37,7 @@ export interface Command<Table extends OptionTable = OptionTable> {
   /** One line for the list of commands: `check the invariants of each graph`. */
   readonly summary: string;
   readonly operands: Operands;
-  /** Whether the words after `--` are the command's own, and not more operands. A compiled program gets them. */
+  /** Whether the words after `--` are the command's own even without `--jit`, and never more operands. */
   readonly takesTrailingWords?: boolean;
   /** Set this to read only the final graphs when `--pass` is absent, and not all of them. */
   readonly defaultPass?: 'last';

@@ -4,7 +4,8 @@
 import type { Options } from 'yargs';
 import { DETAILS } from '../lib/compare/details.js';
 import type { CompileOptions } from '../lib/node/compile.js';
-import type { Arguments } from './command.js';
+import { parseDefines, TARGET_SYSTEMS } from '../lib/vm/build-settings.js';
+import { type Arguments, UsageError } from './command.js';
 
 export const FUNCTION_OPTION = {
   function: {
@@ -15,6 +16,12 @@ export const FUNCTION_OPTION = {
   },
 } as const satisfies Record<string, Options>;
 
+function definesOf(words: string[]): Record<string, string> {
+  const defines = parseDefines(words);
+  if (typeof defines === 'string') throw new UsageError(defines);
+  return defines;
+}
+
 /** How a `.dart` input is compiled. Every command that compiles has these, and `compileOptionsOf` passes them on. */
 export const DART_OPTIONS = {
   sdk: {
@@ -23,6 +30,35 @@ export const DART_OPTIONS = {
     defaultDescription: 'DART_SDK, else dart on the PATH',
   },
   jit: { type: 'boolean', describe: "Run a .dart file and take the JIT's graphs, instead of compiling it" },
+  define: {
+    alias: 'D',
+    type: 'string',
+    array: true,
+    coerce: definesOf,
+    describe: 'Set a compile-time variable, as in -DTRACE=true (repeatable)',
+  },
+  'enable-asserts': { type: 'boolean', describe: 'Compile assert statements' },
+  'enable-experiment': {
+    type: 'string',
+    array: true,
+    describe: 'Language experiments to turn on (a list with commas)',
+  },
+  'target-os': {
+    choices: TARGET_SYSTEMS,
+    conflicts: 'jit',
+    describe: 'The system to compile for',
+    defaultDescription: 'this one',
+  },
+  packages: {
+    type: 'string',
+    describe: 'The package config',
+    defaultDescription: 'the nearest above the program',
+  },
+  'no-cache': {
+    type: 'boolean',
+    conflicts: 'jit',
+    describe: 'Neither use nor keep compilations of other runs',
+  },
   'vm-flag': {
     type: 'string',
     array: true,
@@ -46,7 +82,20 @@ export const INPUT_OPTIONS = {
 /** The one place where the command line becomes the library's options for selecting and compiling. */
 export function compileOptionsOf(args: Arguments<typeof INPUT_OPTIONS>): CompileOptions {
   const { pass, sdk, jit, 'vm-flag': vmFlags, trailingWords: programArguments } = args;
-  return { function: args.function, pass, sdk, jit, vmFlags, programArguments };
+  return {
+    function: args.function,
+    pass,
+    sdk,
+    jit,
+    vmFlags,
+    programArguments,
+    defines: args.define,
+    enableAsserts: args['enable-asserts'],
+    experiments: args['enable-experiment']?.flatMap((list) => list.split(',')),
+    targetOs: args['target-os'],
+    packages: args.packages,
+    cache: args['no-cache'] !== true,
+  };
 }
 
 /** In a command that has this flag, `session.write` goes to the file that it names. */

@@ -62,10 +62,17 @@ function declare(parser: Argv, name: string, command: Command, trailingWords: st
     .usage([`Usage: dartil ${name} ${usage} [options]`, sentence, meaning].flat().join('\n\n'))
     .demandCommand(least, most, missing, `too many operands: ${name} takes ${usage}, and got $0`)
     .middleware((argv) => {
+      // yargs reads `--no-cache` as the denial of a flag `--cache`.
+      if ('no-cache' in options && argv.cache === false) {
+        argv['no-cache'] ??= true;
+        delete argv.cache;
+      }
       // `--no-json` is as if `--json` had not been given, so it conflicts with nothing.
       for (const flag of Object.keys(options)) if (argv[flag] === false) delete argv[flag];
       const afterDashes = (argv['--'] as string[] | undefined)?.splice(0) ?? [];
-      (command.takesTrailingWords === true ? trailingWords : argv._).push(...afterDashes);
+      // Until an operand has come, `--` only ends the flags.
+      const isProgramNamed = argv.jit === true && argv._.length > Math.max(least, 1);
+      (command.takesTrailingWords === true || isProgramNamed ? trailingWords : argv._).push(...afterDashes);
       argv._ = [name, ...argv._.slice(1).map(String).flatMap(expandWildcards)];
     }, true);
 }

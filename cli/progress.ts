@@ -32,15 +32,18 @@ export function describeProgress(done: number, total: number, elapsedMs: number)
   return `${megabytes(done)} of ${megabytes(total)}, ${secondsLeft} s left`;
 }
 
-/** Says what dartil is waiting for when no bytes come at first: the compiler, or a paste from the keyboard. */
-export function announceInputs(status: StatusLine, inputs: readonly string[], jit = false): void {
+/** Says so when dartil is waiting for a paste from the keyboard. */
+export function announceInputs(status: StatusLine, inputs: readonly string[]): void {
   if (status.isVisible && inputs.includes(STANDARD_INPUT) && process.stdin.isTTY) {
     const end = process.platform === 'win32' ? 'Ctrl-Z and Enter' : 'Ctrl-D';
     process.stderr.write(`paste the graphs, then press ${end}\n`);
   }
-  // With `jit` the program runs on this terminal, and its output would be mixed into the status line.
-  const sources = jit ? [] : inputs.filter(isProgram);
-  if (sources.length > 0) status.show(`compiling ${sources.join(', ')}`);
+}
+
+/** Shows what `onProgress` is told while the compiler runs. */
+export function showCompiling(status: StatusLine, line: string | undefined): void {
+  if (line === undefined) status.clear();
+  else status.show(line);
 }
 
 /** Returns what to call with each number of bytes read. Short work shows nothing. */

@@ -10,7 +10,7 @@ import { type Arguments, type Command, UsageError } from './command.js';
 import { refuseIdleSharedFlags } from './idle-flags.js';
 import { compileOptionsOf, type INPUT_OPTIONS, type JSON_OPTION, OUTPUT_OPTION } from './options.js';
 import { parseCommandLine } from './parse.js';
-import { announceInputs, trackProgress } from './progress.js';
+import { announceInputs, showCompiling, trackProgress } from './progress.js';
 import { type ExitCode, Session } from './session.js';
 import { exitOnSignals } from './signals.js';
 
@@ -25,14 +25,14 @@ function sessionFor(command: Command, { json = false, notes = false, output }: S
 function readerFor({ defaultPass }: Command, args: SharedArguments, session: Session): InputReader {
   return new InputReader(
     args.inputs,
-    { ...compileOptionsOf(args), defaultPass },
+    { ...compileOptionsOf(args), defaultPass, onProgress: (line) => showCompiling(session.status, line) },
     {
       onDiagnostics: (diagnostics) => session.report(diagnostics, 1),
       onFailure: (diagnostics) => session.report(diagnostics, 2),
       onRemark: (message) => session.say(message),
       onStart(paths) {
         for (const path of paths) session.outputs.protect(path);
-        announceInputs(session.status, paths, args.jit);
+        announceInputs(session.status, paths);
         return trackProgress(session.status, paths);
       },
       afterChunk: () => session.drain(),

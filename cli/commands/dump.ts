@@ -31,7 +31,7 @@ export default defineCommand({
     ],
   ],
   async run(session, { inputs, 'all-passes': allPasses }, reader) {
-    if (!isProgram(inputs[0]!)) throw new UsageError(`dump takes a .dart file, not '${inputs[0]}'`);
+    if (!isProgram(inputs[0]!)) throw new UsageError(`dump takes a .dart or .dill file, not '${inputs[0]}'`);
     const between: OtherOutput[] = [];
     const onOtherOutput = (output: OtherOutput): number => between.push(output);
     for await (const pieces of reader.batches({ allPasses, onOtherOutput })) {

@@ -1,6 +1,6 @@
 /* Dart's `.dart_tool/package_config.json`, which says where each `package:` URI is. */
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { findAbove } from './files.js';
 import { FileError } from './errors.js';
@@ -34,6 +34,11 @@ export class PackageConfig {
   /** The nearest one above a file, as the SDK finds it. */
   static above(file: string): PackageConfig {
     return new PackageConfig(findAbove(file, join('.dart_tool', 'package_config.json')));
+  }
+
+  /** The one that a program is compiled with: that at `path` if one is named. */
+  static of(program: string, path: string | undefined): PackageConfig {
+    return path === undefined ? PackageConfig.above(program) : new PackageConfig(resolve(path));
   }
 
   /** The file that a URI in the file `from` stands for, unless it is in the SDK or in no known package. */

@@ -127,7 +127,9 @@ async function* piecesUnder(
   }
   if (passedOver.length === files.length) {
     const message = `no file under ${folder} holds S-expressions, VM text or VM JSON`;
-    const notes = files.some(isProgram) ? ['a .dart file is compiled only when it is named by itself'] : [];
+    const notes = files.some(isProgram)
+      ? ['a .dart or .dill file is compiled only when it is named by itself']
+      : [];
     throw new FileError(folder, 'no-graph', message, notes);
   }
   if (passedOver.length > 0) options.onPassedOver?.(folder, passedOver);

@@ -15,6 +15,7 @@ export interface DartSdk {
   readonly platform: string;
 }
 
+const MARK = 'dart is at ';
 const EXE = process.platform === 'win32' ? '.exe' : '';
 
 function sdkAt(root: string): DartSdk | undefined {
@@ -48,13 +49,18 @@ function sdkNear(path: string): DartSdk | undefined {
 function sdkBehindShim(dart: string): DartSdk | undefined {
   const folder = makeTemporaryFolder();
   const script = join(folder.path, 'where.dart');
-  writeFileSync(script, "import 'dart:io';\nvoid main() => print(Platform.resolvedExecutable);\n");
+  writeFileSync(
+    script,
+    `import 'dart:io';\nvoid main() => print('${MARK}' + Platform.resolvedExecutable);\n`,
+  );
   // Windows runs a batch file only through its shell.
   const { status, stdout } = dart.endsWith('.bat')
     ? spawnSync(`"${dart}" "${script}"`, { encoding: 'utf8', shell: true })
     : spawnSync(dart, [script], { encoding: 'utf8' });
   folder.remove();
-  return status === 0 ? sdkNear(stdout.trim()) : undefined;
+  // A shim may print lines of its own, such as which version it chose.
+  const path = status === 0 ? stdout.split(/\r?\n/).find((line) => line.includes(MARK)) : undefined;
+  return path === undefined ? undefined : sdkNear(path.slice(path.indexOf(MARK) + MARK.length));
 }
 
 function sdkOnPath(): DartSdk | undefined {

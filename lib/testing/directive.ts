@@ -7,6 +7,7 @@ import type { Source } from '../diagnostics/source.js';
 import { nearNames } from '../common/suggest.js';
 import type { Pass } from '../optimize/pass.js';
 import { passesNamed } from '../optimize/passes.js';
+import { type BuildSettings, parseDefines, TARGET_SYSTEMS } from '../vm/build-settings.js';
 
 /** A directive that makes a test. */
 export type Claim =
@@ -22,7 +23,8 @@ export type Claim =
 
 /** A directive that says what the tests near it are about. */
 type Setting =
-  | { readonly kind: 'function' | 'pass' | 'input'; readonly name: string }
+  | { readonly kind: 'function' | 'pass' | 'input' | 'packages'; readonly name: string }
+  | { readonly kind: 'build'; readonly settings: BuildSettings }
   | { readonly kind: 'run'; readonly passes: readonly Pass[] }
   | { readonly kind: 'keep' | 'drop'; readonly details: readonly Detail[] }
   | { readonly kind: 'skip' };
@@ -44,6 +46,10 @@ const WITH_ARGUMENT = [
   'function',
   'pass',
   'input',
+  'packages',
+  'define',
+  'enable-experiment',
+  'target-os',
   'run',
   'keep',
   'drop',
@@ -71,13 +77,30 @@ function isDetail(word: string): word is Detail {
 function meaningOf(word: string, argument: string): Claim | Setting | string {
   const bare = BARE.find((kind) => kind === word);
   if (bare !== undefined) return argument === '' ? { kind: bare } : `nothing may follow '${word}'`;
+  if (word === 'enable-asserts')
+    return argument === ''
+      ? { kind: 'build', settings: { enableAsserts: true } }
+      : `nothing may follow '${word}'`;
   const list = argument.split(/[\s,]+/).filter((item) => item !== '');
   if (list.length === 0) return `'${word}' needs something after it`;
   switch (word) {
     case 'function':
     case 'pass':
     case 'input':
+    case 'packages':
       return { kind: word, name: argument.replace(/^"(.*)"$/, '$1') };
+    case 'define': {
+      const defines = parseDefines(argument.split(/,\s*/));
+      return typeof defines === 'string' ? defines : { kind: 'build', settings: { defines } };
+    }
+    case 'enable-experiment':
+      return { kind: 'build', settings: { experiments: list } };
+    case 'target-os': {
+      const targetOs = TARGET_SYSTEMS.find((system) => system === argument);
+      return targetOs === undefined
+        ? `'${word}' takes one of ${TARGET_SYSTEMS.join(', ')}`
+        : { kind: 'build', settings: { targetOs } };
+    }
     case 'run': {
       const passes = passesNamed(list);
       return typeof passes === 'string' ? passes : { kind: word, passes };
@@ -104,7 +127,7 @@ export function parseDirective(snippet: Snippet): Directive | Diagnostic {
     if (parsed.expectation !== undefined) return { ...snippet, meaning: { kind: 'expectation', ...parsed } };
     return badDirective({ ...snippet, offset: snippet.offset + parsed.offset }, parsed.message);
   }
-  const words = [...BARE, ...WITH_ARGUMENT];
+  const words = [...BARE, 'enable-asserts', ...WITH_ARGUMENT];
   if (!words.includes(word)) {
     const [near] = nearNames(word, [...words, ...QUANTITIES]);
     const note = near
@@ -121,6 +144,8 @@ export function claimOf({ meaning }: Directive): Claim | undefined {
     case 'function':
     case 'pass':
     case 'input':
+    case 'packages':
+    case 'build':
     case 'run':
     case 'keep':
     case 'drop':

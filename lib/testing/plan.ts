@@ -11,6 +11,7 @@ import {
   parseDirective,
   type Snippet,
 } from './directive.js';
+import { type BuildSettings, mergeSettings } from '../vm/build-settings.js';
 import { functionMatcher } from '../vm/function-matcher.js';
 
 /** Which graphs a test is about, and what is done to them first. */
@@ -22,6 +23,8 @@ export interface Scope {
   /** The optimizer's passes. */
   readonly run?: readonly Pass[] | undefined;
   readonly details?: DetailOptions | undefined;
+  /** How the program is compiled, beyond what holds for the whole file. */
+  readonly build?: BuildSettings | undefined;
 }
 
 export interface Test {
@@ -39,6 +42,12 @@ export class Plan {
   readonly lookalikes: Diagnostic[] = [];
   /** The file to take the graphs from instead: a library's program, or a dump that is kept elsewhere. */
   input: Directive | undefined = undefined;
+  /** The package config to compile with. */
+  packages: Directive | undefined = undefined;
+  /** How the program is compiled for every test of the file. */
+  build: BuildSettings = {};
+  /** The directives that say how to compile, and so need a program as the input. */
+  readonly buildDirectives: Directive[] = [];
   isSkipped = false;
 
   /** Undefined, with an error noted, when the text is no directive. */
@@ -72,6 +81,13 @@ export class Plan {
       case 'input':
         this.input = directive;
         return scope;
+      case 'packages':
+        this.packages = directive;
+        this.buildDirectives.push(directive);
+        return scope;
+      case 'build':
+        this.buildDirectives.push(directive);
+        return { ...scope, build: mergeSettings(scope.build, meaning.settings) };
       case 'skip':
         this.isSkipped = true;
         return scope;
@@ -80,7 +96,10 @@ export class Plan {
     }
   }
 
-  /** Adds directives that stand together. A setting holds for the claims below it. */
+  /**
+   * Adds directives that stand together. A setting holds for the claims below it. In a group with no claim, a setting
+   * about compiling holds for the whole file.
+   */
   addGroup(directives: readonly Directive[], outer: Scope): void {
     let scope = outer;
     for (const directive of directives) {
@@ -88,12 +107,15 @@ export class Plan {
       const claim = claimOf(directive);
       if (claim !== undefined) this.tests.push({ claim, scope, directive });
     }
-    this.refuseUnusedSetting(directives);
+    if (directives.some((directive) => claimOf(directive) !== undefined))
+      return this.refuseUnusedSetting(directives);
+    if (scope.build !== undefined) this.build = mergeSettings(this.build, scope.build);
+    this.refuseUnusedSetting(directives.filter(({ meaning }) => meaning.kind !== 'build'));
   }
 
   /** A setting below the last claim would silently do nothing. */
   refuseUnusedSetting(directives: readonly Directive[]): void {
-    const last = directives.findLast(({ meaning }) => meaning.kind !== 'skip' && meaning.kind !== 'input');
+    const last = directives.findLast(({ meaning }) => !['skip', 'input', 'packages'].includes(meaning.kind));
     if (last === undefined || claimOf(last) !== undefined || this.errors.length > 0) return;
     const note = 'a setting holds for the tests below it';
     this.errors.push(badDirective(last, 'this sets up a test, but no test follows', note));

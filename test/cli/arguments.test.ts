@@ -30,6 +30,13 @@ describe('the words of a command line', () => {
     'list verify -f help': { inputs: ['verify'], function: ['help'] },
     'diff a b -U0 --keep moves,types --keep ranges': { context: 0, keep: ['moves', 'types', 'ranges'] },
     'fuzz --seed 1 --seed 1 --time 0.5': { seed: 1, time: 0.5, inputs: [] },
+    'list a -DA=1 -D B=x=y,C= --define A=2 --no-cache': {
+      define: { A: '2', B: 'x=y', C: '' },
+      'no-cache': true,
+    },
+    'list a.dart --jit -- b -c': { inputs: ['a.dart'], trailingWords: ['b', '-c'] },
+    'list --jit -- -a.dart': { inputs: ['-a.dart'], trailingWords: [] },
+    'list a -- b': { inputs: ['a', 'b'], trailingWords: [] },
     'fmt a --no-check --write': { write: true },
     'dump a.dart --jit -- 01 --help -fx -- help': {
       inputs: ['a.dart'],
@@ -46,6 +53,7 @@ describe('the words of a command line', () => {
   });
 
   const mistakes = {
+    'list a -DTRACE': "a define is NAME=VALUE, not 'TRACE'",
     'convret a': 'did you mean convert?',
     '--json': 'a command must come before --json',
     '--sdk x list a': 'a command must come before --sdk',

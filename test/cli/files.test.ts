@@ -210,6 +210,10 @@ describe('a part of an input that was not read', () => {
 describe('a flag that can have no effect', () => {
   const mistakes = {
     'verify e.txt --jit': '--jit has no effect',
+    'list e.txt -DA=1': '--define has no effect',
+    'list e.txt --no-cache': '--no-cache has no effect',
+    'list app.dart --jit --target-os linux': 'cannot be used together',
+    'list app.dart --jit --no-cache': 'cannot be used together',
     'list . --sdk /': '--sdk has no effect',
     'diff e.txt in --vm-flag=--obfuscate': '--vm-flag has no effect',
     'test . --update --jit': '--jit has no effect',

@@ -1,20 +1,12 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'chai';
 import { readGraphs } from '../../lib/dump/read.js';
 import { findSdk } from '../../lib/node/sdk.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { dartil, scratchFolder } from '../support/cli.js';
+import { makeFiles } from '../support/files.js';
 import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
-
-function makeFiles(files) {
-  const folder = join(scratchFolder(), 'a folder; $x');
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  return folder;
-}
 
 const PACKAGE = {
   'pubspec.yaml': 'name: demo',
@@ -73,6 +65,18 @@ function testCompiling(sdk) {
 
 describeWithSdk('Dart source as input', (sdk) => {
   const run = testCompiling(sdk);
+
+  it('finds the SDK behind a shim that prints lines of its own', () => {
+    const cwd = makeFiles({
+      ...PACKAGE,
+      'shims/dart': `#!/bin/sh\necho "Using Dart 3"\n"${sdk}/bin/dart" "$@"\necho "An update is available"\n`,
+    });
+    chmodSync(join(cwd, 'shims/dart'), 0o755);
+    const env = { DART_SDK: undefined, PATH: join(cwd, 'shims') };
+    expect(dartil(['dump', 'bin/broken.dart'], { cwd, env }).stderr).to.contain(
+      "Method not found: 'missing'",
+    );
+  });
 
   it('says when packages have not been fetched', () => {
     expect(run('list', 'tool/unresolved.dart').stderr).to.contain('run `dart pub get`');

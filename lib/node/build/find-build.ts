@@ -9,10 +9,10 @@ import { type Entry, sealEntry } from './entry.js';
 import { makeKernel } from './kernel.js';
 import type { CompileOptions } from './options.js';
 import { describeRequest, type Request, requestOf } from './request.js';
-import { FILES, genSnapshotTo, runAll } from './runs.js';
+import { FILES, runAll } from './runs.js';
 import { digestOf, digestOfFile, digestSources } from './sources.js';
 import { withProgress } from './tool.js';
-import { refuseUnknownFlags } from './vm-flags.js';
+import { refuseUnknownFlags } from './unknown-flags.js';
 
 /** Raise this when an entry's files change their form, or the compiler gets other flags. */
 const CACHE_FORMAT = 3;
@@ -41,11 +41,7 @@ function lookUp(cache: Cache, key: string, request: Request): Build | undefined 
 
 async function compile(cache: Cache, key: string, request: Request): Promise<Build> {
   const { file, options } = request;
-  await refuseUnknownFlags(
-    file,
-    (folder) => genSnapshotTo(request, join(folder, 'app.elf')),
-    options.vmFlags,
-  );
+  await refuseUnknownFlags(request);
   const draft = cache.draft();
   const scratch = makeTemporaryFolder();
   try {

@@ -7,7 +7,8 @@ import { logInput } from '../read-log.js';
 import type { CompileOptions } from './options.js';
 import { requestOf } from './request.js';
 import { KEPT_OUTPUT_SIZE, supervise, toolError } from './tool.js';
-import { graphFlags, joinPassFlags, refuseUnknownFlags } from './vm-flags.js';
+import { refuseUnknownFlags } from './unknown-flags.js';
+import { graphFlags, joinPassFlags } from './vm-flags.js';
 
 // Low enough that a short run optimizes its loops, and high enough for type feedback to be there.
 const JIT_FLAGS = ['--no-background-compilation', '--optimization-counter-threshold=200'];
@@ -15,12 +16,13 @@ const JIT_FLAGS = ['--no-background-compilation', '--optimization-counter-thresh
 /** Throws `FileError`. */
 export async function* dumpJit(file: string, options: CompileOptions): AsyncGenerator<Uint8Array> {
   const { vmFlags = [], programArguments = [] } = options;
-  const { sdk, packages } = requestOf(file, options);
+  const request = requestOf(file, options);
+  const { sdk, packages } = request;
   if (options.targetOs !== undefined)
     throw new FileError(file, 'compile', 'a target OS has no effect with the JIT, which runs on this system');
   // A program may well read the files that its arguments name.
   for (const path of programArguments) logInput(path);
-  await refuseUnknownFlags(file, () => [sdk.dart], vmFlags);
+  await refuseUnknownFlags(request);
   const flags = [
     ...JIT_FLAGS,
     '--ignore-unrecognized-flags',

@@ -25,8 +25,15 @@ function headerOf(path: string): { isKernel: boolean; format: number; sdkHash: s
 }
 
 /** Whether the whole-program analysis has run, as with `gen_kernel --aot`. It leaves this table behind. */
-export function isAotKernel(path: string): boolean {
-  return readFileSync(path).includes('vm.table-selector.metadata');
+export function isAotKernel(kernel: Buffer): boolean {
+  return kernel.includes('vm.table-selector.metadata');
+}
+
+/** `dart compile kernel` may leave the core libraries out. Kernel files are joined by putting one after the other. */
+export function withCoreLibraries(kernel: Buffer, sdk: DartSdk): Buffer {
+  return kernel.includes('sdk/lib/core/core.dart')
+    ? kernel
+    : Buffer.concat([readFileSync(sdk.platform), kernel]);
 }
 
 /** Throws `FileError` unless this SDK can compile the file as the options ask. */

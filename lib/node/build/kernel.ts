@@ -1,10 +1,10 @@
 /* Runs the front end as `dart compile exe` does, and learns which files it read. */
-import { copyFileSync, readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { languageFlags } from '../../vm/build-settings.js';
 import { FileError } from '../errors.js';
 import { isFolder, isKernelFile } from '../files.js';
-import { isAotKernel } from './kernel-file.js';
+import { isAotKernel, withCoreLibraries } from './kernel-file.js';
 import type { Request } from './request.js';
 import { askTool, runTool } from './tool.js';
 
@@ -29,29 +29,43 @@ function inputsIn(depfile: string): string[] {
   return words.map((word) => resolve(word.replace(/\\(.)/gs, '$1'))).filter((path) => !isFolder(path));
 }
 
-/** Writes AOT kernel to `kernel`, and returns the absolute paths of all that it is made from. Throws `FileError`. */
-export async function makeKernel(request: Request, kernel: string, scratch: string): Promise<string[]> {
-  const { file, options, sdk, packages, configs } = request;
-  const program = resolve(file);
-  const isKernel = isKernelFile(file);
-  if (isKernel && isAotKernel(file)) {
-    copyFileSync(file, kernel);
-    return [program];
-  }
-  const depfile = join(scratch, 'kernel.d');
-  const flags = [
+async function runFrontEnd(
+  request: Request,
+  flags: readonly string[],
+  kernel: string,
+  scratch: string,
+): Promise<void> {
+  const { file, sdk } = request;
+  const common = [
     `--platform=${sdk.platform}`,
     '-Ddart.vm.product=true',
     ...(await targetFlags(request)),
     '--aot',
+  ];
+  const command = [...sdk.genKernel, ...common, ...flags, '-o', kernel, resolve(file)] as const;
+  await runTool(file, `${file} does not compile`, command, join(scratch, 'kernel.log'));
+}
+
+/** Writes AOT kernel to `kernel`, and returns the absolute paths of all that it is made from. Throws `FileError`. */
+export async function makeKernel(request: Request, kernel: string, scratch: string): Promise<string[]> {
+  const { file, options, sdk, packages, configs } = request;
+  if (isKernelFile(file)) {
+    const given = readFileSync(file);
+    const linked = join(scratch, 'linked.dill');
+    if (isAotKernel(given)) writeFileSync(kernel, given);
+    else {
+      writeFileSync(linked, withCoreLibraries(given, sdk));
+      await runFrontEnd(request, [...languageFlags(options), `--from-dill=${linked}`], kernel, scratch);
+    }
+    return [resolve(file)];
+  }
+  const depfile = join(scratch, 'kernel.d');
+  const flags = [
     ...languageFlags(options),
     ...(packages.path === undefined ? [] : [`--packages=${packages.path}`]),
     '--invocation-modes=compile',
-    isKernel ? `--from-dill=${program}` : `--depfile=${depfile}`,
+    `--depfile=${depfile}`,
   ];
-  const command = [...sdk.genKernel, ...flags, '-o', kernel, program] as const;
-  await runTool(file, `${file} does not compile`, command, join(scratch, 'kernel.log'));
-  return isKernel
-    ? [program]
-    : [...new Set([program, ...configs, ...inputsIn(readFileSync(depfile, 'utf8'))])];
+  await runFrontEnd(request, flags, kernel, scratch);
+  return [...new Set([resolve(file), ...configs, ...inputsIn(readFileSync(depfile, 'utf8'))])];
 }

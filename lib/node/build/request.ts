@@ -30,8 +30,7 @@ export function requestOf(file: string, options: CompileOptions): Request {
   } catch (error) {
     throw toFileError(error, file, 'read');
   }
-  const packages =
-    options.packages === undefined ? PackageConfig.above(file) : new PackageConfig(resolve(options.packages));
+  const packages = PackageConfig.of(file, options.packages);
   // Dart 2 falls back on the older kind of config.
   const configs = [packages.path ?? findAbove(file, '.packages') ?? []].flat();
   for (const path of [file, ...configs]) logInput(path);

@@ -16,7 +16,7 @@ export interface Part {
   readonly range: Range;
 }
 
-export interface IndexedFunction extends Pick<Part, 'number' | 'name' | 'functionKind' | 'inlinedNames'> {
+interface IndexedFunction extends Pick<Part, 'number' | 'name' | 'functionKind' | 'inlinedNames'> {
   readonly real: Range;
   readonly history: Range | undefined;
   readonly probe: Range | undefined;

@@ -57,6 +57,12 @@ interface Run {
   readonly signal?: AbortSignal;
 }
 
+interface Outcome {
+  /** The digest of the machine code. */
+  readonly code: string | undefined;
+  readonly parts: readonly Part[];
+}
+
 /** Returns the digest of the machine code. Throws `FileError`. */
 export async function runSnapshot(request: Request, run: Run): Promise<string | undefined> {
   const { file, codeFlags } = request;
@@ -98,7 +104,7 @@ export async function runAll(
 ): Promise<{ files: string[]; code: string | undefined }> {
   const pathOf = (name: keyof typeof FILES): string => join(folder, FILES[name]);
   const stopper = new AbortController();
-  const run = async (name: 'real' | 'history' | 'probe', flags: readonly string[]) => {
+  const run = async (name: 'real' | 'history' | 'probe', flags: readonly string[]): Promise<Outcome> => {
     const [log, elf] = [pathOf(name), name === 'history' ? pathOf('binary') : join(scratch, `${name}.elf`)];
     const code = await runSnapshot(request, {
       kernel: pathOf('kernel'),
@@ -131,7 +137,7 @@ export async function runAll(
   const runs = [
     run('real', REAL),
     run('history', [...HISTORY, ...tables]).catch(optional),
-    isObfuscated ? undefined : run('probe', PROBE).catch(optional),
+    isObfuscated ? Promise.resolve(undefined) : run('probe', PROBE).catch(optional),
   ] as const;
   const [real, anyHistory, probe] = await Promise.all(runs).finally(() => stopper.abort());
   const isSameCode = anyHistory?.code === real.code && anyHistory?.parts.length === real.parts.length;
@@ -141,7 +147,9 @@ export async function runAll(
     JSON.stringify(joinRuns(real.parts, history?.parts ?? [], probe?.parts ?? [])),
   );
   const files = [
-    ...[FILES.kernel, FILES.index, FILES.real],
+    FILES.kernel,
+    FILES.index,
+    FILES.real,
     ...(history === undefined ? [] : [FILES.history, FILES.layout, FILES.trace, FILES.sizes]),
     ...(history === undefined ? [] : [FILES.heapProfile, FILES.clusters, FILES.binary]),
     ...(probe === undefined ? [] : [FILES.probe]),

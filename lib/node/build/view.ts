@@ -9,11 +9,12 @@ import { findCache } from './cache.js';
 import { type Entry, sealEntry } from './entry.js';
 import type { CompileOptions } from './options.js';
 import { type Request, requestOf } from './request.js';
-import { genSnapshotTo, INLINING_IDS, readLog, runSnapshot } from './runs.js';
+import { INLINING_IDS, readLog, runSnapshot } from './runs.js';
 import { sectionsOf, withoutTrace } from './sections.js';
 import { digestOf } from './sources.js';
 import { withProgress } from './tool.js';
-import { graphFlags, refuseUnknownFlags, sortVmFlags, withDashes } from './vm-flags.js';
+import { refuseUnknownFlags } from './unknown-flags.js';
+import { graphFlags, sortVmFlags, withDashes } from './vm-flags.js';
 
 const OUTPUT = 'view.txt';
 const LARGEST_KEPT = 200e6;
@@ -33,7 +34,7 @@ async function findView(build: Build, request: Request, own: readonly string[]):
   const name = isKept ? `${digestOf(build.name)}-${digestOf(JSON.stringify(flags))}` : undefined;
   const known = name === undefined ? undefined : cache.open<ViewFacts>(name);
   if (known !== undefined) return known;
-  await refuseUnknownFlags(file, (folder) => genSnapshotTo(request, join(folder, 'app.elf')), own);
+  await refuseUnknownFlags(request);
   const draft = cache.draft();
   const scratch = makeTemporaryFolder();
   try {

@@ -1,12 +1,8 @@
 /* The VM's flags: those that print the graphs that were asked for, and what each of a user's own does. */
-import { join } from 'node:path';
 import { parsePassChoice } from '../../dump/selection.js';
 import { literalPartOf } from '../../vm/function-matcher.js';
 import { passAt } from '../../vm/passes.js';
-import { makeTemporaryFolder } from '../cleanup.js';
-import { FileError } from '../errors.js';
 import type { CompileOptions } from './options.js';
-import { askTool, type CommandLine } from './tool.js';
 
 const PASSES = '--compiler-passes=';
 
@@ -77,28 +73,4 @@ export function graphFlags(options: CompileOptions): string[] {
     parts.length > 0 && !parts.includes('') ? [`--print-flow-graph-filter=${parts.join(',')}`] : [];
   const flags = [...FINAL_GRAPH_FLAGS, ...filter, ...passFlags(options)];
   return passesIn(sortVmFlags(options.vmFlags).printing).length > 0 ? withPasses(flags, []) : flags;
-}
-
-/**
- * Each SDK has only some of dartil's own flags, so real runs ignore unknown ones. The user's are therefore tried
- * alone, on a program that is not there: the VM reads its flags before it looks for that. Throws `FileError`.
- */
-export async function refuseUnknownFlags(
-  file: string,
-  vm: (folder: string) => CommandLine,
-  flags: readonly string[] = [],
-): Promise<void> {
-  if (flags.length === 0) return;
-  const refuse = (reason: string): never => {
-    throw new FileError(file, 'compile', `the VM does not take this flag: ${reason}`);
-  };
-  // The VM would take such a word for the program.
-  const word = flags.find((flag) => !flag.startsWith('-'));
-  if (word !== undefined) refuse(`${word} does not start with a dash`);
-  const folder = makeTemporaryFolder();
-  const said = await askTool([...vm(folder.path), ...flags, join(folder.path, 'absent.dill')]).finally(
-    folder.remove,
-  );
-  const [complaint] = /(?:Unrecognized flags|Ignoring flag|Unknown compiler pass): .*/.exec(said) ?? [];
-  if (complaint !== undefined) refuse(complaint);
 }

@@ -45,11 +45,11 @@ function commonFolder(first: string, second: string): string {
  * Tells whether a library's URI stands for `file`, in the graphs of `input`. A dump may have been made in another
  * checkout or under a scheme of the build's own, so there it is enough that the path within the project agrees.
  */
-export function libraryMatcher(file: string, input: string): (uri: string) => boolean {
+export function libraryMatcher(file: string, input: string, config?: string): (uri: string) => boolean {
   const pubspec = findAbove(file, 'pubspec.yaml');
   const root = pubspec === undefined ? commonFolder(resolve(file), resolve(input)) : dirname(pubspec);
   const library = libraryFileOf(resolve(file), root);
-  const packages = PackageConfig.above(input);
+  const packages = PackageConfig.of(input, config);
   const inProject = `/${relativeTo(root, library)}`;
   const packageName = pubspec && /^name:\s*['"]?(\w+)/m.exec(readFileSync(pubspec, 'utf8'))?.[1];
   return (uri) => {

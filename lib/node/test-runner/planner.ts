@@ -16,8 +16,18 @@ import {
 } from '../../testing/manifest.js';
 import { Plan } from '../../testing/plan.js';
 import { planSexpFile } from '../../testing/sexp-plan.js';
+import type { BuildSettings } from '../../vm/build-settings.js';
 import { FileError } from '../errors.js';
-import { filesUnder, findAbove, isDartFile, isFolder, isSexpFile, readText, relativeTo } from '../files.js';
+import {
+  filesUnder,
+  findAbove,
+  isDartFile,
+  isFolder,
+  isProgram,
+  isSexpFile,
+  readText,
+  relativeTo,
+} from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
 import { libraryMatcher } from './libraries.js';
 
@@ -49,6 +59,13 @@ export function inputOf(path: string, { input }: Plan): string {
   return input?.meaning.kind === 'input' ? besideDirective(input, input.meaning.name) : path;
 }
 
+/** How the file's directives say to compile all its tests' program. */
+export function settingsOf({ build, packages }: Plan): BuildSettings {
+  return packages?.meaning.kind === 'packages'
+    ? { ...build, packages: besideDirective(packages, packages.meaning.name) }
+    : build;
+}
+
 export function hasGolden({ tests, isSkipped }: Plan): boolean {
   return !isSkipped && tests.some(({ claim }) => claim.kind === 'golden');
 }
@@ -78,6 +95,9 @@ export class Planner {
   readonly #plans = new Map<string, Promise<FilePlan>>();
   readonly #manifests = new Map<string, Manifest>();
 
+  /** `packages` is the package config of the files that name none. */
+  constructor(readonly packages?: string) {}
+
   /** The nearest `dartil.tests` in the file's folder or above it. */
   async #addManifest(path: string, plan: Plan): Promise<void> {
     const found = findAbove(path, MANIFEST_NAME);
@@ -99,7 +119,11 @@ export class Planner {
         // Which input the tests have is known only once all directives are read.
         let isOwnLibrary: LibraryMatcher | undefined;
         const matcher: LibraryMatcher = (uri) =>
-          (isOwnLibrary ??= libraryMatcher(path, inputOf(path, plan)))(uri);
+          (isOwnLibrary ??= libraryMatcher(
+            path,
+            inputOf(path, plan),
+            settingsOf(plan).packages ?? this.packages,
+          ))(uri);
         if (isDartFile(path)) planDartFile(source, matcher, plan);
         else if (source.text.includes(';')) planSexpFile(source, plan);
       }
@@ -107,9 +131,14 @@ export class Planner {
       if (!(error instanceof FileError)) throw error;
       plan.errors.push(error.diagnostic);
     }
+    const [setting] = plan.buildDirectives;
+    if (setting !== undefined && !plan.isSkipped && !isProgram(inputOf(path, plan)))
+      plan.errors.push(
+        badDirective(setting, `this says how to compile, and ${inputOf(path, plan)} is not compiled`),
+      );
     if (plan.isSkipped || plan.tests.length + plan.errors.length + plan.lookalikes.length > 0)
       return { plan, isUnrelated: false };
-    if (isDartFile(path)) return { plan, isUnrelated: true };
+    if (isProgram(path)) return { plan, isUnrelated: true };
     plan.tests.push({ claim: { kind: 'golden' }, scope: {}, directive: undefined });
     return { plan, isUnrelated: !(await holdsGraphs(path)) };
   }

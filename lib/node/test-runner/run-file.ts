@@ -1,4 +1,4 @@
-/* Runs the tests of one file. It is read, or compiled, once for each pass that they ask for. */
+/* Runs the tests of one file. Its input is read once for each pass and build that they ask for. */
 import { groupBy } from '../../common/maps.js';
 import type { Diagnostic, Finding } from '../../diagnostics/diagnostic.js';
 import { shortFunctionName } from '../../vm/function-name.js';
@@ -12,11 +12,12 @@ import { type CompileOptions, whyNotCompiled } from '../compile.js';
 import { isProgram } from '../files.js';
 import { readPieceBatches } from '../read-inputs.js';
 import { compareOrUpdate, compareWithFile } from './comparisons.js';
-import { inputOf } from './planner.js';
+import { inputOf, settingsOf } from './planner.js';
+import { type BuildSettings, mergeSettings } from '../../vm/build-settings.js';
 import { type FunctionMatcher, functionMatcher, literalPartOf } from '../../vm/function-matcher.js';
 
 /** Which functions' tests to run, how to compile `.dart` files, and whether to rewrite goldens. */
-export interface TestOptions extends Pick<CompileOptions, 'function' | 'pass' | 'sdk' | 'jit' | 'vmFlags'> {
+export interface TestOptions extends Omit<CompileOptions, 'allPasses' | 'withHosts' | 'printGraphs'> {
   /** Rewrite the goldens that differ or are missing, and remove stale ones. */
   readonly update?: boolean | undefined;
 }
@@ -25,6 +26,7 @@ export class FileRun {
   readonly #testRuns: TestRun[];
   readonly #isSelected: FunctionMatcher | undefined;
   readonly #input: string;
+  readonly #settings: BuildSettings;
   /** Every function that came by, for suggestions. */
   readonly #names = new Set<string>();
 
@@ -36,11 +38,16 @@ export class FileRun {
     this.#testRuns = plan.tests.map((test) => new TestRun(path, test, plan.tests));
     this.#isSelected = options.function === undefined ? undefined : functionMatcher(options.function);
     this.#input = inputOf(path, plan);
+    this.#settings = mergeSettings(options, settingsOf(plan));
   }
 
   #passOf({ claim, scope }: Test): string {
     const isAboutEveryGraph = isAboutInput(claim) || claim.kind === 'valid' || claim.kind === 'round-trip';
     return scope.pass ?? this.options.pass ?? (isAboutEveryGraph && !isProgram(this.#input) ? 'all' : 'last');
+  }
+
+  #settingsOf({ scope }: Test): BuildSettings {
+    return mergeSettings(this.#settings, scope.build);
   }
 
   /** The functions that the VM must print, so that it does not dump all of a program's libraries. */
@@ -65,6 +72,7 @@ export class FileRun {
     const onCallees = asksOfCallees ? (found: Callees) => (callees = found) : undefined;
     const reading = {
       ...this.options,
+      ...this.#settingsOf(testRuns[0]!.test),
       function: this.#compilerFilter(testRuns),
       pass,
       onDiagnostic,
@@ -101,8 +109,10 @@ export class FileRun {
   }
 
   async run(goldenPath: string): Promise<TestResult[]> {
-    for (const [pass, testRuns] of groupBy(this.#testRuns, ({ test }) => this.#passOf(test)))
-      await this.#read(pass, testRuns);
+    const readingOf = ({ test }: TestRun): string =>
+      JSON.stringify([this.#passOf(test), this.#settingsOf(test)]);
+    for (const testRuns of groupBy(this.#testRuns, readingOf).values())
+      await this.#read(this.#passOf(testRuns[0]!.test), testRuns);
     const results: TestResult[] = [];
     const goldens = new Map<TestRun, TestResult>();
     for (const testRun of this.#testRuns) {

@@ -6,7 +6,7 @@ import { ownerOfGolden } from '../../testing/golden.js';
 import { MANIFEST_NAME } from '../../testing/manifest.js';
 import type { TestResult } from '../../testing/test-run.js';
 import { FileError, toFileError } from '../errors.js';
-import { filesUnder, isDartFile, isFolder, readText, STANDARD_INPUT } from '../files.js';
+import { filesUnder, isFolder, isProgram, readText, STANDARD_INPUT } from '../files.js';
 import { checkManifest, GOLDEN_SUFFIX, goldenNamesOf, hasGolden, Planner } from './planner.js';
 import { FileRun, type TestOptions } from './run-file.js';
 
@@ -30,10 +30,12 @@ async function ownerOf(golden: string): Promise<string | undefined> {
 }
 
 class Run {
-  readonly #planner = new Planner();
+  readonly #planner: Planner;
   readonly #done = new Set<string>();
 
-  constructor(readonly options: TestOptions) {}
+  constructor(readonly options: TestOptions) {
+    this.#planner = new Planner(options.packages);
+  }
 
   /** A dump that has a golden is a test, even once it has lost its graphs. */
   async #ownsGolden(path: string): Promise<boolean> {
@@ -48,7 +50,7 @@ class Run {
     const errors = plan.errors.concat(plan.lookalikes);
     if (errors.length > 0) yield unanswered(path, 'directives', errors);
     if (plan.errors.length > 0) return;
-    if (plan.isSkipped || (isUnrelated && (isDartFile(path) || !(isNamed || (await this.#ownsGolden(path))))))
+    if (plan.isSkipped || (isUnrelated && (isProgram(path) || !(isNamed || (await this.#ownsGolden(path))))))
       return;
     yield { kind: 'start', file: path };
     const options = errors.length > 0 ? { ...this.options, update: false } : this.options;
