@@ -129,7 +129,10 @@ function* hiddenPartsOfPlace(instruction: Instruction): Generator<HiddenPart> {
   const place = placeOf(instruction);
   if (place === undefined) return;
   if (place.key === undefined && (slot?.byteOffset ?? offset) === undefined) yield 'record-field';
-  const hasScale = place.hides === 'index-scale' && scale !== undefined;
+  // The first element is the same in any unit.
+  const index = resolveConstant(instruction.inputs[1]?.value.definition?.attributes.value);
+  const isFirst = index?.kind === 'int' && index.value === 0n;
+  const hasScale = place.hides === 'index-scale' && (scale !== undefined || isFirst);
   if (place.hides !== undefined && !hasScale) yield place.hides;
 }
 

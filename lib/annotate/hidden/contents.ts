@@ -99,7 +99,7 @@ class Speller {
     const [kind, name] = [heap.kindOf(object), heap.nameOf(object)];
     if (heap.isString(object)) return JSON.stringify(known(this.snapshot.strings.textOf(object)));
     if (kind === 'Null' || kind === 'bool' || kind === 'int') return name;
-    if (heap.sizeOf(object) === 0) return known(BUILT_IN.get(name));
+    if (heap.sizeOf(object) === 0 && kind !== 'Instance') return known(BUILT_IN.get(name));
     switch (kind) {
       case 'double':
         return this.#double(object);

@@ -50,6 +50,11 @@ export class Heap {
     this.pool = pools.length === 1 ? this.elementsOf(pools[0]!) : new Map();
   }
 
+  /** The VM's own, which has no type argument. */
+  get emptyList(): HeapObject | undefined {
+    return this.listed.find((object) => object !== undefined && this.nameOf(object) === '<empty_array>');
+  }
+
   /** The VM's name for its kind, such as `Array`, `Instance` or `int`. */
   kindOf(object: HeapObject): string {
     return this.#profile.kinds[this.#profile.nodes[object * NODE]!] ?? '';

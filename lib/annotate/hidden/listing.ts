@@ -4,6 +4,9 @@ import type { CodeLine } from '../../il/machine-code.js';
 
 export type Listing = readonly Extract<CodeLine, { kind: 'instruction' }>[];
 
+/** The VM's own empty list is loaded from the thread, and counts as the entry with this index. */
+export const EMPTY_LIST_INDEX = -1;
+
 export interface PoolLoad {
   readonly index: number;
   /** The object as the listing prints it, if it does. */
@@ -21,6 +24,8 @@ export interface MachineReader {
   fieldOffset(listing: Listing, isStore: boolean): number | undefined;
   /** How many bytes a step of an index in a register moves. */
   indexScale(listing: Listing, isIndexTagged: boolean): number | undefined;
+  /** The byte of its array at which an element with a constant index is loaded or stored. */
+  elementOffset(listing: Listing, isUntagged: boolean): number | undefined;
   /** The shape that is passed to a stub which allocates a record. */
   shape(listing: Listing): number | undefined;
   minOrMax(listing: Listing): string | undefined;

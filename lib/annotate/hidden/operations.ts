@@ -11,6 +11,7 @@ import { recordFieldNames } from './record-shapes.js';
 
 /** A descriptor starts with four counts, the last of them that of the positional arguments, and ends with null. */
 const FIRST_NAME = 4;
+const SCALES = [1, 2, 4, 8, 16];
 
 /** A callee with no optional or named parameter is given no descriptor. */
 function argumentNames(
@@ -52,9 +53,13 @@ function shapeOf(
 }
 
 function indexScale({ inputs }: Instruction, listing: Listing, machine: MachineReader): number | undefined {
-  const index = inputs[1]?.value.definition;
-  if (index === undefined || index.opcode.classes.has('constant')) return undefined;
-  return machine.indexScale(listing, index.representation === undefined);
+  const [array, index] = inputs.map(({ value }) => value.definition);
+  if (array === undefined || index === undefined) return undefined;
+  const { value } = index.attributes;
+  if (value === undefined) return machine.indexScale(listing, index.representation === undefined);
+  const offset = machine.elementOffset(listing, array.representation === 'untagged');
+  const scale = value.kind === 'int' && offset !== undefined ? offset / Number(value.value) : undefined;
+  return SCALES.find((each) => each === scale);
 }
 
 function operationOf(instruction: Instruction, compiled: Compiled): Attributes | undefined {

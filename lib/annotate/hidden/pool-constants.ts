@@ -13,7 +13,7 @@ import { parseFunctionName } from '../../vm/function-name.js';
 import { contentsOf } from './contents.js';
 import type { Compiled } from './findings.js';
 import { type Heap, type HeapObject, heapOf } from './heap.js';
-import { listingOf, type MachineReader, type PoolLoad } from './listing.js';
+import { EMPTY_LIST_INDEX, listingOf, type MachineReader, type PoolLoad } from './listing.js';
 
 /** These leave a constant where it is, in no register. */
 const NEEDS_NO_LOAD = new Set(['ReachabilityFence', 'MaterializeObject']);
@@ -124,7 +124,10 @@ export function* findConstants(compiled: Compiled): Generator<[Instruction, Attr
   const candidates = new Map<Instruction, Set<HeapObject | undefined>>();
   for (const [constant, loaded] of loadedAtUses(final.blocks, loads, constants)) {
     const fitting = [...loaded].filter((index) => mayBe(constant, byIndex.get(index)!, heap));
-    candidates.set(constant, new Set(fitting.map((index) => heap.pool.get(index))));
+    candidates.set(
+      constant,
+      new Set(fitting.map((index) => (index === EMPTY_LIST_INDEX ? heap.emptyList : heap.pool.get(index)))),
+    );
   }
   const home = parseFunctionName(record.name).library;
   for (const [object, [constant, rival]] of settle(candidates))

@@ -1,13 +1,16 @@
 /* What the machine code of one instruction tells, on x64. */
-import type { Listing, MachineReader, PoolLoad } from './listing.js';
+import { EMPTY_LIST_INDEX, type Listing, type MachineReader, type PoolLoad } from './listing.js';
 
 const POOL = /^\w+ (\w+),\[pp\+(0x[\da-f]+)\]\s*(.*)$/s;
+const EMPTY_LIST = /\[thr\+\w+\]\s+(_\w*List len:0)$/;
 /** The pool's entries follow a header of two words, and its register holds a tagged pointer. */
 const FIRST_ENTRY = 15;
 const HEAP_TAG = 1;
 const OBJECT = '\\[(?!thr|pp|rbp|rsp)\\w+\\+(0x[\\da-f]+|\\d+)\\]';
 const LOAD = new RegExp(`^mov(?:q|sd|ups) \\w+,${OBJECT}$`);
 const STORE = new RegExp(`^mov(?:q|sd|ups) ${OBJECT},`);
+/** A typed list's elements follow its tags, its data pointer and its length. */
+const FIRST_ELEMENT = 24;
 const SCALED = /\[(?!rbp|rsp)\w+\+\w+\*([1248])(?:\+\w+)?\]/;
 /** `roundsd` prints its operands wrongly, so its mode is taken from its last byte. */
 const ROUNDING = new Map([
@@ -29,6 +32,8 @@ export const X64: MachineReader = {
 
   poolLoads: (listing) =>
     listing.flatMap(({ text }): PoolLoad[] => {
+      const empty = EMPTY_LIST.exec(text)?.[1];
+      if (empty !== undefined) return [{ index: EMPTY_LIST_INDEX, printed: empty, isDescriptor: false }];
       const [, register, offset, printed] = POOL.exec(text) ?? [];
       if (offset === undefined) return [];
       const index = (Number(offset) - FIRST_ENTRY) / 8;
@@ -48,6 +53,11 @@ export const X64: MachineReader = {
     const isDoubled = captures(listing, /^(addq|shlq) /).length > 0;
     if (isIndexTagged) return isDoubled ? undefined : Number(factor) * (isHalved ? 1 : 2);
     return isHalved ? undefined : Number(factor) * (isDoubled ? 2 : 1);
+  },
+
+  elementOffset(listing, isUntagged) {
+    const offset = sole(captures(listing, new RegExp(OBJECT)));
+    return offset === undefined ? undefined : Number(offset) - (isUntagged ? 0 : FIRST_ELEMENT - HEAP_TAG);
   },
 
   shape(listing) {

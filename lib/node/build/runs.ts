@@ -38,6 +38,8 @@ const HISTORY = [
   INLINING_IDS,
   '--print-flow-graph-optimized',
   '--print-flow-graph-as-json',
+  // Without this, JSON leaves out the constants that are only moved to registers.
+  '--print-redundant-il',
 ];
 const PROBE = [
   ...DISASSEMBLY,
