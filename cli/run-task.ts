@@ -36,5 +36,5 @@ export async function runOnInputs(
     },
     afterBatch: () => session.drain(),
   });
-  await queue.run(reader.batches({ inTurn: (say) => queue.inTurn(say) }));
+  await queue.run(reader.batches({ annotate: task !== 'verify', inTurn: (say) => queue.inTurn(say) }));
 }

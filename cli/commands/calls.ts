@@ -39,6 +39,7 @@ export default defineCommand({
       args.deopts ? deopts().slice(0, top) : withDeopts(collector.sites().slice(0, top), deopts());
 
     const graphs = reader.graphsToShow({
+      annotate: args.jit !== true,
       vmFlags: [...(args.jit ? ['--trace-deoptimization'] : []), ...(args['vm-flag'] ?? [])],
       // Inlining removes most calls, so the final graph alone would show few of them.
       allPasses: args.jit,

@@ -1,7 +1,10 @@
 import { type Expectation, parseExpectation } from '../../grammar/expectation.js';
-import type { Diagnostic } from '../../lib/diagnostics/diagnostic.js';
+import { aboutInput, type Diagnostic } from '../../lib/diagnostics/diagnostic.js';
+import { sourceFinder } from '../../lib/node/program-files.js';
 import { CheckRun } from '../../lib/query/check.js';
 import { givesNoAnswer, needsCallees } from '../../lib/query/expect.js';
+import { nothingLeftOf } from '../../lib/query/region.js';
+import { functionMatcher } from '../../lib/vm/function-matcher.js';
 import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 
@@ -37,16 +40,22 @@ export default defineCommand({
   ],
   async run(session, args, reader) {
     const expectations = args.expect.map(parse);
-    const run = new CheckRun(expectations, '--expect');
+    const run = new CheckRun(expectations, '--expect', args.function && functionMatcher(args.function));
     session.document = () => ({ passed: run.passed, failed: run.failed, diagnostics: session.diagnostics });
     session.showDiagnostic = (diagnostic) => session.write(session.render(diagnostic));
     const report = (diagnostics: readonly Diagnostic[]): void => {
       for (const each of diagnostics) session.report([each], givesNoAnswer(each) ? 2 : 1);
     };
 
-    for await (const { graph, callees } of reader.graphs({ withCallees: expectations.some(needsCallees) }))
-      report(run.judge(graph, callees));
+    const sourceOf = sourceFinder();
+    const reading = { withCallees: expectations.some(needsCallees), withHosts: true };
+    for await (const { graph, callees } of reader.graphs(reading))
+      report(run.judge(graph, { callees, sourceOf }));
     report(run.finish());
+    if (run.passed + run.failed + reader.failureCount === 0)
+      reader.fail([
+        aboutInput(args.inputs.join(', '), nothingLeftOf(args.function?.join(' or ') ?? 'the selection')),
+      ]);
     if (run.failed > 0) session.raise(1);
     if (run.passed + run.failed > 0) session.write(`${run.passed} passed, ${run.failed} failed\n`);
   },

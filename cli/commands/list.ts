@@ -39,7 +39,9 @@ export default defineCommand({
     const rows: Census[] = [];
     session.document = () => rows;
     let heading = session.colors.bold(row('blocks', 'instructions', 'loops', 'function, pass'));
-    for await (const { graph, piece, callees } of reader.graphsToShow({ withCallees: true })) {
+    // The JIT can add only Dart lines, which a table does not show.
+    const reading = { withCallees: true, annotate: args.jit !== true };
+    for await (const { graph, piece, callees } of reader.graphsToShow(reading)) {
       const census = takeCensus(graph, callees);
       if (args.loops && census.loops === 0) continue;
       if (args.json) rows.push(census);

@@ -5,10 +5,17 @@ import { type DiffLine, unifiedLines } from '../../lib/compare/unified.js';
 import { aboutInput, type Finding } from '../../lib/diagnostics/diagnostic.js';
 import { escapeLine } from '../../lib/diagnostics/render.js';
 import { passLabel, type Piece } from '../../lib/input/piece.js';
-import { passReport } from '../../lib/query/pass-report.js';
+import { type DartLine, passReport } from '../../lib/query/pass-report.js';
 import { defineCommand, ONE_INPUT, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
 import { FUNCTION_OPTION, INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+
+function parseLine(text: string): DartLine {
+  const [, file, line] = /^(?:(.+):)?([1-9]\d{0,8})$/.exec(text) ?? [];
+  if (line === undefined)
+    throw new UsageError('--line needs a number, or a file and a number such as buf.dart:7');
+  return { file, line: Number(line) };
+}
 
 export default defineCommand({
   summary: 'show what each pass added, removed and moved',
@@ -18,6 +25,10 @@ export default defineCommand({
     function: { ...FUNCTION_OPTION.function, demandOption: true },
     op: { type: 'string', array: true, describe: 'Only this opcode, glob or class (repeatable)' },
     value: { type: 'string', describe: 'Only the definition of this value, such as v12' },
+    line: {
+      type: 'string',
+      describe: 'Only what came of this Dart line: 21, or buf.dart:7 for another file',
+    },
     changed: {
       type: 'boolean',
       describe: 'Also show passes that only changed operands or attributes',
@@ -29,11 +40,13 @@ export default defineCommand({
   examples: [
     ['dartil passes app.dart -f hotLoop', 'every pass that changed the function'],
     ['dartil passes passes.txt -f hotLoop --op bounds-check', 'which pass removed my bounds check?'],
+    ['dartil passes app.dart -f hotLoop --line 21', 'what one line of Dart became'],
     ['dartil passes passes.txt -f hotLoop --value v12', 'the life of one value'],
   ],
   async run(session, args, reader) {
     if (args.value !== undefined && !/^v\d+$/.test(args.value))
       throw new UsageError('--value needs a name such as v12');
+    const dartLine = args.line === undefined ? undefined : parseLine(args.line);
     const rows: unknown[] = [];
     session.document = () => rows;
     const refuse = (findings: readonly Finding[]): void =>
@@ -49,11 +62,14 @@ export default defineCommand({
       pass: args.pass,
       names,
       value: args.value,
+      line: dartLine,
       keepsChanges: Boolean(args.changed || args.diff),
     };
     const report = passReport(pieces, question, (piece) => reader.readToShow(piece), refuse);
 
-    const subject = names.concat(args.value ?? []).join(', ');
+    const subject = names
+      .concat(args.value ?? [], args.line === undefined ? [] : `line ${args.line}`)
+      .join(', ');
     const linesOf = (step: PassStep): DiffLine[] =>
       args.diff ? unifiedLines(step.diff) : (subject === '' ? tallyLines : instructionLines)(step);
     for (const { compilation, steps, ends } of report) {

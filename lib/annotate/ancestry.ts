@@ -1,11 +1,12 @@
 /* Tells which inlined copy an instruction of any pass belongs to, and what it was when that copy was inlined. */
-import { agreed } from '../common/agreed.js';
+import { unanimous } from '../common/unanimous.js';
 import { append } from '../common/maps.js';
 import { terminatorOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { type Copy, copiesOf } from './inlined-calls.js';
 import { readInliningTrace } from './inlining-trace.js';
+import type { FunctionRecord } from './records.js';
 
 export interface Ancestor {
   readonly copy: Copy;
@@ -42,9 +43,18 @@ export class Ancestry {
   readonly #afterInlining = new Map<Copy, Instruction[]>();
   readonly #hasInlined: boolean;
 
-  constructor(history: string, final: FlowGraph) {
-    const trace = readInliningTrace(history);
-    this.copies = copiesOf(trace);
+  constructor(record: FunctionRecord, final: FlowGraph) {
+    const instructions = sourceInstructions(final);
+    const trace = readInliningTrace(record.history() ?? '');
+    const copies = copiesOf(record.name, trace);
+    // Another thread's output may have got into the trace, and then the disassembly names other functions.
+    const isBorneOut = instructions.every(
+      ({ origin, inliningId }) =>
+        origin === undefined ||
+        origin.frame.function === copies[inliningId ?? -1]?.name ||
+        inliningId === undefined,
+    );
+    this.copies = isBorneOut ? copies : copies.slice(0, 1);
     for (const copy of this.copies) {
       const stages = [copy.unoptimized?.graph, copy.optimized?.graph];
       // A value keeps its number when its call becomes arithmetic, and only the call has the deopt id.
@@ -60,7 +70,6 @@ export class Ancestry {
       if (copy !== undefined) append(this.#afterInlining, copy, instruction);
       if (copy !== undefined && deoptId !== undefined) append(this.#copiesByDeoptId, deoptId, copy);
     }
-    const instructions = sourceInstructions(final);
     for (const { result, inliningId = -1 } of instructions) {
       const copy = this.copies[inliningId];
       if (result?.kind === 'ssa' && copy !== undefined) this.#copiesByValue.set(result.id, copy);
@@ -88,7 +97,7 @@ export class Ancestry {
     if (!this.#hasInlined) return this.copies[0];
     const deoptId = ownDeoptId(instruction);
     if (deoptId === undefined) return undefined;
-    const only = agreed(this.#copiesByDeoptId.get(deoptId) ?? []);
+    const only = unanimous(this.#copiesByDeoptId.get(deoptId) ?? []);
     if (only !== undefined) return only;
     // Several copies have that id. A call may become several instructions, of which the last keeps its value.
     const { body } = instruction.block!;

@@ -7,28 +7,29 @@ import type { FlowGraph } from '../il/graph.js';
 import { parsePassName } from '../vm/passes.js';
 import { hiddenPartFiller } from './hidden/fill.js';
 import { OriginFinder } from './origins.js';
-import type { FunctionRecord, ProgramRecords } from './records.js';
+import type { FunctionRecord, ProgramRecords, SourceRecords } from './records.js';
 
 const INLINING_ID = / iid: -?\d+(?=$| \/\/ dartil \{)/gm;
-const GRAPH = /^\*\*\* BEGIN CFG\n.*?^\*\*\* END CFG$/gms;
+export const GRAPH = /^\*\*\* BEGIN CFG\n.*?^\*\*\* END CFG$/gms;
 
 const read = (text: string): FlowGraph | undefined => readVmText(sourceOf(text)).graph;
 
-/**
- * `text` is what some run printed while it compiled this function to the same code: graphs of any passes, with
- * inlining ids, and whatever stands between them.
- */
-export function annotate(text: string, record: FunctionRecord, program: ProgramRecords): string {
-  const final = read(record.real());
-  if (final === undefined) return text.replace(INLINING_ID, '');
-  const origins = new OriginFinder(record, program, final);
-  const fillHiddenParts = hiddenPartFiller(record, program, final);
+export function withoutInliningIds(text: string): string {
+  return text.replace(INLINING_ID, '');
+}
+
+/** Has `fill` complete each graph of the function's own compilation, and writes what it added into the text. */
+function annotateEach(
+  text: string,
+  ownName: string,
+  fill: (graph: FlowGraph, isBeforeInlining: boolean) => void,
+): string {
   const numbering = new CompilationNumbering(() => {});
   let isBeforeInlining = false;
-  const annotated = text.replace(GRAPH, (graphText) => {
-    const known = read(graphText);
-    if (known === undefined) return graphText;
-    const { name, functionKind, pass } = known;
+  return text.replace(GRAPH, (graphText) => {
+    const graph = read(graphText);
+    if (graph === undefined) return graphText;
+    const { name, functionKind, pass, source } = graph;
     const { role } = numbering.number({
       name,
       functionKind,
@@ -36,19 +37,42 @@ export function annotate(text: string, record: FunctionRecord, program: ProgramR
       format: 'text',
       file: '',
       line: 1,
-      content: known.source!,
+      content: source!,
     });
     numbering.settle();
     // The graphs of a callee that is being inlined have none of the function's numbers.
-    if (role !== 'main' || name !== record.name) return graphText;
+    if (role !== 'main' || name !== ownName) return graphText;
     const { landmark, when } = parsePassName(pass ?? '');
     if (landmark === 'optimized-start' || landmark === 'inliner')
       isBeforeInlining = landmark !== 'inliner' || when === 'before';
-    const plain = plainGraphOf(known);
-    origins.assign(known, isBeforeInlining);
-    fillHiddenParts(known);
-    known.facts.add('annotated');
-    return printAnnotated(plain, known);
+    const plain = plainGraphOf(graph);
+    fill(graph, isBeforeInlining);
+    graph.facts.add('annotated');
+    return printAnnotated(plain, graph);
   });
-  return annotated.replace(INLINING_ID, '');
+}
+
+/**
+ * `text` is what some run printed while it compiled this function to the same code: graphs of any passes, with
+ * inlining ids, and whatever stands between them.
+ */
+export function annotate(text: string, record: FunctionRecord, program: ProgramRecords): string {
+  const final = read(record.real());
+  if (final === undefined) return withoutInliningIds(text);
+  const origins = new OriginFinder(record, program, final);
+  const fillHiddenParts = hiddenPartFiller(record, program, final);
+  return withoutInliningIds(
+    annotateEach(text, record.name, (graph, isBeforeInlining) => {
+      origins.assign(graph, isBeforeInlining);
+      fillHiddenParts(graph);
+    }),
+  );
+}
+
+/** The same with origins alone, which is all that a run of the JIT can tell. */
+export function annotateOrigins(text: string, record: FunctionRecord, program: SourceRecords): string {
+  const final = read(record.real());
+  if (final === undefined) return withoutInliningIds(text);
+  const origins = new OriginFinder(record, program, final);
+  return withoutInliningIds(annotateEach(text, record.name, (...graph) => origins.assign(...graph)));
 }

@@ -13,6 +13,7 @@ import type { Attempt, CallList, InliningTrace, TracedGraph } from './inlining-t
 /** The function's own code, or one inlined copy of a callee. Its place in the list of copies is its inlining id. */
 export interface Copy {
   readonly id: number;
+  readonly name: string;
   readonly unoptimized: TracedGraph | undefined;
   /** The graph whose calls the inliner went on to try. */
   readonly optimized: TracedGraph | undefined;
@@ -83,13 +84,36 @@ function survivorsIn(after: FlowGraph | undefined): (site: Site) => boolean {
   return ({ caller, call }) => keys.has(`${caller.id} ${call.deoptId}`);
 }
 
-export function copiesOf({ before, after, rounds }: InliningTrace): Copy[] {
-  const copies: Copy[] = [{ id: 0, unoptimized: undefined, optimized: before }];
+/**
+ * Tells whether a copy may stand where a call stood. In the graph after inlining it comes after what preceded the call
+ * in its block, and before what followed; and so too for the call through which that caller was inlined.
+ */
+function surroundingsIn(after: FlowGraph | undefined): (site: Site, copyId: number) => boolean {
+  const instructions = after?.blocks.flatMap(({ body }) => body) ?? [];
+  const places = new Map(
+    instructions.map(({ result, inliningId }, place) => [`${inliningId} ${result?.name}`, place]),
+  );
+  return (innermost, copyId) => {
+    const place = instructions.findIndex(({ inliningId }) => inliningId === copyId);
+    for (let site: Site | undefined = innermost; site !== undefined && place >= 0; site = site.caller.site) {
+      const { caller, call } = site;
+      for (const { result, index } of call.block!.body) {
+        const other = result && places.get(`${caller.id} ${result.name}`);
+        if (other !== undefined && index !== call.index && index < call.index !== other < place) return false;
+      }
+    }
+    return true;
+  };
+}
+
+export function copiesOf(name: string, { before, after, rounds }: InliningTrace): Copy[] {
+  const copies: Copy[] = [{ id: 0, name, unoptimized: undefined, optimized: before }];
   if (!rounds.some(({ attempts }) => attempts.some(({ isInlined }) => isInlined))) return copies;
   const survives = survivorsIn(after?.graph);
   // A polymorphic call stays for the targets that are not inlined.
   const fits: Fit = (site, attempt) =>
     mayBeAttemptOn(site, attempt) && !(attempt.isInlined && site.firstCid === undefined && survives(site));
+  const surrounds = surroundingsIn(after?.graph);
   const unclaimed = new Set<Site>();
   let lists = new Map<CallList | undefined, Site[]>();
   let searched = 0;
@@ -106,11 +130,14 @@ export function copiesOf({ before, after, rounds }: InliningTrace): Copy[] {
     for (const [at, attempt] of attempts.entries()) {
       if (!attempt.isInlined) continue;
       // A call joins a list late when inlining has shown its receiver's class, or its closure.
-      const candidates = sites[at] ? [sites[at]] : [...unclaimed].filter((site) => fits(site, attempt));
+      const candidates = sites[at]
+        ? [sites[at]]
+        : [...unclaimed].filter((site) => fits(site, attempt) && surrounds(site, copies.length));
       const site = candidates.length === 1 ? candidates[0] : undefined;
       if (site !== undefined) unclaimed.delete(site);
       copies.push({
         id: copies.length,
+        name: attempt.unoptimized?.graph?.name ?? '',
         unoptimized: attempt.unoptimized,
         optimized: attempt.optimized,
         site,

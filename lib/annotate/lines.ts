@@ -6,20 +6,19 @@
  * 3. that of the final instruction that has its value or its deopt id;
  * 4. for a store, the line of every assignment to that field in the function.
  */
-import { agreed } from '../common/agreed.js';
+import { unanimous } from '../common/unanimous.js';
 import { append, getOrAdd } from '../common/maps.js';
 import { oncePer } from '../common/memoize.js';
+import { selectorOf } from '../il/calls.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { type Ancestry, ownDeoptId, sourceInstructions } from './ancestry.js';
 import { operandKey } from './companions.js';
 import type { Copy } from './inlined-calls.js';
 import { Probe } from './probe.js';
-import type { FunctionRecord, ProgramRecords } from './records.js';
+import type { FunctionRecord, SourceRecords } from './records.js';
 
-type Probes = Pick<ProgramRecords, 'probesOf'>;
-
-const probesIn = oncePer((_: Probes) => new Map<string, Probe[]>());
+const probesIn = oncePer((_: SourceRecords) => new Map<string, Probe[]>());
 
 /** What an instruction keeps through the passes, the most telling first. */
 function keysOf(instruction: Instruction, { id }: Copy): string[] {
@@ -40,24 +39,25 @@ export class LineFinder {
 
   constructor(
     private readonly record: FunctionRecord,
-    private readonly program: Probes,
+    private readonly program: SourceRecords,
     private readonly ancestry: Ancestry,
     final: FlowGraph,
   ) {
     for (const instruction of sourceInstructions(final)) {
       const { origin, inliningId = -1 } = instruction;
       const copy = ancestry.copies[inliningId];
-      if (copy === undefined || origin?.frame.function !== this.nameOf(copy)) continue;
+      if (copy === undefined || origin?.frame.function !== copy.name) continue;
       append(this.#statedInCopy, copy, origin.line);
       for (const key of keysOf(instruction, copy)) append(this.#stated, key, origin.line);
     }
   }
 
-  nameOf(copy: Copy): string {
-    return copy.id === 0 ? this.record.name : (copy.unoptimized?.graph?.name ?? '');
+  /** Whether the probe has the copy's function, and no line in it. */
+  isSourceless(copy: Copy): boolean {
+    return this.#namesakesOf(copy).length > 0 && this.someLinesOf(copy).length === 0;
   }
 
-  /** Some lines of the copy's function, or of its namesakes. There are none if it has no source. */
+  /** Some lines of the copy's function, or of its namesakes. */
   someLinesOf(copy: Copy): number[] {
     const probed = (copy.id === 0 ? this.#probesOf(copy) : this.#namesakesOf(copy)).flatMap(
       ({ lines }) => lines,
@@ -66,20 +66,21 @@ export class LineFinder {
   }
 
   lineOf(instruction: Instruction, copy: Copy): number | undefined {
-    const stated = keysOf(instruction, copy).map((key) => agreed(this.#stated.get(key) ?? []));
+    const stated = keysOf(instruction, copy).map((key) => unanimous(this.#stated.get(key) ?? []));
     return (
       (instruction.position === undefined ? undefined : stated[0]) ??
       this.#lineOfAncestor(instruction, copy) ??
       this.#lineOfDeoptId(ownDeoptId(instruction), copy) ??
       stated.find((line) => line !== undefined) ??
       this.#lineOfHoisted(instruction, copy) ??
-      this.#lineOfStore(instruction, copy)
+      this.#lineOfStore(instruction, copy) ??
+      this.#lineOfElementStore(instruction, copy)
     );
   }
 
   #lineOfDeoptId(deoptId: number | undefined, copy: Copy): number | undefined {
     if (deoptId === undefined) return undefined;
-    return agreed(this.#probesOf(copy).map((probe) => probe.lineOfDeoptId(deoptId)));
+    return unanimous(this.#probesOf(copy).map((probe) => probe.lineOfDeoptId(deoptId)));
   }
 
   #lineOfAncestor(instruction: Instruction, copy: Copy): number | undefined {
@@ -100,7 +101,7 @@ export class LineFinder {
     const alike = this.ancestry
       .afterInlining(copy)
       .filter((each) => each.opcode === opcode && operandKey(each, -1) === operandKey(instruction, -1));
-    return agreed(alike.map((each) => this.#lineOfDeoptId(ownDeoptId(each), copy)));
+    return unanimous(alike.map((each) => this.#lineOfDeoptId(ownDeoptId(each), copy)));
   }
 
   #lineOfStore({ opcode, attributes: { slot } }: Instruction, copy: Copy): number | undefined {
@@ -108,11 +109,25 @@ export class LineFinder {
     // A constructor's initializers are stores from the start, and have no line.
     const functionKind = copy.unoptimized?.graph?.functionKind ?? this.record.functionKind;
     if (functionKind === 'Constructor') return undefined;
-    return agreed(this.#probesOf(copy).flatMap((probe) => probe.linesOfSelector(`set:${slot.name}`)));
+    return unanimous(this.#probesOf(copy).flatMap((probe) => probe.linesOfSelector(`set:${slot.name}`)));
+  }
+
+  /** A store into a typed list may be made after inlining, with no deopt id. It keeps its place in its block. */
+  #lineOfElementStore(store: Instruction, copy: Copy): number | undefined {
+    if (store.opcode.name !== 'StoreIndexed') return undefined;
+    const { id, body } = store.block!;
+    const now = body.filter((each) => each.opcode === store.opcode && this.ancestry.copyOf(each) === copy);
+    const then = this.ancestry
+      .afterInlining(copy)
+      .filter(
+        (each) => each.block!.id === id && (each.opcode === store.opcode || selectorOf(each) === '[]='),
+      );
+    const ancestor = now.length === then.length ? then[now.indexOf(store)] : undefined;
+    return ancestor && this.#lineOfDeoptId(ownDeoptId(ancestor), copy);
   }
 
   #namesakesOf(copy: Copy): Probe[] {
-    const name = this.nameOf(copy);
+    const { name } = copy;
     return getOrAdd(probesIn(this.program), name, () =>
       this.program.probesOf(name).map((text) => new Probe(text)),
     );

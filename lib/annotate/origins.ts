@@ -9,7 +9,7 @@ import { companionOf } from './companions.js';
 import { inferOrigins } from './inferred.js';
 import type { Copy } from './inlined-calls.js';
 import { LineFinder } from './lines.js';
-import type { FunctionRecord, ProgramRecords } from './records.js';
+import type { FunctionRecord, SourceRecords } from './records.js';
 
 /** A bounds check leads to its access, that to its array, and that to the call that takes it. */
 const MOST_COMPANIONS = 3;
@@ -23,10 +23,10 @@ export class OriginFinder {
   /** `final` has its disassembly and its inlining ids. */
   constructor(
     record: FunctionRecord,
-    private readonly program: Pick<ProgramRecords, 'probesOf' | 'fileOf'>,
+    private readonly program: SourceRecords,
     final: FlowGraph,
   ) {
-    this.#ancestry = new Ancestry(record.history() ?? '', final);
+    this.#ancestry = new Ancestry(record, final);
     this.#lines = new LineFinder(record, program, this.#ancestry, final);
   }
 
@@ -66,24 +66,34 @@ export class OriginFinder {
   }
 
   #originAt(copy: Copy, line: number | undefined): Origin {
-    const name = this.#lines.nameOf(copy);
+    const { name } = copy;
     // Code with no source, such as a forwarder's or an intrinsic's, counts as the call's.
     const isSourceless =
-      line === undefined && (isSdkLibrary(name) || this.#lines.someLinesOf(copy).length === 0);
+      line === undefined && (isSdkLibrary(name) || this.#lines.isSourceless(copy));
     const call = isSourceless ? this.#originOfCall(copy) : undefined;
     if (call !== undefined) return call;
     const frame = this.#frameOf(copy);
     return {
       frame,
-      line: line !== undefined && this.program.fileOf(name, line) === frame.file ? line : undefined,
+      line:
+        line !== undefined && this.program.sourceFiles.fileOf(name, line) === frame.file ? line : undefined,
     };
   }
 
   readonly #frameOf: (copy: Copy) => Frame = oncePer((copy: Copy): Frame => {
-    const name = this.#lines.nameOf(copy);
+    const { name } = copy;
     const call = this.#originOfCall(copy);
-    const line = this.#lines.someLinesOf(copy).find((each) => this.program.fileOf(name, each) !== undefined);
-    const file = line === undefined ? undefined : this.program.fileOf(name, line);
-    return { id: copy.id, function: name, file, caller: call?.frame, callLine: call?.line };
+    const line = this.#lines
+      .someLinesOf(copy)
+      .find((each) => this.program.sourceFiles.fileOf(name, each) !== undefined);
+    const file = line === undefined ? undefined : this.program.sourceFiles.fileOf(name, line);
+    return {
+      id: copy.id,
+      function: name,
+      file,
+      checksum: file && this.program.sourceFiles.checksumOf(file),
+      caller: call?.frame,
+      callLine: call?.line,
+    };
   });
 }

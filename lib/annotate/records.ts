@@ -8,6 +8,8 @@
  * Every text is read when it is asked for, since a question about one function needs little of them.
  */
 
+import type { SourceFiles } from '../dart/source-files.js';
+
 /** One function's code in the binary. Sibling closures share a name, and have a record each. */
 export interface FunctionRecord {
   /** As a text dump spells it. */
@@ -40,6 +42,8 @@ export interface ProgramRecords {
   clusters(): string | undefined;
   /** The snapshot that the same run wrote. */
   binary(): Uint8Array | undefined;
-  /** The file in which a function, named as in a text dump, has this line. Undefined unless that is certain. */
-  fileOf(name: string, line: number): string | undefined;
+  readonly sourceFiles: Pick<SourceFiles, 'fileOf' | 'checksumOf'>;
 }
+
+/** As much of a program as origins need. */
+export type SourceRecords = Pick<ProgramRecords, 'probesOf' | 'sourceFiles'>;

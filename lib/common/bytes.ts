@@ -53,6 +53,13 @@ export function hasBytesAt(bytes: Uint8Array, at: number, wanted: Uint8Array): b
   return true;
 }
 
+/** Eight hexadecimal digits that tell inputs apart: FNV-1a. */
+export function fingerprint(bytes: Uint8Array): string {
+  let hash = 0x811c9dc5;
+  for (const byte of bytes) hash = Math.imul(hash ^ byte, 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, '0');
+}
+
 const UTF8_MARK = Uint8Array.of(0xef, 0xbb, 0xbf);
 
 /** Windows PowerShell redirects to UTF-16, and always writes the byte-order mark. */

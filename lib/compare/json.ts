@@ -1,4 +1,5 @@
 /* Differences as the plain data of `--json`. */
+import { originField } from '../formats/json/write.js';
 import { printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
 import type { Block } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
@@ -23,6 +24,7 @@ export function diffToJson(result: FunctionDiff): Json {
           op: subject.opcode.name,
           value: subject.result?.name,
           text: printInstruction(subject, options),
+          origin: originField(subject.origin),
         }
       : { block: subject.name, text: printBlockHeader(subject, options) };
   const changes: Change<Instruction | Block>[] = [...diff.changedBlocks, ...diff.changed];
@@ -45,12 +47,27 @@ export function diffToJson(result: FunctionDiff): Json {
 export function passStepToJson({ pass, added, removed, moved, changed, diff }: PassStep): Json {
   const tally = (instructions: readonly Instruction[]): Json =>
     Object.fromEntries(countByOpcode(instructions));
+  const edits = {
+    added,
+    removed,
+    moved: moved.map(({ after }) => after),
+    changed: changed.map(({ after }) => after),
+  };
+  const touched = Object.entries(edits).flatMap(([edit, instructions]) =>
+    instructions.map(({ opcode, result, origin }) => ({
+      edit,
+      op: opcode.name,
+      value: result?.name,
+      origin: originField(origin),
+    })),
+  );
   return {
     pass,
     added: tally(added),
     removed: tally(removed),
-    moved: tally(moved.map(({ after }) => after)),
-    changed: tally(changed.map(({ after }) => after)),
+    moved: tally(edits.moved),
+    changed: tally(edits.changed),
     function: diff.after.name,
+    origins: touched.some(({ origin }) => origin !== undefined) ? touched : undefined,
   };
 }

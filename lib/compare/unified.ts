@@ -3,6 +3,7 @@ import { append } from '../common/maps.js';
 import { type PrintOptions, printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
 import { type Block, instructionsOf } from '../il/block.js';
 import type { Instruction } from '../il/instruction.js';
+import { describeOrigin } from '../vm/describe-origin.js';
 import { type GraphDiff, partnerOf } from './diff.js';
 import { foundPropertiesOf } from './found.js';
 
@@ -61,6 +62,8 @@ class UnifiedView {
         isWithin ? 'moved within its block' : `moved ${sign === '-' ? 'to' : 'from'} ${partner.block!.name}`,
       );
     }
+    const origin = isBlock(subject) ? undefined : describeOrigin(subject.origin);
+    if (origin !== undefined) remarks.push(origin);
     return remarks.length === 0 ? '' : `  ; ${remarks.join('; ')}`;
   }
 

@@ -7,6 +7,7 @@ import { getOrAdd, groupBy } from '../common/maps.js';
 import { locate, sourceOf } from '../diagnostics/source.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { divisionsOf } from '../vm/function-name.js';
+import { checksumOf } from './checksum.js';
 import { type Declaration, declarationsOf } from './declarations.js';
 import { partsIn } from './parts.js';
 
@@ -62,6 +63,7 @@ interface Outline {
 
 export class SourceFiles {
   readonly #texts = new Map<string, string>();
+  readonly #checksums = new Map<string, string>();
   readonly #outlines = new Map<string, Outline>();
   readonly #libraries = new Map<string, string[]>();
   readonly #containers = new Map<string, string[]>();
@@ -77,6 +79,10 @@ export class SourceFiles {
         return around.every(({ file }) => file === around[0]!.file) ? around[0]!.file : undefined;
     }
     return undefined;
+  }
+
+  checksumOf(file: string): string {
+    return getOrAdd(this.#checksums, file, () => checksumOf(this.#textOf(file)));
   }
 
   /** Lists of the declarations that may hold the function's lines, the most exact list first. */

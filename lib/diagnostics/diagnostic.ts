@@ -6,6 +6,8 @@ interface LocatedNote {
   readonly subject: string;
   readonly span: Span;
   readonly rest?: string | undefined;
+  /** The span's line is shown below the sentence. */
+  readonly showsExcerpt?: boolean;
 }
 
 /** Further explanation: a sentence, a sentence with a place, or what another program said, which is shown as it is. */

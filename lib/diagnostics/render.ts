@@ -54,6 +54,7 @@ export function renderDiagnostic(diagnostic: Diagnostic, palette: DiagnosticPale
   const place = escapeLine(`${isPlaced ? `${file}:${line}:${column}` : file}  ${subject}`).trimEnd();
   lines.push(`${' '.repeat(String(line).length)}${palette.blue('-->')} ${place}`);
   if (excerpt !== undefined) lines.push(...renderExcerpt(excerpt, line, palette.blue, mark));
+  const shown = new Set([`${line} ${file}`]);
   for (const note of notes) {
     const isQuoted = typeof note !== 'string' && 'output' in note;
     lines.push(
@@ -61,6 +62,10 @@ export function renderDiagnostic(diagnostic: Diagnostic, palette: DiagnosticPale
         ? escapeControls(note.output).trimEnd()
         : `${palette.bold('note')}: ${escapeLine(noteText(note))}`,
     );
+    const span = typeof note !== 'string' && !isQuoted && note.showsExcerpt ? note.span : undefined;
+    if (span?.excerpt === undefined || shown.has(`${span.line} ${span.file}`)) continue;
+    shown.add(`${span.line} ${span.file}`);
+    lines.push(...renderExcerpt(span.excerpt, span.line, palette.blue, mark));
   }
   return `${lines.join('\n')}\n`;
 }

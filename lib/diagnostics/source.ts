@@ -87,3 +87,11 @@ export function spanAt(source: Source, offset: number, length: number): Span {
   };
   return { file: source.file, line, column, excerpt };
 }
+
+/** The span of a whole line without its indentation, in a source that is a whole file. */
+export function spanOfLine(source: Source, line: number): Span {
+  const start = lineStartsOf(source)[line - 1];
+  if (start === undefined) return { file: source.file, line, column: 1 };
+  const { lineText } = locate(source, start);
+  return spanAt(source, start + Math.max(0, lineText.search(/\S/)), lineText.trim().length);
+}

@@ -6,6 +6,7 @@ import { detachedPiece, type Piece } from '../input/piece.js';
 import { nearNames } from '../common/suggest.js';
 import { type FunctionMatcher, functionMatcher } from '../vm/function-matcher.js';
 import { append } from '../common/maps.js';
+import { inlinedNamesIn } from './inlined-names.js';
 import type { Compilation } from './compilation.js';
 
 /** Which graphs of an input are wanted. */
@@ -14,10 +15,11 @@ export interface SelectionOptions {
   readonly function?: string | readonly string[] | undefined;
   /** `CSE`, `Before CSE`, `Canonicalize#3`, `last`, or `all`, which is the default. */
   readonly pass?: string | undefined;
+  /** Beside the functions that `function` matches, take those into which a match was inlined. */
+  readonly withHosts?: boolean | undefined;
 }
 
 type Named = Pick<Piece, 'name' | 'functionKind'>;
-type Host = { readonly name: string; readonly inlinedNames: readonly string[] };
 type OnePass = PassName & { readonly occurrence: number | undefined };
 type PassChoice = 'all' | 'last' | OnePass;
 
@@ -95,8 +97,6 @@ export class Selection {
   readonly #reserve = new Map<string, Piece>();
   /** For `onCompilation`: the chosen pieces of each compilation that is not over. */
   readonly #gathered = new Map<number, Piece[]>();
-  /** Functions of the current input that are wanted whatever their names. */
-  readonly #hosts = new Set<string>();
   #hasOwnCompilation = false;
   #seenCount = 0;
   #chosenCount = 0;
@@ -114,22 +114,17 @@ export class Selection {
 
   /**
    * Tells of all the functions of an input that will offer only the wanted ones, so that the others can be suggested.
-   * `hosts` are wanted for what was inlined into them. Returns whether any function is wanted.
+   * Returns whether any is wanted.
    */
-  expect(functions: readonly Named[], hosts: readonly Host[]): boolean {
+  expect(functions: readonly Named[]): boolean {
     this.#seenCount += functions.length;
-    for (const { name, inlinedNames } of hosts) {
-      this.#hosts.add(name);
-      for (const pattern of this.#patterns)
-        pattern.hasMatched ||= inlinedNames.some((inlined) => pattern.matches(inlined));
-    }
-    return functions.filter((each) => this.#wantsFunction(each)).length + hosts.length > 0;
+    return functions.filter((each) => this.#wantsFunction(each)).length > 0;
   }
 
   /** Adds the piece to `chosen` if it is wanted, now or once its compilation is over. */
   offer(piece: Piece, chosen: Piece[]): void {
     this.#seenCount++;
-    if (!this.#wantsFunction(piece) && !this.#hosts.has(piece.name)) return;
+    if (!this.#wantsFunction(piece) && !this.#wantsInlinedIn(piece)) return;
     if (this.#pass === 'last') this.#latest.set(piece.compilation, piece);
     else if (this.#pass === 'all' || this.#wantsPass(piece, this.#pass)) this.#choose(piece, chosen);
   }
@@ -150,7 +145,6 @@ export class Selection {
   endInput(chosen: Piece[]): void {
     for (const piece of this.#reserve.values()) this.#choose(piece, chosen);
     this.#reserve.clear();
-    this.#hosts.clear();
     this.#hasOwnCompilation = false;
     for (const compilation of this.#gathered.keys()) this.#handOver(compilation);
   }
@@ -167,10 +161,12 @@ export class Selection {
   }
 
   /** An error for each function and pass that was asked for and matched none of the graphs offered. */
-  misses(whyMissing?: string): Finding[] {
+  misses(whyMissing?: (pattern: string) => string): Finding[] {
     if (this.#seenCount === 0) return [];
     const missed = this.#patterns.filter((pattern) => !pattern.hasMatched);
-    const findings = missed.map(({ text }) => missingFunction(text, this.#functions.keys(), whyMissing));
+    const findings = missed.map(({ text }) =>
+      missingFunction(text, this.#functions.keys(), whyMissing?.(text)),
+    );
     if (this.#chosenCount === 0 && this.#passes.size > 0) findings.push(this.#missingPass());
     return findings;
   }
@@ -196,6 +192,14 @@ export class Selection {
     const isWanted = matching.length > 0;
     if (this.#functions.size < MAX_REMEMBERED_NAMES) this.#functions.set(name, { kind, isWanted });
     return isWanted;
+  }
+
+  #wantsInlinedIn(piece: Piece): boolean {
+    if (this.options.withHosts !== true) return false;
+    return (
+      inlinedNamesIn(piece).filter((name) => this.#wantsFunction({ name, functionKind: undefined })).length >
+      0
+    );
   }
 
   #wantsPass({ pass = '', occurrence }: Piece, wanted: OnePass): boolean {

@@ -1,4 +1,4 @@
-import { messagePattern } from './fingerprint.js';
+import { messagePattern } from './message-pattern.js';
 
 type Oracle =
   | 'crash'

@@ -22,7 +22,7 @@ import { verifyGraph } from '../verify/verify.js';
 import { caseOf, type KnownAnswer, type FuzzCase, type FuzzPlan, type CaseRecipe } from './cases.js';
 import { crash, type FuzzFailure, failure } from './failure.js';
 import type { PlantedFault } from './faults/plant.js';
-import { messagePattern } from './fingerprint.js';
+import { messagePattern } from './message-pattern.js';
 
 /** Each writer runs on one case in sixteen, since together they cost far more than reading does. */
 const WRITERS: readonly ((graph: FlowGraph) => unknown)[] = [

@@ -8,6 +8,8 @@ export interface Frame {
   readonly function: string;
   /** The path of the file that holds the function. */
   readonly file?: string | undefined;
+  /** Of the file's text when it was compiled, so that no line is quoted from a file that has changed since. */
+  readonly checksum?: string | undefined;
   /** The frame that made the call. */
   readonly caller?: Frame | undefined;
   /** The line of the call, in the caller's file. */

@@ -1,6 +1,9 @@
 /* Turns a program into a dump, ahead of time or with the JIT, and says why a function may be missing from it. */
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
-import { dumpBuild } from './build/dump.js';
+import type { FunctionMatcher } from '../vm/function-matcher.js';
+import { shortFunctionName } from '../vm/function-name.js';
+import type { Build } from './build/build.js';
+import { dumpBuild, hostsOf } from './build/dump.js';
 import { buildProgram } from './build/find-build.js';
 import { dumpJit } from './build/jit.js';
 import type { CompileOptions } from './build/options.js';
@@ -14,10 +17,21 @@ export async function* dumpDart(file: string, options: CompileOptions = {}): Asy
     : dumpBuild(await buildProgram(file, options), file, options);
 }
 
-/** Why a function that is in the source may be missing from its dump. */
-export function whyNotCompiled({ jit }: CompileOptions): string {
-  const cause = jit === true ? 'inlined, or not run often enough to be optimized' : 'inlined or tree-shaken';
-  return `if it is spelled right, it may have been ${cause}; mark it @pragma('vm:never-inline'), and call it from main`;
+const MOST_HOSTS_NAMED = 4;
+
+/** Why a function that is in the source is missing from its dump. Without a build, there are only likely causes. */
+export function whyNotCompiled(options: CompileOptions, build?: Build, matches?: FunctionMatcher): string {
+  if (options.jit === true)
+    return 'if it is spelled right, it may have been inlined, or not run often enough to be optimized';
+  const hosts = build === undefined || matches === undefined ? [] : hostsOf(build, matches);
+  if (hosts.length === 0)
+    return 'if it is spelled right, it is not in the binary: nothing that main reaches calls it';
+  const names = [...new Set(hosts.map(({ name }) => shortFunctionName(name)))];
+  if (names.length > MOST_HOSTS_NAMED) names.splice(MOST_HOSTS_NAMED, Infinity, 'others');
+  const inlined = `it was inlined into ${names.join(', ')}`;
+  return options.withHosts === true
+    ? `${inlined}, and there all of it was folded away or found to be dead`
+    : `${inlined}, and has no graph of its own; select a caller, or guard it with an expectation`;
 }
 
 /** The error for a program that compiled, and whose dump holds no graph. */

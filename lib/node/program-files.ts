@@ -1,8 +1,13 @@
 /* Where the Dart files of a program and of its SDK are on this machine. */
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { decodeFile } from '../common/bytes.js';
+import { getOrAdd } from '../common/maps.js';
+import { checksumOf } from '../dart/checksum.js';
 import type { ProgramFiles } from '../dart/source-files.js';
+import { type Source, sourceOf } from '../diagnostics/source.js';
+import type { SourceFinder } from '../query/describe-hits.js';
+import { isDartFile } from './files.js';
 import type { PackageConfig } from './packages.js';
 
 interface SdkLibrary {
@@ -11,9 +16,10 @@ interface SdkLibrary {
 }
 
 /** The text of a Dart file, or undefined if it is gone. */
-export function readSourceFile(path: string): string | undefined {
+function readSourceFile(path: string): string | undefined {
   try {
-    return decodeFile(readFileSync(path));
+    // Reading a pipe or a device might never end.
+    return statSync(path).isFile() ? decodeFile(readFileSync(path)) : undefined;
   } catch {
     return undefined;
   }
@@ -47,4 +53,16 @@ export function programFiles(
     sources,
     read: readSourceFile,
   };
+}
+
+/** Reads each file once. A dump may name any path, so only a Dart file that has the frame's checksum is given. */
+export function sourceFinder(): SourceFinder {
+  const sources = new Map<string, Source | undefined>();
+  return ({ file, checksum }) =>
+    getOrAdd(sources, `${checksum} ${file}`, () => {
+      const text = file !== undefined && isDartFile(file) ? readSourceFile(file) : undefined;
+      if (text === undefined || checksumOf(text) !== checksum) return undefined;
+      const nearby = relative('', file!);
+      return sourceOf(text.replace(/\r\n?/g, '\n'), nearby.startsWith('..') ? file : nearby);
+    });
 }

@@ -8,8 +8,9 @@ import { readPiece } from '../dump/read.js';
 import { Selection } from '../dump/selection.js';
 import { FinalGraphs } from '../program/final-graphs.js';
 import type { Callees } from '../query/allocating-calls.js';
+import { functionMatcher } from '../vm/function-matcher.js';
 import type { Build } from './build/build.js';
-import { calleesOf, dumpBuild, hostsIn } from './build/dump.js';
+import { calleesOf, dumpBuild } from './build/dump.js';
 import { buildProgram } from './build/find-build.js';
 import { type CompileOptions, dumpDart, explainEmptyDump, whyNotCompiled } from './compile.js';
 import { FileError } from './errors.js';
@@ -85,7 +86,7 @@ async function* piecesOf(
       return dumpDart(path, finalReader === undefined ? options : { ...options, function: undefined });
     const build = await buildProgram(path, options);
     options.onBuild?.(build);
-    isExplained = !selection.expect(build.functions, hostsIn(build, options));
+    isExplained = !selection.expect(build.functions);
     options.onCallees?.(calleesOf(build, name));
     return dumpBuild(build, path, options);
   };
@@ -145,16 +146,25 @@ export async function* readPieceBatches(
   onCompilation?: (pieces: Piece[]) => void,
 ): AsyncGenerator<Piece[]> {
   const pass = options.pass ?? options.defaultPass;
-  const selection = new Selection({ function: options.function, pass }, onCompilation);
+  const selection = new Selection(
+    { function: options.function, pass, withHosts: options.withHosts },
+    onCompilation,
+  );
+  let build: Build | undefined;
+  const onBuild = (made: Build): void => {
+    build = made;
+    options.onBuild?.(made);
+  };
   for (const input of inputs) {
     try {
-      yield* (isFolder(input) ? piecesUnder : piecesOf)(input, selection, options);
+      yield* (isFolder(input) ? piecesUnder : piecesOf)(input, selection, { ...options, onBuild });
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       options.onDiagnostic(error.diagnostic);
     }
   }
-  for (const miss of selection.misses(inputs.some(isProgram) ? whyNotCompiled(options) : undefined)) {
+  const whyMissing = (pattern: string): string => whyNotCompiled(options, build, functionMatcher(pattern));
+  for (const miss of selection.misses(inputs.some(isProgram) ? whyMissing : undefined)) {
     options.onDiagnostic(aboutInput(inputs.map(displayName).join(', '), miss));
   }
 }

@@ -3,14 +3,15 @@
  * and an expectation is met only if all of that range is within its bounds.
  */
 import type { Expectation, LoopPlace } from '../../grammar/expectation.js';
-import type { Loop, LoopForest } from '../analysis/loops.js';
 import { type Answer, anyOf } from '../common/answer.js';
-import { OPERANDS_ONLY } from '../compare/details.js';
+import { counted } from '../common/counted.js';
 import { type Diagnostic, diagnose, type Finding } from '../diagnostics/diagnostic.js';
-import { printInstruction } from '../formats/vm-text/print.js';
 import type { Block } from '../il/block.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
+import type { Frame } from '../il/origin.js';
+import { describeCalls } from '../vm/describe-origin.js';
+import { shortFunctionName } from '../vm/function-name.js';
 import {
   allocationThrough,
   type Callees,
@@ -19,28 +20,26 @@ import {
   runsOtherCode,
 } from './allocating-calls.js';
 import { Costs } from './costs.js';
+import { describeHits, type Hit, type SourceFinder, spanOfOrigin } from './describe-hits.js';
 import { asksForMember, containsText, matchesText } from './matching.js';
 import { isNamed, NameAudit } from './names.js';
-
-const MOST_LISTED = 20;
+import { InlinedCopy, type Region, wholeGraph } from './region.js';
 
 /** Whether an error means "no answer" rather than "failed": a typo, or a `matching` that the input cannot decide. */
 export function givesNoAnswer({ rule }: Finding): boolean {
   return rule === 'cannot-match' || rule === 'unknown-name';
 }
 
-/** An instruction that counts, or may. */
-interface Hit {
-  readonly instruction: Instruction;
-  /** What is in doubt, if anything is. */
-  readonly doubt: 'kind' | 'place' | 'text' | undefined;
-  /** For a call that counts as an allocation, how it comes to allocate. */
-  readonly chain?: string;
+/** What there is to know beside the graph. */
+export interface Surroundings {
+  /** Without them, every call may allocate. */
+  readonly callees?: Callees | undefined;
+  readonly sourceOf?: SourceFinder | undefined;
 }
 
-function isInPlace(block: Block, place: LoopPlace, costs: Costs): Answer {
+function isInPlace(block: Block, place: LoopPlace, costs: Costs, region: Region): Answer {
   if (place === 'anywhere') return 'yes';
-  const isInLoop = costs.isInLoop(block);
+  const isInLoop = region.isInLoop(block);
   if (isInLoop === 'cannot tell') return isInLoop;
   if (place === 'outside loop') return isInLoop === 'yes' ? 'no' : 'yes';
   return place === 'innermost loop' && costs.loops.loopOf(block)?.children.length ? 'no' : isInLoop;
@@ -59,12 +58,14 @@ function hitOf(
   instruction: Instruction,
   expectation: Expectation,
   costs: Costs,
+  region: Region,
   callees: Callees,
 ): Hit | undefined {
   const { names, matching } = expectation;
-  const place = isInPlace(instruction.block!, expectation.place, costs);
-  if (place === 'no') return undefined;
-  const placeDoubt = place === 'yes' ? undefined : 'place';
+  const place = isInPlace(instruction.block!, expectation.place, costs, region);
+  const isOwn = place === 'no' ? 'no' : region.contains(instruction);
+  if (isOwn === 'no') return undefined;
+  const placeDoubt = place !== 'yes' ? 'place' : isOwn !== 'yes' ? 'owner' : undefined;
   const kind = anyOf(names.map((name) => isNamed(instruction, name, costs)));
   const isKnown = instruction.opcode.isKnown;
   const matches = (): Answer =>
@@ -79,37 +80,6 @@ function hitOf(
   const chain = allocationThrough(instruction, costs, callees, counts);
   const isCall = costs.has(instruction, 'call') === 'yes';
   return chain && { instruction, doubt: isCall ? placeDoubt : 'kind', chain: describeChain(chain) };
-}
-
-function describeLoop(loop: Loop, forest: LoopForest): string {
-  const names = forest.blocksOf(loop).map(({ name }) => name);
-  const blocks = names.slice(0, MOST_LISTED).join(', ') + (names.length > MOST_LISTED ? ', …' : '');
-  return `the loop at ${loop.header.name} has depth ${loop.depth} and holds ${blocks}`;
-}
-
-function describeDoubt({ instruction, doubt }: Hit): string | undefined {
-  const { opcode } = instruction.comparison ?? instruction;
-  if (doubt === 'place')
-    return 'it may be in a loop, since the dump does not say which blocks throw to a catch';
-  if (doubt === 'text') return 'it may match, since the dump does not show all of it, such as the class';
-  if (doubt === undefined) return undefined;
-  return opcode.isKnown
-    ? 'it may count, since the dump leaves out what decides that'
-    : `it may do anything, since dartil does not know ${opcode.name}`;
-}
-
-function describeHits(hits: readonly Hit[], forest: LoopForest): string[] {
-  const loops = new Set<Loop>();
-  const notes = hits.slice(0, MOST_LISTED).flatMap((hit) => {
-    const block = hit.instruction.block!;
-    const loop = forest.loopOf(block);
-    if (loop !== undefined) loops.add(loop);
-    const where = block.name + (loop === undefined ? '' : `, in the loop at ${loop.header.name}`);
-    const why = describeDoubt(hit) ?? hit.chain;
-    return [`${where}: ${printInstruction(hit.instruction, OPERANDS_ONLY)}`, ...(why ? [`  ${why}`] : [])];
-  });
-  if (hits.length > MOST_LISTED) notes.push(`and ${hits.length - MOST_LISTED} more`);
-  return notes.concat([...loops].map((loop) => describeLoop(loop, forest)));
 }
 
 function errorIn(
@@ -127,34 +97,43 @@ function errorIn(
   });
 }
 
-function judgeCount(costs: Costs, expectation: Expectation, callees: Callees): Diagnostic | undefined {
+function judgeCount(
+  costs: Costs,
+  region: Region,
+  expectation: Expectation,
+  { callees = NO_CALLEES, sourceOf }: Surroundings,
+): Diagnostic | undefined {
   const { text, min, max } = expectation;
   const hits: Hit[] = [];
   eachInstruction(costs.graph, (instruction) => {
-    const hit = hitOf(instruction, expectation, costs, callees);
+    const hit = hitOf(instruction, expectation, costs, region, callees);
     if (hit !== undefined) hits.push(hit);
   });
   const certain = hits.filter(({ doubt }) => doubt === undefined);
   if (certain.length >= min && hits.length <= max) return undefined;
 
   const doubtful = hits.filter(({ doubt }) => doubt !== undefined);
-  const notes = describeHits([...certain, ...doubtful], costs.loops);
+  const notes = describeHits([...certain, ...doubtful], costs.loops, sourceOf);
   const first = (certain[0] ?? doubtful[0])?.instruction;
-  const found =
+  const count =
     doubtful.length === 0 ? `${certain.length}` : `${certain.length} and ${doubtful.length} in doubt`;
-  if (certain.length > max || hits.length < min) {
-    return errorIn(costs.graph, first, {
-      rule: 'expectation',
-      message: `expected ${text}, found ${found}`,
-      notes,
-    });
-  }
-  const rule = doubtful.every(({ doubt }) => doubt === 'text') ? 'cannot-match' : 'cannot-tell';
-  return errorIn(costs.graph, first, {
-    rule,
-    message: `cannot tell whether there is ${text}: found ${found}`,
-    notes,
-  });
+  const found = count + describeCopy(region.frame);
+  const isCertain = certain.length > max || hits.length < min;
+  const rule = isCertain
+    ? 'expectation'
+    : doubtful.every(({ doubt }) => doubt === 'text')
+      ? 'cannot-match'
+      : 'cannot-tell';
+  const message = isCertain
+    ? `expected ${text}, found ${found}`
+    : `cannot tell whether there is ${text}: found ${found}`;
+  const error = errorIn(costs.graph, first, { rule, message, notes });
+  const span = spanOfOrigin(first?.origin, sourceOf);
+  return span === undefined ? error : { ...error, excerpt: undefined, ...span };
+}
+
+function describeCopy(frame: Frame | undefined): string {
+  return frame === undefined ? '' : ` in ${shortFunctionName(frame.function)}${describeCalls({ frame })}`;
 }
 
 /** Checks one expectation against each selected graph in turn, and then against the selection as a whole. */
@@ -169,16 +148,36 @@ export class ExpectationCheck {
   }
 
   /** Undefined when this graph gives no cause to fail. */
-  judge(graph: FlowGraph, callees: Callees = NO_CALLEES): Diagnostic | undefined {
+  judge(graph: FlowGraph, surroundings: Surroundings = {}): Diagnostic | undefined {
     const costs = new Costs(graph);
-    const failure = judgeCount(costs, this.expectation, callees);
+    return this.#judge(costs, wholeGraph(costs), surroundings);
+  }
+
+  /** Holds each of these inlined copies to the expectation, as if it were a graph. Gives the first failure. */
+  judgeCopies(
+    graph: FlowGraph,
+    frames: readonly Frame[],
+    surroundings: Surroundings = {},
+  ): Diagnostic | undefined {
+    const costs = new Costs(graph);
+    const [first, ...others] = frames.flatMap(
+      (frame) => this.#judge(costs, new InlinedCopy(frame, costs), surroundings) ?? [],
+    );
+    if (first === undefined || others.length === 0) return first;
+    const more = `the same goes for ${counted(others.length, 'more inlined call')} in this function`;
+    return { ...first, notes: [...(first.notes ?? []), more] };
+  }
+
+  #judge(costs: Costs, region: Region, surroundings: Surroundings): Diagnostic | undefined {
+    const { graph } = costs;
+    const failure = judgeCount(costs, region, this.expectation, surroundings);
     const { place, text } = this.expectation;
     this.#audit.see(graph);
-    this.#hasSeenLoop ||= costs.loops.loops.length > 0;
+    this.#hasSeenLoop ||= region.loops.length > 0;
     if (failure === undefined && (place === 'loop' || place === 'innermost loop')) {
       this.#noLoop ??= errorIn(graph, undefined, {
         rule: 'expectation',
-        message: `expected ${text}, but there is no loop`,
+        message: `expected ${text}, but there is no loop${describeCopy(region.frame)}`,
         notes: ['a loop in a closure or a callee, such as that of forEach, belongs to that function'],
       });
     }
@@ -206,5 +205,5 @@ export function checkExpectation(
   callees: Callees = NO_CALLEES,
 ): Diagnostic | undefined {
   const check = new ExpectationCheck(expectation);
-  return check.judge(graph, callees) ?? check.missingLoop();
+  return check.judge(graph, { callees }) ?? check.missingLoop();
 }

@@ -5,8 +5,16 @@ import { type Compilation, compilationsOf, type PieceParser } from '../dump/comp
 import { Selection } from '../dump/selection.js';
 import { instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
+import { chainOf, type Origin } from '../il/origin.js';
 import type { Piece } from '../input/piece.js';
 import { NameAudit, nameFilter } from './names.js';
+
+export interface DartLine {
+  /** The end of a path, such as `buf.dart`. */
+  readonly file: string | undefined;
+  readonly line: number;
+}
 
 interface PassQuestion {
   /** As `--pass` takes it. It narrows what is shown and not what is read, since a step needs the graph before it. */
@@ -15,6 +23,8 @@ interface PassQuestion {
   readonly names: readonly string[];
   /** Only the definition of this value, such as `v12`. */
   readonly value: string | undefined;
+  /** Only what came of this Dart line, inlined callees included. With no file, it is in that of the function. */
+  readonly line?: DartLine | undefined;
   /** Keep the passes that changed only operands or attributes. */
   readonly keepsChanges: boolean;
 }
@@ -38,10 +48,29 @@ function countIn(graph: FlowGraph, filter: InstructionFilter): number {
   return graph.blocks.flatMap(instructionsOf).filter(filter).length;
 }
 
+function isFrom({ origin }: Instruction, { file, line }: DartLine): boolean {
+  const chain = origin === undefined ? [] : chainOf(origin);
+  const slashed = (path = ''): string => `/${path.replaceAll('\\', '/').replace(/^(?:\.{0,2}\/)+/, '')}`;
+  const own = chain.at(-1)?.frame;
+  const isInFile = ({ frame }: Origin): boolean =>
+    file === undefined
+      ? own?.id === 0 && (frame === own || (frame.file !== undefined && frame.file === own.file))
+      : slashed(frame.file).endsWith(slashed(file));
+  return chain.some((place) => place.line === line && isInFile(place));
+}
+
+function missingLine({ file, line }: DartLine, hasOrigins: boolean): Finding {
+  const message = `no instruction of this function comes from ${file === undefined ? `line ${line}` : `${file}:${line}`}`;
+  const note = hasOrigins
+    ? 'a line that only names a value or a constant leaves no instruction; for a line of another file, write FILE:N'
+    : 'this dump has no Dart lines; give the .dart file, or a dump that `dartil dump` wrote';
+  return { severity: 'error', rule: 'no-match', message, notes: [note] };
+}
+
 /** Yields the history of each compilation among the pieces. What is wrong with the question goes to `refuse`. */
 export function* passReport(
   pieces: readonly Piece[],
-  { pass, names, value, keepsChanges }: PassQuestion,
+  { pass, names, value, line, keepsChanges }: PassQuestion,
   parse: PieceParser,
   refuse: (findings: readonly Finding[]) => void,
 ): Generator<CompilationHistory> {
@@ -55,15 +84,21 @@ export function* passReport(
 
   const audit = new NameAudit(names);
   const definesValue: InstructionFilter = ({ result }) => value === undefined || result?.name === value;
+  const isOnLine: InstructionFilter = (each) => line === undefined || isFrom(each, line);
   let lacksValue = value !== undefined;
+  let lacksLine = line !== undefined;
+  let hasOrigins = false;
   for (const compilation of compilations) {
     // What a name stands for depends on the opcodes of all the graphs, so they are parsed first.
     const parsed = new Map(compilation.pieces.map((piece) => [piece, parse(piece)]));
     const graphs = [...parsed.values()].filter((graph) => graph !== undefined);
     for (const graph of graphs) audit.see(graph);
     lacksValue &&= graphs.every((graph) => countIn(graph, definesValue) === 0);
+    lacksLine &&= graphs.every((graph) => countIn(graph, isOnLine) === 0);
+    hasOrigins ||= graphs.some((graph) => countIn(graph, ({ origin }) => origin !== undefined) > 0);
     const isNamed = nameFilter(names, graphs);
-    const filter: InstructionFilter = (each) => (names.length === 0 || isNamed(each)) && definesValue(each);
+    const filter: InstructionFilter = (each) =>
+      (names.length === 0 || isNamed(each)) && definesValue(each) && isOnLine(each);
     const steps = [...compilation.steps((piece) => parsed.get(piece))]
       .filter(({ piece }) => chosen.has(piece))
       .map(({ before, after, piece }) => ({ step: passStep(before, after, filter), piece }))
@@ -75,6 +110,7 @@ export function* passReport(
     yield { compilation, steps, ends };
   }
   refuse(audit.findings());
+  if (lacksLine) refuse([missingLine(line!, hasOrigins)]);
   if (lacksValue)
     refuse([{ severity: 'error', rule: 'no-match', message: `no graph of this function defines ${value}` }]);
 }

@@ -104,7 +104,7 @@ function meet(subject: unknown, text: string, selection?: SelectionOptions): Ass
     for (const piece of splitGraphs(subject, { pass: 'last' }).pieces) callees.add(piece);
   }
   const run = new CheckRun([parsed.expectation], text);
-  const failures = graphs.flatMap((graph) => run.judge(graph, callees)).concat(run.finish());
+  const failures = graphs.flatMap((graph) => run.judge(graph, { callees })).concat(run.finish());
   // Under `not`, a doubt must not pass for a failure.
   const doubts = rendered(failures.filter((each) => each.rule !== 'expectation'));
   if (doubts !== undefined) throw new NoAnswer(doubts);

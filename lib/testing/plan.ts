@@ -14,11 +14,14 @@ import {
 import { type BuildSettings, mergeSettings } from '../vm/build-settings.js';
 import { functionMatcher } from '../vm/function-matcher.js';
 
+/** A graph, or a function that has none at hand and so no line in the input. */
+export type Subject = Pick<Piece, 'name' | 'functionKind'> & { readonly line?: number };
+
 /** Which graphs a test is about, and what is done to them first. */
 export interface Scope {
   /** As `--function` would name it. Absent when any function will do. */
   readonly function?: string | undefined;
-  readonly selects?: ((piece: Piece) => boolean) | undefined;
+  readonly selects?: ((subject: Subject) => boolean) | undefined;
   readonly pass?: string | undefined;
   /** The optimizer's passes. */
   readonly run?: readonly Pass[] | undefined;

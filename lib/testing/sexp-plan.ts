@@ -52,7 +52,7 @@ export function planSexpFile(source: Source, plan: Plan): void {
     const to = claim.kind === 'expectation' && own < nodes.length ? lineAt(ends[own]!) : Infinity;
     const { selects } = scope;
     const within: Scope['selects'] = (piece) =>
-      piece.line >= from && piece.line <= to && (selects?.(piece) ?? true);
+      piece.line !== undefined && piece.line >= from && piece.line <= to && (selects?.(piece) ?? true);
     plan.tests.push({ claim, scope: { ...scope, selects: within }, directive });
   }
   // With settings alone, such as passes to run, the file is still a golden test as a whole.

@@ -7,11 +7,11 @@ import { roundTrip } from '../compare/roundtrip.js';
 import type { DiffLine } from '../compare/unified.js';
 import { aboutInput, diagnose, type Diagnostic, type Finding, isError } from '../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../il/graph.js';
-import type { Piece } from '../input/piece.js';
-import type { Callees } from '../query/allocating-calls.js';
-import { ExpectationCheck, givesNoAnswer } from '../query/expect.js';
+import type { Frame } from '../il/origin.js';
+import { ExpectationCheck, givesNoAnswer, type Surroundings } from '../query/expect.js';
+import { inlinedFrames } from '../query/region.js';
 import type { Claim } from './directive.js';
-import { type Scope, type Test } from './plan.js';
+import type { Scope, Subject, Test } from './plan.js';
 
 import { ownerOfCoroutineBody } from '../vm/spelling.js';
 
@@ -74,12 +74,17 @@ export class TestRun {
   }
 
   /** Whether the test selects this graph. */
-  isAbout(piece: Piece): boolean {
+  isAbout(piece: Subject): boolean {
     const { selects = () => true } = this.test.scope;
     const owner = this.#check === undefined ? undefined : ownerOfCoroutineBody(piece.name);
     return (
       selects(piece) || (owner !== undefined && selects({ ...piece, name: owner, functionKind: undefined }))
     );
+  }
+
+  /** Whether the test also judges this function where it was inlined. Only an expectation about a function does. */
+  isAboutInlined(name: string): boolean {
+    return this.#check !== undefined && this.test.scope.selects?.({ name, functionKind: undefined }) === true;
   }
 
   /** Places a finding at the test's directive. */
@@ -108,7 +113,18 @@ export class TestRun {
     this.#isUnanswered ||= !isAboutInput(this.test.claim);
   }
 
-  addGraph(original: VerifiedGraph, callees?: Callees): void {
+  /** Takes a graph that the test is not about, and judges the copies in it of the function that it is about. */
+  addHost(original: VerifiedGraph, surroundings: Surroundings): void {
+    const framesIn = (graph: FlowGraph): Frame[] => inlinedFrames(graph, (name) => this.isAboutInlined(name));
+    if (original.graph !== undefined && framesIn(original.graph).length === 0) return;
+    this.addGraph(original, surroundings, framesIn);
+  }
+
+  addGraph(
+    original: VerifiedGraph,
+    surroundings: Surroundings = {},
+    framesIn?: (graph: FlowGraph) => Frame[],
+  ): void {
     this.graphCount++;
     const { claim, scope } = this.test;
     const { graph, verdict, diagnostics } = prepared(original, scope.run);
@@ -119,7 +135,8 @@ export class TestRun {
     else if (claim.kind === 'diagnostic' || verdict === 'invalid') return;
     else if (verdict === 'incomplete')
       this.#fail(`the graph is incomplete: ${graph.missing.join('; ')}`, graph);
-    else this.#judge(graph, callees);
+    else if (framesIn === undefined) this.#judge(graph, surroundings);
+    else this.#noteMiss(this.#check!.judgeCopies(graph, framesIn(graph), surroundings));
   }
 
   #fail(message: string, graph?: FlowGraph): void {
@@ -135,15 +152,18 @@ export class TestRun {
     );
   }
 
-  #judge(graph: FlowGraph, callees: Callees | undefined): void {
+  /** It is reported at the directive, and its notes have the Dart lines. */
+  #noteMiss(failure: Diagnostic | undefined): void {
+    if (failure !== undefined) this.#misses.push(this.atDirective(failure));
+  }
+
+  #judge(graph: FlowGraph, surroundings: Surroundings): void {
     const { claim, scope } = this.test;
     if (claim.kind === 'golden' || claim.kind === 'same as')
       this.normalGraphs.push(normalizeGraph(graph, scope.details));
     if (claim.kind === 'round-trip')
       for (const diagnostic of roundTrip(graph).diagnostics) this.addDiagnostic(diagnostic);
-    const failure = this.#check?.judge(graph, callees);
-    // Report at the directive, which the user can open. The dump of a compiled program is not even a file.
-    if (failure !== undefined) this.#misses.push(this.atDirective(failure));
+    this.#noteMiss(this.#check?.judge(graph, surroundings));
     const owner = ownerOfCoroutineBody(graph.name);
     if (owner !== undefined) this.#coroutines.add(owner);
   }

@@ -15,7 +15,12 @@ const FRAME_ID: Codec<Frame> = {
 
 const FRAME_FORM = form<Frame & { unknownKeys?: never }>({
   expected: 'a frame such as (1 "name" { caller 0, line 21, })',
-  keys: { file: key('file', STRING), caller: key('caller', FRAME_ID), callLine: key('line', INTEGER) },
+  keys: {
+    file: key('file', STRING),
+    checksum: key('checksum', STRING),
+    caller: key('caller', FRAME_ID),
+    callLine: key('line', INTEGER),
+  },
   read: (operands) => ({ id: operands.take(INTEGER), function: operands.take(STRING) }),
   write: (frame, writer) => [INTEGER.write(frame.id, writer), STRING.write(frame.function, writer)],
 });

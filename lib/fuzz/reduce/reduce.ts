@@ -1,12 +1,12 @@
 /* Test-case reduction: shrinks an input as a graph where it parses, and as text where it does not. */
 import { increment } from '../../common/maps.js';
 import { type Diagnostic, isError } from '../../diagnostics/diagnostic.js';
-import { decodeUtf8, encodeUtf8, hasBytesAt } from '../../common/bytes.js';
+import { decodeUtf8, encodeUtf8, hasBytesAt, fingerprint } from '../../common/bytes.js';
 import { sourceOfPiece } from '../../input/piece.js';
 import { readGraphs, readPiece, splitGraphs } from '../../dump/read.js';
 import { RULES } from '../../diagnostics/rules.js';
 import { verifyGraph } from '../../verify/verify.js';
-import { fingerprint, messagePattern } from '../fingerprint.js';
+import { messagePattern } from '../message-pattern.js';
 import { FORMATS } from '../formats.js';
 import { shrinkList, type ReductionTest } from './chunks.js';
 import { shrinkGraph } from './graph.js';

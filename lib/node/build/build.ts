@@ -94,9 +94,8 @@ export class Build implements ProgramRecords {
     return this.#entry.files.get(FILES.kernel)!.read();
   }
 
-  fileOf(name: string, line: number): string | undefined {
-    this.#sourceFiles ??= new SourceFiles(programFiles(this.sdkRoot, this.packages, this.sources));
-    return this.#sourceFiles.fileOf(name, line);
+  get sourceFiles(): SourceFiles {
+    return (this.#sourceFiles ??= new SourceFiles(programFiles(this.sdkRoot, this.packages, this.sources)));
   }
 
   #text(file: string): string | undefined {

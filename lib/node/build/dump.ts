@@ -1,6 +1,6 @@
 /* The graphs of a build as a dump: those of the wanted functions, with all that the records tell of them. */
 import { setImmediate } from 'node:timers/promises';
-import { annotate } from '../../annotate/annotate.js';
+import { annotate, withoutInliningIds } from '../../annotate/annotate.js';
 import type { FunctionRecord } from '../../annotate/records.js';
 import { encodeUtf8 } from '../../common/bytes.js';
 import { PieceReader } from '../../dump/piece-reader.js';
@@ -8,7 +8,7 @@ import { Selection } from '../../dump/selection.js';
 import { BEGIN_LINE, END_LINE } from '../../formats/vm-text/lines.js';
 import type { Piece } from '../../input/piece.js';
 import { FinalGraphs } from '../../program/final-graphs.js';
-import { functionMatcher } from '../../vm/function-matcher.js';
+import { type FunctionMatcher, functionMatcher } from '../../vm/function-matcher.js';
 import { shortFunctionName } from '../../vm/function-name.js';
 import type { Build } from './build.js';
 import type { CompileOptions } from './options.js';
@@ -18,31 +18,40 @@ import { passFlags, sortVmFlags } from './vm-flags.js';
 const BATCH_SIZE = 256 * 1024;
 
 /** A pragma can have the VM print earlier passes too, so the final graph is the last. */
-function finalGraphOf(record: FunctionRecord, build: Build): string {
+function finalGraphOf(record: FunctionRecord, build: Build, isAnnotated = true): string {
   const text = record.real();
   const end = text.lastIndexOf(`\n${END_LINE}`);
   if (end < 0) return '';
   const start = text.lastIndexOf(`\n${BEGIN_LINE}`, end) + 1;
-  return annotate(`${text.slice(start, end)}\n${END_LINE}\n`, record, build);
+  const graph = `${text.slice(start, end)}\n${END_LINE}\n`;
+  return isAnnotated ? annotate(graph, record, build) : withoutInliningIds(graph);
 }
 
-/** With `withHosts`, the functions into which one that matches was inlined. */
-export function hostsIn(build: Build, options: CompileOptions): FunctionRecord[] {
-  if (options.withHosts !== true || options.function === undefined) return [];
-  const matches = functionMatcher(options.function);
+function matcherOf({ function: patterns = [], narrows = () => true }: CompileOptions): FunctionMatcher {
+  const matches = [patterns].flat().length === 0 ? () => true : functionMatcher(patterns);
+  return (name, kind) => matches(name, kind) && narrows(name, kind);
+}
+
+/** The functions into which one that matches was inlined. */
+export function hostsOf(build: Build, matches: FunctionMatcher): FunctionRecord[] {
   const inlined = new Set(build.functions.flatMap(({ inlinedNames }) => inlinedNames));
   const wanted = new Set([...inlined].filter((name) => matches(name)));
   return build.functions.filter(({ inlinedNames }) => inlinedNames.some((name) => wanted.has(name)));
 }
 
+function hostsIn(build: Build, options: CompileOptions): FunctionRecord[] {
+  return options.withHosts === true && options.function !== undefined
+    ? hostsOf(build, matcherOf(options))
+    : [];
+}
+
 function* finalGraphs(build: Build, options: CompileOptions): Generator<string> {
   if (options.printGraphs === false) return;
-  const patterns = [options.function ?? []].flat();
-  const matches = functionMatcher(patterns);
+  const matches = matcherOf(options);
   const hosts = new Set(hostsIn(build, options));
   for (const record of build.functions) {
-    if (patterns.length === 0 || hosts.has(record) || matches(record.name, record.functionKind))
-      yield finalGraphOf(record, build);
+    if (hosts.has(record) || matches(record.name, record.functionKind))
+      yield finalGraphOf(record, build, options.annotate);
   }
 }
 

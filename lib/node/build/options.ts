@@ -1,6 +1,7 @@
 /* What a caller may say about how a program is compiled. */
 import type { SelectionOptions } from '../../dump/selection.js';
 import type { BuildSettings } from '../../vm/build-settings.js';
+import type { FunctionMatcher } from '../../vm/function-matcher.js';
 
 /** How a `.dart` or `.dill` file becomes a dump. `function` and `pass` narrow what the dump holds. */
 export interface CompileOptions extends SelectionOptions, BuildSettings {
@@ -10,8 +11,10 @@ export interface CompileOptions extends SelectionOptions, BuildSettings {
   readonly jit?: boolean | undefined;
   /** Print a graph after every pass, and not only the final one. `pass: 'all'` does so too. */
   readonly allPasses?: boolean | undefined;
-  /** Beside the functions that `function` matches, take those into which a match was inlined. Not with `jit`. */
-  readonly withHosts?: boolean | undefined;
+  /** Narrows `function` further, by the full name and the kind. It only saves work: other graphs may still come. */
+  readonly narrows?: FunctionMatcher | undefined;
+  /** Set to false for the VM's graphs alone, without Dart lines or what the text hides. That is quicker. */
+  readonly annotate?: boolean | undefined;
   /** Set to false to print no graphs, when only the effect of `vmFlags` is wanted. */
   readonly printGraphs?: boolean | undefined;
   /** More flags for `gen_snapshot` or the JIT, such as `--trace-precompiler-to=FILE`. They override ours. */

@@ -26,7 +26,7 @@ export const FILES = {
 } as const;
 
 export const INLINING_IDS = '--trace-inlining-intervals';
-const DISASSEMBLY = [
+export const DISASSEMBLY = [
   '--disassemble-optimized',
   '--disassemble-relative',
   '--code-comments',

@@ -1,7 +1,7 @@
 /* One more run of `gen_snapshot` on a build's kernel, for other passes and for a user's flags that print or write. */
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { annotate } from '../../annotate/annotate.js';
+import { annotate, withoutInliningIds } from '../../annotate/annotate.js';
 import { makeTemporaryFolder } from '../cleanup.js';
 import { toFileError } from '../errors.js';
 import type { Build } from './build.js';
@@ -18,7 +18,6 @@ import { graphFlags, sortVmFlags, withDashes } from './vm-flags.js';
 
 const OUTPUT = 'view.txt';
 const LARGEST_KEPT = 200e6;
-const INLINING_ID = / iid: -?\d+$/gm;
 
 interface ViewFacts {
   /** The digest of the machine code. */
@@ -69,6 +68,8 @@ export async function* viewOf(build: Build, file: string, options: CompileOption
     const text = wantsTrace ? body.toString() : withoutTrace(body.toString());
     if (text === '') continue;
     const record = isSameCode && number !== undefined ? build.functionAt(number) : undefined;
-    yield record === undefined ? text.replace(INLINING_ID, '') : annotate(text, record, build);
+    yield record === undefined || options.annotate === false
+      ? withoutInliningIds(text)
+      : annotate(text, record, build);
   }
 }

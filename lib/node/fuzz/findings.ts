@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { FuzzFinding } from '../../fuzz/campaign.js';
-import { fingerprint } from '../../fuzz/fingerprint.js';
 import { FORMATS } from '../../fuzz/formats.js';
-import { encodeUtf8 } from '../../common/bytes.js';
+import { encodeUtf8, fingerprint } from '../../common/bytes.js';
 import type { RunOutputs } from '../run-outputs.js';
 
 /** A finding as JSON gives it. */

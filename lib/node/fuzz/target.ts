@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import type { Judge } from '../../fuzz/campaign.js';
 import { caseOf, type FuzzPlan, type CaseRecipe } from '../../fuzz/cases.js';
 import { type FuzzFailure, failure } from '../../fuzz/failure.js';
-import { messagePattern } from '../../fuzz/fingerprint.js';
+import { messagePattern } from '../../fuzz/message-pattern.js';
 import { FORMATS } from '../../fuzz/formats.js';
 import { encodeUtf8 } from '../../common/bytes.js';
 import { FileError } from '../errors.js';

@@ -42,6 +42,7 @@ async function readGraphs(
 ): Promise<void> {
   const graphs = reader.graphsToShow({
     function: undefined,
+    annotate: reader.options.jit !== true,
     onBuild,
     onDiagnostic(diagnostic) {
       const message =

@@ -1,6 +1,7 @@
 /* Runs the tests of one file. Its input is read once for each pass and build that they ask for. */
 import { groupBy } from '../../common/maps.js';
 import type { Diagnostic, Finding } from '../../diagnostics/diagnostic.js';
+import { inlinedNamesIn } from '../../dump/inlined-names.js';
 import { shortFunctionName } from '../../vm/function-name.js';
 import { nearNames } from '../../common/suggest.js';
 import type { Callees } from '../../query/allocating-calls.js';
@@ -9,7 +10,9 @@ import type { Plan, Test } from '../../testing/plan.js';
 import { readAndVerify, type VerifiedGraph } from '../../query/verified.js';
 import { isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
 import { type CompileOptions, whyNotCompiled } from '../compile.js';
+import type { Build } from '../build/build.js';
 import { isProgram } from '../files.js';
+import { sourceFinder } from '../program-files.js';
 import { readPieceBatches } from '../read-inputs.js';
 import { compareOrUpdate, compareWithFile } from './comparisons.js';
 import { inputOf, settingsOf } from './planner.js';
@@ -29,6 +32,7 @@ export class FileRun {
   readonly #settings: BuildSettings;
   /** Every function that came by, for suggestions. */
   readonly #names = new Set<string>();
+  readonly #builds = new Map<TestRun, Build>();
 
   constructor(
     readonly path: string,
@@ -74,29 +78,47 @@ export class FileRun {
       ...this.options,
       ...this.#settingsOf(testRuns[0]!.test),
       function: this.#compilerFilter(testRuns),
+      narrows: (name: string, functionKind?: string) =>
+        testRuns.some((each) => each.isAbout({ name, functionKind })),
+      withHosts: testRuns.some(({ test }) => test.claim.kind === 'expectation'),
       pass,
       onDiagnostic,
       onCallees,
+      onBuild: (build: Build) => {
+        for (const testRun of testRuns) this.#builds.set(testRun, build);
+        for (const { name } of build.functions) this.#names.add(name);
+      },
     };
+    const sourceOf = sourceFinder();
     for await (const batch of readPieceBatches([this.#input], reading)) {
       for (const piece of batch) {
         this.#names.add(piece.name);
-        if (this.#isSelected?.(piece.name, piece.functionKind) === false) continue;
+        const isSelected = this.#isSelected ?? (() => true);
+        const inlined = reading.withHosts ? inlinedNamesIn(piece).filter((name) => isSelected(name)) : [];
         let tested: VerifiedGraph | undefined;
-        for (const testRun of testRuns)
-          if (testRun.isAbout(piece)) testRun.addGraph((tested ??= readAndVerify(piece)), callees);
+        for (const testRun of testRuns) {
+          if (testRun.isAbout(piece)) {
+            if (isSelected(piece.name, piece.functionKind))
+              testRun.addGraph((tested ??= readAndVerify(piece)), { callees, sourceOf });
+          } else if (inlined.some((name) => testRun.isAboutInlined(name))) {
+            testRun.addHost((tested ??= readAndVerify(piece)), { callees, sourceOf });
+          }
+        }
       }
     }
   }
 
-  #noGraph({ scope }: Test): Finding {
+  #noGraph(testRun: TestRun): Finding {
+    const { scope, claim } = testRun.test;
     const finding = { severity: 'error', rule: 'no-match' } as const;
     if (scope.function === undefined) return { ...finding, message: 'there is no graph for this test' };
     const near = nearNames(scope.function, [...this.#names].map(shortFunctionName)).filter(
       (name) => name !== scope.function,
     );
     const notes = near.length > 0 ? [`the input has ${near.join(', ')}`] : [];
-    if (isProgram(this.#input)) notes.push(whyNotCompiled(this.options));
+    const options = { ...this.options, withHosts: claim.kind === 'expectation' };
+    const matches: FunctionMatcher = (name) => testRun.isAbout({ name, functionKind: undefined });
+    if (isProgram(this.#input)) notes.push(whyNotCompiled(options, this.#builds.get(testRun), matches));
     return { ...finding, message: `there is no graph of ${scope.function}`, notes };
   }
 
@@ -117,7 +139,7 @@ export class FileRun {
     const goldens = new Map<TestRun, TestResult>();
     for (const testRun of this.#testRuns) {
       const { claim } = testRun.test;
-      const result = testRun.finish(() => this.#noGraph(testRun.test));
+      const result = testRun.finish(() => this.#noGraph(testRun));
       if (!this.#isWanted(testRun, result)) continue;
       if (claim.kind === 'golden') goldens.set(testRun, result);
       else
