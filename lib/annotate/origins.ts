@@ -68,8 +68,7 @@ export class OriginFinder {
   #originAt(copy: Copy, line: number | undefined): Origin {
     const { name } = copy;
     // Code with no source, such as a forwarder's or an intrinsic's, counts as the call's.
-    const isSourceless =
-      line === undefined && (isSdkLibrary(name) || this.#lines.isSourceless(copy));
+    const isSourceless = line === undefined && (isSdkLibrary(name) || this.#lines.isSourceless(copy));
     const call = isSourceless ? this.#originOfCall(copy) : undefined;
     if (call !== undefined) return call;
     const frame = this.#frameOf(copy);

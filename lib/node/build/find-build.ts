@@ -15,7 +15,7 @@ import { withProgress } from './tool.js';
 import { refuseUnknownFlags } from './unknown-flags.js';
 
 /** Raise this when an entry's files change their form, or the compiler gets other flags. */
-const CACHE_FORMAT = 4;
+const CACHE_FORMAT = 5;
 
 /** One object for each entry, so that what callers work out about a build is worked out once. */
 const builds = new WeakMap<Entry<BuildFacts>, Build>();

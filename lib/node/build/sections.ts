@@ -8,7 +8,7 @@ export interface Section {
   readonly isTrial: boolean;
   /** The line that opens it, with its line break. */
   readonly heading: string;
-  /** What follows that line, and where that starts in the output. */
+  /** What the attempt that made the code printed, and where that starts in the output. */
   readonly body: Buffer;
   readonly offset: number;
 }
@@ -16,6 +16,9 @@ export interface Section {
 const OPENING = Buffer.from('Precompiling ');
 const NEWLINE = 10;
 const HEADING = /^Precompiling (?:constructor |(\d+) )/;
+const ATTEMPT_OPENING =
+  /^(?:Inlining calls in |\*\*\* BEGIN CFG\n(?:(?:Before|After) (?:ComputeSSA|AllocateRegisters)|Unoptimized Compilation)\n==== ).*\n/;
+const LONGEST_OPENING = 4096;
 const TRACE_LINE = new RegExp(
   String.raw`^(?:${[
     String.raw`Allocation \d+ `,
@@ -57,13 +60,25 @@ export function clusterLinesOf({ body }: Section): string {
   return (body.toString().match(/^Snapshot 0x.*\n/gm) ?? []).join('');
 }
 
+/**
+ * Dart 2 starts a function over when a guess of its inliner fails. What it prints once in each attempt then comes
+ * again, and only the last attempt made code.
+ */
+function lastAttemptOf(section: Section): Section {
+  const { body, offset } = section;
+  const [opening] = ATTEMPT_OPENING.exec(body.toString('utf8', 0, LONGEST_OPENING)) ?? [];
+  const start = opening === undefined ? 0 : body.lastIndexOf(`\n${opening}`) + 1;
+  return { ...section, body: body.subarray(start), offset: offset + start };
+}
+
 /** Holds one section in memory at a time. The first is what precedes any function, and may be empty. */
 export function* sectionsOf(chunks: Iterable<Buffer>): Generator<Section> {
   let open = { number: undefined as number | undefined, isTrial: false, heading: '', offset: 0 };
   let parts: Buffer[] = [];
   let count = 0;
   let position = 0;
-  const close = (): Section => ({ ...open, body: parts.length === 1 ? parts[0]! : Buffer.concat(parts) });
+  const close = (): Section =>
+    lastAttemptOf({ ...open, body: parts.length === 1 ? parts[0]! : Buffer.concat(parts) });
   for (const lines of wholeLines(chunks)) {
     let from = 0;
     for (let at = lines.indexOf(OPENING); at >= 0; at = lines.indexOf(OPENING, at + 1)) {

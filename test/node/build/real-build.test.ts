@@ -69,6 +69,10 @@ function testBuilding(sdk: string) {
     expect(main.history()).to.match(/^Inlining calls in main\n/);
     expect(main.inlinedNames.join()).to.contain('Inlined_Inlined.').and.not.contain('Kept_Kept.');
     expect(build.probesOf(main.inlinedNames.find((name) => name.endsWith('Inlined.'))!)).to.have.length(1);
+    // Dart 2 compiles this constructor twice over.
+    const kept = build.functions.find(({ name }) => name.endsWith('Kept_Kept.'))!;
+    expect(kept.real().match(/^\*\*\* BEGIN CFG/gm)).to.have.length(1);
+    expect(kept.history()!.match(/^Inlining calls in /gm)).to.have.length(1);
     expect(build.functions.at(-1)!.real()).to.match(/\n\}\n$/);
   });
 
