@@ -60,6 +60,7 @@ export {
 } from './il/ic-data.js';
 export { Environment, Instruction, typeAtUse, Use } from './il/instruction.js';
 export { linkGraph } from './il/link.js';
+export { chainOf, type Frame, type Origin } from './il/origin.js';
 export { type CodeLine, codeSize } from './il/machine-code.js';
 export type { Effects, Opcode } from './il/opcodes/row.js';
 export { OPCODES, opcodeNamed } from './il/opcodes/table.js';

@@ -8,7 +8,7 @@ import { type Copy, copiesOf } from './inlined-calls.js';
 import { readInliningTrace } from './inlining-trace.js';
 import type { FunctionRecord } from './records.js';
 
-export interface Ancestor {
+interface Ancestor {
   readonly copy: Copy;
   readonly instruction: Instruction;
 }

@@ -1,7 +1,7 @@
 /* Adds to the graphs that the VM printed what its other output tells of them. */
 import { sourceOf } from '../diagnostics/source.js';
 import { CompilationNumbering } from '../dump/numbering.js';
-import { plainGraphOf, printAnnotated } from '../formats/vm-text/annotation-syntax.js';
+import { plainGraphOf, printAnnotated } from '../formats/vm-text/annotations.js';
 import { readVmText } from '../formats/vm-text/read.js';
 import type { FlowGraph } from '../il/graph.js';
 import { parsePassName } from '../vm/passes.js';

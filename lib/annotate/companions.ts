@@ -9,7 +9,7 @@ import type { Value } from '../il/value.js';
 const MOST_WRAPPINGS = 8;
 
 /** The value behind conversions and checks, which is the same in every pass. */
-export function plainValue(value: Value): Value {
+function plainValue(value: Value): Value {
   let plain = value;
   for (let step = 0; step < MOST_WRAPPINGS; step++) {
     const { opcode, inputs = [] } = plain.definition ?? {};

@@ -29,7 +29,7 @@ export interface Attempt {
 }
 
 /** The attempts on one list at one depth, in order. */
-export interface Round {
+interface Round {
   readonly depth: number;
   readonly list: CallList;
   readonly attempts: Attempt[];

@@ -18,7 +18,7 @@ import type { Copy } from './inlined-calls.js';
 import { Probe } from './probe.js';
 import type { FunctionRecord, SourceRecords } from './records.js';
 
-const probesIn = oncePer((_: SourceRecords) => new Map<string, Probe[]>());
+const probesIn = oncePer<SourceRecords, Map<string, Probe[]>>(() => new Map());
 
 /** What an instruction keeps through the passes, the most telling first. */
 function keysOf(instruction: Instruction, { id }: Copy): string[] {

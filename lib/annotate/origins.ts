@@ -3,7 +3,7 @@ import { oncePer } from '../common/memoize.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Frame, Origin } from '../il/origin.js';
-import { isSdkLibrary } from '../vm/function-name.js';
+import { isSdkFunction } from '../vm/function-name.js';
 import { Ancestry, sourceInstructions } from './ancestry.js';
 import { companionOf } from './companions.js';
 import { inferOrigins } from './inferred.js';
@@ -68,7 +68,7 @@ export class OriginFinder {
   #originAt(copy: Copy, line: number | undefined): Origin {
     const { name } = copy;
     // Code with no source, such as a forwarder's or an intrinsic's, counts as the call's.
-    const isSourceless = line === undefined && (isSdkLibrary(name) || this.#lines.isSourceless(copy));
+    const isSourceless = line === undefined && (isSdkFunction(name) || this.#lines.isSourceless(copy));
     const call = isSourceless ? this.#originOfCall(copy) : undefined;
     if (call !== undefined) return call;
     const frame = this.#frameOf(copy);

@@ -1,11 +1,11 @@
 /* An origin in a few words, for people. */
 import { chainOf, type Origin } from '../il/origin.js';
-import { isSdkLibrary, shortFunctionName } from './function-name.js';
+import { isSdkFunction, shortFunctionName } from './function-name.js';
 
 /** The innermost place in the chain that has a line and is the user's. Failing that, the innermost with a line. */
 export function usersPlace(origin: Origin | undefined): Origin | undefined {
   const placed = origin === undefined ? [] : chainOf(origin).filter(({ line }) => line !== undefined);
-  return placed.find(({ frame }) => !isSdkLibrary(frame.function)) ?? placed[0];
+  return placed.find(({ frame }) => !isSdkFunction(frame.function)) ?? placed[0];
 }
 
 /** `buf.dart:7`, or without a file `line 7 of Buf.at`. */

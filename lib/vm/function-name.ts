@@ -129,6 +129,11 @@ export function isSdkLibrary(library: string): boolean {
   return library.startsWith('dart:');
 }
 
+/** Whether a function's source is the SDK's. The compiler gathers the mixins of all libraries in a `dart:` one. */
+export function isSdkFunction(name: string): boolean {
+  return isSdkLibrary(name) && !name.startsWith('dart:mixin_deduplication');
+}
+
 /** The member's class as an allocation in the same dump names it. */
 export function classKeyOf({ library, owner, isCanonical }: Member): string {
   return isCanonical ? `${library}:${owner}` : owner;

@@ -7,7 +7,7 @@ import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph.js';
 import type { Instruction } from '../../il/instruction.js';
 import { inferFacts } from '../../vm/facts.js';
-import { applyAnnotations, takeAnnotations } from './annotation-syntax.js';
+import { applyAnnotations, takeAnnotations } from './annotations.js';
 import { attachCode, graphFromCode, isCodeLine, type Line } from './disassembly.js';
 import {
   BEGIN_LINE,

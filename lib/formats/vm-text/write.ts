@@ -2,7 +2,7 @@ import { sourceOf } from '../../diagnostics/source.js';
 import { type Block, hasInitialDefinitions } from '../../il/block.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { Instruction, Node } from '../../il/instruction.js';
-import { plainGraphOf, printAnnotated } from './annotation-syntax.js';
+import { plainGraphOf, printAnnotated } from './annotations.js';
 import { printCode } from './disassembly.js';
 import { BEGIN_LINE, CUT_MARK, END_LINE, NAME_MARK } from './lines.js';
 import { printMoves } from './moves.js';
@@ -18,8 +18,7 @@ export function writeVmText(graph: FlowGraph): string {
   return plain === undefined ? text : printAnnotated(plainGraphOf(plain), graph);
 }
 
-/** The same without annotations. */
-export function writePlainVmText(graph: FlowGraph): string {
+function writePlainVmText(graph: FlowGraph): string {
   const lines = [BEGIN_LINE];
   if (graph.pass !== undefined) lines.push(firstLineOf(graph.pass));
   if (graph.name !== '') {

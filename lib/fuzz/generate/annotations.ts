@@ -4,6 +4,7 @@ import { eachUse, type FlowGraph } from '../../il/graph.js';
 import { Environment, Instruction, Use } from '../../il/instruction.js';
 import type { CodeLine } from '../../il/machine-code.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
+import type { Frame } from '../../il/origin.js';
 import { type Omission, Value } from '../../il/value.js';
 import type { Random } from '../random.js';
 import { anyLocation } from './atoms.js';
@@ -15,6 +16,16 @@ export function addSourcePositions(random: Random, graph: FlowGraph): void {
   for (const node of graph.blocks.flatMap((block) => [block, ...block.body])) {
     node.tokenPosition = random.maybe(3, () => random.pick([12, 0, -2, -7]));
     if (hasInlining && node.tokenPosition !== undefined) node.inliningId = random.below(3);
+  }
+  if (!hasInlining) return;
+  const own: Frame = { id: 0, function: graph.name, file: '/lib/a.dart', checksum: '0badf00d' };
+  const frames = [own, { id: 2, function: 'dart:core_int_parse', caller: own, callLine: 21 }];
+  for (const instruction of graph.blocks.flatMap(({ body }) => body)) {
+    const [line, isInferred] = [
+      random.maybe(2, () => 1 + random.below(99)),
+      random.maybe(4, () => true as const),
+    ];
+    instruction.origin = random.maybe(2, () => ({ frame: random.pick(frames), line, isInferred }));
   }
 }
 

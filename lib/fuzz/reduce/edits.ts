@@ -133,7 +133,15 @@ function clearing<T>(holder: T, fields: readonly (keyof T)[]): Edit[] {
 }
 
 /** A block keeps its deopt id, since the VM always prints one. */
-const NODE_FIELDS = ['tokenPosition', 'inliningId', 'position', 'trailer', 'code', 'unknownKeys'] as const;
+const NODE_FIELDS = [
+  'tokenPosition',
+  'inliningId',
+  'origin',
+  'position',
+  'trailer',
+  'code',
+  'unknownKeys',
+] as const;
 
 const removeEnvironments: EditPass = (graph) =>
   allNodes(graph).flatMap((node) => clearing(node, ['environment']));
