@@ -165,7 +165,7 @@ int f(Source<int> s) { assert(s.v > 5); return s.v; }`,
     const kernel = Buffer.from(build.kernel());
     writeFileSync(join(cwd, 'aot.dill'), kernel);
     expect((await buildProgram(join(cwd, 'aot.dill'), { sdk })).code).to.equal(build.code);
-    expect(dartil(['test', 'aot.dill'], { cwd, env: { DART_SDK: 'nowhere' } }).stdout).to.contain(
+    expect(dartil(['test', 'aot.dill'], { cwd, env: { DART_SDK: 'nowhere' } }).stderr).to.contain(
       'no test found',
     );
     expect(run('list aot.dill -DTRACE=true').stderr).to.contain('aot.dill is past the front end');
