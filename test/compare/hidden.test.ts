@@ -173,14 +173,14 @@ function findsEveryEdit(sdk: string, file: string, format: 'text' | 'JSON', visi
       results.flatMap((each) => /_::_(z[A-Z][a-zA-Z]*)$/.exec(each.function)?.[1] ?? []);
     const edited = new Set(readFileSync(sides[0], 'utf8').match(/\bz[A-Z]\w*/g));
     expect(namesOf([...graphs, ...noVisibleDifference])).to.have.members([...edited]);
-    expect(namesOf(graphs)).to.include.members(visible.split(' '));
+    expect(namesOf(graphs)).to.include.members(visible === 'all' ? [...edited] : visible.split(' '));
   });
 }
 
 describeWithSdk('edits that a dump hides', (sdk) => {
-  findsEveryEdit(sdk, 'code.dart', 'text', 'zAlloc zBit zDouble zIf zNan zShuffle');
+  findsEveryEdit(sdk, 'code.dart', 'text', 'all');
   findsEveryEdit(sdk, 'code.dart', 'JSON', 'zAlloc zCallee zSwitch');
-  findsEveryEdit(sdk, 'strings.dart', 'text', 'zUri zKind zNull zCr zSpace zZero');
+  findsEveryEdit(sdk, 'strings.dart', 'text', 'all');
 });
 
 describeWithOldSdk('edits that a dump of Dart 2 hides', (sdk) => {

@@ -13,6 +13,7 @@ import { optimizeGraph } from '../../lib/optimize/pipeline.js';
 import { scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
 import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { withoutComments } from '../support/text.js';
 import { tryPasses } from './support/equivalence.js';
 import { credulousGvn, recklessLicm } from './support/faulty-passes.js';
 
@@ -43,8 +44,9 @@ function writeProgram(hasRecords: boolean): string {
 
 function suite(sdk: string, isDart3: boolean): void {
   let graphs: FlowGraph[];
-  const stepsOf = (name: string): FlowGraph[] => {
-    const steps = graphs.filter((graph) => graph.name.endsWith(`_${name}`));
+  let plainGraphs: FlowGraph[];
+  const stepsOf = (name: string, among = graphs): FlowGraph[] => {
+    const steps = among.filter((graph) => graph.name.endsWith(`_${name}`));
     expect(steps.length, name).to.be.above(30);
     return steps;
   };
@@ -59,6 +61,7 @@ function suite(sdk: string, isDart3: boolean): void {
       }),
     );
     graphs = readGraphs(dump).graphs.filter(({ name }) => name.startsWith('file:'));
+    plainGraphs = readGraphs(withoutComments(dump.toString())).graphs;
   });
 
   it('keep what every graph does', function () {
@@ -74,8 +77,9 @@ function suite(sdk: string, isDart3: boolean): void {
 
   for (const name of NAMESAKES) {
     it(`keep apart the two places of ${name}, and the evaluator sees it when they do not`, () => {
-      const steps = stepsOf(name);
-      const remarks = steps.flatMap((graph) => optimizeGraph(graph, [gvn]).remarks);
+      // With annotations, not even a credulous pass takes the two for one.
+      const steps = stepsOf(name, plainGraphs);
+      const remarks = [...steps, ...stepsOf(name)].flatMap((graph) => optimizeGraph(graph, [gvn]).remarks);
       expect(remarks.filter(({ op }) => /^Load(Static)?Field$/.test(op))).to.deep.equal([]);
       expect(
         steps.some((graph) => tryPasses(graph, [credulousGvn], WORLDS).problem?.includes('became')),

@@ -8,3 +8,8 @@ export function textGraph(text: string) {
   expectNoErrors(diagnostics);
   return graph!;
 }
+
+/** A dump that dartil wrote, as the VM alone prints it. */
+export function withoutComments(dump: string): string {
+  return dump.replace(/^\/\/ dartil .*\n| \/\/ dartil \{.*/gm, '');
+}

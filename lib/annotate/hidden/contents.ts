@@ -151,7 +151,8 @@ class Speller {
   }
 
   #record(object: HeapObject): string {
-    const shape = unsigned(known(this.snapshot.numbersOf(object)?.own[0]));
+    const { shared, own } = known(this.snapshot.numbersOf(object));
+    const shape = unsigned(known(shared.length === 0 ? own[0] : undefined));
     const [names, values] = [known(recordFieldNames(Number(shape), this.heap)), this.#elements(object)];
     if (names.length !== values.length) throw UNREADABLE;
     return `(${values.map((value, at) => `${names[at]}: ${value}`).join(', ')})`;

@@ -29,6 +29,7 @@ export class Heap {
   readonly #profile: Profile;
   readonly #firstEdges: number[] = [];
   readonly #classes = new Map<string, HeapObject[]>();
+  readonly #classesByType = new Map<HeapObject | undefined, HeapObject>();
   /** The objects that the snapshot lists, by their number in it. */
   readonly listed: HeapObject[] = [];
   /** The entries of the pool that all code shares, by index. */
@@ -46,6 +47,10 @@ export class Heap {
       if (kind === 'Class') append(this.#classes, withoutPrivateKeys(this.nameOf(object)), object);
       // The profile makes up a pool for each function too, and those take no room.
       if (kind === 'ObjectPool' && this.sizeOf(object) > 0) pools.push(object);
+    }
+    for (const owner of [...this.#classes.values()].flat()) {
+      const type = this.get(owner, 'declaration_type_');
+      if (type !== undefined && this.kindOf(type) === 'Type') this.#classesByType.set(type, owner);
     }
     this.pool = pools.length === 1 ? this.elementsOf(pools[0]!) : new Map();
   }
@@ -121,7 +126,8 @@ export class Heap {
       const type = this.get(each, 'super_type_');
       if (type !== undefined && this.kindOf(type) === 'Null')
         return names.at(-1) === 'Object' ? names : undefined;
-      each = this.get(type, '<type_class>');
+      // Dart 2 does not say which class a type has, but a class that is not generic has just one type.
+      each = this.get(type, '<type_class>') ?? this.#classesByType.get(type);
     }
     return undefined;
   }

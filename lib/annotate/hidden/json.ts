@@ -1,6 +1,6 @@
 /* The compiler's tables are JSON whose shape no SDK promises, so one that cannot be read counts as absent. */
 
-export type Fields = Readonly<Record<string, unknown>>;
+type Fields = Readonly<Record<string, unknown>>;
 
 export function parsedOrAbsent(text: string | undefined): unknown {
   try {

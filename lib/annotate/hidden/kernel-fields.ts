@@ -61,7 +61,8 @@ function readFields(bytes: Uint8Array): Map<string, FieldOwner[]> | undefined {
     ));
   const links = new NumberReader(view, tables.names);
   const names = links.list(() => ({ parent: links.next() - 1, string: links.next() }));
-  if (links.at !== tables.namesEnd) return undefined;
+  // The next table is aligned.
+  if (links.at > tables.namesEnd || links.at <= tables.namesEnd - 2 * WORD) return undefined;
 
   // A field is `library, class, @fields, name`, less the class at the top level. A private name follows its library.
   const parents = new Set(names.map(({ parent }) => parent));

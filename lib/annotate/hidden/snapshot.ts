@@ -117,13 +117,18 @@ export class Snapshot {
     const [first, at] = [starts.get(cluster.objects[0]!)!, starts.get(object)!];
     if (first < start || size === 0) return undefined;
     const shared = numbersIn(this.bytes.subarray(start, first));
-    const own = numbersIn(this.bytes.subarray(at, at + this.heap.sizeOf(object)));
+    const own = numbersIn(this.bytes.subarray(at, at + this.#sizeOf(object)));
     return shared && own && { shared, own };
+  }
+
+  /** The profile's size of a record includes the byte that gave its length when it was allocated. */
+  #sizeOf(object: HeapObject): number {
+    return this.heap.sizeOf(object) - (this.heap.kindOf(object) === 'Record' ? 1 : 0);
   }
 
   readonly #startsOf = oncePer(({ objects, contents }: Cluster): Map<HeapObject, number> => {
     let end = contents.start + contents.size;
-    return new Map(objects.toReversed().map((object) => [object, (end -= this.heap.sizeOf(object))]));
+    return new Map(objects.toReversed().map((object) => [object, (end -= this.#sizeOf(object))]));
   });
 }
 
