@@ -228,7 +228,7 @@ class Speller {
   }
 }
 
-const spellersOf = oncePer((_: ProgramRecords) => new Map<string, Speller>());
+const spellersOf = oncePer<ProgramRecords, Map<string, Speller>>(() => new Map());
 
 /** `home` is the library of the function that uses the constant. */
 export function contentsOf(object: HeapObject, home: string, program: ProgramRecords): string | undefined {

@@ -29,7 +29,10 @@ const IDENTITIES: readonly ((instruction: Instruction) => string | undefined)[] 
       : undefined,
 ];
 
-function keyed(instructions: readonly Instruction[], identify: (typeof IDENTITIES)[number]) {
+function keyed(
+  instructions: readonly Instruction[],
+  identify: (typeof IDENTITIES)[number],
+): Map<string | undefined, Instruction[]> {
   const groups = groupBy(instructions, (each) => {
     const identity = identify(each);
     return identity && `${identity} ${labelOf(each)}`;

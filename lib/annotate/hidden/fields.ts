@@ -64,7 +64,7 @@ interface Namesakes {
   readonly areApart: boolean;
 }
 
-const namesakeTables = oncePer((_: ProgramRecords) => new Map<string, Namesakes>());
+const namesakeTables = oncePer<ProgramRecords, Map<string, Namesakes>>(() => new Map());
 
 function namesakesOf(name: string, program: ProgramRecords): Namesakes {
   return getOrAdd(namesakeTables(program), name, () => {
