@@ -47,7 +47,8 @@ export function* findNegations(compiled: Compiled): Generator<[Instruction, Attr
 /** Every string that JSON shows has a finding. It is empty if the text shows the string whole. */
 export function* findStrings(compiled: Compiled): Generator<[Instruction, Attributes]> {
   for (const constant of compiled.instructions) {
-    if (!constant.opcode.classes.has('constant') || !isStringConstant(constant)) continue;
+    // A line that is cut has lost the type that would say whether it is a string.
+    if (!constant.opcode.classes.has('constant') || !(constant.isCut || isStringConstant(constant))) continue;
     const [shown, whole] = [constant.attributes.value, twinOf(constant, compiled)?.attributes.value];
     if (whole?.kind !== 'string') continue;
     const isWhole = shown?.kind === 'string' && shown.value === whole.value;
