@@ -67,7 +67,7 @@ export function wayToDeclaration(instruction: Instruction, graph: FlowGraph): st
   return '../'.repeat(from.length - shared) + to.slice(shared).join('/');
 }
 
-/** A copy with none of it. Unlike `withoutAnnotations`, this keeps a graph that the VM's text could not hold. */
+/** A copy with none of it, as a plain dump would have given the graph. */
 export function withoutFound(graph: FlowGraph): FlowGraph {
   const copy = cloneGraph(graph);
   eachInstruction(copy, (instruction) => {
