@@ -11,6 +11,8 @@ export interface DartSdk {
   /** The program and first arguments that compile Dart source to kernel. */
   readonly genKernel: readonly [string, ...string[]];
   readonly genSnapshot: string;
+  /** Runs what `genSnapshot` made. */
+  readonly aotRuntime: string;
   /** The core libraries, as kernel. */
   readonly platform: string;
 }
@@ -26,10 +28,18 @@ function sdkAt(root: string): DartSdk | undefined {
     .find((path) => existsSync(path));
   if (platform === undefined || !existsSync(dart)) return undefined;
   const aotCompiler = join(root, 'bin', 'snapshots', 'gen_kernel_aot.dart.snapshot');
+  const aotRuntime = join(root, 'bin', `dartaotruntime${EXE}`);
   const genKernel: DartSdk['genKernel'] = existsSync(aotCompiler)
-    ? [join(root, 'bin', `dartaotruntime${EXE}`), aotCompiler]
+    ? [aotRuntime, aotCompiler]
     : [dart, join(root, 'bin', 'snapshots', 'gen_kernel.dart.snapshot')];
-  return { root, dart, genKernel, genSnapshot: join(root, 'bin', 'utils', `gen_snapshot${EXE}`), platform };
+  return {
+    root,
+    dart,
+    genKernel,
+    genSnapshot: join(root, 'bin', 'utils', `gen_snapshot${EXE}`),
+    aotRuntime,
+    platform,
+  };
 }
 
 /** `path` may be an SDK, a Flutter checkout, the `bin` folder of either, or the `dart` in it. */

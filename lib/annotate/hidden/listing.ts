@@ -33,6 +33,6 @@ export interface MachineReader {
 }
 
 /** The machine instructions of an IL instruction or of a block's header. */
-export function listingOf({ code = [] }: Node): Listing {
+export function listingOf({ code = [] }: Pick<Node, 'code'>): Listing {
   return code.filter((line) => line.kind === 'instruction');
 }

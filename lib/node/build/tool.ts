@@ -17,8 +17,11 @@ type Ending = number | string | Error;
 export const KEPT_OUTPUT_SIZE = 64 * 1024;
 
 /** The child does not outlive this process, and `stop` ends it sooner. */
-export function supervise(child: ChildProcess): { ending: Promise<Ending>; stop: () => void } {
-  const stop = cleanUpAtExit(() => child.kill('SIGKILL'));
+export function supervise(
+  child: ChildProcess,
+  killSignal: NodeJS.Signals = 'SIGKILL',
+): { ending: Promise<Ending>; stop: () => void } {
+  const stop = cleanUpAtExit(() => child.kill(killSignal));
   const ending = new Promise<Ending>((settle) => {
     child.on('error', settle).on('close', (status, signal) => settle(status ?? signal ?? 1));
   });
