@@ -12,6 +12,8 @@ import type { FunctionRecord, SourceRecords } from './records.js';
 const TABLE =
   /^(?:[A-Z][A-Za-z ]* for function '.*'|ObjectPool len:\d+|DeoptInfo:|Static call target functions|Pointer offsets for function:) \{$/s;
 const TRACE_START = /^(?:Inlining calls in |vm:[a-z-]+ pragma for )/;
+/** Of `--trace-deoptimization`. These may follow a compilation that was given up, or come from another isolate. */
+const DEOPT_TRACE = /^(?:Deoptimizing |Switching '| {2}(?:Function|Line \d+|Deopt args): )/;
 /** A compilation that was given up never gets its disassembly, and must not hold the rest of the output back. */
 const LONGEST_COMPILATION = 256 * 1024 * 1024;
 
@@ -45,6 +47,7 @@ export class JitOutput {
       return '';
     }
     this.#tables = undefined;
+    if (this.#listing === undefined && DEOPT_TRACE.test(line)) return `${line}\n`;
     const [, name, functionKind] = (this.#listing === undefined && CODE_HEADER.exec(line)) || [];
     if (name !== undefined) this.#listing = { name, functionKind, start: this.#compilation.length };
     if (this.#compilation === '' && name === undefined && line !== BEGIN_LINE && !TRACE_START.test(line))

@@ -19,7 +19,7 @@ export class DeoptLog {
 
   /** Takes any line, and returns whether it gave a reason. */
   add(line: string): boolean {
-    const event = line.length <= MAX_LINE ? eventOf(line) : undefined;
+    const event = deoptLineOf(line);
     if (event === undefined) return false;
     const counts = getOrAdd(this.#counts, event.function, () => new Map<string, number>());
     increment(counts, event.reason);
@@ -36,11 +36,25 @@ export class DeoptLog {
   }
 }
 
-function eventOf(line: string): { function: string; reason: string } | undefined {
+/** What one line of the trace says. */
+interface DeoptLine {
+  readonly function: string;
+  readonly reason: string;
+  /** `Class.field`, if the guard of a field failed. */
+  readonly field?: string | undefined;
+  /** The code was on the stack. */
+  readonly isRunning: boolean;
+}
+
+/** Undefined for a line that gives no reason. */
+export function deoptLineOf(line: string): DeoptLine | undefined {
+  if (line.length > MAX_LINE) return undefined;
   const stated = REASON.exec(line);
-  if (stated !== null) return { function: stated[2]!, reason: stated[1]! };
-  const [, name, cause] = GUARD_ON_STACK.exec(line) ?? GUARD_OFF_STACK.exec(line) ?? [];
+  if (stated !== null) return { function: stated[2]!, reason: stated[1]!, isRunning: true };
+  const onStack = GUARD_ON_STACK.exec(line);
+  const [, name, cause] = onStack ?? GUARD_OFF_STACK.exec(line) ?? [];
   if (name === undefined || cause === undefined) return undefined;
   const field = /Field <([^>]*)>/.exec(cause)?.[1];
-  return { function: name, reason: field === undefined ? cause : `field guard on ${field}` };
+  const reason = field === undefined ? cause : `field guard on ${field}`;
+  return { function: name, reason, field, isRunning: onStack !== null };
 }

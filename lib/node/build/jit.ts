@@ -9,16 +9,19 @@ import { FileError } from '../errors.js';
 import { programFiles } from '../program-files.js';
 import { logInput } from '../read-log.js';
 import type { CompileOptions } from './options.js';
-import { requestOf } from './request.js';
+import { type Request, requestOf } from './request.js';
 import { KEPT_OUTPUT_SIZE, supervise, toolError } from './tool.js';
 import { refuseUnknownFlags } from './unknown-flags.js';
 import { DISASSEMBLY, INLINING_IDS } from './runs.js';
-import { graphFlags, sortVmFlags, joinPassFlags } from './vm-flags.js';
+import { graphFlags, sortVmFlags, joinPassFlags, withDashes } from './vm-flags.js';
 
 // Low enough that a short run optimizes its loops, and high enough for type feedback to be there.
 const JIT_FLAGS = ['--no-background-compilation', '--optimization-counter-threshold=200'];
 
 const ORIGIN_FLAGS = ['--disassemble', ...DISASSEMBLY, '--trace-inlining', INLINING_IDS];
+
+/** These print while the program runs, and so between two compilations. */
+const PRINTS_AT_RUN_TIME = /^--(?:no-)?trace-deoptimization(?:-verbose)?(?:=|$)/;
 
 async function* annotated(stream: Readable, output: JitOutput): AsyncGenerator<Buffer> {
   for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>)
@@ -26,19 +29,36 @@ async function* annotated(stream: Readable, output: JitOutput): AsyncGenerator<B
   yield Buffer.from(output.end());
 }
 
+/** Checks that the JIT can do what the options ask. Throws `FileError`. */
+export async function jitRequestOf(file: string, options: CompileOptions): Promise<Request> {
+  const request = requestOf(file, options);
+  if (options.targetOs !== undefined)
+    throw new FileError(file, 'compile', 'a target OS has no effect with the JIT, which runs on this system');
+  await refuseUnknownFlags(request);
+  return request;
+}
+
+/** What every run of the program is given. Each SDK has some of our other flags only. */
+export function programFlags({ options, packages }: Request): string[] {
+  return [
+    '--ignore-unrecognized-flags',
+    ...languageFlags(options),
+    ...(options.packages === undefined ? [] : [`--packages=${packages.path}`]),
+  ];
+}
+
 /** Throws `FileError`. */
 export async function* dumpJit(file: string, options: CompileOptions): AsyncGenerator<Uint8Array> {
   const { vmFlags = [], programArguments = [] } = options;
-  const request = requestOf(file, options);
+  const request = await jitRequestOf(file, options);
   const { sdk, packages } = request;
-  if (options.targetOs !== undefined)
-    throw new FileError(file, 'compile', 'a target OS has no effect with the JIT, which runs on this system');
   // A program may well read the files that its arguments name.
   for (const path of programArguments) logInput(path);
-  await refuseUnknownFlags(request);
-  // A user's own printing would be cut out with ours.
+  // What a user has the compiler print would be cut out with ours.
   const findsOrigins =
-    options.annotate !== false && options.printGraphs !== false && sortVmFlags(vmFlags).printing.length === 0;
+    options.annotate !== false &&
+    options.printGraphs !== false &&
+    sortVmFlags(vmFlags).printing.every((flag) => PRINTS_AT_RUN_TIME.test(withDashes(flag)));
   const output = findsOrigins
     ? new JitOutput(new SourceFiles(programFiles(sdk.root, packages, [])))
     : undefined;
@@ -47,9 +67,7 @@ export async function* dumpJit(file: string, options: CompileOptions): AsyncGene
   const printed = findsOrigins && selected.length > 0 ? [...selected, basename(file)] : selected;
   const flags = [
     ...JIT_FLAGS,
-    '--ignore-unrecognized-flags',
-    ...languageFlags(options),
-    ...(options.packages === undefined ? [] : [`--packages=${packages.path}`]),
+    ...programFlags(request),
     ...(findsOrigins ? ORIGIN_FLAGS : []),
     ...joinPassFlags([...graphFlags({ ...options, function: printed }), ...vmFlags]),
   ];

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { realpathSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { getOrAdd, groupBy, increment } from '../../common/maps.js';
+import { getOrAdd, groupBy } from '../../common/maps.js';
 import type { Profile, StackPlace } from '../../explain/profile.js';
 import { type CodeSymbol, codeSymbolsOf } from '../build/elf.js';
 import { buildProgram } from '../build/find-build.js';
@@ -13,7 +13,7 @@ import { makeTemporaryFolder } from '../cleanup.js';
 import { FileError, toFileError } from '../errors.js';
 import { findSdk } from '../sdk.js';
 import { type PerfMapping, type PerfSample, perfEvents } from './perf-stream.js';
-import { relay } from './program-run.js';
+import { relay, StackCounts } from './program-run.js';
 import { SnapshotPlaces } from './snapshot-places.js';
 import { symbolAt, Unwinder } from './unwind.js';
 
@@ -30,7 +30,7 @@ const RECORD = [
   '--output=-',
 ];
 const WAY_OUT = '`--profile --jit` needs no perf, and works on any system';
-const PERF_TOTALS = /^\[ perf record: .*\n/gm;
+const PERF_TOTALS = /\[ perf record: .*\n/;
 
 interface Stack {
   readonly thread: number;
@@ -141,13 +141,8 @@ export async function profileWithPerf(file: string, options: CompileOptions): Pr
     return [{ function: `[${basename(mapping?.path ?? 'unknown')}]` }];
   };
   const known = new Map<number, StackPlace[]>();
-  const counts = new Map<string, number>();
-  for (const { addresses } of whileInDart(recording)) {
-    const places = addresses.flatMap((address) => getOrAdd(known, address, () => placesAt(address)));
-    increment(counts, JSON.stringify(places));
-  }
-  return {
-    method: 'the AOT build, by perf',
-    stacks: Array.from(counts, ([places, count]) => ({ places: JSON.parse(places) as StackPlace[], count })),
-  };
+  const counts = new StackCounts();
+  for (const { addresses } of whileInDart(recording))
+    counts.add(addresses.flatMap((address) => getOrAdd(known, address, () => placesAt(address))));
+  return counts.profile('the AOT build, by perf');
 }

@@ -5,6 +5,7 @@ import type { CompileOptions } from '../build/options.js';
 import { FileError } from '../errors.js';
 import { logInput } from '../read-log.js';
 import { profileWithPerf } from './perf.js';
+import { profileWithSampler } from './sampler.js';
 
 /** With fewer, a share of one half may be off by more than a seventh of the whole. */
 const FEWEST_SAMPLES = 50;
@@ -13,13 +14,13 @@ const FEWEST_SAMPLES = 50;
 export async function profileProgram(file: string, options: CompileOptions): Promise<Profile> {
   // A program may well read the files that its arguments name.
   for (const path of options.programArguments ?? []) logInput(path);
-  const profile = await profileWithPerf(file, options);
+  const profile = await (options.jit === true ? profileWithSampler : profileWithPerf)(file, options);
   const total = profile.stacks.reduce((sum, { count }) => sum + count, 0);
   if (total >= FEWEST_SAMPLES) return profile;
   throw new FileError(
     file,
     'io',
     `${file} ran too briefly to profile: ${counted(total, 'sample')}, and ${FEWEST_SAMPLES} are needed`,
-    ['a sample is taken for each millisecond of work; give the program a second of it or more'],
+    ['at most one sample is taken for each millisecond of work; give the program a second of it or more'],
   );
 }

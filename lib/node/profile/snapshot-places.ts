@@ -36,9 +36,9 @@ function codeSizeOf(record: FunctionRecord): number {
   return last === undefined ? 0 : last.offset + last.bytes.length / 2;
 }
 
-/** A symbol spells a name in its own way, but with the same words. */
+/** A symbol spells a name in its own way, but with the same words. Dart 2 adds a number. */
 function mayName(symbol: CodeSymbol, { name }: FunctionRecord): boolean {
-  const words = symbol.name.replace(/^new /, '').match(/[\w$]+/g) ?? [];
+  const words = symbol.name.replace(/^new |_\d+$/g, '').match(/[a-z\d]+/gi) ?? [];
   return words.every((word) => name.includes(word));
 }
 
