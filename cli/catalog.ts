@@ -7,6 +7,7 @@ import { completionFor } from './commands/completion.js';
 import convert from './commands/convert.js';
 import diff from './commands/diff.js';
 import dump from './commands/dump.js';
+import explain from './commands/explain.js';
 import fmt from './commands/fmt.js';
 import fuzz from './commands/fuzz.js';
 import list from './commands/list.js';
@@ -27,6 +28,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map(
     convert,
     diff,
     dump,
+    explain,
     fmt,
     fuzz,
     list,

@@ -21,12 +21,17 @@ export function namesDartFile(inputs: readonly string[]): boolean {
   return inputs.some((input) => isProgram(input) && !isFolder(input));
 }
 
+/** Whether the command runs its input, which then gets the words after `--`. */
+export function runsProgram({ jit, profile }: Flags): boolean {
+  return jit === true || profile === true;
+}
+
 /** Refuses the shared flags that the inputs give nothing to do. */
 export async function refuseIdleSharedFlags(command: Command, args: Arguments<OptionTable>): Promise<void> {
   const dartFlags = Object.keys(DART_OPTIONS);
   if (args.inputs.length === 0)
     refuseFlags(args, ['function', 'pass', 'notes', ...dartFlags], 'without an input');
-  if ('jit' in command.options && args.jit !== true && args.trailingWords.length > 0)
+  if ('jit' in command.options && !runsProgram(args) && args.trailingWords.length > 0)
     throw new UsageError("a program's arguments need --jit");
   if (firstGiven(args, dartFlags) === undefined) return;
   if (!(await (command.compiles?.(args) ?? namesDartFile(args.inputs))))

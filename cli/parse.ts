@@ -6,6 +6,7 @@ import { packageVersion } from '../lib/node/package-files.js';
 import { COMMANDS } from './catalog.js';
 import { type Arguments, type Command, didYouMean, type OptionTable, UsageError } from './command.js';
 import { flagsBySpelling, forYargs, markValues } from './flag-values.js';
+import { runsProgram } from './idle-flags.js';
 import { expandWildcards } from './wildcards.js';
 
 interface Invocation {
@@ -71,7 +72,7 @@ function declare(parser: Argv, name: string, command: Command, trailingWords: st
       for (const flag of Object.keys(options)) if (argv[flag] === false) delete argv[flag];
       const afterDashes = (argv['--'] as string[] | undefined)?.splice(0) ?? [];
       // Until an operand has come, `--` only ends the flags.
-      const isProgramNamed = argv.jit === true && argv._.length > Math.max(least, 1);
+      const isProgramNamed = runsProgram(argv) && argv._.length > Math.max(least, 1);
       (command.takesTrailingWords === true || isProgramNamed ? trailingWords : argv._).push(...afterDashes);
       argv._ = [name, ...argv._.slice(1).map(String).flatMap(expandWildcards)];
     }, true);

@@ -39,7 +39,13 @@ export function inferOrigins(graph: FlowGraph): void {
       .find((origin) => origin !== undefined);
   });
   for (const [at, origin] of found.entries())
-    if (origin !== undefined) unplaced[at]!.origin = { ...origin, isInferred: true };
+    if (origin !== undefined)
+      unplaced[at]!.origin = {
+        frame: origin.frame,
+        line: origin.line,
+        isInferred: true,
+        refusal: unplaced[at]!.origin?.refusal,
+      };
 }
 
 function nearestOrigin(

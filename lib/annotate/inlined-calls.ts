@@ -18,6 +18,8 @@ export interface Copy {
   /** The graph whose calls the inliner went on to try. */
   readonly optimized: TracedGraph | undefined;
   site?: Site | undefined;
+  /** Why the inliner left each of the copy's calls that it tried, by deopt id. */
+  readonly refusals: Map<number | undefined, string>;
 }
 
 interface Site {
@@ -107,8 +109,8 @@ function surroundingsIn(after: FlowGraph | undefined): (site: Site, copyId: numb
 }
 
 export function copiesOf(name: string, { before, after, rounds }: InliningTrace): Copy[] {
-  const copies: Copy[] = [{ id: 0, name, unoptimized: undefined, optimized: before }];
-  if (!rounds.some(({ attempts }) => attempts.some(({ isInlined }) => isInlined))) return copies;
+  const copies: Copy[] = [{ id: 0, name, unoptimized: undefined, optimized: before, refusals: new Map() }];
+  if (rounds.every(({ attempts }) => attempts.length === 0)) return copies;
   const survives = survivorsIn(after?.graph);
   // A polymorphic call stays for the targets that are not inlined.
   const fits: Fit = (site, attempt) =>
@@ -128,6 +130,8 @@ export function copiesOf(name: string, { before, after, rounds }: InliningTrace)
     }
     const sites = align(attempts, lists.get(list) ?? [], fits);
     for (const [at, attempt] of attempts.entries()) {
+      const { refusal } = attempt;
+      if (refusal !== undefined) sites[at]?.caller.refusals.set(sites[at].call.deoptId, refusal);
       if (!attempt.isInlined) continue;
       // A call joins a list late when inlining has shown its receiver's class, or its closure.
       const candidates = sites[at]
@@ -141,6 +145,7 @@ export function copiesOf(name: string, { before, after, rounds }: InliningTrace)
         unoptimized: attempt.unoptimized,
         optimized: attempt.optimized,
         site,
+        refusals: new Map(),
       });
     }
   }

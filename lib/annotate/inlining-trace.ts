@@ -21,6 +21,8 @@ export interface Attempt {
   /** As a user would write it: `Buf.at`, `new Point`. Absent when the inliner did not know the callee. */
   readonly callee: string | undefined;
   isInlined: boolean;
+  /** Why not, without the figures and places that the VM adds. */
+  refusal?: string;
   /** In a polymorphic call, the first class id that leads to this callee. */
   firstCid?: number;
   /** The callee's graph as it was built, when every operator is still a call, and then after the callee's passes. */
@@ -48,7 +50,7 @@ const EVENT = new RegExp(
     String.raw` +Depth (?<depth>\d+) -+`,
     String.raw` +(?<list>Polymorphic Instance|Static|Closure) Calls \(\d+\)`,
     String.raw`  => (?<callee>.*?)(?: \(deopt count \d+\))?`,
-    '     (?<outcome>Success|Bailout).*',
+    '     (?<outcome>Success|Bailout)(?<why>.*)',
     String.raw`[^ \n].* cid (?<cid>\d+)-\d+: \d+/\d+ \d+% .*`,
     String.raw`Inlining growth factor.*|\{"p":.*|\*\*\* BEGIN CFG`,
   ].join('|')})$`,
@@ -62,7 +64,7 @@ export function readInliningTrace(text: string): InliningTrace {
   /** The attempt whose outcome is still to come. */
   let open: Attempt | undefined;
   for (const [index, event] of events.entries()) {
-    const { whole, stage, list, callee, outcome, cid } = event.groups!;
+    const { whole, stage, list, callee, outcome, why, cid } = event.groups!;
     const graphBelow = (): TracedGraph =>
       new TracedGraph(text.slice(event.index + event[0].length, events[index + 1]?.index));
     const attempts = trace.rounds.at(-1)?.attempts ?? [];
@@ -75,7 +77,8 @@ export function readInliningTrace(text: string): InliningTrace {
     else if (cid !== undefined && attempts.length > 0) attempts.at(-1)!.firstCid ??= Number(cid);
     else if (outcome !== undefined) {
       if (open === undefined) attempts.push({ callee: undefined, isInlined: false });
-      else open.isInlined = outcome === 'Success';
+      else if (outcome === 'Success') open.isInlined = true;
+      else open.refusal = why!.replace(/^: (?:.* Bailout in .*[: ](?=\w))?| with code size.*| [\d.]+$/g, '');
       open = undefined;
     }
   }

@@ -48,7 +48,9 @@ export class OriginFinder {
         copy = its;
         line = copy && this.#lines.lineOf(companion, copy);
       }
-      instruction.origin = copy && this.#originAt(copy, line);
+      const isCall = instruction.opcode.classes.has('call') && instruction.deoptId !== undefined;
+      const refusal = isCall && !isBeforeInlining ? copy?.refusals.get(instruction.deoptId) : undefined;
+      instruction.origin = copy && { ...this.#originAt(copy, line), refusal };
     }
     inferOrigins(graph);
   }

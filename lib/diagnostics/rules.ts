@@ -114,4 +114,4 @@ type TestRule =
 type CommandRule = 'roundtrip' | 'one-pass' | 'nothing-to-reduce' | 'not-optimized' | 'pass-broke-graph';
 
 /** The `rule` of any diagnostic. */
-export type RuleId = RuleName | InputRule | ToolRule | TestRule | CommandRule;
+export type RuleId = RuleName | InputRule | ToolRule | TestRule | CommandRule | `remark/${string}`;

@@ -1,8 +1,11 @@
 /* A remark: one cost that the compiler left, or one thing that it declined to do, told in the program's own terms. */
 import type { Origin } from '../il/origin.js';
-import type { CostClass } from '../query/costs.js';
+import { COST_CLASSES } from '../query/costs.js';
 
-export type RemarkKind = CostClass | 'not-inlined' | 'deoptimization' | 'megamorphic';
+export const REMARK_KINDS = [...COST_CLASSES, 'not-inlined', 'deoptimization', 'megamorphic'] as const;
+
+/** A cost class, or one of the things that are no single instruction's cost. */
+export type RemarkKind = (typeof REMARK_KINDS)[number];
 
 /** Why the compiler left it, and what to change. */
 export interface Cause {
@@ -19,4 +22,26 @@ export interface Observation extends Cause {
   readonly graphName: string;
   readonly origin: Origin | undefined;
   readonly loopDepth: number;
+}
+
+/** A function and a line in it. A dump with no origins gives the function alone. */
+export interface RemarkPlace {
+  /** As `--function` takes it. */
+  readonly function: string;
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+}
+
+/** What `dartil explain` says of one line and one cause, however often the line was inlined. */
+export interface Remark extends Cause, RemarkPlace {
+  readonly kind: RemarkKind;
+  /** The calls through which it came into its deepest loop, innermost first. */
+  readonly inlinedInto: readonly RemarkPlace[];
+  readonly loopDepth: number;
+  /** How many instructions it stands for. */
+  readonly count: number;
+  /** The line's part of all samples, from 0 to 1. Where a profile has no lines, it is the function's. */
+  readonly share?: number | undefined;
+  /** The line's text, where the file is at hand. */
+  readonly excerpt?: string | undefined;
 }

@@ -22,6 +22,8 @@ export interface Origin {
   readonly line?: number | undefined;
   /** It was taken from a neighbour, as a box's is from the instruction whose result it boxes. */
   readonly isInferred?: true | undefined;
+  /** For a call that the inliner tried and left: its reason, as the VM's trace words it. */
+  readonly refusal?: string | undefined;
 }
 
 /** The origin itself, and then that of each call through which it was inlined, innermost first. */

@@ -20,6 +20,7 @@ function readEntries(path: string): readonly PackageEntry[] {
 }
 
 export class PackageConfig {
+  readonly #roots = new Map<string, URL>();
   readonly #folders = new Map<string, URL>();
 
   /** Without a path, there are no packages. Throws `FileError`. */
@@ -27,6 +28,7 @@ export class PackageConfig {
     if (path === undefined) return;
     for (const { name, rootUri, packageUri = '' } of readEntries(path)) {
       const root = new URL(`${rootUri}`.replace(/\/?$/, '/'), pathToFileURL(path));
+      this.#roots.set(name, root);
       this.#folders.set(name, new URL(packageUri.replace(/(?<=[^/])$/, '/'), root));
     }
   }
@@ -39,6 +41,13 @@ export class PackageConfig {
   /** The one that a program is compiled with: that at `path` if one is named. */
   static of(program: string, path: string | undefined): PackageConfig {
     return path === undefined ? PackageConfig.above(program) : new PackageConfig(resolve(path));
+  }
+
+  /** The package whose folder holds a file. Of two, one inside the other, it is the inner. */
+  packageOf(file: string): string | undefined {
+    const { href } = pathToFileURL(file);
+    const holders = [...this.#roots].filter(([, root]) => href.startsWith(root.href));
+    return holders.sort(([, a], [, b]) => b.href.length - a.href.length)[0]?.[0];
   }
 
   /** The file that a URI in the file `from` stands for, unless it is in the SDK or in no known package. */

@@ -15,11 +15,11 @@ interface SdkLibrary {
   readonly patches?: string | readonly string[];
 }
 
-/** The text of a Dart file, or undefined if it is gone. */
-function readSourceFile(path: string): string | undefined {
+/** The text of a Dart file with LF for every line break, or undefined if it is gone. */
+export function readSourceFile(path: string): string | undefined {
   try {
     // Reading a pipe or a device might never end.
-    return statSync(path).isFile() ? decodeFile(readFileSync(path)) : undefined;
+    return statSync(path).isFile() ? decodeFile(readFileSync(path)).replace(/\r\n?/g, '\n') : undefined;
   } catch {
     return undefined;
   }
@@ -55,6 +55,12 @@ export function programFiles(
   };
 }
 
+/** The path to show: from the current folder, if the file is under it. */
+export function nearbyPath(file: string): string {
+  const nearby = relative('', file);
+  return nearby.startsWith('..') ? file : nearby;
+}
+
 /** Reads each file once. A dump may name any path, so only a Dart file that has the frame's checksum is given. */
 export function sourceFinder(): SourceFinder {
   const sources = new Map<string, Source | undefined>();
@@ -62,7 +68,6 @@ export function sourceFinder(): SourceFinder {
     getOrAdd(sources, `${checksum} ${file}`, () => {
       const text = file !== undefined && isDartFile(file) ? readSourceFile(file) : undefined;
       if (text === undefined || checksumOf(text) !== checksum) return undefined;
-      const nearby = relative('', file!);
-      return sourceOf(text.replace(/\r\n?/g, '\n'), nearby.startsWith('..') ? file : nearby);
+      return sourceOf(text, nearbyPath(file!));
     });
 }

@@ -41,11 +41,12 @@ export const FRAME: Codec<Frame> = {
 const INFERRED = choice([['inferred', true] as const]);
 
 export const ORIGIN = tuple<Origin>(
-  'an origin: (frame), (frame line) or (frame line inferred)',
+  'an origin: (frame line), which `inferred` or the reason of the inliner may follow',
   (operands) => ({
     frame: operands.take(FRAME_ID),
     line: operands.peek()?.kind === 'integer' ? operands.take(INTEGER) : undefined,
-    isInferred: operands.takeIfAny(INFERRED),
+    isInferred: operands.peek()?.kind === 'symbol' ? operands.take(INFERRED) : undefined,
+    refusal: operands.takeIfAny(STRING),
   }),
   (origin, writer) => {
     writer.origins.push(origin);
@@ -53,6 +54,7 @@ export const ORIGIN = tuple<Origin>(
       FRAME_ID.write(origin.frame, writer),
       ...(origin.line === undefined ? [] : [INTEGER.write(origin.line, writer)]),
       ...(origin.isInferred ? [symbolNode('inferred')] : []),
+      ...(origin.refusal === undefined ? [] : [STRING.write(origin.refusal, writer)]),
     ];
   },
 );

@@ -1,0 +1,26 @@
+import type { Loop } from '../../analysis/loops.js';
+import type { Instruction } from '../../il/instruction.js';
+import type { Callees } from '../../query/allocating-calls.js';
+import type { Costs } from '../../query/costs.js';
+import type { Cause } from '../remark.js';
+import type { Values } from '../values.js';
+
+/** One costly instruction, and all that may tell why it is there. */
+export interface Site {
+  readonly instruction: Instruction;
+  /** The innermost loop around it. */
+  readonly loop: Loop | undefined;
+  readonly costs: Costs;
+  readonly values: Values;
+  readonly callees: Callees;
+}
+
+/** `what` says what the instruction does. */
+export function unknownCause(what: string): Cause {
+  return { reason: 'unknown', message: `${what}; the cause is not known` };
+}
+
+/** Whether the loop around the site makes this value anew on each turn. */
+export function changesInLoop({ loop, costs }: Site, producer: Instruction | undefined): boolean {
+  return loop !== undefined && producer?.block !== undefined && costs.loops.contains(loop, producer.block);
+}
