@@ -111,16 +111,16 @@ void fixedLength(Int64List list) {
 }
 
 @kept
-int testStart(Uint8List list, int start) {
-  if (start < 0) throw RangeError.value(start);
+int viewFromStart(Uint8List list, int start) {
+  final rest = Uint8List.sublistView(list, start);
   var s = 0;
-  for (var i = start; i < list.length; i++) s += list[i];
+  for (var i = 0; i < rest.length; i++) s += rest[i];
   return s;
 }
 
 @kept
-int testLength(Uint8List table, int n) {
-  if (table.length < 8) throw ArgumentError.value(table);
+int readHighest(Uint8List table, int n) {
+  table[7];
   var s = 0;
   for (var i = 0; i < n; i++) s += table[s & 7];
   return s;
@@ -183,14 +183,14 @@ double inlineCallee(int n) {
 double norm(Point p) => p.x * p.x + p.y * p.y;
 
 @kept
-double fieldsInLocals(int n) {
+Point fieldsInLocals(int n) {
   var x = 0.0, y = 1.0;
   for (var i = 0; i < n; i++) {
     final next = x + y;
     x = y;
     y = next;
   }
-  return x;
+  return Point(x, y);
 }
 
 @kept
@@ -205,16 +205,20 @@ int reuseList(int n) {
 }
 
 @kept
-double tryOutside(int n) {
+double tryApart(int n) {
   var s = 0.0;
-  try {
-    for (var i = 0; i < n; i++) {
-      final p = Point(i * 0.5, s);
-      touch();
-      s += p.x + p.y;
-    }
-  } catch (_) {}
+  for (var i = 0; i < n; i++) {
+    final p = Point(i * 0.5, s);
+    attempt();
+    s += p.x + p.y;
+  }
   return s;
+}
+
+void attempt() {
+  try {
+    touch();
+  } catch (_) {}
 }
 
 @kept
@@ -255,10 +259,7 @@ int preferInline(int n) {
 
 @pragma('vm:prefer-inline')
 int mix(int s, int x) {
-  if (x < 0) {
-    touch();
-    touch();
-  }
+  if (x < 0) throw ArgumentError.value(x, 'x', 'is below 0, with $s so far');
   s = s * 3 + (s >> 1) ^ (s < 7 ? s * x : s - x);
   s = s * 5 + (s >> 2) ^ (s < 107 ? s * x : s - x);
   s = s * 7 + (s >> 3) ^ (s < 207 ? s * x : s - x);
@@ -310,8 +311,8 @@ void main(List<String> arguments) {
   print([testOwnLength(bytes, Uint8List(n + 9))]);
   listInLocal(holder);
   fixedLength(Int64List(n));
-  print([testStart(bytes, n - 1)]);
-  print([testLength(bytes, n)]);
+  print([viewFromStart(bytes, n - 1)]);
+  print([readHighest(bytes, n)]);
   print([mask(Int32List(n))]);
   unboxedList(Float64List(n));
   unboxedField(holder, n);
@@ -322,7 +323,7 @@ void main(List<String> arguments) {
   print([inlineCallee(n)]);
   print([fieldsInLocals(n)]);
   print([reuseList(n)]);
-  print([tryOutside(n)]);
+  print([tryApart(n)]);
   print([staticInLocal(n > 3 ? marker : bytes, n)]);
   lateInLocal(holder, n);
   checkOnce(holder, n);

@@ -109,14 +109,14 @@ void fixedLength(List<int> list) {
 }
 
 @kept
-int testStart(Uint8List list, int start) {
+int viewFromStart(Uint8List list, int start) {
   var s = 0;
   for (var i = start; i < list.length; i++) s += list[i];
   return s;
 }
 
 @kept
-int testLength(Uint8List table, int n) {
+int readHighest(Uint8List table, int n) {
   var s = 0;
   for (var i = 0; i < n; i++) s += table[s & 7];
   return s;
@@ -177,10 +177,10 @@ double inlineCallee(int n) {
 double norm(Point p) => p.x * p.x + p.y * p.y;
 
 @kept
-double fieldsInLocals(int n) {
+Point fieldsInLocals(int n) {
   var p = Point(0, 1);
   for (var i = 0; i < n; i++) p = Point(p.y, p.x + p.y);
-  return p.x;
+  return p;
 }
 
 @kept
@@ -195,7 +195,7 @@ int reuseList(int n) {
 }
 
 @kept
-double tryOutside(int n) {
+double tryApart(int n) {
   var s = 0.0;
   for (var i = 0; i < n; i++) {
     final p = Point(i * 0.5, s);
@@ -241,10 +241,7 @@ int preferInline(int n) {
 }
 
 int mix(int s, int x) {
-  if (x < 0) {
-    touch();
-    touch();
-  }
+  if (x < 0) throw ArgumentError.value(x, 'x', 'is below 0, with $s so far');
   s = s * 3 + (s >> 1) ^ (s < 7 ? s * x : s - x);
   s = s * 5 + (s >> 2) ^ (s < 107 ? s * x : s - x);
   s = s * 7 + (s >> 3) ^ (s < 207 ? s * x : s - x);
@@ -303,8 +300,8 @@ void main(List<String> arguments) {
   print([testOwnLength(bytes, Uint8List(n + 9))]);
   listInLocal(holder);
   fixedLength([n, n]);
-  print([testStart(bytes, n - 1)]);
-  print([testLength(bytes, n)]);
+  print([viewFromStart(bytes, n - 1)]);
+  print([readHighest(bytes, n)]);
   print([mask(Int32List(n))]);
   unboxedList(List.filled(n, 0));
   unboxedField(holder, n);
@@ -315,7 +312,7 @@ void main(List<String> arguments) {
   print([inlineCallee(n)]);
   print([fieldsInLocals(n)]);
   print([reuseList(n)]);
-  print([tryOutside(n)]);
+  print([tryApart(n)]);
   print([staticInLocal(n > 3 ? marker : bytes, n)]);
   lateInLocal(holder, n);
   checkOnce(holder, n);

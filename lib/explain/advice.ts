@@ -20,10 +20,10 @@ export const ADVICE = {
   listInLocal:
     'read the list into a final local before the loop. An assignment to the field during the loop is then not seen.',
   fixedLength: 'use a typed list, whose length cannot change',
-  testStart:
-    'before the loop, throw if the start is negative. That is also thrown when the loop would not have run.',
-  testLength:
-    'before the loop, throw if the list is too short. That is also thrown when the loop would not have run.',
+  viewFromStart:
+    'loop from 0 over a view that begins at the start, such as `Uint8List.sublistView(list, start)`. A bad start then throws before the loop.',
+  readHighest:
+    'read the highest index once before the loop, as in `list[7];`. A list that is too short then throws even when the loop would not have got there.',
   mask: 'the length is a power of two, so mask the index with the length less one. An index that is out of range then wraps, and no longer throws.',
 
   unboxedList: 'use a Float64List or an Int64List, which holds the numbers themselves and cannot grow',
@@ -35,10 +35,10 @@ export const ADVICE = {
 
   inlineCallee:
     "mark the callee @pragma('vm:prefer-inline'). If it keeps no reference, the object then need not be made.",
-  fieldsInLocals: "keep the object's fields in separate local variables",
+  fieldsInLocals: "keep the object's fields in local variables during the loop, and make it once afterwards",
   reuseList:
     'make it once before the loop, and use it again. It then still has the contents of the turn before.',
-  tryOutside: 'move the `try` around the loop. An exception then ends the loop.',
+  tryApart: 'move the `try` into a function of its own, which is not given the object',
 
   staticInLocal:
     'read it into a local before the loop. It is then initialized even when the loop does not run.',

@@ -175,8 +175,10 @@ export class Report {
     const index = this.#chargedIn(places);
     const place = places[index]!;
     const source = place.origin && this.sourceOf(place.origin.frame);
-    // The user cannot change the code of a library, so advice about that is of no use.
-    const isInLibrary = !this.scope.isCharged(places[0]!);
+    // The user cannot change the code of a library, so advice about that is of no use. A list's constructor is an
+    // exception, since the list is the user's.
+    const isOwnList = kind === 'allocation' && index > 0 && /List\.\w*$/.test(places[index - 1]!.function);
+    const isInLibrary = !this.scope.isCharged(places[0]!) && !isOwnList;
     const within = isInLibrary
       ? `in \`${shortFunctionName(places[index - 1]!.function).replace(/^.*&/, '')}\`, which is inlined here, `
       : '';

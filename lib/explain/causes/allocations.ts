@@ -55,12 +55,9 @@ function explainEscape(site: Site, consumer: Instruction, made: string): Cause |
   if (opcode.classes.has('allocation'))
     return { reason: 'stored', message: `${made} escapes into ${values.describeNew(consumer)}` };
   if (opcode.classes.has('phi')) {
-    const message = `${made} goes into a variable that holds another object on another path or turn, and the compiler follows only one`;
-    return {
-      reason: 'merged',
-      message,
-      advice: site.instruction.opcode.name === 'AllocateClosure' ? undefined : ADVICE.fieldsInLocals,
-    };
+    const message = `${made} goes into a variable that holds another object on another path or turn, and that variable is used whole`;
+    const isCarried = site.instruction.opcode.name !== 'AllocateClosure' && consumer.block === site.loop?.header;
+    return { reason: 'merged', message, advice: isCarried ? ADVICE.fieldsInLocals : undefined };
   }
   return consumer.comparison === undefined && !opcode.classes.has('type-check')
     ? undefined
@@ -109,6 +106,6 @@ export function explainAllocation(site: Site): Cause {
   return {
     reason: 'try',
     message: `${made} is made because it is alive in a \`try\`, whose \`catch\` may need it`,
-    advice: ADVICE.tryOutside,
+    advice: ADVICE.tryApart,
   };
 }

@@ -87,8 +87,9 @@ function explainCounter(site: Site, counter: Instruction, list: string): Cause {
   if (limits.some(isOwn)) {
     if (isStartKnown)
       return unknownCause(`the index into ${list} is checked, though the loop tests its length`);
-    const message = `the loop keeps the index below the length of ${list}, but nothing shows that it starts at 0 or above`;
-    return { reason: 'start-may-be-negative', message, advice: ADVICE.testStart };
+    const message = `the loop keeps the index below the length of ${list}, but it starts at a variable, which the compiler takes to be possibly negative`;
+    const isTyped = lengthLoad !== undefined && placeName(lengthLoad).startsWith('TypedData');
+    return { reason: 'start-may-be-negative', message, advice: isTyped ? ADVICE.viewFromStart : undefined };
   }
   if (limits.some((limit) => isSamePlace(producerOf(limit), lengthLoad))) {
     const isReassigned = limits.every(
@@ -138,7 +139,7 @@ export function explainBoundsCheck(site: Site): Cause {
     return {
       reason: 'length-unknown',
       message,
-      advice: changesInLoop(site, lengthLoad) ? undefined : ADVICE.testLength,
+      advice: changesInLoop(site, lengthLoad) ? undefined : ADVICE.readHighest,
     };
   }
   const missing = isNonNegative
