@@ -86,6 +86,27 @@ int directCall(int Function(int) f, int n) {
 }
 
 @kept
+int inlineLocal(int n) {
+  int step(int s, int x) {
+    if (x < 0) throw ArgumentError.value(x, 'x', 'is below 0, with $s so far');
+    s = s * 3 + (s >> 1) ^ (s < 103 ? s * x : s - x);
+    s = s * 5 + (s >> 2) ^ (s < 203 ? s * x : s - x);
+    s = s * 7 + (s >> 3) ^ (s < 303 ? s * x : s - x);
+    s = s * 9 + (s >> 4) ^ (s < 403 ? s * x : s - x);
+    s = s * 11 + (s >> 5) ^ (s < 503 ? s * x : s - x);
+    s = s * 13 + (s >> 6) ^ (s < 603 ? s * x : s - x);
+    s = s * 15 + (s >> 7) ^ (s < 703 ? s * x : s - x);
+    s = s * 17 + (s >> 8) ^ (s < 803 ? s * x : s - x);
+    s = s * 19 + (s >> 9) ^ (s < 903 ? s * x : s - x);
+    return s;
+  }
+
+  var s = 0;
+  for (var i = 0; i < n; i++) s += step(s, i);
+  return s;
+}
+
+@kept
 int testOwnLength(Uint8List a, Uint8List b) {
   var s = 0;
   for (var i = 0; i < a.length; i++) s += a[i] * b[i];
@@ -298,6 +319,7 @@ void main(List<String> arguments) {
   print([oneClass(shapes[n], n)]);
   print([directCall((i) => i + 1, n), directCall((i) => i * 2, n)]);
   print([testOwnLength(bytes, Uint8List(n + 9))]);
+  print([inlineLocal(n)]);
   listInLocal(holder);
   fixedLength([n, n]);
   print([viewFromStart(bytes, n - 1)]);

@@ -180,7 +180,7 @@ export class Report {
     const isOwnList = kind === 'allocation' && index > 0 && /List\.\w*$/.test(places[index - 1]!.function);
     const isInLibrary = !this.scope.isCharged(places[0]!) && !isOwnList;
     const within = isInLibrary
-      ? `in \`${shortFunctionName(places[index - 1]!.function).replace(/^.*&/, '')}\`, which is inlined here, `
+      ? `in \`${shortFunctionName(places[index - 1]!.function).replace(/^.*&|(?<=\.)[gs]et_/g, '')}\`, which is inlined here, `
       : '';
     return {
       kind,

@@ -11,6 +11,7 @@ import { placeOf } from '../il/places.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Value } from '../il/value.js';
 import type { SourceFinder } from '../query/describe-hits.js';
+import { isSdkFunction } from '../vm/function-name.js';
 import { visibleName } from '../vm/members.js';
 
 /** More than the compiler puts between a value and its use. A broken graph may hold a cycle. */
@@ -111,6 +112,8 @@ export class Values {
     if (isLengthLoad(producer)) return `the length of ${inner()}`;
     if (opcode.name === 'LoadUntagged' || /^[A-Z]\w*[._]data$/.test(placeName(producer)))
       return this.describe(inputs[0], depth);
+    if (placeName(producer) === '_current' && isSdkFunction(producer.origin?.frame.function ?? ''))
+      return "the loop's element";
     if (opcode.classes.has('load')) return this.describePlace(producer);
     if (opcode.classes.has('allocation')) return this.describeNew(producer);
     if (!opcode.classes.has('call')) return 'a computed value';
@@ -136,6 +139,7 @@ export class Values {
     if (name === 'AllocateClosure' || name === 'CreateArray')
       return name === 'CreateArray' ? 'a new list' : 'a new closure';
     const made = classOfAllocation(allocation) ?? viewOfType(allocation.type).plainName;
+    if (typeof made === 'string' && made.startsWith('_GrowableList')) return 'a new list';
     return typeof made === 'string'
       ? `a new \`${withoutPrivateKeys(made).replace(/^_(?=(?:Uint|Int|Float)\d)/, '')}\``
       : 'a new object';

@@ -2,16 +2,18 @@
 import { resolve } from 'node:path';
 import { matchesGlob } from '../common/glob.js';
 import { memoize } from '../common/memoize.js';
+import { sourceOf, spanOfLine } from '../diagnostics/source.js';
 import { observe } from '../explain/observe.js';
 import type { StackPlace } from '../explain/profile.js';
 import type { Remark, RemarkKind } from '../explain/remark.js';
-import { type ProfileSummary, Report, type ReportScope } from '../explain/report.js';
+import { type HotPlace, type ProfileSummary, Report, type ReportScope } from '../explain/report.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { functionMatcher } from '../vm/function-matcher.js';
 import { isSdkFunction, parseFunctionName } from '../vm/function-name.js';
 import { isProgram } from './files.js';
 import { PackageConfig } from './packages.js';
-import { sourceFinder } from './program-files.js';
+import { profileProgram } from './profile/profile.js';
+import { readSourceFile, sourceFinder } from './program-files.js';
 import { type InputOptions, streamGraphs } from './read-inputs.js';
 
 /** What to explain. `function` narrows the remarks to a function's own lines and what was inlined into it. */
@@ -80,11 +82,17 @@ function scopeOf(input: string, options: ExplainOptions): ReportScope {
   };
 }
 
+function withExcerpt(place: HotPlace): HotPlace {
+  const text = place.file && readSourceFile(place.file);
+  return text ? { ...place, excerpt: spanOfLine(sourceOf(text, place.file), place.line!).excerpt?.text.trim() } : place;
+}
+
 /** What goes wrong with reading goes to `onDiagnostic`. Throws `FileError` if a profile cannot be taken. */
 export async function explain(input: string, options: ExplainOptions): Promise<Explanation> {
   const scope = scopeOf(input, options);
-  const sourceOf = sourceFinder();
-  const report = new Report(scope, sourceOf, undefined);
+  const sources = sourceFinder();
+  const profile = options.profile === true ? await profileProgram(input, options) : undefined;
+  const report = new Report(scope, sources, profile);
   let callees: Callees | undefined;
   const graphs = streamGraphs([input], {
     ...options,
@@ -98,6 +106,7 @@ export async function explain(input: string, options: ExplainOptions): Promise<E
       (options.files !== undefined && !isSdkFunction(name)),
     onCallees: (found) => (callees = found),
   });
-  for await (const { graph } of graphs) report.add(observe(graph, { callees, sourceOf }, report.wants));
-  return { remarks: report.remarks(), profile: report.summary() };
+  for await (const { graph } of graphs) report.add(observe(graph, { callees, sourceOf: sources }, report.wants));
+  const summary = report.summary();
+  return { remarks: report.remarks(), profile: summary && { ...summary, lines: summary.lines.map(withExcerpt) } };
 }

@@ -1,11 +1,10 @@
 /* Why an object is really made. The compiler keeps one in registers unless some use needs it whole. */
 import { Block } from '../../il/block.js';
 import type { Instruction } from '../../il/instruction.js';
-import { isSdkFunction } from '../../vm/function-name.js';
 import { ADVICE } from '../advice.js';
 import type { Cause } from '../remark.js';
 import { integerOf, isCaptured, memberOf, placeName, producerOf } from '../values.js';
-import { type Site, unknownCause } from './site.js';
+import { changeableTargetsOf, type Site, unknownCause } from './site.js';
 
 /** The compiler dissolves no longer list than this. */
 const LONGEST_DISSOLVED_LIST = 32n;
@@ -29,7 +28,7 @@ function explainContext({ instruction, values }: Site): Cause {
 }
 
 function explainEscape(site: Site, consumer: Instruction, made: string): Cause | undefined {
-  const { values, callees } = site;
+  const { values } = site;
   const { opcode, inputs } = consumer;
   if (opcode.classes.has('store')) {
     const place = opcode.name.endsWith('Indexed')
@@ -40,14 +39,11 @@ function explainEscape(site: Site, consumer: Instruction, made: string): Cause |
   if (opcode.name === 'ClosureCall')
     return { reason: 'passed-to-call', message: `${made} escapes into a call of a closure` };
   if (opcode.classes.has('call')) {
-    const targets = opcode.classes.has('dynamic-call') ? 'several' : callees.targetsOf(consumer);
-    const canInline =
-      typeof targets !== 'string' &&
-      targets.every(
-        ({ name, blocks }) => !isSdkFunction(name) && blocks.every(({ kind }) => kind !== 'catch'),
-      );
+    const canInline = changeableTargetsOf(site, consumer)?.every(({ blocks }) =>
+      blocks.every(({ kind }) => kind !== 'catch'),
+    );
     const message = `${made} escapes, since it is passed to \`${memberOf(consumer)}\`, which is not inlined`;
-    return { reason: 'passed-to-call', message, advice: canInline ? ADVICE.inlineCallee : undefined };
+    return { reason: 'passed-to-call', message, advice: canInline === true ? ADVICE.inlineCallee : undefined };
   }
   if (opcode.classes.has('return') || opcode.name === 'Suspend')
     return { reason: 'returned', message: `${made} escapes, since it is returned, awaited or yielded` };
@@ -90,6 +86,10 @@ export function explainAllocation(site: Site): Cause {
   if (isList && !['stored', 'returned', 'thrown'].includes(escape?.reason ?? '')) {
     const isShort =
       (integerOf(instruction.inputs.at(-1)) ?? LONGEST_DISSOLVED_LIST + 1n) <= LONGEST_DISSOLVED_LIST;
+    const isIndexedFreely = values
+      .consumersOf(instruction)
+      .some(({ opcode, inputs }) => opcode.name.endsWith('Indexed') && integerOf(inputs[1]) === undefined);
+    if (isShort && !isIndexedFreely && escape === undefined) return unknownCause(`${made} is made`);
     const why = isShort ? 'it is indexed by a variable' : 'its length is not a small constant';
     const message = isShort && escape ? escape.message : `${made} must be made on the heap, since ${why}`;
     return {

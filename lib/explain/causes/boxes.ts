@@ -3,7 +3,7 @@ import type { Instruction } from '../../il/instruction.js';
 import { ADVICE } from '../advice.js';
 import type { Cause } from '../remark.js';
 import { isCaptured, memberOf, producerOf, type Values } from '../values.js';
-import { type Site, unknownCause } from './site.js';
+import { changeableTargetsOf, type Site, unknownCause } from './site.js';
 
 const MOST_PHIS = 4;
 
@@ -29,7 +29,8 @@ export function partnerOf(conversion: Instruction, values: Values): Instruction 
   return undefined;
 }
 
-export function explainBox({ instruction, values }: Site): Cause {
+export function explainBox(site: Site): Cause {
+  const { instruction, values } = site;
   const isBox = instruction.opcode.classes.has('box');
   const representation = isBox
     ? instruction.inputs[0]?.value.definition?.representation
@@ -83,7 +84,7 @@ export function explainBox({ instruction, values }: Site): Cause {
       ? because(
           'call-argument',
           `${callee} takes a reference: its parameter is nullable, optional or generic, or it can be called dynamically`,
-          ADVICE.unboxedArgument,
+          changeableTargetsOf(site, partner) && ADVICE.unboxedArgument,
         )
       : because(
           'call-result',

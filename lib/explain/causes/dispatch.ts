@@ -14,7 +14,7 @@ function explainClosureCall({ instruction, values }: Site): Cause {
   const producer = producerOf(closure);
   if (producer?.opcode.name === 'AllocateClosure' || producer?.opcode.classes.has('constant') === true) {
     const message = 'a local function or closure that is not inlined is called through its closure object';
-    return { reason: 'local-function', message };
+    return { reason: 'local-function', message, advice: ADVICE.inlineLocal };
   }
   return {
     reason: 'function-value',
@@ -55,7 +55,7 @@ export function explainDynamicCall(site: Site): Cause {
   }
   if (type === undefined)
     return { reason: 'several-classes', message: `${subject} may have more than one class, ${virtual}` };
-  const named = `${subject} is a \`${type.replace(/\?$/, '').replace(/<X\d.*>/, '')}\``;
+  const named = `${subject} has the type \`${type.replace(/\?$/, '').replace(/<X\d.*>/, '')}\``;
   if (isAccess && /^List\b/.test(type)) {
     const advice = /^List<(?:int|double|num)>/.test(type) ? ADVICE.typedList : undefined;
     return {
