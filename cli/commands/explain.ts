@@ -109,6 +109,7 @@ export default defineCommand({
     reader.listener.onEnd();
     const nearby = withNearbyPaths(explanation);
     const { remarks, profile } = nearby;
+    const warm = remarks.filter(({ kind, share }) => share !== 0 || kind === 'deoptimization');
     const diagnostics = remarks.map((remark) => remarkAsDiagnostic(remark, displayName(input)));
     if (format === 'sarif') session.write(writeSarif(diagnostics, packageVersion()));
     else if (format === 'github') session.write(diagnostics.map(githubAnnotation).join(''));
@@ -118,13 +119,15 @@ export default defineCommand({
       if (profile !== undefined) session.write(renderProfile(profile, session.colors));
       if (args.annotate) writeAnnotated(nearby, session);
       else
-        session.write(
-          remarks.map((remark, at) => renderRemark(remark, session.colors, remarks[at - 1])).join(''),
-        );
+        session.write(warm.map((remark, at) => renderRemark(remark, session.colors, warm[at - 1])).join(''));
     }
     if (session.exitCode !== 0 || args.json) return;
     const wider = remarks.length === 0 ? '; --outside-loops and --package look further' : '';
-    const summary = `${counted(remarks.length, 'remark')}${wider}`;
+    const isNarrowed = format === 'text' && !args.annotate && warm.length < remarks.length;
+    const cold = isNarrowed
+      ? `, of which ${remarks.length - warm.length} had no samples; --format line lists all`
+      : '';
+    const summary = `${counted(remarks.length, 'remark')}${wider}${cold}`;
     if (format === 'text') session.write(`${summary}\n`);
     else session.say(summary);
   },

@@ -12,7 +12,8 @@ export const ADVICE = {
     'give it a static type. A value of another class then fails where it is cast, and not at the call.',
   oneClass:
     'if it always has one class here, cast it to that class once, before the loop. Any other class then fails at the cast.',
-  inlineLocal: "declare it as a local function marked @pragma('vm:prefer-inline'), which makes the program larger",
+  inlineLocal:
+    "declare it as a local function marked @pragma('vm:prefer-inline'), which makes the program larger",
   directCall:
     "call a named function here, or mark this function @pragma('vm:prefer-inline') so that each caller's closure is known",
 

@@ -40,8 +40,10 @@ export interface Remark extends Cause, RemarkPlace {
   readonly loopDepth: number;
   /** How many instructions it stands for. */
   readonly count: number;
-  /** The line's part of all samples, from 0 to 1. Where a profile has no lines, it is the function's. */
+  /** The line's part of all samples, from 0 to 1. */
   readonly share?: number | undefined;
+  /** The profile has no lines, so the share is that of the whole function. */
+  readonly isShareOfFunction?: true | undefined;
   /** The line's text, where the file is at hand. */
   readonly excerpt?: string | undefined;
 }

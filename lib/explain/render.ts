@@ -15,9 +15,15 @@ function placeText({ function: name, file, line }: RemarkPlace): string {
 }
 
 /** `dynamic-call in a loop (31% of samples)`. */
-function headline({ kind, loopDepth, share }: Remark): string {
+function headline({ kind, loopDepth, share, isShareOfFunction }: Remark): string {
   const loops = loopDepth === 0 ? '' : loopDepth === 1 ? ' in a loop' : ` in ${loopDepth} nested loops`;
-  return kind + loops + (share === undefined ? '' : ` (${percent(share)} of samples)`);
+  return (
+    kind +
+    loops +
+    (share === undefined
+      ? ''
+      : ` (${isShareOfFunction ? 'its function has ' : ''}${percent(share)} of samples)`)
+  );
 }
 
 function inlinedAt({ inlinedInto }: Remark): string[] {
@@ -97,7 +103,12 @@ export function renderAnnotated(
   { bold, cyan, blue }: DiagnosticPalette,
 ): string {
   const remarksByLine = groupBy(remarks, ({ line }) => line);
-  const shares = new Map([...remarks, ...hotLines].map(({ line, share }) => [line, share]));
+  const shares = new Map(
+    [...remarks.filter((each) => !each.isShareOfFunction), ...hotLines].map(({ line, share }) => [
+      line,
+      share,
+    ]),
+  );
   const lines = text.replace(/\n$/, '').split('\n');
   const width = String(lines.length).length;
   const hasShares = [...shares.values()].some((share) => share !== undefined);

@@ -59,37 +59,45 @@ function shown({ function: name, file, line }: StackPlace): RemarkPlace {
   return { function: shortFunctionName(name), file, line };
 }
 
+type Stack = Profile['stacks'][number];
+
+const samplesIn = (stacks: readonly Stack[]): number => stacks.reduce((sum, { count }) => sum + count, 0);
+
+const hasLine = (stacks: readonly Stack[]): boolean => stacks[0]!.places[0]!.line !== undefined;
+
+function isSamePlace(a: StackPlace, b: StackPlace | undefined): boolean {
+  return a.function === b?.function && (a.line === undefined || b.line === undefined || a.line === b.line);
+}
+
 const lineKey = ({ function: name, file, line }: StackPlace): string =>
   file === undefined || line === undefined ? name : `${line} ${file}`;
 
 export class Report {
   readonly #observations: Observation[] = [];
   readonly #samples: number;
-  readonly #samplesByLine = new Map<string, number>();
+  /** By the line that is charged, with which each of these stacks begins. */
+  readonly #stacksByLine: Map<string, Stack[]>;
   readonly #hasLines: boolean;
-  readonly #hotLines = new Map<string, StackPlace>();
 
   constructor(
     private readonly scope: ReportScope,
     private readonly sourceOf: SourceFinder,
     private readonly profile?: Profile,
   ) {
-    this.#samples = profile?.stacks.reduce((sum, { count }) => sum + count, 0) ?? 0;
-    for (const { places, count } of profile?.stacks ?? []) {
-      const place = places.find((each) => scope.isCharged(each));
-      if (place === undefined) continue;
-      this.#samplesByLine.set(lineKey(place), (this.#samplesByLine.get(lineKey(place)) ?? 0) + count);
-      this.#hotLines.set(lineKey(place), place);
-    }
-    this.#hasLines = [...this.#hotLines.values()].some(({ line }) => line !== undefined);
+    this.#samples = samplesIn(profile?.stacks ?? []);
+    const charged = (profile?.stacks ?? []).flatMap(({ places, count }) => {
+      const index = places.findIndex((each) => scope.isCharged(each));
+      return index < 0 ? [] : { places: places.slice(index), count };
+    });
+    this.#stacksByLine = groupBy(charged, ({ places }) => lineKey(places[0]!));
+    this.#hasLines = [...this.#stacksByLine.values()].some(hasLine);
   }
 
   /** Whether something found at this place could be among the remarks. */
   readonly wants = (found: Located & Pick<Observation, 'loopDepth'>): boolean => {
     const places = placesOf(found);
-    const place = places[this.#chargedIn(places)];
-    if (place === undefined || !places.some((each) => this.scope.isSelected(each))) return false;
-    return found.loopDepth > 0 || this.scope.outsideLoops || (this.#shareOf(place) ?? 0) >= LEAST_HOT_SHARE;
+    if (this.#chargedIn(places) < 0 || !places.some((each) => this.scope.isSelected(each))) return false;
+    return found.loopDepth > 0 || this.scope.outsideLoops || (this.#shareOf([found]) ?? 0) >= LEAST_HOT_SHARE;
   };
 
   add(observations: readonly Observation[]): void {
@@ -107,7 +115,7 @@ export class Report {
   /** The hottest first, and then the deepest in loops. */
   remarks(): Remark[] {
     const remarks = this.#observations
-      .map((each) => this.#remarkOn(each))
+      .map((each) => ({ ...this.#remarkOn(each), observation: each }))
       .sort(
         (a, b) =>
           b.loopDepth - a.loopDepth || Number(a.advice === undefined) - Number(b.advice === undefined),
@@ -118,7 +126,10 @@ export class Report {
         `${remark.kind} ${remark.reason} ${lineKey(remark)} ${remark.line === undefined ? remark.message : ''}`,
     );
     return [...groups.values()]
-      .map((group) => ({ ...group[0]!, count: group.length }))
+      .map((group) => {
+        const { observation: _, ...first } = group[0]!;
+        return { ...first, count: group.length, share: this.#shareOf(group.map((each) => each.observation)) };
+      })
       .sort(
         (a, b) =>
           (b.share ?? 0) - (a.share ?? 0) ||
@@ -130,31 +141,24 @@ export class Report {
 
   summary(): ProfileSummary | undefined {
     if (this.profile === undefined) return undefined;
-    const samplesByFunction = new Map<string, number>();
-    const files = new Map<string, string | undefined>();
-    for (const { places, count } of this.profile.stacks) {
+    const ownStacks = this.profile.stacks.flatMap(({ places, count }) => {
       const place =
         places.find((each) => each.file !== undefined && !isSdkFunction(each.function)) ?? places[0];
-      if (place === undefined) continue;
-      samplesByFunction.set(place.function, (samplesByFunction.get(place.function) ?? 0) + count);
-      files.set(place.function, place.file);
-    }
-    const hottest = (counts: Map<string, number>, placeOf: (key: string) => StackPlace): HotPlace[] =>
-      [...counts]
-        .sort(([, a], [, b]) => b - a)
-        .map(([key, count]) => ({ ...shown(placeOf(key)), share: count / this.#samples }))
-        .filter(({ share }) => share >= LEAST_HOT_SHARE);
-    const lines = hottest(this.#samplesByLine, (key) => this.#hotLines.get(key)!).filter(
-      ({ line }) => line !== undefined,
-    );
+      return place === undefined ? [] : { places: [{ function: place.function, file: place.file }], count };
+    });
+    const hottest = (groups: Iterable<readonly Stack[]>): HotPlace[] =>
+      Array.from(groups, (stacks) => ({
+        ...shown(stacks[0]!.places[0]!),
+        share: samplesIn(stacks) / this.#samples,
+      }))
+        .filter(({ share }) => share >= LEAST_HOT_SHARE)
+        .sort((a, b) => b.share - a.share)
+        .slice(0, MOST_HOT_PLACES);
     return {
       method: this.profile.method,
       samples: this.#samples,
-      functions: hottest(samplesByFunction, (name) => ({ function: name, file: files.get(name) })).slice(
-        0,
-        MOST_HOT_PLACES,
-      ),
-      lines: lines.slice(0, MOST_HOT_PLACES),
+      functions: hottest(groupBy(ownStacks, ({ places }) => places[0]!.function).values()),
+      lines: hottest([...this.#stacksByLine.values()].filter(hasLine)),
     };
   }
 
@@ -164,9 +168,16 @@ export class Report {
     return placed >= 0 ? placed : places.findIndex((place) => this.scope.isCharged(place));
   }
 
-  #shareOf(place: StackPlace): number | undefined {
+  /** One copy of a line may be hot and another cold, so a sample counts only if it came through the same calls. */
+  #shareOf(found: readonly Located[]): number | undefined {
     if (this.profile === undefined) return undefined;
-    return (this.#samplesByLine.get(this.#hasLines ? lineKey(place) : place.function) ?? 0) / this.#samples;
+    const chains = found.map(placesOf).map((places) => places.slice(this.#chargedIn(places)));
+    const place = chains[0]![0]!;
+    const stacks = this.#stacksByLine.get(this.#hasLines ? lineKey(place) : place.function) ?? [];
+    const matching = stacks.filter(({ places }) =>
+      chains.some((chain) => chain.every((each, index) => isSamePlace(each, places[index]))),
+    );
+    return samplesIn(matching) / this.#samples;
   }
 
   #remarkOn(observation: Observation): Remark {
@@ -191,7 +202,7 @@ export class Report {
       message: within + observation.message,
       advice: isInLibrary ? undefined : observation.advice,
       count: 1,
-      share: this.#shareOf(place),
+      isShareOfFunction: this.profile === undefined || this.#hasLines ? undefined : true,
       excerpt:
         source && place.line !== undefined ? spanOfLine(source, place.line).excerpt?.text.trim() : undefined,
     };

@@ -7,6 +7,7 @@ import { viewOfType } from '../il/compile-type.js';
 import { resolveConstant } from '../il/dart-value.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import { type Instruction, typeAtUse, type Use } from '../il/instruction.js';
+import { chainOf } from '../il/origin.js';
 import { placeOf } from '../il/places.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import type { Value } from '../il/value.js';
@@ -42,7 +43,7 @@ export function placeName(access: Instruction): string {
   return withoutPrivateKeys(name).replace(/^.*:/, '');
 }
 
-export function isLengthLoad(load: Instruction | undefined): load is Instruction {
+export function isLengthLoad(load: Instruction | undefined): boolean {
   return load?.opcode.name === 'LoadField' && /^[A-Z]\w*[._]length$/.test(placeName(load));
 }
 
@@ -71,6 +72,15 @@ export function typeOf(use: Use | undefined): string | undefined {
     .replace(/^_Double$/, 'double')
     .replace(/^_(?:Growable|Immutable)?List\b/, 'List')
     .replace(/^_(?=(?:Uint|Int|Float)\d)/, '');
+}
+
+/** Turns "a new list" into "the list made at app.dart:7", where the line is known. */
+function madeAt({ origin }: Instruction, made: string): string {
+  const place = origin && chainOf(origin).find(({ frame }) => !isSdkFunction(frame.function));
+  const file = place?.frame.file?.split(/[\\/]/).at(-1);
+  return file === undefined || place?.line === undefined
+    ? made
+    : `${made.replace('a new', 'the')} made at ${file}:${place.line}`;
 }
 
 export class Values {
@@ -115,10 +125,10 @@ export class Values {
     if (placeName(producer) === '_current' && isSdkFunction(producer.origin?.frame.function ?? ''))
       return "the loop's element";
     if (opcode.classes.has('load')) return this.describePlace(producer);
-    if (opcode.classes.has('allocation')) return this.describeNew(producer);
+    if (opcode.classes.has('allocation')) return madeAt(producer, this.describeNew(producer));
     if (!opcode.classes.has('call')) return 'a computed value';
     if (opcode.name === 'ClosureCall') return "a closure's result";
-    if (/^_(?:Growable)?List\b/.test(memberOf(producer))) return 'a new list';
+    if (/^_(?:Growable)?List\b/.test(memberOf(producer))) return madeAt(producer, 'a new list');
     return memberOf(producer) === '[]'
       ? `an element of ${inner(receiverOf(producer))}`
       : `the result of \`${memberOf(producer)}\``;

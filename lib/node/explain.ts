@@ -3,9 +3,10 @@ import { resolve } from 'node:path';
 import { matchesGlob } from '../common/glob.js';
 import { memoize } from '../common/memoize.js';
 import { sourceOf, spanOfLine } from '../diagnostics/source.js';
+import { JIT_REMARK_FLAGS, JitRemarks } from '../explain/jit-remarks.js';
 import { observe } from '../explain/observe.js';
 import type { StackPlace } from '../explain/profile.js';
-import type { Remark, RemarkKind } from '../explain/remark.js';
+import type { Observation, Remark, RemarkKind } from '../explain/remark.js';
 import { type HotPlace, type ProfileSummary, Report, type ReportScope } from '../explain/report.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { functionMatcher } from '../vm/function-matcher.js';
@@ -84,7 +85,9 @@ function scopeOf(input: string, options: ExplainOptions): ReportScope {
 
 function withExcerpt(place: HotPlace): HotPlace {
   const text = place.file && readSourceFile(place.file);
-  return text ? { ...place, excerpt: spanOfLine(sourceOf(text, place.file), place.line!).excerpt?.text.trim() } : place;
+  return text
+    ? { ...place, excerpt: spanOfLine(sourceOf(text, place.file), place.line!).excerpt?.text.trim() }
+    : place;
 }
 
 /** What goes wrong with reading goes to `onDiagnostic`. Throws `FileError` if a profile cannot be taken. */
@@ -94,8 +97,15 @@ export async function explain(input: string, options: ExplainOptions): Promise<E
   const profile = options.profile === true ? await profileProgram(input, options) : undefined;
   const report = new Report(scope, sources, profile);
   let callees: Callees | undefined;
+  const jit = new JitRemarks();
+  const latest = new Map<string | number, Observation[]>();
   const graphs = streamGraphs([input], {
     ...options,
+    vmFlags: [...(options.vmFlags ?? []), ...(options.jit === true ? JIT_REMARK_FLAGS : [])],
+    onOtherOutput(output) {
+      jit.seeOutput(output);
+      options.onOtherOutput?.(output);
+    },
     pass: options.pass ?? 'last',
     function: options.function ?? (isProgram(input) && options.jit !== true ? '*' : undefined),
     withHosts: true,
@@ -106,7 +116,19 @@ export async function explain(input: string, options: ExplainOptions): Promise<E
       (options.files !== undefined && !isSdkFunction(name)),
     onCallees: (found) => (callees = found),
   });
-  for await (const { graph } of graphs) report.add(observe(graph, { callees, sourceOf: sources }, report.wants));
+  for await (const { graph } of graphs) {
+    const observations = observe(graph, { callees, sourceOf: sources }, report.wants);
+    if (options.jit !== true && !graph.facts.has('jit')) report.add(observations);
+    else {
+      jit.see(graph);
+      // The JIT compiles a function again as it learns, and only the last code stays. Closures share a name.
+      latest.set(graph.functionKind === 'ClosureFunction' ? latest.size : graph.name, observations);
+    }
+  }
+  report.add([...[...latest.values()].flat(), ...jit.finish()]);
   const summary = report.summary();
-  return { remarks: report.remarks(), profile: summary && { ...summary, lines: summary.lines.map(withExcerpt) } };
+  return {
+    remarks: report.remarks(),
+    profile: summary && { ...summary, lines: summary.lines.map(withExcerpt) },
+  };
 }

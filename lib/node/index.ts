@@ -2,6 +2,7 @@
 
 export { type CompileOptions, dumpDart } from './compile.js';
 export { FileError } from './errors.js';
+export { type ExplainOptions, type Explanation, explain } from './explain.js';
 export { type JudgeOptions, SandboxJudge } from './fuzz/sandbox.js';
 export { TargetJudge, type TargetOptions } from './fuzz/target.js';
 export { writePage } from './page.js';

@@ -173,6 +173,6 @@ describeWithSdk('the worked example of docs/golden-tests.md', () => {
     expect(stdout)
       .to.match(/^PASS .* golden$/m)
       .and.include('there is no graph of unused')
-      .and.include('vm:never-inline');
+      .and.include('nothing that main reaches calls it');
   });
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { announceInputs, describeProgress } from '../../cli/progress.js';
+import { describeProgress, showCompiling } from '../../cli/progress.js';
 import { colorsFor, forTerminal } from '../../cli/terminal.js';
 import { renderDiagnostic } from '../../lib/diagnostics/render.js';
 import { missingFunction } from '../../lib/dump/selection.js';
@@ -63,13 +63,12 @@ describe('the command line', () => {
       expect(toText(['*.sexp'], { cwd }).stderr).to.contain('cannot read *.sexp');
     });
 
-    it('says that it is compiling, unless a running program shares the terminal', () => {
+    it('shows what the compiler is at, and clears that when it is done', () => {
       const shown = [];
-      const status = { show: (text) => shown.push(text) };
-      announceInputs(status, ['a.txt', 'b.dart']);
-      announceInputs(status, ['c.dart'], true);
-      announceInputs(status, ['d.txt']);
-      expect(shown).to.deep.equal(['compiling b.dart']);
+      const status = { show: (text) => shown.push(text), clear: () => shown.push('') };
+      showCompiling(status, 'compiling b.dart');
+      showCompiling(status, undefined);
+      expect(shown).to.deep.equal(['compiling b.dart', '']);
     });
 
     it('suggests a function as people write it, or the members of a near class', () => {

@@ -17,11 +17,16 @@ describeWithSdk('each piece of advice', (sdk) => {
 
   for (const [name, advice] of Object.entries(ADVICE)) {
     it(`${name} removes its remark`, () => {
-      const isAbout = (remark: Remark) => [remark, ...remark.inlinedInto].some((place) => place.function === name);
+      const isAbout = (remark: Remark) =>
+        [remark, ...remark.inlinedInto].some((place) => place.function === name);
       const [given, left] = remarks.map((all) => all.filter(isAbout));
       const advised = given.find((remark) => remark.advice === advice);
-      expect(advised, JSON.stringify(given.map(({ kind, reason }) => [kind, reason]))).to.not.equal(undefined);
-      expect(left.filter(({ kind }) => kind === advised.kind).map(({ message }) => message)).to.deep.equal([]);
+      expect(advised, JSON.stringify(given.map(({ kind, reason }) => [kind, reason]))).to.not.equal(
+        undefined,
+      );
+      expect(left.filter(({ kind }) => kind === advised.kind).map(({ message }) => message)).to.deep.equal(
+        [],
+      );
     });
   }
 

@@ -82,9 +82,9 @@ describeWithSdk('Dart source as input', (sdk) => {
     expect(run('list', 'tool/unresolved.dart').stderr).to.contain('run `dart pub get`');
   });
 
-  it("does not give the dump's line numbers as the source's", () => {
+  it("points at the source's line, not the dump's", () => {
     const { stderr, stdout } = run('check', 'bin/app.dart', '-f', 'triangle', '-e', 'no Binary*Op');
-    expect(stdout + stderr).to.match(/--> bin\/app\.dart \(dump\):\d+/);
+    expect(stdout + stderr).to.contain('--> lib/sum.dart:3');
   });
 
   it('optimizes source without being told a pass', () => {
@@ -96,7 +96,9 @@ describeWithSdk('Dart source as input', (sdk) => {
   it('says why a function may be missing', () => {
     const { status, stderr } = run('convert', 'bin/app.dart', '--to', 'text', '-f', 'neverCalled');
     expect(status).to.equal(2);
-    expect(stderr).to.contain("no function matches 'neverCalled'").and.contain("@pragma('vm:never-inline')");
+    expect(stderr)
+      .to.contain("no function matches 'neverCalled'")
+      .and.contain('nothing that main reaches calls it');
   });
 });
 

@@ -125,7 +125,7 @@ for (const [describeWith, version] of [
         .to.include('fromEmbedder')
         .and.not.to.include('onlyFromMain');
       expect(writeSexp(graphOf('_measure')!)).to.include('DispatchTableCall');
-      expect(writeSexp(graphOf('_usesOwnParse')!)).to.include('entry-points.dart_Own_parse');
+      expect(writeSexp(graphOf('_usesOwnParse')!)).to.include('entry-points.dart:Own:parse');
     });
   });
 }

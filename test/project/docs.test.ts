@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import * as browserExports from '../../lib/index.js';
@@ -7,6 +7,7 @@ import { generatedParts, MARK } from '../../scripts/reference.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
 import { codeBlocks, PAGES, ROOT, readProjectFile } from '../support/docs.js';
+import { describeWithSdk } from '../support/sdk.js';
 
 describe('the manual', () => {
   it('has the tables that the code has', () => {
@@ -47,22 +48,27 @@ describe('the manual', () => {
   const sessions = codeBlocks('console').flatMap(({ page, text }) =>
     text
       .split(/^\$ /m)
-      .filter((part) => /^(?:npx )?dartil .*corpus\//.test(part))
+      .filter((part) => /^(?:npx )?dartil .*(?:corpus|docs)\//.test(part))
       .map((part) => ({ page, part })),
   );
-  for (const { page, part } of sessions) {
-    const [command, ...shown] = part.replace(/\\\n\s*/g, '').split('\n');
-    it(`shows what this prints: ${command} (${page})`, () => {
-      const cwd = scratchFolder();
-      symlinkSync(corpusPath(''), join(cwd, 'corpus'), 'junction');
-      const words = command!.replace(/^(?:npx )?dartil /, '').match(/'[^']*'|"[^"]*"|\S+/g)!;
-      const { stdout, stderr } = dartil(
-        words.map((word) => word.replace(/^['"]|['"]$/g, '')),
-        { cwd },
-      );
-      expect(`${stdout}\n${stderr}`.split('\n')).to.include.members(
-        shown.filter((line) => line !== '' && line !== '…'),
-      );
-    });
-  }
+  const needsSdk = ({ part }) => /^.*\.dart\b/.test(part);
+  for (const session of sessions.filter((each) => !needsSdk(each))) showsWhatIsPrinted(session);
+  describeWithSdk('where it compiles', () => sessions.filter(needsSdk).forEach(showsWhatIsPrinted));
 });
+
+function showsWhatIsPrinted({ page, part }) {
+  const [command, ...shown] = part.replace(/\\\n\s*/g, '').split('\n');
+  it(`shows what this prints: ${command} (${page})`, () => {
+    const cwd = scratchFolder();
+    symlinkSync(corpusPath(''), join(cwd, 'corpus'), 'junction');
+    cpSync(join(ROOT, 'docs/example'), join(cwd, 'docs/example'), { recursive: true });
+    const words = command!.replace(/^(?:npx )?dartil /, '').match(/'[^']*'|"[^"]*"|\S+/g)!;
+    const { stdout, stderr } = dartil(
+      words.map((word) => word.replace(/^['"]|['"]$/g, '')),
+      { cwd },
+    );
+    expect(`${stdout}\n${stderr}`.split('\n')).to.include.members(
+      shown.filter((line) => line !== '' && line !== '…'),
+    );
+  });
+}

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import type { FlowGraph } from '../../lib/il/graph.js';
 import { decodeFile } from '../../lib/common/bytes.js';
 import { readGraphs } from '../../lib/dump/read.js';
 import type { SelectionOptions } from '../../lib/dump/selection.js';
+import type { FlowGraph } from '../../lib/il/graph.js';
 import { filesUnder } from '../../lib/node/files.js';
 
 const CORPUS = fileURLToPath(new URL('../../corpus', import.meta.url));

@@ -2,9 +2,9 @@ import { basename } from 'node:path';
 import { expect } from 'chai';
 import { computeLoops } from '../../lib/analysis/loops.js';
 import { normalizeGraph } from '../../lib/compare/normalize.js';
+import { readGraphs } from '../../lib/dump/read.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { instructionsOf } from '../../lib/il/block.js';
-import { readGraphs } from '../../lib/dump/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { corpusFiles, corpusGraphs } from '../support/corpus.js';
 

@@ -43,7 +43,11 @@ function explainEscape(site: Site, consumer: Instruction, made: string): Cause |
       blocks.every(({ kind }) => kind !== 'catch'),
     );
     const message = `${made} escapes, since it is passed to \`${memberOf(consumer)}\`, which is not inlined`;
-    return { reason: 'passed-to-call', message, advice: canInline === true ? ADVICE.inlineCallee : undefined };
+    return {
+      reason: 'passed-to-call',
+      message,
+      advice: canInline === true ? ADVICE.inlineCallee : undefined,
+    };
   }
   if (opcode.classes.has('return') || opcode.name === 'Suspend')
     return { reason: 'returned', message: `${made} escapes, since it is returned, awaited or yielded` };
@@ -52,7 +56,8 @@ function explainEscape(site: Site, consumer: Instruction, made: string): Cause |
     return { reason: 'stored', message: `${made} escapes into ${values.describeNew(consumer)}` };
   if (opcode.classes.has('phi')) {
     const message = `${made} goes into a variable that holds another object on another path or turn, and that variable is used whole`;
-    const isCarried = site.instruction.opcode.name !== 'AllocateClosure' && consumer.block === site.loop?.header;
+    const isCarried =
+      site.instruction.opcode.name !== 'AllocateClosure' && consumer.block === site.loop?.header;
     return { reason: 'merged', message, advice: isCarried ? ADVICE.fieldsInLocals : undefined };
   }
   return consumer.comparison === undefined && !opcode.classes.has('type-check')

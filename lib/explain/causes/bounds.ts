@@ -126,7 +126,7 @@ export function explainBoundsCheck(site: Site): Cause {
   if (index === undefined || producer === undefined) return unknownCause('an index is checked');
   const size = integerOf(length);
   const list = isLengthLoad(lengthLoad)
-    ? values.describe(lengthLoad.inputs[0])
+    ? values.describe(lengthLoad?.inputs[0])
     : `a list${size === undefined ? '' : ` of ${size}`}`;
   const { least, greatest } = rangeOf(index);
   if (producer.opcode.classes.has('phi') && countsUp(producer, site))

@@ -72,7 +72,7 @@ export function explainNotInlined({ instruction, callees }: Site): Cause {
   if (verdict === undefined)
     return unknownCause(refusal === '' ? subject : `${subject}, and the VM says "${refusal}"`);
   const [reason, because, advice] = verdict;
-  const isUsers = graphs.every(({ name }) => !isSdkFunction(name));
+  const isUsers = graphs.length > 0 && graphs.every(({ name }) => !isSdkFunction(name));
   return { reason, message: `${subject}, because ${because}`, advice: isUsers ? advice : undefined };
 }
 

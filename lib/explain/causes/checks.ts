@@ -1,6 +1,7 @@
 /* Why the lesser checks stay: of initialization, null, type and writability, and the write barrier. */
-import type { Instruction } from '../../il/instruction.js';
+
 import { resolveConstant } from '../../il/dart-value.js';
+import type { Instruction } from '../../il/instruction.js';
 import { ADVICE } from '../advice.js';
 import type { Cause } from '../remark.js';
 import { producerOf } from '../values.js';

@@ -17,7 +17,10 @@ export function addSourcePositions(random: Random, graph: FlowGraph): void {
     node.tokenPosition = random.maybe(3, () => random.pick([12, 0, -2, -7]));
     if (hasInlining && node.tokenPosition !== undefined) node.inliningId = random.below(3);
   }
-  if (!hasInlining) return;
+}
+
+/** Adds Dart lines, which the VM's own dialects do not have. */
+export function addOrigins(random: Random, graph: FlowGraph): void {
   const own: Frame = { id: 0, function: graph.name, file: '/lib/a.dart', checksum: '0badf00d' };
   const frames = [own, { id: 2, function: 'dart:core_int_parse', caller: own, callLine: 21 }];
   for (const instruction of graph.blocks.flatMap(({ body }) => body)) {

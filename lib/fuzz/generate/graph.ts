@@ -6,10 +6,10 @@ import { linkGraph } from '../../il/link.js';
 import type { Value } from '../../il/value.js';
 import { Random } from '../random.js';
 import { reachableAvoiding } from '../reachability.js';
-import { addAllocation, addSourcePositions } from './annotations.js';
+import { addAllocation, addOrigins, addSourcePositions } from './annotations.js';
 import { anyFunctionName, anyIdentifier } from './atoms.js';
 import { InstructionMaker } from './instructions.js';
-import { type SkeletonBlock, growSkeleton } from './skeleton.js';
+import { growSkeleton, type SkeletonBlock } from './skeleton.js';
 import { addStackCode } from './stack-code.js';
 import { printedVocabulary, type Style, structuredVocabulary } from './vocabulary.js';
 
@@ -57,6 +57,7 @@ export function anyGraph(random: Random, options: GeneratorOptions = {}): FlowGr
   else fillBlocks(nodes, new InstructionMaker(random, builder, vocabulary));
   if (isAllocated) addAllocation(random, graph);
   else if (!isPrinted && random.oneIn(2)) addSourcePositions(random, graph);
+  if (style === 'extended' && random.oneIn(4)) addOrigins(random, graph);
 
   // Dumps promise no order of blocks. Shuffling them makes readers meet uses before their definitions.
   if (random.oneIn(3)) graph.blocks = [graph.entry, ...reordered(random, graph.blocks.slice(1))];

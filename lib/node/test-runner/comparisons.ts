@@ -6,10 +6,11 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { compareWithGolden, type GoldenComparison, isUpToDate, writeGolden } from '../../testing/golden.js';
 import type { TestResult, TestRun } from '../../testing/test-run.js';
-import { besideDirective } from './planner.js';
+import type { FunctionMatcher } from '../../vm/function-matcher.js';
+import type { CompileOptions } from '../compile.js';
 import { writeFileAtomically } from '../output.js';
 import { type InputOptions, streamGraphs } from '../read-inputs.js';
-import type { FunctionMatcher } from '../../vm/function-matcher.js';
+import { besideDirective } from './planner.js';
 
 interface GoldenRequest {
   readonly path: string;
@@ -47,15 +48,20 @@ function differing(result: TestResult, comparison: GoldenComparison, failure: Di
   };
 }
 
-/** Concludes a `same as` test whose own graphs were valid. */
+/** Concludes a `same as` test whose own graphs were valid. A Dart file is compiled as the test's own input was. */
 export async function compareWithFile(
   testRun: TestRun,
   result: TestResult,
   file: string,
+  compiling: CompileOptions,
 ): Promise<TestResult> {
   const { scope, directive } = testRun.test;
   const other = besideDirective(directive!, file);
-  const { graphs, errors } = await readAll(other, { function: scope.function, pass: scope.pass ?? 'last' });
+  const { graphs, errors } = await readAll(other, {
+    ...compiling,
+    function: scope.function,
+    pass: scope.pass ?? 'last',
+  });
   if (errors.length > 0) return { ...result, status: 'error', diagnostics: errors };
   const comparison = compareWithGolden(
     testRun.normalGraphs,

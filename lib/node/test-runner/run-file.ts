@@ -1,23 +1,23 @@
 /* Runs the tests of one file. Its input is read once for each pass and build that they ask for. */
 import { groupBy } from '../../common/maps.js';
+import { nearNames } from '../../common/suggest.js';
 import type { Diagnostic, Finding } from '../../diagnostics/diagnostic.js';
 import { inlinedNamesIn } from '../../dump/inlined-names.js';
-import { shortFunctionName } from '../../vm/function-name.js';
-import { nearNames } from '../../common/suggest.js';
 import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
-import type { Plan, Test } from '../../testing/plan.js';
 import { readAndVerify, type VerifiedGraph } from '../../query/verified.js';
+import type { Plan, Test } from '../../testing/plan.js';
 import { isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
-import { type CompileOptions, whyNotCompiled } from '../compile.js';
+import { type BuildSettings, mergeSettings } from '../../vm/build-settings.js';
+import { type FunctionMatcher, functionMatcher, literalPartOf } from '../../vm/function-matcher.js';
+import { shortFunctionName } from '../../vm/function-name.js';
 import type { Build } from '../build/build.js';
+import { type CompileOptions, whyNotCompiled } from '../compile.js';
 import { isProgram } from '../files.js';
 import { sourceFinder } from '../program-files.js';
 import { readPieceBatches } from '../read-inputs.js';
 import { compareOrUpdate, compareWithFile } from './comparisons.js';
 import { inputOf, settingsOf } from './planner.js';
-import { type BuildSettings, mergeSettings } from '../../vm/build-settings.js';
-import { type FunctionMatcher, functionMatcher, literalPartOf } from '../../vm/function-matcher.js';
 
 /** Which functions' tests to run, how to compile `.dart` files, and whether to rewrite goldens. */
 export interface TestOptions extends Omit<CompileOptions, 'allPasses' | 'withHosts' | 'printGraphs'> {
@@ -145,7 +145,10 @@ export class FileRun {
       else
         results.push(
           claim.kind === 'same as' && result.status === 'passed'
-            ? await compareWithFile(testRun, result, claim.file)
+            ? await compareWithFile(testRun, result, claim.file, {
+                ...this.options,
+                ...this.#settingsOf(testRun.test),
+              })
             : result,
         );
     }
