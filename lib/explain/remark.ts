@@ -35,7 +35,7 @@ export interface RemarkPlace {
 /** What `dartil explain` says of one line and one cause, however often the line was inlined. */
 export interface Remark extends Cause, RemarkPlace {
   readonly kind: RemarkKind;
-  /** The calls through which it came into its deepest loop, innermost first. */
+  /** The calls through which it came into its hottest or else deepest loop, innermost first. */
   readonly inlinedInto: readonly RemarkPlace[];
   readonly loopDepth: number;
   /** How many instructions it stands for. */

@@ -115,10 +115,12 @@ export class Report {
   /** The hottest first, and then the deepest in loops. */
   remarks(): Remark[] {
     const remarks = this.#observations
-      .map((each) => ({ ...this.#remarkOn(each), observation: each }))
+      .map((each) => ({ ...this.#remarkOn(each), share: this.#shareOf([each]), observation: each }))
       .sort(
         (a, b) =>
-          b.loopDepth - a.loopDepth || Number(a.advice === undefined) - Number(b.advice === undefined),
+          (b.share ?? 0) - (a.share ?? 0) ||
+          b.loopDepth - a.loopDepth ||
+          Number(a.advice === undefined) - Number(b.advice === undefined),
       );
     const groups = groupBy(
       remarks,

@@ -55,7 +55,8 @@ export function explainBox(site: Site): Cause {
     return because(
       'generic-list',
       `${values.describe(inputs[0])} is a generic list, which holds references`,
-      ADVICE.unboxedList,
+      // No typed list can be a constant.
+      producerOf(inputs[0])?.opcode.classes.has('constant') === true ? undefined : ADVICE.unboxedList,
     );
   if (opcode.classes.has('load') || opcode.classes.has('store')) {
     const place = values.describePlace(partner);
