@@ -3,6 +3,7 @@
 // Reading and writing.
 export { writeJson } from './formats/json/write.js';
 export { deserializeGraph, type DeserializeResult } from './formats/sexp/read.js';
+export { allUnhandledInstructions, type Unhandled } from './formats/sexp/unhandled.js';
 export { serializeGraph, writeSexp } from './formats/sexp/write.js';
 export { type PrintOptions, printInstruction } from './formats/vm-text/print.js';
 export { writeVmText } from './formats/vm-text/write.js';

@@ -1,4 +1,5 @@
 /* Finds the functions that a person means by a short name, a glob, or a declaration in Dart source. */
+import { decodeUtf8 } from '../common/bytes.js';
 import { isGlob, matchesGlob } from '../common/glob.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { divisionsOf, type FunctionName } from './function-name.js';
@@ -9,14 +10,23 @@ export type FunctionMatcher = (fullName: string, kind?: string) => boolean;
 /** Matches as `--function` does: by member, `Class.member`, full name, or a glob over any of them. */
 export function functionMatcher(patterns: string | readonly string[]): FunctionMatcher {
   const wanted = [patterns].flat().flatMap((pattern) => {
-    const plain = withoutPrivateKeys(pattern);
+    const plain = withoutPrivateKeys(pattern).normalize();
     return [...new Set([plain, plain.replace(/(?<![a-z])(get|set|dyn|init):/g, '$1_')])];
   });
   const globs = wanted.filter(isGlob);
-  return (fullName, kind) =>
+  const matches: FunctionMatcher = (fullName, kind) =>
     shortNamesOf(fullName, kind).some(
       (spelling) => wanted.includes(spelling) || globs.some((glob) => matchesGlob(glob, spelling)),
     ) || globs.some((glob) => matchesGlob(glob, fullName));
+  return (fullName, kind) =>
+    matches(fullName, kind) || (fullName.includes('%') && matches(percentDecoded(fullName), kind));
+}
+
+/** A library's URI spells a space as `%20`. macOS also parts a letter from its accent, which nobody types so. */
+function percentDecoded(fullName: string): string {
+  const decodeRun = (run: string): string =>
+    decodeUtf8(Uint8Array.from(run.slice(1).split('%'), (digits) => Number.parseInt(digits, 16)));
+  return fullName.replace(/(?:%[\dA-F]{2})+/gi, decodeRun).normalize();
 }
 
 /** Every short way to name a function. The kind, where a dump gives it, settles what the name leaves open. */
@@ -80,7 +90,9 @@ export function isDeclaredAs(
 
 /** A part that the VM's full name of every match contains, for its own filter. Empty when there is none. */
 export function literalPartOf(pattern: string): string {
-  const parts = withoutPrivateKeys(pattern).split(/[^A-Za-z\d$]+/);
+  const parts = withoutPrivateKeys(pattern)
+    .normalize()
+    .split(/[^A-Za-z\d$]+/);
   const telling = parts.filter((part) => !/^(?:new|get|set|dyn|init|package|dart|file)$/.test(part));
   return telling.reduce((longest, part) => (part.length >= longest.length ? part : longest), '');
 }

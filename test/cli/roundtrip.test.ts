@@ -19,6 +19,15 @@ describe('dartil roundtrip', () => {
     expect(document.diagnostics[0]).to.include({ rule: 'undefined-value', line: 4 });
   });
 
+  it("lists what the VM's deserializer would refuse, when asked", () => {
+    const input = `${graphText({})}\n${graphText({ body: '(CheckSmi v2) (CheckSmi v2)' })}`;
+    const { status, stdout } = dartil(['roundtrip', '-', '--unhandled'], { input });
+    expect(status).to.equal(0);
+    expect(stdout).to.match(/^<stdin>:\d+ .*: 2 CheckSmi\n2 graphs: .*\n.* would refuse 1 of them\n$/);
+    const { unhandled } = JSON.parse(dartil(['roundtrip', '-', '--unhandled', '--json'], { input }).stdout);
+    expect(unhandled.map(({ counts }) => counts)).to.deep.equal([{ CheckSmi: 2 }]);
+  });
+
   it('exits with 2 for a malformed graph, and still does the others', () => {
     const input = `${graphText({ end: '(Goto)' })}\n${graphText({})}`;
     const { status, stdout, stderr } = dartil(['roundtrip', '-'], { input });

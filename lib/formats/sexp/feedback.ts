@@ -28,21 +28,18 @@ import { classIdOr, FUNCTION_NAME, isValueName } from './names.js';
 const CLASS = classIdOr(demanding(NAME, () => 'a class id'));
 const EXACTNESS = extensionKey('exactness', NAME);
 
-const CHECK = demanding(
-  form<ICCheck>({
-    expected: 'a check such as (53 { target … })',
-    keys: {
-      count: key('count', INTEGER, { default: 0 }),
-      target: key('target', A_FUNCTION),
-      exactness: EXACTNESS,
-    },
-    requiredKeys: ['target'],
-    read: (operands) => ({ classes: operands.takeRest(CLASS), count: 0 }),
-    write: ({ classes }, writer) => classes.map((tested) => CLASS.write(tested, writer)),
-  }),
-  ({ classes, count }) =>
-    classes.length === 0 && count !== 0 ? 'class ids in a check that has a count' : undefined,
-);
+/** That of a static call tests no argument, and so has no class ids. */
+const CHECK = form<ICCheck>({
+  expected: 'a check such as (53 { target … })',
+  keys: {
+    count: key('count', INTEGER, { default: 0 }),
+    target: key('target', A_FUNCTION),
+    exactness: EXACTNESS,
+  },
+  requiredKeys: ['target'],
+  read: (operands) => ({ classes: operands.takeRest(CLASS), count: 0 }),
+  write: ({ classes }, writer) => classes.map((tested) => CLASS.write(tested, writer)),
+});
 
 const REASON_LIST = listOf(NAME, 'a list of deopt reasons');
 

@@ -17,6 +17,8 @@ const HIT = String.raw` cnt:(-?\d{1,15}) trgt:'([^']*)'(?: ([a-z][^\s\]]*))?`;
 const STATIC_TYPE = /\((.{1,2000}?)\) (?=\d+: )/y;
 const LENGTH = /\d+: ?/y;
 const CHECK = new RegExp(`(${CLASS}(?:, ${CLASS}){0,7})?${HIT}`, 'y');
+/** In 2014 a check gave its target's address: `Square #40 <0xf1002001>`. */
+const CHECK_OF_2014 = new RegExp(`(${CLASS}(?:, ${CLASS}){0,7})? #${NUMBER} (<0x[\\da-f]{1,16}>)`, 'y');
 const TARGET = new RegExp(`(?:(${CLASS}) cid ${NUMBER}|cid ${NUMBER}-${NUMBER} (${CLASS}))${HIT}`, 'y');
 const CIDS = new RegExp(String.raw`(${CLASS}) etc\. {1,2}cid ${NUMBER}(?:-${NUMBER})?`, 'y');
 const CID_RESULT = /0x([\da-f]{1,12}):(true|false) /y;
@@ -71,12 +73,19 @@ function toCidRange(
   };
 }
 
+function toCheck(match: RegExpExecArray): ICCheck {
+  const classes = match[1]?.split(', ').map((name) => (/^\d{1,15}$/.test(name) ? Number(name) : name));
+  return { classes: classes ?? [], ...toHit(match.slice(2)) };
+}
+
 export function readICData(cursor: Cursor): ICData | undefined {
   const staticType = cursor.match(STATIC_TYPE)?.[1];
-  const checks = readEntries(cursor, CHECK, (match): ICCheck => {
-    const classes = match[1]?.split(', ').map((name) => (/^\d{1,15}$/.test(name) ? Number(name) : name));
-    return { classes: classes ?? [], ...toHit(match.slice(2)) };
-  });
+  const start = cursor.at;
+  let checks = readEntries(cursor, CHECK, toCheck);
+  if (checks === undefined) {
+    cursor.at = start;
+    checks = readEntries(cursor, CHECK_OF_2014, toCheck);
+  }
   if (checks === undefined) return undefined;
   return {
     ...EMPTY_IC_DATA,

@@ -52,6 +52,7 @@ export const ARITHMETIC_ROWS: Rows = {
   },
   TruncDivMod: plain('left:tagged right:tagged', { ...SPECULATIVE, throws: true }),
   UnarySmiOp: unary('tagged', SPECULATIVE),
+  UnaryInt32Op: unary('int32', SPECULATIVE),
   UnaryUint32Op: unary('uint32'),
   UnaryInt64Op: { ...unary('int64'), aliases: ['UnaryMintOp'] },
   HashIntegerOp: { ...plain('value'), text: ['{is_smi|smi }%'] },

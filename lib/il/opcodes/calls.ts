@@ -14,6 +14,7 @@ const INSTANCE_CALL_KEYS: readonly AttributeName[] = [
 ];
 
 const CALLEE = ' $function_name{<$type_args_len>}';
+const CALL_OF_2014 = '$function_name%+{ IC[$ic_data]}';
 const RESULT_TYPE = '{, result_type = $result_type}';
 const UNCHECKED = '{entry_kind=Unchecked| using unchecked entrypoint}';
 
@@ -28,7 +29,7 @@ const DART_CALL = { ...CALL, attributes: CALL_KEYS, inputsAfterArguments: 0 } sa
 const LEAF_CALL: RowSpec = {
   ...CALL,
   operands: 'arguments* target_address',
-  text: ['target_address=%^%+', ' target_address=%^%+'],
+  text: ['target_address=%^%+', ' target_address=%^%+', ' target_address=%^$native_arguments'],
   effects: { ...EVERY_EFFECT, throws: false, deoptimizes: false, collects: false },
 };
 
@@ -42,6 +43,8 @@ export const CALL_ROWS: Rows = {
     text: [
       ' $function_name<$type_args_len> %*{entry_kind=Unchecked|, using unchecked entrypoint}' +
         `{, recognized_kind = $recognized_kind}${RESULT_TYPE}`,
+      ' $function_name %*',
+      '$function_name %*',
     ],
     json: { function: 'qualified_name' },
     classes: ['call', 'arguments-in-environment', 'register-arguments'],
@@ -51,13 +54,17 @@ export const CALL_ROWS: Rows = {
     ...DART_CALL,
     attributes: [...INSTANCE_CALL_KEYS, 'checked_arg_count'],
     required: ['interface_target'],
-    text: [`${CALLEE}%+{ IC[$ic_data]}${RESULT_TYPE}${UNCHECKED}`],
+    text: [`${CALLEE}%+{ IC[$ic_data]}${RESULT_TYPE}${UNCHECKED}`, CALL_OF_2014],
     classes: ['call', 'dynamic-call', 'arguments-in-environment'],
   },
   PolymorphicInstanceCall: {
     ...DART_CALL,
     attributes: INSTANCE_CALL_KEYS,
-    text: [`${CALLEE}%+{ Targets[$targets]}{ IC[$ic_data]}{is_complete| COMPLETE}${UNCHECKED}`],
+    text: [
+      `${CALLEE}%+{ Targets[$targets]}{ IC[$ic_data]}{is_complete| COMPLETE}${UNCHECKED}`,
+      `${CALLEE}%+ IC[$ic_data]{needs_check| WITH-CHECKS}{is_complete| COMPLETE}`,
+      CALL_OF_2014,
+    ],
     classes: ['call', 'dynamic-call', 'arguments-in-environment'],
   },
   DispatchTableCall: {
@@ -73,7 +80,7 @@ export const CALL_ROWS: Rows = {
     ...DART_CALL,
     operands: 'arguments* callee',
     inputsAfterArguments: 1,
-    text: [` $callee_kind=%^<$type_args_len>%+${UNCHECKED}`],
+    text: [` $callee_kind=%^<$type_args_len>%+${UNCHECKED}`, ' $callee_kind=%^%+'],
     found: ['arg_names'],
     classes: ['call', 'dynamic-call', 'anonymous-call', 'arguments-in-environment'],
   },
@@ -89,7 +96,10 @@ export const CALL_ROWS: Rows = {
   FfiCall: {
     ...CALL,
     operands: 'arguments* pointer',
-    text: [' pointer=%^{returns_compound|, compound_return_typed_data=%^}$native_arguments'],
+    text: [
+      ' pointer=%^{returns_compound|, compound_return_typed_data=%^}$native_arguments',
+      ' pointer=%^{returns_compound|, typed_data=%^}$native_arguments',
+    ],
   },
   LeafRuntimeCall: LEAF_CALL,
   CCall: { ...LEAF_CALL, renamedTo: 'LeafRuntimeCall' },

@@ -39,7 +39,7 @@ export const CHECK_ROWS: Rows = {
   },
   CheckClass: {
     ...classCheck('value:tagged'),
-    text: ['% Cids[$cids]{is_null_check| nullcheck}'],
+    text: ['% Cids[$cids]{is_null_check| nullcheck}', '% IC[$ic_data]{is_null_check| nullcheck}'],
     identity: ['cids'],
   },
   CheckClassId: {

@@ -58,6 +58,13 @@ export const CONDITION_ROWS: Rows = {
     found: ['operator'],
     identity: ['operator'],
   },
+  // FloatCompare for operands of any one representation.
+  CompareAsMask: {
+    operands: 'left right',
+    defines: true,
+    json: { op_kind: 'operator' },
+    identity: ['operator'],
+  },
   ...family('BooleanNegate BoolToInt IntToBool', { operands: 'value', defines: true }),
   IfThenElse: {
     operands: 'left right?',

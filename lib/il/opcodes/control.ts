@@ -124,7 +124,7 @@ export const CONTROL_ROWS: Rows = {
   MoveArgument: {
     operands: 'value',
     defines: true,
-    text: ['$location <- %'],
+    text: ['$location <- %', '%, $location'],
     effects: FIXED,
     classes: ['argument'],
   },

@@ -5,6 +5,8 @@ const NO_BARRIER = '{!emit_barrier|, NoStoreBarrier}';
 const INITIALIZER =
   '{calls_initializer|, CallsInitializer}{throws_on_initialization|, ThrowExceptionOnInitialization}' +
   '{throws_access_error|, ThrowsAccessError}';
+const COPY_FLAGS =
+  '{, element_size=$element_size}{unboxed_inputs|, unboxed_inputs}{can_overlap|, can_overlap}';
 const ARRAY_CLASS = '{[$array_class] }';
 
 const WHICH_FIELD = ['declaration', 'is_unshadowed', 'index'] as const;
@@ -19,7 +21,10 @@ function allocation(operands: string, text = `%*${NOT_ALIASED}`, throws = false)
   };
 }
 
-const CONTEXT = allocation('', `num_variables=$num_variables${NOT_ALIASED}`);
+const CONTEXT: RowSpec = {
+  ...allocation(''),
+  text: [`num_variables=$num_variables${NOT_ALIASED}`, '$num_variables{identity=NotAliased| <not-aliased>}'],
+};
 
 function writes(...parts: HeapPart[]): Partial<Effects> {
   return { ...FIXED, writes: parts };
@@ -69,6 +74,7 @@ export const MEMORY_ROWS: Rows = {
     text: [
       `% . $slot{is_final| \\{final\\}}${INITIALIZER}{inner_pointer|, MayLoadInnerPointer}{memory_order=Acquire|, Acquire}`,
       '%, $offset \\{$slot\\}{ [$guard]}{is_final|, immutable=1}{, immutable=0}',
+      '%, $offset{is_final|, immutable=1}{, immutable=0}',
     ],
     found: WHICH_FIELD,
     json: { slot: 'slot' },
@@ -77,7 +83,11 @@ export const MEMORY_ROWS: Rows = {
     classes: ['load'],
   },
   StoreField: STORE_FIELD,
-  StoreInstanceField: { ...STORE_FIELD, renamedTo: 'StoreField' },
+  StoreInstanceField: {
+    ...STORE_FIELD,
+    text: [...STORE_FIELD.text!, '$slot \\{$offset\\}, %, %', '\\{$offset\\}, %, %'],
+    renamedTo: 'StoreField',
+  },
   LoadStaticField: {
     // Until 2019 the field was a constant input.
     operands: 'field?',
@@ -139,7 +149,9 @@ export const MEMORY_ROWS: Rows = {
     text: [
       '%*, dest_cid=$dest_class ($dest_cid){dest_untagged| [untagged]}' +
         ', src_cid=$src_class ($src_cid){src_untagged| [untagged]}' +
-        '{, element_size=$element_size}{unboxed_inputs|, unboxed_inputs}{can_overlap|, can_overlap}',
+        COPY_FLAGS,
+      '%*{dest_untagged|, dest untagged}{, dest_cid=$dest_class ($dest_cid)}' +
+        `{src_untagged|, src untagged}{, src_cid=$src_class ($src_cid)}${COPY_FLAGS}`,
     ],
     json: { element_size: 'element_size' },
     effects: { ...writes('element'), reads: ['element'] },

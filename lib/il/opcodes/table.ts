@@ -6,6 +6,7 @@ import { CHECK_ROWS } from './checks.js';
 import { CONDITION_ROWS } from './conditions.js';
 import { CONTROL_ROWS } from './control.js';
 import { MEMORY_ROWS } from './memory.js';
+import { RETIRED_ROWS } from './retired.js';
 import { EVERY_EFFECT, NO_EFFECTS, type Opcode, type Operand, type RowSpec } from './row.js';
 import { attributesOfTemplate, parseTemplate } from './template.js';
 
@@ -59,6 +60,7 @@ export const OPCODES: readonly Opcode[] = [
   MEMORY_ROWS,
   CHECK_ROWS,
   CALL_ROWS,
+  RETIRED_ROWS,
 ].flatMap((rows) => Object.entries(rows).map(([name, spec]) => toOpcode(name, spec, true)));
 
 const OPCODES_BY_NAME = new Map(

@@ -140,7 +140,6 @@ const MALFORMED: [Parts | string, string][] = [
   // Inline caches.
   [{ body: '@(CheckNull v2 { ic_data (ICData) })' }, 'is not a call, so it cannot have ic_data'],
   [call(`ic_data (ICData (@0 { target ${FUNCTION} }))`), 'a class id, which is above 0'],
-  [call(`ic_data (ICData @({ count 2, target ${FUNCTION} }))`), 'class ids in a check that has a count'],
   [call('ic_data (ICData @(53))'), 'the key target is missing'],
   // Pushed arguments.
   [{ end: '(Return v0 { env (@arg[0]) })' }, 'arg[0] names no pushed argument'],
