@@ -21,7 +21,11 @@ for (const { entry, outfile, format } of BUNDLES) {
     platform: 'node',
     // tinypool starts its threads from files that it looks for beside its own.
     external: ['tinypool'],
+    alias: { 'string-width': './scripts/plain-width.ts' },
+    // Names stay, for the sake of stack traces.
     minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
     metafile: true,
     logLevel: 'warning',
   });
