@@ -76,3 +76,15 @@ export function annotateOrigins(text: string, record: FunctionRecord, program: S
   const origins = new OriginFinder(record, program, final);
   return withoutInliningIds(annotateEach(text, record.name, (...graph) => origins.assign(...graph)));
 }
+
+/**
+ * The final graph with its hidden parts, for one who asks only what the function does. That saves finding origins,
+ * and writing the graph as text to be read again, which are most of the work of `annotate`.
+ */
+export function filledGraphOf(record: FunctionRecord, program: ProgramRecords): FlowGraph | undefined {
+  const final = read(record.real());
+  if (final === undefined) return undefined;
+  hiddenPartFiller(record, program, final)(final);
+  final.facts.add('annotated');
+  return final;
+}

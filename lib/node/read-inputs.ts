@@ -87,7 +87,7 @@ async function* piecesOf(
     const build = await buildProgram(path, options);
     options.onBuild?.(build);
     isExplained = !selection.expect(build.functions);
-    options.onCallees?.(calleesOf(build, name));
+    options.onCallees?.(calleesOf(build));
     return dumpBuild(build, path, options);
   };
   try {

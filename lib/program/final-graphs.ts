@@ -1,6 +1,5 @@
 /* The final graph of every function of an input, kept unparsed until a call leads to it. */
 import { instructionsOf } from '../il/block.js';
-import { readAndVerify } from '../query/verified.js';
 import { append, getOrAdd } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -11,6 +10,7 @@ import { readPiece } from '../dump/read.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { type Declaration, FunctionIndex } from './function-index.js';
 import { isConstructorName } from '../vm/members.js';
+import { verifyGraph } from '../verify/verify.js';
 import { referenceOfCall } from './references.js';
 
 /** Past this many bytes of graphs no more are kept, and the input counts as part of a program. */
@@ -27,7 +27,7 @@ interface Candidates {
 
 /** The callees of one input's calls. A name that the dump gives without its class stands for every namesake. */
 export class FinalGraphs implements Callees {
-  readonly #pieces = new Map<string, (() => Piece | undefined)[]>();
+  readonly #readers = new Map<string, (() => FlowGraph | undefined)[]>();
   readonly #index = new FunctionIndex<Named>();
   readonly #graphs = new Map<string, readonly (FlowGraph | undefined)[]>();
   #size = 0;
@@ -36,7 +36,7 @@ export class FinalGraphs implements Callees {
   /** For all the functions of an AOT program, whose graphs can be fetched one at a time. */
   static ofWholeProgram<Each extends Omit<Heading, 'pass'>>(
     functions: readonly Each[],
-    read: (wanted: Each) => Piece | undefined,
+    read: (wanted: Each) => FlowGraph | undefined,
   ): FinalGraphs {
     const graphs = new FinalGraphs();
     for (const each of functions) graphs.#declare(each, () => read(each));
@@ -48,12 +48,12 @@ export class FinalGraphs implements Callees {
     this.#size += pieceSize(piece);
     if (this.#size > MOST_BYTES_KEPT) return;
     const kept = detachedPiece(piece);
-    this.#declare(kept, () => kept);
+    this.#declare(kept, () => readPiece(kept).graph);
   }
 
-  #declare({ name, functionKind }: Omit<Heading, 'pass'>, read: () => Piece | undefined): void {
-    if (!this.#pieces.has(name)) this.#index.add({ name }, readingsOf(name, functionKind));
-    append(this.#pieces, name, read);
+  #declare({ name, functionKind }: Omit<Heading, 'pass'>, read: () => FlowGraph | undefined): void {
+    if (!this.#readers.has(name)) this.#index.add({ name }, readingsOf(name, functionKind));
+    append(this.#readers, name, read);
   }
 
   targetsOf(call: Instruction): readonly FlowGraph[] | string {
@@ -99,10 +99,9 @@ export class FinalGraphs implements Callees {
   /** Sibling closures and recompilations share a name. A graph that cannot be trusted is undefined. */
   #graphsOf(name: string): readonly (FlowGraph | undefined)[] {
     return getOrAdd(this.#graphs, name, () =>
-      this.#pieces.get(name)!.map((read) => {
-        const piece = read();
-        const verified = piece && readAndVerify(piece);
-        return verified?.verdict === 'valid' ? verified.graph : undefined;
+      this.#readers.get(name)!.map((read) => {
+        const graph = read();
+        return graph && verifyGraph(graph).verdict === 'valid' ? graph : undefined;
       }),
     );
   }
@@ -115,13 +114,15 @@ export class FinalGraphs implements Callees {
     ) {
       return false;
     }
-    for (const piece of [...this.#pieces.values()].flat().flatMap((read) => read() ?? [])) {
+    for (const [name, readers] of this.#readers) {
       // The VM compiles each constructor once on trial, and never compiles what only that code calls.
-      if (isConstructorName(parseFunctionName(piece.name).path)) continue;
-      const { graph } = readPiece(piece);
-      if (graph === undefined || graph.facts.has('jit')) return false;
-      const calls = graph.blocks.flatMap(instructionsOf).flatMap((each) => referenceOfCall(each) ?? []);
-      if (calls.some((call) => this.#index.lacksCallee(call))) return false;
+      if (isConstructorName(parseFunctionName(name).path)) continue;
+      for (const read of readers) {
+        const graph = read();
+        if (graph === undefined || graph.facts.has('jit')) return false;
+        const calls = graph.blocks.flatMap(instructionsOf).flatMap((each) => referenceOfCall(each) ?? []);
+        if (calls.some((call) => this.#index.lacksCallee(call))) return false;
+      }
     }
     return true;
   }

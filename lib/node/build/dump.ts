@@ -1,12 +1,9 @@
 /* The graphs of a build as a dump: those of the wanted functions, with all that the records tell of them. */
 import { setImmediate } from 'node:timers/promises';
-import { annotate, withoutInliningIds } from '../../annotate/annotate.js';
+import { annotate, filledGraphOf, withoutInliningIds } from '../../annotate/annotate.js';
 import type { FunctionRecord } from '../../annotate/records.js';
 import { encodeUtf8 } from '../../common/bytes.js';
-import { PieceReader } from '../../dump/piece-reader.js';
-import { Selection } from '../../dump/selection.js';
 import { BEGIN_LINE, END_LINE } from '../../formats/vm-text/lines.js';
-import type { Piece } from '../../input/piece.js';
 import { FinalGraphs } from '../../program/final-graphs.js';
 import { type FunctionMatcher, functionMatcher } from '../../vm/function-matcher.js';
 import { shortFunctionName } from '../../vm/function-name.js';
@@ -84,11 +81,7 @@ export async function* dumpBuild(
   if (batch !== '') yield encodeUtf8(batch);
 }
 
-/** Every function of the build, of which none is read until a call leads to it. `name` is the dump's in messages. */
-export function calleesOf(build: Build, name: string): FinalGraphs {
-  const read = (record: FunctionRecord): Piece | undefined => {
-    const reader = new PieceReader(name, new Selection({ pass: 'last' }), { onDiagnostic() {} });
-    return [...reader.push(encodeUtf8(finalGraphOf(record, build))), ...reader.end()][0];
-  };
-  return FinalGraphs.ofWholeProgram(build.functions, read);
+/** Every function of the build, of which none is read until a call leads to it. */
+export function calleesOf(build: Build): FinalGraphs {
+  return FinalGraphs.ofWholeProgram(build.functions, (record) => filledGraphOf(record, build));
 }
