@@ -94,5 +94,7 @@ export function literalPartOf(pattern: string): string {
     .normalize()
     .split(/[^A-Za-z\d$]+/);
   const telling = parts.filter((part) => !/^(?:new|get|set|dyn|init|package|dart|file)$/.test(part));
-  return telling.reduce((longest, part) => (part.length >= longest.length ? part : longest), '');
+  const longest = telling.reduce((best, part) => (part.length >= best.length ? part : best), '');
+  // Even `file:*` spares the compiler the printing of the SDK.
+  return longest || (/^(?:file|package):/.exec(pattern)?.[0] ?? '');
 }
