@@ -8,7 +8,7 @@ import { caseOf } from '../lib/fuzz/cases.js';
 import { canTakeFaults, plantFault } from '../lib/fuzz/faults/plant.js';
 import { FORMATS } from '../lib/fuzz/formats.js';
 import { judgeRecipe } from '../lib/fuzz/oracles.js';
-import { Random, repeat } from '../lib/fuzz/random.js';
+import { Random, repeat } from '../lib/common/random.js';
 import { diagnosticsOf, reduceInput, ruleTest } from '../lib/fuzz/reduce/reduce.js';
 import { instructionsOf } from '../lib/il/block.js';
 import type { FlowGraph } from '../lib/il/graph.js';

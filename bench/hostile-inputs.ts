@@ -1,5 +1,5 @@
 /* Inputs that are built to cost more than their size: each has `n` of something that a careless loop would revisit. */
-import { repeat } from '../lib/fuzz/random.js';
+import { repeat } from '../lib/common/random.js';
 
 interface HostileInput {
   readonly make: (n: number) => string;

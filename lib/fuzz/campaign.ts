@@ -4,7 +4,7 @@
 import type { InputFormat } from '../input/piece.js';
 import { caseOf, type FuzzCase, type Mutation, makeCase, type FuzzPlan, type CaseRecipe } from './cases.js';
 import { crash, type FuzzFailure, NEEDS_EXPECTATION } from './failure.js';
-import { Random, repeat } from './random.js';
+import { Random, repeat } from '../common/random.js';
 import { shrinkList } from './reduce/chunks.js';
 import { reduceInput } from './reduce/reduce.js';
 

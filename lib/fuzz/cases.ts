@@ -14,7 +14,7 @@ import type { Style } from './generate/vocabulary.js';
 import { inOlderDialect } from './mutate/dialects.js';
 import { mutateBytes, mutateTokens, stretch } from './mutate/text.js';
 import { mutateTree } from './mutate/tree.js';
-import { Random } from './random.js';
+import { Random } from '../common/random.js';
 
 /** What is done to a graph to make a case of it. `cut` drops its end; `graph` plants one known fault; `stretch` makes it huge. */
 export const MUTATIONS = ['none', 'cut', 'graph', 'tree', 'tokens', 'bytes', 'stretch'] as const;

@@ -7,7 +7,7 @@ import { diffPrograms, programEntryOf } from '../../lib/compare/programs.js';
 import { unifiedLines } from '../../lib/compare/unified.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
-import { Random } from '../../lib/fuzz/random.js';
+import { Random } from '../../lib/common/random.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { readGraphs } from '../../lib/dump/read.js';
 import { corpusGraph, corpusGraphs, corpusText } from '../support/corpus.js';

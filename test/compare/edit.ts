@@ -1,5 +1,5 @@
 /* Single edits. Each changes a count that no renumbering changes, so the result is certainly another graph. */
-import type { Random } from '../../lib/fuzz/random.js';
+import type { Random } from '../../lib/common/random.js';
 import { type Block, instructionsOf } from '../../lib/il/block.js';
 import { cloneGraph } from '../../lib/il/clone.js';
 import type { FlowGraph } from '../../lib/il/graph.js';

@@ -4,7 +4,7 @@ import { stableName } from '../../lib/vm/stable.js';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
-import { Random } from '../../lib/fuzz/random.js';
+import { Random } from '../../lib/common/random.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { readGraphs } from '../../lib/dump/read.js';
 import { verifyGraph } from '../../lib/verify/verify.js';

@@ -1,4 +1,4 @@
-import type { Random } from '../../lib/fuzz/random.js';
+import type { Random } from '../../lib/common/random.js';
 import { cloneGraph, replaceValues } from '../../lib/il/clone.js';
 import { eachInstruction, eachUse, type FlowGraph } from '../../lib/il/graph.js';
 import { linkGraph } from '../../lib/il/link.js';

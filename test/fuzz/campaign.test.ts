@@ -4,7 +4,7 @@ import { caseOf } from '../../lib/fuzz/cases.js';
 import { crash, failure } from '../../lib/fuzz/failure.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { judgeRecipe } from '../../lib/fuzz/oracles.js';
-import { repeat } from '../../lib/fuzz/random.js';
+import { repeat } from '../../lib/common/random.js';
 import { decodeUtf8 } from '../../lib/common/bytes.js';
 import { readGraphs } from '../../lib/dump/read.js';
 import { corpusBytes, corpusFiles, corpusText } from '../support/corpus.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { canTakeFaults, plantFault } from '../../lib/fuzz/faults/plant.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
-import { Random, repeat } from '../../lib/fuzz/random.js';
+import { Random, repeat } from '../../lib/common/random.js';
 import { cloneGraph } from '../../lib/il/clone.js';
 import { RULES } from '../../lib/diagnostics/rules.js';
 import { verifyGraph } from '../../lib/verify/verify.js';

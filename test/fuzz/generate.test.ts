@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { writeSexp } from '../../lib/formats/sexp/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
-import { repeat } from '../../lib/fuzz/random.js';
+import { repeat } from '../../lib/common/random.js';
 import { eachInstruction } from '../../lib/il/graph.js';
 import { OPCODES } from '../../lib/il/opcodes/table.js';
 import { verifyGraph } from '../../lib/verify/verify.js';

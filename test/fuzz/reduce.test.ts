@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { generateGraph } from '../../lib/fuzz/generate/graph.js';
-import { Random } from '../../lib/fuzz/random.js';
+import { Random } from '../../lib/common/random.js';
 import { shrinkList } from '../../lib/fuzz/reduce/chunks.js';
 import { EDIT_PASSES } from '../../lib/fuzz/reduce/edits.js';
 import { diagnosticsOf, reduceInput, ruleTest } from '../../lib/fuzz/reduce/reduce.js';

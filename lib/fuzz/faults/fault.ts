@@ -6,7 +6,7 @@ import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { Value } from '../../il/value.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { freshValue } from '../generate/annotations.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { reachableAvoiding } from '../reachability.js';
 
 /** A valid graph that is about to be given a fault, with ways to choose a place for it. */

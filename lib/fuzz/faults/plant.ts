@@ -5,7 +5,7 @@ import { linkGraph } from '../../il/link.js';
 import { isUnderstood } from '../../verify/operands.js';
 import type { RuleName } from '../../diagnostics/rules.js';
 import { verifyGraph } from '../../verify/verify.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { reachableAvoiding } from '../reachability.js';
 import { BLOCK_FAULTS } from './blocks.js';
 import { type Planter, type Planters, FaultTarget } from './fault.js';

@@ -6,7 +6,7 @@ import type { CodeLine } from '../../il/machine-code.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import type { Frame } from '../../il/origin.js';
 import { type Omission, Value } from '../../il/value.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { anyLocation } from './atoms.js';
 import { anyMoves } from './attributes.js';
 

@@ -1,5 +1,5 @@
 /* Random numbers, strings and names, drawn from those most likely to trip up a reader or a writer. */
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 
 const INT64_MAX = 2n ** 63n - 1n;
 

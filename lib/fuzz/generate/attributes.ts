@@ -14,7 +14,7 @@ import type { Instruction } from '../../il/instruction.js';
 import type { Opcode, RowSpec } from '../../il/opcodes/row.js';
 import { OPCODES } from '../../il/opcodes/table.js';
 import { attributesOfTemplate, parseTemplate } from '../../il/opcodes/template.js';
-import { type Random, repeat } from '../random.js';
+import { type Random, repeat } from '../../common/random.js';
 import { anyIdentifier, anyInt64, anyLocation, anyMemberName, anyNatural } from './atoms.js';
 import { present } from './dart-values.js';
 import type { Vocabulary } from './vocabulary.js';

@@ -1,7 +1,7 @@
 import type { CompileType } from '../../il/compile-type.js';
 import type { DartValue, Literal } from '../../il/dart-value.js';
 import type { Value } from '../../il/value.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import {
   anyClassName,
   anyDouble,

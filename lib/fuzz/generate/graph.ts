@@ -4,7 +4,7 @@ import { GraphBuilder, impliedEntries } from '../../il/builder.js';
 import type { FlowGraph } from '../../il/graph.js';
 import { linkGraph } from '../../il/link.js';
 import type { Value } from '../../il/value.js';
-import { Random } from '../random.js';
+import { Random } from '../../common/random.js';
 import { reachableAvoiding } from '../reachability.js';
 import { addAllocation, addOrigins, addSourcePositions } from './annotations.js';
 import { anyFunctionName, anyIdentifier } from './atoms.js';

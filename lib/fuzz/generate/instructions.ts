@@ -7,7 +7,7 @@ import { OPCODES, opcodeNamed } from '../../il/opcodes/table.js';
 import type { Range, RangeBound } from '../../il/range.js';
 import type { Value } from '../../il/value.js';
 import type { Representation } from '../../il/vocabulary.js';
-import { type Random, repeat } from '../random.js';
+import { type Random, repeat } from '../../common/random.js';
 import { anyInt64 } from './atoms.js';
 import { addAttributes } from './attributes.js';
 import type { Ending } from './skeleton.js';

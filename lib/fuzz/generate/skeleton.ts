@@ -2,7 +2,7 @@
 import type { Block, BlockKind } from '../../il/block.js';
 import type { GraphBuilder } from '../../il/builder.js';
 import { NO_OFFSET } from '../../diagnostics/source.js';
-import { type Random, repeat } from '../random.js';
+import { type Random, repeat } from '../../common/random.js';
 
 export type Ending = 'exit' | 'goto' | 'branch' | 'indirect';
 

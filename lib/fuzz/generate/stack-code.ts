@@ -1,7 +1,7 @@
 import type { GraphBuilder } from '../../il/builder.js';
 import { Instruction, Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { addAttributes } from './attributes.js';
 import type { SkeletonBlock } from './skeleton.js';
 import type { Vocabulary } from './vocabulary.js';

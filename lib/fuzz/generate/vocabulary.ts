@@ -4,7 +4,7 @@ import { type CompileType, parsePrintedType } from '../../il/compile-type.js';
 import type { DartValue } from '../../il/dart-value.js';
 import type { ClassReference } from '../../il/feedback.js';
 import type { Value } from '../../il/value.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { anyIdentifier, anyMemberName, anyNatural } from './atoms.js';
 import { anyLiteral, present, StructuredValues } from './dart-values.js';
 

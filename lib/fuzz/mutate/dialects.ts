@@ -1,6 +1,6 @@
 /* Rewrites a graph's S-expressions into the forms that earlier VMs wrote, to exercise the reader's support for them. */
 import { entryOf, listNode, type SExp, type SList, symbolNode, tagOf, valueAt } from '../../sexp/tree.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { mapLists } from './tree.js';
 
 /** Gives a list as an earlier VM wrote it, or undefined when it has no such form. */

@@ -1,7 +1,7 @@
 /* Mutations that need no parser: of tokens, lines and bytes. */
 import { concatBytes, encodeUtf8 } from '../../common/bytes.js';
 import { LIMITS } from '../../diagnostics/limits.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { bracketedRanges, linesOf, tokensOf } from '../tokens.js';
 
 /** Words that are awkward in some format, or that mean something in one. */

@@ -15,7 +15,7 @@ import {
   tagOf,
 } from '../../sexp/tree.js';
 import { anyDouble, anyInt64, anyString } from '../generate/atoms.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 import { mutateList } from './text.js';
 
 const SYMBOLS =

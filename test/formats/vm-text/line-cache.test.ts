@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { Cursor } from '../../../lib/formats/vm-text/cursor.js';
 import { recallInstruction } from '../../../lib/formats/vm-text/line-cache/cache.js';
 import { readInstruction, readPosition } from '../../../lib/formats/vm-text/read-instruction.js';
-import { Random } from '../../../lib/fuzz/random.js';
+import { Random } from '../../../lib/common/random.js';
 import { GraphBuilder } from '../../../lib/il/builder.js';
 import { corpusFiles, corpusText } from '../../support/corpus.js';
 

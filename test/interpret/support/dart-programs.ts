@@ -4,7 +4,7 @@
  */
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { Random, repeat } from '../../../lib/fuzz/random.js';
+import { Random, repeat } from '../../../lib/common/random.js';
 import { makeTemporaryFolder } from '../../../lib/node/cleanup.js';
 import { findSdk } from '../../../lib/node/sdk.js';
 

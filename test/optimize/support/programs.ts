@@ -2,7 +2,7 @@
  * Generates small programs that never fault, as text dumps. They draw on few objects, fields and numbers, so that
  * repeats, aliases and invariants are common. Every value read is folded into a sum that is returned.
  */
-import { Random } from '../../../lib/fuzz/random.js';
+import { Random } from '../../../lib/common/random.js';
 
 /** Two Points that may be one, a nullable one, a Figure, three arrays and two integers. */
 export const PARAMETERS = `      v10 <- Parameter(0) T{Point}
