@@ -5,7 +5,7 @@
  *
  * "ignoring calls" may also stand before the place.
  */
-import { runGrammar } from './run.js';
+import { describeRefusal, runGrammar } from './run.js';
 
 import P from 'parsimmon';
 
@@ -91,9 +91,5 @@ const expectation = P.seqMap(
 export function parseExpectation(text: string): ParsedExpectation {
   const result = runGrammar(expectation, text);
   if ('value' in result) return { expectation: { text: text.trim(), ...result.value } };
-  const { offset } = result;
-  const wanted = result.expected.filter((option) => option !== 'EOF');
-  const options = wanted.length > 1 ? `${wanted.slice(0, -1).join(', ')} or ${wanted.at(-1)}` : wanted.join();
-  const found = /\S+/.exec(text.slice(offset))?.[0];
-  return { offset, message: `expected ${options}, found ${found === undefined ? 'the end' : `"${found}"`}` };
+  return { offset: result.offset, message: describeRefusal(text, result.offset, result.expected) };
 }

@@ -17,3 +17,11 @@ export function runGrammar<T>(parser: P.Parser<T>, text: string): GrammarResult<
   const reply = (parser.skip(P.eof) as unknown as RawParser<T>)._(text, 0);
   return reply.status ? { value: reply.value } : { offset: reply.furthest, expected: reply.expected };
 }
+
+/** `expected A, B or C, found "x"`, for a text that a grammar refused. */
+export function describeRefusal(text: string, offset: number, expected: readonly string[]): string {
+  const wanted = expected.filter((option) => option !== 'EOF');
+  const options = wanted.length > 1 ? `${wanted.slice(0, -1).join(', ')} or ${wanted.at(-1)}` : wanted.join();
+  const found = /\S+/.exec(text.slice(offset))?.[0];
+  return `expected ${options}, found ${found === undefined ? 'the end' : `"${found}"`}`;
+}

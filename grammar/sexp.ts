@@ -14,13 +14,13 @@ import {
 } from '../lib/sexp/tree.js';
 import { unescapeCharacter } from '../lib/sexp/words.js';
 
-const blank = P.regexp(/(?:[ \t-\r]+|;[^\n\r\0]*)*/);
+export const blank = P.regexp(/(?:[ \t-\r]+|;[^\n\r\0]*)*/);
 
 function token<T>(parser: P.Parser<T>): P.Parser<T> {
   return parser.skip(blank);
 }
 
-function mark(character: string): P.Parser<string> {
+export function mark(character: string): P.Parser<string> {
   return token(P.string(character));
 }
 
@@ -52,7 +52,7 @@ function atomOf(text: string): SExp | undefined {
   return row === undefined ? symbolNode(text) : row[1](text);
 }
 
-const atom = word.chain((text): P.Parser<SExp> => {
+export const atom = word.chain((text): P.Parser<SExp> => {
   const node = atomOf(text);
   return node === undefined ? P.fail('a number that can be converted') : P.succeed(node);
 });
@@ -67,10 +67,12 @@ const escaped = P.string('\\').then(
 const characters = P.alt(P.regexp(/[^"\\\0]+/), escaped)
   .many()
   .tie();
-const string = token(withinLimit(characters).trim(P.string('"'))).map((text) => stringNode(text));
+export const string: P.Parser<SExp> = token(withinLimit(characters).trim(P.string('"'))).map((text) =>
+  stringNode(text),
+);
 
 /** The VM writes a field called `NaN` or `Infinity` as a key too. */
-const key = word.assert(
+export const key = word.assert(
   (text) => atomOf(text)?.kind === 'symbol' || /^(?:NaN|-?Infinity)$/.test(text),
   'a symbol',
 );

@@ -76,6 +76,9 @@ export { computeUses, type UseSite } from './analysis/uses.js';
 export type { Callees } from './query/allocating-calls.js';
 export { type Census, takeCensus } from './query/census.js';
 export { checkExpectation } from './query/expect.js';
+export { checkPattern } from './query/pattern/check.js';
+export type { Pattern } from './query/pattern/forms.js';
+export { type ParsedPattern, parsePattern } from './query/pattern/parse.js';
 export { RULES, type RuleName } from './diagnostics/rules.js';
 export { type Verdict, type Verification, verifyGraph } from './verify/verify.js';
 

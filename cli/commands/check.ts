@@ -3,8 +3,9 @@ import { aboutInput, type Diagnostic } from '../../lib/diagnostics/diagnostic.js
 import { sourceFinder } from '../../lib/node/program-files.js';
 import { CheckRun } from '../../lib/query/check.js';
 import { givesNoAnswer, needsCallees } from '../../lib/query/expect.js';
+import type { Pattern } from '../../lib/query/pattern/forms.js';
+import { describeOffset, parsePattern } from '../../lib/query/pattern/parse.js';
 import { nothingLeftOf } from '../../lib/query/region.js';
-import { functionMatcher } from '../../lib/vm/function-matcher.js';
 import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 
@@ -12,6 +13,12 @@ function parse(text: string): Expectation {
   const parsed = parseExpectation(text);
   if (parsed.expectation !== undefined) return parsed.expectation;
   throw new UsageError(`in --expect '${text}', column ${parsed.offset + 1}: ${parsed.message}`);
+}
+
+function parseMatch(text: string): Pattern {
+  const parsed = parsePattern(text);
+  if (parsed.pattern !== undefined) return parsed.pattern;
+  throw new UsageError(`in --match, ${describeOffset(text, parsed.offset)}: ${parsed.message}`);
 }
 
 export default defineCommand({
@@ -23,9 +30,14 @@ export default defineCommand({
       alias: 'e',
       type: 'string',
       array: true,
-      demandOption: true,
       describe:
         'no|some|exactly N|at most N|at least N, then opcodes or classes, [matching "text"] [in loop] [ignoring calls] (repeatable)',
+    },
+    match: {
+      alias: 'm',
+      type: 'string',
+      array: true,
+      describe: 'Instructions in order, as S-expressions in which ?name binds and _ is anything (repeatable)',
     },
     ...INPUT_OPTIONS,
     ...JSON_OPTION,
@@ -37,10 +49,16 @@ export default defineCommand({
       `dartil check dump.txt -f main --expect 'exactly 1 StaticCall matching "parse"'`,
       'count calls to one function',
     ],
+    [
+      "dartil check app.dart -f sum --match '(def ?i (Phi 0 ?next)) (def ?next (BinaryInt64Op + ?i 1))'",
+      'find a counter that goes up by one',
+    ],
   ],
   async run(session, args, reader) {
-    const expectations = args.expect.map(parse);
-    const run = new CheckRun(expectations, '--expect', args.function && functionMatcher(args.function));
+    const expectations = args.expect?.map(parse) ?? [];
+    const patterns = args.match?.map(parseMatch) ?? [];
+    if (expectations.length + patterns.length === 0) throw new UsageError('check needs --expect or --match');
+    const run = new CheckRun({ expectations, patterns, functions: args.function });
     session.document = () => ({ passed: run.passed, failed: run.failed, diagnostics: session.diagnostics });
     session.showDiagnostic = (diagnostic) => session.write(session.render(diagnostic));
     const report = (diagnostics: readonly Diagnostic[]): void => {

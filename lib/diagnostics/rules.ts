@@ -98,6 +98,8 @@ type ToolRule = 'io' | 'overwrite' | 'sdk' | 'compile' | 'target' | 'internal';
 type TestRule =
   | 'directive'
   | 'expectation'
+  | 'pattern'
+  | 'slow-pattern'
   | 'cannot-tell'
   | 'cannot-match'
   | 'unknown-name'

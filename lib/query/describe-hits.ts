@@ -2,11 +2,12 @@
 import type { Loop, LoopForest } from '../analysis/loops.js';
 import { groupBy } from '../common/maps.js';
 import { OPERANDS_ONLY } from '../compare/details.js';
-import type { Note } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnose, type Finding, type Note } from '../diagnostics/diagnostic.js';
 import { type Source, type Span, spanOfLine } from '../diagnostics/source.js';
 import { printInstruction } from '../formats/vm-text/print.js';
+import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import type { Frame, Origin } from '../il/origin.js';
+import { chainOf, type Frame, type Origin } from '../il/origin.js';
 import { describeCalls, describeOrigin, usersPlace } from '../vm/describe-origin.js';
 import { shortFunctionName } from '../vm/function-name.js';
 
@@ -43,14 +44,15 @@ function describeDoubt({ instruction, doubt }: Hit): string | undefined {
 }
 
 /** The user's Dart line that an instruction comes from, with its text where that can be had. */
-export function spanOfOrigin(origin: Origin | undefined, sourceOf?: SourceFinder): Span | undefined {
+function spanOfOrigin(origin: Origin | undefined, sourceOf?: SourceFinder): Span | undefined {
   const { frame, line } = usersPlace(origin) ?? {};
   if (frame?.file === undefined || line === undefined) return undefined;
   const source = sourceOf?.(frame);
   return source === undefined ? { file: frame.file, line, column: 1 } : spanOfLine(source, line);
 }
 
-function dartNote(origin: Origin | undefined, sourceOf: SourceFinder | undefined): Note | undefined {
+/** A note that shows the Dart line of an origin. */
+export function dartNote(origin: Origin | undefined, sourceOf: SourceFinder | undefined): Note | undefined {
   const place = usersPlace(origin);
   if (origin === undefined || place === undefined) return undefined;
   const span = spanOfOrigin(origin, sourceOf);
@@ -78,4 +80,40 @@ export function describeHits(hits: readonly Hit[], forest: LoopForest, sourceOf?
   });
   if (hits.length > MOST_LISTED) notes.push(`and ${hits.length - MOST_LISTED} more`);
   return notes.concat([...loops].map((loop) => describeLoop(loop, forest)));
+}
+
+/** The first line of which the graph has code, in its own function or else in the copy `frame`. */
+function firstPlaceIn(graph: FlowGraph, frame: Frame | undefined): Origin | undefined {
+  let first: Origin | undefined;
+  eachInstruction(graph, ({ origin }) => {
+    const place = origin && chainOf(origin).find((each) => each.frame.id === (frame?.id ?? 0));
+    if (place?.line !== undefined && place.line < (first?.line ?? Infinity)) first = place;
+  });
+  return first;
+}
+
+/** What a failure is about. Without an instruction it is about a whole graph, or one inlined copy in it. */
+interface FailureSite {
+  readonly graph: FlowGraph;
+  readonly instruction?: Instruction | undefined;
+  readonly frame?: Frame | undefined;
+}
+
+/** An error at the instruction's Dart line, or else the function's first. With no lines, it points into the dump. */
+export function errorAt(
+  { graph, instruction, frame }: FailureSite,
+  finding: Omit<Finding, 'severity'>,
+  sourceOf: SourceFinder | undefined,
+): Diagnostic {
+  const error = diagnose(graph.source, instruction?.offset ?? -1, Infinity, {
+    severity: 'error',
+    function: graph.name || undefined,
+    pass: graph.pass,
+    block: instruction?.block?.name,
+    value: instruction?.result?.name,
+    ...finding,
+  });
+  const span =
+    spanOfOrigin(instruction?.origin, sourceOf) ?? spanOfOrigin(firstPlaceIn(graph, frame), sourceOf);
+  return span === undefined ? error : { ...error, excerpt: undefined, ...span };
 }

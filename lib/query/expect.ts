@@ -5,7 +5,7 @@
 import type { Expectation, LoopPlace } from '../../grammar/expectation.js';
 import { type Answer, anyOf } from '../common/answer.js';
 import { counted } from '../common/counted.js';
-import { type Diagnostic, diagnose, type Finding } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, type Finding } from '../diagnostics/diagnostic.js';
 import type { Block } from '../il/block.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
@@ -20,14 +20,14 @@ import {
   runsOtherCode,
 } from './allocating-calls.js';
 import { Costs } from './costs.js';
-import { describeHits, type Hit, type SourceFinder, spanOfOrigin } from './describe-hits.js';
+import { describeHits, errorAt, type Hit, type SourceFinder } from './describe-hits.js';
 import { asksForMember, containsText, matchesText } from './matching.js';
 import { isNamed, NameAudit } from './names.js';
 import { InlinedCopy, type Region, wholeGraph } from './region.js';
 
-/** Whether an error means "no answer" rather than "failed": a typo, or a `matching` that the input cannot decide. */
+/** Whether an error means "no answer" rather than "failed": a typo, or a match that the input or the time cannot decide. */
 export function givesNoAnswer({ rule }: Finding): boolean {
-  return rule === 'cannot-match' || rule === 'unknown-name';
+  return ['cannot-match', 'unknown-name', 'slow-pattern', 'no-match'].includes(rule);
 }
 
 /** What there is to know beside the graph. */
@@ -82,21 +82,6 @@ function hitOf(
   return chain && { instruction, doubt: isCall ? placeDoubt : 'kind', chain: describeChain(chain) };
 }
 
-function errorIn(
-  graph: FlowGraph,
-  at: Instruction | undefined,
-  finding: Omit<Finding, 'severity'>,
-): Diagnostic {
-  return diagnose(graph.source, at?.offset ?? -1, Infinity, {
-    severity: 'error',
-    function: graph.name || undefined,
-    pass: graph.pass,
-    block: at?.block?.name,
-    value: at?.result?.name,
-    ...finding,
-  });
-}
-
 function judgeCount(
   costs: Costs,
   region: Region,
@@ -127,9 +112,8 @@ function judgeCount(
   const message = isCertain
     ? `expected ${text}, found ${found}`
     : `cannot tell whether there is ${text}: found ${found}`;
-  const error = errorIn(costs.graph, first, { rule, message, notes });
-  const span = spanOfOrigin(first?.origin, sourceOf);
-  return span === undefined ? error : { ...error, excerpt: undefined, ...span };
+  const site = { graph: costs.graph, instruction: first, frame: region.frame };
+  return errorAt(site, { rule, message, notes }, sourceOf);
 }
 
 function describeCopy(frame: Frame | undefined): string {
@@ -175,11 +159,15 @@ export class ExpectationCheck {
     this.#audit.see(graph);
     this.#hasSeenLoop ||= region.loops.length > 0;
     if (failure === undefined && (place === 'loop' || place === 'innermost loop')) {
-      this.#noLoop ??= errorIn(graph, undefined, {
-        rule: 'expectation',
-        message: `expected ${text}, but there is no loop${describeCopy(region.frame)}`,
-        notes: ['a loop in a closure or a callee, such as that of forEach, belongs to that function'],
-      });
+      this.#noLoop ??= errorAt(
+        { graph, frame: region.frame },
+        {
+          rule: 'expectation',
+          message: `expected ${text}, but there is no loop${describeCopy(region.frame)}`,
+          notes: ['a loop in a closure or a callee, such as that of forEach, belongs to that function'],
+        },
+        surroundings.sourceOf,
+      );
     }
     return failure;
   }

@@ -25,7 +25,7 @@ export function containsText(instruction: Instruction, text: string): boolean {
 }
 
 /** Whether the instruction calls or accesses `Class.member`, which a dump mostly prints as `member` alone. */
-function namesMember(instruction: Instruction, text: string, callees: Callees): Answer {
+export function namesMember(instruction: Instruction, text: string, callees: Callees): Answer {
   const [, className, member] = CLASS_AND_MEMBER.exec(withoutPrivateKeys(text)) ?? [];
   if (className === undefined || member === undefined) return 'no';
   const place = placeOf(instruction);

@@ -10,7 +10,7 @@ import { matchesGlob } from '../common/glob.js';
 import { nearNames } from '../common/suggest.js';
 import { COST_CLASSES, Costs, isCostClass } from './costs.js';
 
-function namesOpcode(name: string, opcode: Opcode): boolean {
+export function namesOpcode(name: string, opcode: Opcode): boolean {
   return matchesGlob(name, opcode.name) || isAlsoNamed(opcode, name);
 }
 

@@ -56,6 +56,22 @@ export function nothingLeftOf(name: string): Finding {
   };
 }
 
+const MOST_HOSTS_NAMED = 4;
+
+/** The error for a pattern about a function that was always inlined. */
+export function hasNoGraphOfItsOwn(name: string, hosts: ReadonlySet<string>): Finding {
+  const names =
+    [...hosts].slice(0, MOST_HOSTS_NAMED).join(', ') + (hosts.size > MOST_HOSTS_NAMED ? ', others' : '');
+  return {
+    severity: 'error',
+    rule: 'no-match',
+    message: `${name} has no graph of its own to match, since it was inlined into ${names}`,
+    notes: [
+      "match a caller, mark it @pragma('vm:never-inline'), or guard it with an expectation, which judges each copy",
+    ],
+  };
+}
+
 /** One inlined copy, with all that was inlined into it. A loop of the caller's that is around it is not its loop. */
 export class InlinedCopy implements Region {
   readonly loops: readonly Loop[];

@@ -12,6 +12,7 @@ import { readGraphs, splitGraphs } from '../dump/read.js';
 import type { SelectionOptions } from '../dump/selection.js';
 import { FinalGraphs } from '../program/final-graphs.js';
 import { CheckRun } from '../query/check.js';
+import { describeOffset, parsePattern } from '../query/pattern/parse.js';
 import { verifyGraph } from '../verify/verify.js';
 import { compareWithGolden, isUpToDate, writeGolden } from './golden.js';
 
@@ -31,6 +32,7 @@ declare global {
       roundTrip(selection?: SelectionOptions): Assertion;
       matchGolden(path: string | URL, options?: GoldenOptions): Assertion;
       meetExpectation(expectation: string, selection?: SelectionOptions): Assertion;
+      matchPattern(pattern: string, selection?: SelectionOptions): Assertion;
     }
   }
 }
@@ -103,10 +105,21 @@ function meet(subject: unknown, text: string, selection?: SelectionOptions): Ass
   if (isDumpText(subject)) {
     for (const piece of splitGraphs(subject, { pass: 'last' }).pieces) callees.add(piece);
   }
-  const run = new CheckRun([parsed.expectation], text);
-  const failures = graphs.flatMap((graph) => run.judge(graph, { callees })).concat(run.finish());
+  const run = new CheckRun({ expectations: [parsed.expectation] }, { expectation: text, pattern: '' });
+  return resultOf(graphs.flatMap((graph) => run.judge(graph, { callees })).concat(run.finish()));
+}
+
+function meetPattern(subject: unknown, text: string, selection?: SelectionOptions): AssertionResult {
+  const parsed = parsePattern(text);
+  if (parsed.pattern === undefined)
+    throw new NoAnswer(`in the pattern, ${describeOffset(text, parsed.offset)}: ${parsed.message}`);
+  const run = new CheckRun({ patterns: [parsed.pattern] }, { expectation: '', pattern: '<pattern>' });
+  return resultOf(validGraphs(subject, selection).flatMap((graph) => run.judge(graph)));
+}
+
+function resultOf(failures: readonly Diagnostic[]): AssertionResult {
   // Under `not`, a doubt must not pass for a failure.
-  const doubts = rendered(failures.filter((each) => each.rule !== 'expectation'));
+  const doubts = rendered(failures.filter(({ rule }) => rule !== 'expectation' && rule !== 'pattern'));
   if (doubts !== undefined) throw new NoAnswer(doubts);
   return { failure: rendered(failures) };
 }
@@ -188,6 +201,9 @@ export function makeChaiPlugin(store: GoldenStore): Chai.ChaiPlugin {
     });
     Assertion.addMethod('meetExpectation', function (text: string, selection?: SelectionOptions) {
       conclude(this, `have ${text}`, (subject) => meet(subject, text, selection));
+    });
+    Assertion.addMethod('matchPattern', function (text: string, selection?: SelectionOptions) {
+      conclude(this, 'match the pattern', (subject) => meetPattern(subject, text, selection));
     });
     Assertion.addMethod('matchGolden', function (path: string | URL, options: GoldenOptions = {}) {
       conclude(this, `match ${String(path)}`, (subject, isNegated) => {

@@ -2,7 +2,8 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Source } from '../diagnostics/source.js';
 import { nearNames } from '../common/suggest.js';
-import { badDirective, parseDirective, type Snippet } from './directive.js';
+import { badDirective, beginsPattern, parseDirective, type Snippet } from './directive.js';
+import { gatherPattern } from './pattern-lines.js';
 
 /** What opens a comment or one of its lines. */
 const LEADER = /^[ \t]*[/;*]*\s*/;
@@ -39,6 +40,8 @@ function isLookalike(line: Snippet): boolean {
     const isMarker = /^dartil$/i.test(word!);
     if (!isMarker && (/^dart$/i.test(word!) || nearNames(word!, ['dartil']).length === 0)) return false;
     const parsed = parseDirective(after(line, match.index + whole.length));
+    const isMatch = /^match\s*$/.test(line.text.slice(match.index + whole.length));
+    if (isMatch && (match.index === 0 || punctuation!.includes(':'))) return true;
     // `dartil run…` and `dartil function…` begin sentences too, so without a colon it must be a whole claim.
     if (!('meaning' in parsed))
       return (
@@ -57,9 +60,16 @@ export function directivesInComments(
 ): Snippet[] {
   const snippets: Snippet[] = [];
   let followsDirective = false;
-  for (const line of comments.flatMap((comment) => linesOf(source, comment))) {
+  const lines = comments.flatMap((comment) => linesOf(source, comment));
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at]!;
     const marker = MARKER.exec(line.text)?.[0];
-    if (marker !== undefined) snippets.push(after(line, marker.length));
+    if (marker !== undefined && beginsPattern(line.text.slice(marker.length))) {
+      const { snippet, last, stray } = gatherPattern(lines, at, marker.length, (text) => MARKER.test(text));
+      snippets.push(snippet);
+      if (stray !== undefined) errors.push(stray);
+      at = last;
+    } else if (marker !== undefined) snippets.push(after(line, marker.length));
     else if (followsDirective && CONTINUATION.test(line.text)) {
       errors.push(badDirective(line, 'a directive ends with its line', 'move this up to the line above'));
     } else if (isLookalike(line)) {

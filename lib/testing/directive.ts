@@ -1,4 +1,4 @@
-/* One line of a test: what follows `dartil:` in a comment, or a line of a `dartil.tests` file. */
+/* One directive: what follows `dartil:` in a comment, or a line of a `dartil.tests` file. */
 import { type Expectation, parseExpectation } from '../../grammar/expectation.js';
 import { DETAILS, type Detail } from '../compare/details.js';
 import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
@@ -7,11 +7,15 @@ import type { Source } from '../diagnostics/source.js';
 import { nearNames } from '../common/suggest.js';
 import type { Pass } from '../optimize/pass.js';
 import { passesNamed } from '../optimize/passes.js';
+import type { Pattern } from '../query/pattern/forms.js';
+import { parsePattern } from '../query/pattern/parse.js';
 import { type BuildSettings, parseDefines, TARGET_SYSTEMS } from '../vm/build-settings.js';
 
 /** A directive that makes a test. */
 export type Claim =
   | { readonly kind: 'expectation'; readonly expectation: Expectation }
+  /** The pattern's text is the end of the directive's. */
+  | { readonly kind: 'pattern'; readonly pattern: Pattern }
   | { readonly kind: 'golden' | 'valid' | 'round-trip' | 'incomplete' | 'refused' }
   | { readonly kind: 'same as'; readonly file: string }
   | {
@@ -43,6 +47,7 @@ export interface Directive extends Snippet {
 const BARE = ['golden', 'valid', 'round-trip', 'incomplete', 'refused', 'skip'] as const;
 const QUANTITIES = ['no', 'some', 'exactly', 'at'];
 const WITH_ARGUMENT = [
+  'match',
   'function',
   'pass',
   'input',
@@ -120,7 +125,21 @@ function meaningOf(word: string, argument: string): Claim | Setting | string {
   }
 }
 
+/** Whether the text begins a `match`, the one directive that may go on over several lines. */
+export function beginsPattern(text: string): boolean {
+  return /^match(?![^\s(])/.test(text);
+}
+
+function parseMatch(snippet: Snippet): Directive | Diagnostic {
+  const parsed = parsePattern(snippet.text.slice('match'.length));
+  if (parsed.pattern !== undefined) return { ...snippet, meaning: { kind: 'pattern', ...parsed } };
+  const at = 'match'.length + parsed.offset;
+  const text = /^[^\s)]*/.exec(snippet.text.slice(at))![0];
+  return badDirective({ ...snippet, offset: snippet.offset + at, text }, parsed.message);
+}
+
 export function parseDirective(snippet: Snippet): Directive | Diagnostic {
+  if (beginsPattern(snippet.text)) return parseMatch(snippet);
   const [word = ''] = snippet.text.split(/\s/, 1);
   if (QUANTITIES.includes(word)) {
     const parsed = parseExpectation(snippet.text);

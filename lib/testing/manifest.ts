@@ -1,10 +1,13 @@
 /* `dartil.tests`: directives for files that cannot hold comments, such as dumps and compressed files. */
 import type { Source } from '../diagnostics/source.js';
 import { matchesGlob } from '../common/glob.js';
-import { badDirective, type Directive, type Snippet } from './directive.js';
+import { badDirective, beginsPattern, type Directive, type Snippet } from './directive.js';
+import { gatherPattern } from './pattern-lines.js';
 import { Plan } from './plan.js';
 
 export const MANIFEST_NAME = 'dartil.tests';
+
+const HEADING = /^\[.+\]$/;
 
 /** `[glob]` and the directives below it. */
 interface Section {
@@ -20,10 +23,23 @@ export interface Manifest {
 export function parseManifest(source: Source): Manifest {
   const scratch = new Plan();
   const sections: Section[] = [];
-  for (const match of source.text.matchAll(/\S.*/g)) {
-    const snippet = { source, offset: match.index, text: match[0].trimEnd() };
+  const lines = Array.from(source.text.matchAll(/\S.*/g), (match) => ({
+    source,
+    offset: match.index,
+    text: match[0].trimEnd(),
+  }));
+  for (let at = 0; at < lines.length; at++) {
+    let snippet: Snippet = lines[at]!;
     if (snippet.text.startsWith('#')) continue;
-    if (/^\[.+\]$/.test(snippet.text)) {
+    // A stray form needs no error of its own here, where every line must be a directive.
+    if (beginsPattern(snippet.text))
+      ({ snippet, last: at } = gatherPattern(
+        lines,
+        at,
+        0,
+        (text) => HEADING.test(text) || beginsPattern(text),
+      ));
+    else if (HEADING.test(snippet.text)) {
       sections.push({ heading: snippet, directives: [] });
       continue;
     }

@@ -17,7 +17,7 @@ function subjectLine({ source, offset }: Snippet): number {
 }
 
 /**
- * An expectation is about the graph that it stands in or above, and an expected diagnostic about its line.
+ * An expectation or a pattern is about the graph that it stands in or above, and an expected diagnostic about its line.
  * Every other directive holds from there to the end of the file.
  */
 export function planSexpFile(source: Source, plan: Plan): void {
@@ -49,7 +49,10 @@ export function planSexpFile(source: Source, plan: Plan): void {
     const isTrailing = place > 0 && lineAt(ends[place - 1]!) === lineAt(directive.offset);
     const own = isTrailing ? place - 1 : place;
     const from = own === 0 ? 0 : lineAt(ends[own - 1]!) + 1;
-    const to = claim.kind === 'expectation' && own < nodes.length ? lineAt(ends[own]!) : Infinity;
+    const to =
+      (claim.kind === 'expectation' || claim.kind === 'pattern') && own < nodes.length
+        ? lineAt(ends[own]!)
+        : Infinity;
     const { selects } = scope;
     const within: Scope['selects'] = (piece) =>
       piece.line !== undefined && piece.line >= from && piece.line <= to && (selects?.(piece) ?? true);

@@ -9,10 +9,13 @@ import { aboutInput, diagnose, type Diagnostic, type Finding, isError } from '..
 import type { FlowGraph } from '../il/graph.js';
 import type { Frame } from '../il/origin.js';
 import { ExpectationCheck, givesNoAnswer, type Surroundings } from '../query/expect.js';
-import { inlinedFrames } from '../query/region.js';
+import { judgePattern } from '../query/pattern/check.js';
+import { type Pattern, quote } from '../query/pattern/forms.js';
+import { hasNoGraphOfItsOwn, inlinedFrames } from '../query/region.js';
 import type { Claim } from './directive.js';
 import type { Scope, Subject, Test } from './plan.js';
 
+import { shortFunctionName } from '../vm/function-name.js';
 import { ownerOfCoroutineBody } from '../vm/spelling.js';
 
 export interface TestResult {
@@ -40,6 +43,11 @@ export function isAboutInput({ kind }: Claim): boolean {
   return kind === 'diagnostic' || kind === 'incomplete' || kind === 'refused';
 }
 
+/** Whether the claim says what a function's code holds. */
+export function isAboutCode({ kind }: Claim): boolean {
+  return kind === 'expectation' || kind === 'pattern';
+}
+
 function isExpectedBy({ claim }: Test, found: Diagnostic): boolean {
   if (claim.kind !== 'diagnostic') return false;
   return (
@@ -54,7 +62,9 @@ export class TestRun {
   readonly normalGraphs: FlowGraph[] = [];
   graphCount = 0;
   readonly #failures: Diagnostic[] = [];
-  /** Where the expectation was not met. */
+  /** For a pattern: the functions into which its own was inlined. */
+  readonly #hosts = new Set<string>();
+  /** Where the expectation or the pattern was not met. */
   readonly #misses: Diagnostic[] = [];
   /** The functions that only start a coroutine whose body was seen. The body is judged in their place. */
   readonly #coroutines = new Set<string | undefined>();
@@ -76,15 +86,17 @@ export class TestRun {
   /** Whether the test selects this graph. */
   isAbout(piece: Subject): boolean {
     const { selects = () => true } = this.test.scope;
-    const owner = this.#check === undefined ? undefined : ownerOfCoroutineBody(piece.name);
+    const owner = isAboutCode(this.test.claim) ? ownerOfCoroutineBody(piece.name) : undefined;
     return (
       selects(piece) || (owner !== undefined && selects({ ...piece, name: owner, functionKind: undefined }))
     );
   }
 
-  /** Whether the test also judges this function where it was inlined. Only an expectation about a function does. */
+  /** Whether the test wants the graphs into which this function was inlined. A pattern only names them. */
   isAboutInlined(name: string): boolean {
-    return this.#check !== undefined && this.test.scope.selects?.({ name, functionKind: undefined }) === true;
+    return (
+      isAboutCode(this.test.claim) && this.test.scope.selects?.({ name, functionKind: undefined }) === true
+    );
   }
 
   /** Places a finding at the test's directive. */
@@ -117,7 +129,8 @@ export class TestRun {
   addHost(original: VerifiedGraph, surroundings: Surroundings): void {
     const framesIn = (graph: FlowGraph): Frame[] => inlinedFrames(graph, (name) => this.isAboutInlined(name));
     if (original.graph !== undefined && framesIn(original.graph).length === 0) return;
-    this.addGraph(original, surroundings, framesIn);
+    if (this.#check !== undefined) this.addGraph(original, surroundings, framesIn);
+    else if (original.graph !== undefined) this.#hosts.add(shortFunctionName(original.graph.name));
   }
 
   addGraph(
@@ -157,12 +170,24 @@ export class TestRun {
     if (failure !== undefined) this.#misses.push(this.atDirective(failure));
   }
 
+  /** A failure is reported at the form that is its cause. */
+  #judgePattern(graph: FlowGraph, pattern: Pattern, surroundings: Surroundings): void {
+    if (this.#misses.some(({ rule }) => rule === 'unknown-name' || rule === 'slow-pattern')) return;
+    const failure = judgePattern(graph, pattern, surroundings);
+    if (failure === undefined) return;
+    const { source, offset, text } = this.test.directive!;
+    const start = offset + text.length - pattern.text.length + failure.at.offset;
+    const { length } = pattern.text.slice(failure.at.offset, failure.at.end).trimEnd();
+    this.#misses.push(diagnose(source, start, length, failure.diagnostic));
+  }
+
   #judge(graph: FlowGraph, surroundings: Surroundings): void {
     const { claim, scope } = this.test;
     if (claim.kind === 'golden' || claim.kind === 'same as')
       this.normalGraphs.push(normalizeGraph(graph, scope.details));
     if (claim.kind === 'round-trip')
       for (const diagnostic of roundTrip(graph).diagnostics) this.addDiagnostic(diagnostic);
+    if (claim.kind === 'pattern') this.#judgePattern(graph, claim.pattern, surroundings);
     this.#noteMiss(this.#check?.judge(graph, surroundings));
     const owner = ownerOfCoroutineBody(graph.name);
     if (owner !== undefined) this.#coroutines.add(owner);
@@ -170,14 +195,17 @@ export class TestRun {
 
   /** The test's result. `noGraph` is called for an explanation if the test met no graph. */
   finish(noGraph: () => Finding): TestResult {
-    const { claim, scope, directive } = this.test;
+    const { claim, scope } = this.test;
     const unanswered = this.#check?.unknownNames() ?? [];
     this.#failures.push(...this.#misses.filter((miss) => !this.#coroutines.has(miss.function)));
     const missingLoop = this.#check?.missingLoop();
     if (missingLoop !== undefined && unanswered.length === 0)
       this.#failures.push(this.atDirective(missingLoop));
     if (!isAboutInput(claim)) {
-      if (this.graphCount === 0 && this.#failures.length === 0) unanswered.push(noGraph());
+      if (this.graphCount === 0 && this.#failures.length === 0)
+        unanswered.push(
+          this.#hosts.size > 0 ? hasNoGraphOfItsOwn(scope.function ?? 'it', this.#hosts) : noGraph(),
+        );
     } else if (!this.#isSatisfied && claim.kind !== 'refused') {
       this.#fail(
         claim.kind === 'diagnostic' ? describeUnmet(claim) : 'expected an incomplete graph, and found none',
@@ -185,12 +213,7 @@ export class TestRun {
     }
     const diagnostics = this.#failures.concat(unanswered.map((finding) => this.atDirective(finding)));
     const isUnanswered = this.#isUnanswered || unanswered.length > 0 || diagnostics.some(givesNoAnswer);
-    const text =
-      claim.kind === 'diagnostic'
-        ? `${claim.severity} ${claim.rule}`
-        : claim.kind === 'golden'
-          ? 'golden'
-          : directive!.text;
+    const text = nameOf(this.test);
     return {
       file: this.file,
       name: scope.function === undefined ? text : `${scope.function}: ${text}`,
@@ -198,6 +221,12 @@ export class TestRun {
       diagnostics,
     };
   }
+}
+
+function nameOf({ claim, directive }: Test): string {
+  if (claim.kind === 'diagnostic') return `${claim.severity} ${claim.rule}`;
+  if (claim.kind === 'pattern') return `match ${quote(claim.pattern, { offset: 0, end: Infinity })}`;
+  return claim.kind === 'golden' ? 'golden' : directive!.text;
 }
 
 function describeUnmet({ severity, rule, line }: Claim & { kind: 'diagnostic' }): string {

@@ -7,7 +7,7 @@ import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
 import { readAndVerify, type VerifiedGraph } from '../../query/verified.js';
 import type { Plan, Test } from '../../testing/plan.js';
-import { isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
+import { isAboutCode, isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
 import { type BuildSettings, mergeSettings } from '../../vm/build-settings.js';
 import { type FunctionMatcher, functionMatcher, literalPartOf } from '../../vm/function-matcher.js';
 import { shortFunctionName } from '../../vm/function-name.js';
@@ -80,7 +80,7 @@ export class FileRun {
       function: this.#compilerFilter(testRuns),
       narrows: (name: string, functionKind?: string) =>
         testRuns.some((each) => each.isAbout({ name, functionKind })),
-      withHosts: testRuns.some(({ test }) => test.claim.kind === 'expectation'),
+      withHosts: testRuns.some(({ test }) => isAboutCode(test.claim)),
       pass,
       onDiagnostic,
       onCallees,
@@ -116,7 +116,7 @@ export class FileRun {
       (name) => name !== scope.function,
     );
     const notes = near.length > 0 ? [`the input has ${near.join(', ')}`] : [];
-    const options = { ...this.options, withHosts: claim.kind === 'expectation' };
+    const options = { ...this.options, withHosts: isAboutCode(claim) };
     const matches: FunctionMatcher = (name) => testRun.isAbout({ name, functionKind: undefined });
     if (isProgram(this.#input)) notes.push(whyNotCompiled(options, this.#builds.get(testRun), matches));
     return { ...finding, message: `there is no graph of ${scope.function}`, notes };
