@@ -24,7 +24,7 @@ import { isCostClass } from '../costs.js';
 import { namesOpcode } from '../names.js';
 import { isLiteral, isWordOperand, type Pattern, partsOf, quote } from './forms.js';
 
-export interface Fault {
+interface Fault {
   readonly at: Extent;
   readonly message: string;
 }

@@ -44,7 +44,7 @@ export interface SearchPlan {
   readonly needs: readonly Need[];
 }
 
-export function isConstantForm(form: LineForm): boolean {
+function isConstantForm(form: LineForm): boolean {
   return form.kind === 'list' && partsOf(form).opcode.endsWith('Constant');
 }
 

@@ -5,9 +5,10 @@ import { serializeGraph } from '../../../lib/formats/sexp/write.js';
 import { parsePattern } from '../../../lib/query/pattern/parse.js';
 import { flatText } from '../../../lib/sexp/flat.js';
 import { corpusGraph, corpusGraphs } from '../../support/corpus.js';
-import { answer, COUNTER, check, notesOf, textGraph } from './support.js';
+import { answer, listsIn, COUNTER, check, notesOf, textGraph } from './support.js';
 
-const tour = (name: string, file = 'text-3.12') => corpusGraph(`regression/${file}.golden.sexp`, { function: name });
+const tour = (name: string, file = 'text-3.12') =>
+  corpusGraph(`regression/${file}.golden.sexp`, { function: name });
 
 function itAnswers(graphOf, answers: Record<string, string>) {
   for (const [text, wanted] of Object.entries(answers))
@@ -93,15 +94,18 @@ describe('a pattern', () => {
 
   describe('that is pasted', () => {
     const files = ['text-3.12', 'text-2.17', 'json-3.12', 'jit-3.12', 'sexp-2020', 'unoptimized-3.12'];
-    const inputs = [...files.map((file) => `regression/${file}.golden.sexp`), 'dumps/dart-3.12.1/aot-env.txt'];
+    const inputs = [
+      ...files.map((file) => `regression/${file}.golden.sexp`),
+      'dumps/dart-3.12.1/aot-env.txt',
+    ];
     for (const input of inputs) {
       it(`from a golden or from convert matches its own graph: ${input}`, () => {
         const graphs = corpusGraphs(input, { pass: 'last' }).slice(0, 4);
         expect(graphs).not.to.be.empty;
         for (const graph of graphs) {
           for (const tree of [graph, normalizeGraph(graph)].map(serializeGraph)) {
-            const sections: any[] = tree.elements.slice(2);
-            const lines = sections.flatMap(({ elements }) => elements.filter(({ kind }) => kind === 'list'));
+            const sections = listsIn(tree);
+            const lines = sections.flatMap(listsIn);
             for (const form of [tree, ...sections.slice(0, 4), ...lines.filter((_, at) => at % 5 === 0)])
               expect(answer(graph, flatText(form)), flatText(form)).to.equal('yes');
           }

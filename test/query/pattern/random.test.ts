@@ -6,7 +6,7 @@ import { generateGraph } from '../../../lib/fuzz/generate/graph.js';
 import { checkPattern } from '../../../lib/query/pattern/check.js';
 import { parsePattern } from '../../../lib/query/pattern/parse.js';
 import { flatText } from '../../../lib/sexp/flat.js';
-import { answer, textGraph } from './support.js';
+import { answer, listsIn, textGraph } from './support.js';
 
 const operator = fc.constantFrom('+', '*');
 const name = fc.constantFrom('?a', '?b', '?c', '_');
@@ -72,30 +72,13 @@ describe('random patterns', () => {
   });
 
   it('that are damaged get an answer or an error with a place, and never throw', () => {
-    const tokens = [
-      ...'(){},_?"',
-      '...',
-      '?x',
-      'v1',
-      'B1',
-      'def',
-      'not',
-      'Block',
-      'value',
-      'at',
-      'Branch',
-      'Slot',
-      '*',
-      '1',
-      'null',
-      '',
-    ];
+    const tokens = '( ) { } , _ ? " ... ?x v1 B1 def not Block value at Branch Slot * 1 null '.split(' ');
     const edits = fc.array(fc.tuple(fc.nat(), fc.constantFrom(...tokens)), { maxLength: 3 });
     let checked = 0;
     const property = fc.property(fc.nat(40), fc.nat(), edits, (seed, choice, edits) => {
       const graph = generateGraph(seed, { blocks: 6 });
-      const sections: any[] = serializeGraph(graph).elements.slice(2);
-      const lines = sections.flatMap(({ elements }) => elements.filter(({ kind }) => kind === 'list'));
+      const sections = listsIn(serializeGraph(graph));
+      const lines = sections.flatMap(listsIn);
       const words = flatText(lines[choice % lines.length]).split(/(?<=[ ()])|(?=[ ()])/);
       for (const [at, token] of edits) words[at % words.length] = ` ${token} `;
       const text = words.join('');

@@ -4,6 +4,7 @@ import { readGraphs } from '../../../lib/dump/read.js';
 import type { FlowGraph } from '../../../lib/il/graph.js';
 import { checkPattern } from '../../../lib/query/pattern/check.js';
 import { parsePattern } from '../../../lib/query/pattern/parse.js';
+import type { SList } from '../../../lib/sexp/tree.js';
 
 export const COUNTER = `
   (def ?length (LoadField ?list (Slot TypedDataBase.length)))
@@ -39,3 +40,5 @@ export function textGraph(lines: readonly string[], constants: readonly string[]
   ];
   return readGraphs(`${text.join('\n')}\n`).graphs[0]!;
 }
+
+export const listsIn = ({ elements }: SList) => elements.filter((each) => each.kind === 'list');
