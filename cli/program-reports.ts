@@ -114,7 +114,7 @@ export function printCallSite(colors: Colors, site: CallSite, classNames: ClassN
     site.countKind === 'estimate' && 'counts estimated by the compiler',
     site.inLoop && 'in a loop',
     site.isInlined && 'inlined',
-    site.isCut && 'line cut by the VM',
+    site.isCut && 'line cut short',
     site.manyClassesOneTarget && colors.yellow('many classes, one target'),
     site.deoptReasons.length > 0 && `deoptimized by ${escapeLine(site.deoptReasons.join(', '))}`,
   ].filter((trait) => trait !== false);

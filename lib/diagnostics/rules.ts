@@ -80,7 +80,9 @@ export const RULES = {
   'detached-materialization': note(
     'An environment names a MaterializeObject that was detached from the graph.',
   ),
-  'cut-line': note("The VM's printer cut a line or a header, and what was lost is not checked."),
+  'cut-line': note(
+    "The VM's printer cut a line or a header, or a paste lost a line's end, and what was lost is not checked.",
+  ),
   'repeated-constant': note('Dart 2 lists a constant both in B0 and in an entry block.'),
 } as const satisfies Record<string, Rule>;
 
@@ -89,7 +91,15 @@ export type RuleName = keyof typeof RULES;
 
 /** Reading an input, and choosing graphs from it. */
 type InputRule =
-  'syntax' | 'malformed' | 'not-understood' | 'limit' | 'no-graph' | 'precompiler-trace' | 'no-match';
+  | 'syntax'
+  | 'malformed'
+  | 'not-understood'
+  | 'unread-line'
+  | 'several-compilers'
+  | 'limit'
+  | 'no-graph'
+  | 'precompiler-trace'
+  | 'no-match';
 
 /** Files, the SDK and other programs. */
 type ToolRule = 'io' | 'overwrite' | 'sdk' | 'compile' | 'target' | 'internal';

@@ -14,7 +14,7 @@ export interface OtherOutput {
 }
 
 export interface InputListener {
-  /** Gets what is wrong with an input as a whole: it holds no graph, it passes a limit. */
+  /** Gets what is wrong with an input as a whole: it holds no graph, it passes a limit, it has IL outside its graphs. */
   readonly onDiagnostic: (diagnostic: Diagnostic) => void;
   readonly onOtherOutput?: ((output: OtherOutput) => void) | undefined;
 }
@@ -45,6 +45,7 @@ export class PieceReader {
         this.#numbering.settle();
       },
       otherOutput: (text, line) => listener.onOtherOutput?.({ file, line, text }),
+      warn: (warning) => listener.onDiagnostic(warning),
       refuse: (rule, message, line) => {
         this.#hasFoundAnything = true;
         listener.onDiagnostic(aboutInput(file, { severity: 'error', rule, message }, line));

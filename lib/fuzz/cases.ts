@@ -7,17 +7,20 @@ import { readGraphs } from '../dump/read.js';
 import { LAYOUTS, printSexp } from '../sexp/print.js';
 import { scanSexps } from '../sexp/scan.js';
 import type { SExp } from '../sexp/tree.js';
+import { verifyGraph } from '../verify/verify.js';
 import { canTakeFaults, type PlantedFault, plantFault } from './faults/plant.js';
 import { FORMATS } from './formats.js';
 import { anyGraph } from './generate/graph.js';
 import type { Style } from './generate/vocabulary.js';
+import { linesReadInto } from './lost-lines.js';
 import { inOlderDialect } from './mutate/dialects.js';
+import { asPaste } from './mutate/paste.js';
 import { mutateBytes, mutateTokens, stretch } from './mutate/text.js';
 import { mutateTree } from './mutate/tree.js';
 import { Random } from '../common/random.js';
 
-/** What is done to a graph to make a case of it. `cut` drops its end; `graph` plants one known fault; `stretch` makes it huge. */
-export const MUTATIONS = ['none', 'cut', 'graph', 'tree', 'tokens', 'bytes', 'stretch'] as const;
+/** What is done to a graph to make a case of it. `cut` drops its end; `graph` plants one known fault; `stretch` makes it huge; `paste` treats it as people do. */
+export const MUTATIONS = ['none', 'cut', 'graph', 'tree', 'tokens', 'bytes', 'stretch', 'paste'] as const;
 
 export type Mutation = (typeof MUTATIONS)[number];
 
@@ -44,6 +47,8 @@ export type KnownAnswer =
   /** `graph` is there when the format can say all of it. */
   | { readonly kind: 'valid'; readonly graph: FlowGraph | undefined }
   | { readonly kind: 'not-invalid' }
+  /** These lines hold IL. If the paste is faithful, none of its graphs is invalid. */
+  | { readonly kind: 'paste'; readonly ilLines: readonly number[]; readonly isFaithful: boolean }
   | { readonly kind: 'fault'; readonly fault: PlantedFault; readonly graph: FlowGraph };
 
 /** One input for a reader, with how it was made. */
@@ -75,6 +80,7 @@ const MUTATION_WEIGHTS: Readonly<Record<Mutation, number>> = {
   tokens: 700,
   bytes: 300,
   stretch: 1,
+  paste: 200,
 };
 const FORMAT_WEIGHTS: Readonly<Record<InputFormat, number>> = { sexp: 3, text: 3, json: 1 };
 const TURNS = 16;
@@ -93,15 +99,27 @@ function pickWeighted<Name extends string>(
 /** `tree` mutates S-expression trees, and only S-expressions can spell every fault that `graph` plants. */
 const NEEDS_SEXP: ReadonlySet<Mutation> = new Set(['graph', 'tree']);
 
+/** The one format that a mutation works in, if it does not work in all. */
+function formatFor(mutation: Mutation): InputFormat | undefined {
+  return NEEDS_SEXP.has(mutation) ? 'sexp' : mutation === 'paste' ? 'text' : undefined;
+}
+
 /** The mutations that the plan asks for and that its formats allow. */
 function mutationsOf({ mutations = MUTATIONS, formats }: FuzzPlan): Mutation[] {
-  return mutations.filter((mutation) => !NEEDS_SEXP.has(mutation) || (formats?.includes('sexp') ?? true));
+  return mutations.filter((mutation) => {
+    const format = formatFor(mutation);
+    return format === undefined || (formats?.includes(format) ?? true);
+  });
 }
 
 /** Explains why an option of the plan could have no effect on any case, if there is such an option. */
 export function unusableOptionOf(plan: FuzzPlan, hasSeeds: boolean): string | undefined {
   const { formats, mutations = [], vmDialect = false } = plan;
   const usable = mutationsOf(plan);
+  if (mutations.includes('paste') && !usable.includes('paste'))
+    return 'the mutation paste needs the format text';
+  if (usable.join() === 'paste' && formats?.some((format) => format !== 'text'))
+    return 'the mutation paste makes cases in the format text only';
   if (usable.length < mutations.length) return 'the mutations graph and tree need the format sexp';
   if (usable.every((mutation) => NEEDS_SEXP.has(mutation)) && formats?.some((format) => format !== 'sexp'))
     return 'the mutations graph and tree make cases in the format sexp only';
@@ -113,7 +131,7 @@ export function unusableOptionOf(plan: FuzzPlan, hasSeeds: boolean): string | un
 
 export function makeCase(random: Random, plan: FuzzPlan): FuzzCase {
   const mutation = pickWeighted(random, MUTATION_WEIGHTS, mutationsOf(plan));
-  const format = NEEDS_SEXP.has(mutation) ? 'sexp' : pickWeighted(random, FORMAT_WEIGHTS, plan.formats);
+  const format = formatFor(mutation) ?? pickWeighted(random, FORMAT_WEIGHTS, plan.formats);
   const turn = random.below(TURNS);
   const { input, expectation } = new CaseMaker(random, plan, format)[mutation]();
   return {
@@ -186,6 +204,15 @@ class CaseMaker implements Record<Mutation, () => CaseContent> {
 
   stretch(): CaseContent {
     return { input: stretch(this.random, this.#text()) };
+  }
+
+  paste(): CaseContent {
+    const dump = this.#text();
+    const { graphs } = readGraphs(dump);
+    const read = linesReadInto(graphs);
+    const { text, ilLines, isFaithful } = asPaste(this.random, dump, (line) => read.has(line));
+    const isSound = graphs.every((graph) => verifyGraph(graph).verdict !== 'invalid');
+    return { input: text, expectation: { kind: 'paste', ilLines, isFaithful: isFaithful && isSound } };
   }
 
   /** Mostly one, since a reader stops at its first error. */

@@ -10,11 +10,17 @@ type Oracle =
   | 'misread'
   | 'false-alarm'
   | 'missed-fault'
+  | 'lost-line'
   | 'target-crash'
   | 'target-hang';
 
 /** The oracles that compare with what the generator knows. The others need only the input. */
-export const NEEDS_EXPECTATION: ReadonlySet<Oracle> = new Set(['misread', 'false-alarm', 'missed-fault']);
+export const NEEDS_EXPECTATION: ReadonlySet<Oracle> = new Set([
+  'misread',
+  'false-alarm',
+  'missed-fault',
+  'lost-line',
+]);
 
 /** What went wrong with one case, and which oracle saw it. */
 export interface FuzzFailure {

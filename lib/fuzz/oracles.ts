@@ -8,6 +8,7 @@ import { firstDifference } from '../compare/equality.js';
 import { roundTrip } from '../compare/roundtrip.js';
 import { type Diagnostic, isError } from '../diagnostics/diagnostic.js';
 import { renderDiagnostic } from '../diagnostics/render.js';
+import { RULES } from '../diagnostics/rules.js';
 import { writeJson } from '../formats/json/write.js';
 import { writeSexp } from '../formats/sexp/write.js';
 import { writeVmText } from '../formats/vm-text/write.js';
@@ -22,6 +23,7 @@ import { verifyGraph } from '../verify/verify.js';
 import { caseOf, type KnownAnswer, type FuzzCase, type FuzzPlan, type CaseRecipe } from './cases.js';
 import { crash, type FuzzFailure, failure } from './failure.js';
 import type { PlantedFault } from './faults/plant.js';
+import { lostLines } from './lost-lines.js';
 import { messagePattern } from './message-pattern.js';
 
 /** Each writer runs on one case in sixteen, since together they cost far more than reading does. */
@@ -101,6 +103,7 @@ function checkAnswer(
   diagnostics: readonly Diagnostic[],
 ): FuzzFailure | undefined {
   const [graph] = graphs;
+  if (expectation.kind === 'paste') return checkPaste(expectation, graphs, diagnostics);
   if (expectation.kind === 'fault') {
     // The reader may refuse a form that makes no sense, so the graph is also verified as it was built.
     const { fault } = expectation;
@@ -131,6 +134,24 @@ function checkAnswer(
     'misread',
     `${path} was ${a}, and was read as ${b}`,
     messagePattern(path.split('.').at(-1)!),
+  );
+}
+
+function checkPaste(
+  { ilLines, isFaithful }: Extract<KnownAnswer, { kind: 'paste' }>,
+  graphs: readonly FlowGraph[],
+  diagnostics: readonly Diagnostic[],
+): FuzzFailure | undefined {
+  const [lost] = lostLines(ilLines, graphs, diagnostics);
+  if (lost !== undefined) return failure('lost-line', `line ${lost} is in no graph, and no warning names it`);
+  const alarm = isFaithful ? diagnostics.find((each) => isError(each) && each.rule in RULES) : undefined;
+  return (
+    alarm &&
+    failure(
+      'false-alarm',
+      `part of a valid graph gets ${alarm.rule}: ${alarm.message}`,
+      `paste ${alarm.rule}`,
+    )
   );
 }
 

@@ -1,4 +1,5 @@
 /* A piece is the text of one graph, cut out of its input and not yet parsed. */
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { RuleId } from '../diagnostics/rules.js';
 import type { Source } from '../diagnostics/source.js';
 import { decodeUtf8 } from '../common/bytes.js';
@@ -51,6 +52,7 @@ export interface PieceSink {
   otherOutput(text: string, line: number): void;
   /** Something that had to be left unread. */
   refuse(rule: RuleId, message: string, line: number): void;
+  warn(warning: Diagnostic): void;
 }
 
 /** Decodes a piece, and undoes what a web page or a terminal did to it. */

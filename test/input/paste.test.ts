@@ -93,7 +93,8 @@ describe('pastes', () => {
         expect(diagnostics[0].message).to.contain('S-expressions, VM text or VM JSON');
         return;
       }
-      expect(verdicts(corpusBytes(name))).to.deep.equal([kind === 'incomplete' ? kind : 'valid']);
+      const answers = { incomplete: ['incomplete'], fragments: ['incomplete', 'incomplete'] };
+      expect(verdicts(corpusBytes(name))).to.deep.equal(answers[kind] ?? ['valid']);
       if (kind !== 'same') return;
       const [graph] = read(corpusBytes(name));
       graph.pass = 'After AllocateRegisters';

@@ -7,20 +7,17 @@ import type { CodeLine } from '../../il/machine-code.js';
 import type { Frame } from '../../il/origin.js';
 import { Cursor } from './cursor.js';
 import { withoutLastToken } from './cuts.js';
-import { looksLikeIl, SOURCE_COMMENT } from './lines.js';
+import { HeadlessBlocks, LineOrder } from './headless.js';
+import { ELLIPSIS, looksLikeIl, SOURCE_COMMENT } from './lines.js';
+import { blockNamedBy, commentIn, readMachineLine } from './listing-lines.js';
 import { printMoves } from './moves.js';
 import { printInstruction } from './print.js';
-import { readInstruction } from './read-instruction.js';
+import { readInstruction, readPosition } from './read-instruction.js';
+import { mentionsIl, type PassOver } from './unread-lines.js';
 import { firstLineOf } from './values.js';
 
-const MACHINE_INSTRUCTION = /^\s*(0x[\da-f]+)\s+((?:[\da-f]{2})+)(?:\s+(.*))?$/s;
-const COMMENT = /^\s*;; ?(.*)$/s;
-const BLOCK_COMMENT = /^B(\d{1,15})$/;
 const SLOW_PATH = /slow ?path/i;
-
-export function isCodeLine(line: string): boolean {
-  return COMMENT.test(line) || MACHINE_INSTRUCTION.test(line);
-}
+const HIDDEN_MOVE = /^(?:ParallelMove|MoveArgument)\b/;
 
 export interface Line {
   readonly text: string;
@@ -31,8 +28,12 @@ export interface Line {
 
 /** What the comments of a listing refer to. */
 interface Owners {
+  /** The owner of the code above the first comment that names one. */
+  start(): Block;
   block(id: number, offset: number): Block | undefined;
   instruction(block: Block | undefined, repeated: Instruction): Instruction | undefined;
+  /** Hears of a line that is no machine instruction and names no owner. */
+  other(line: Line, comment: string): void;
 }
 
 /** The frames that a listing's source comments name. It does not tell their files, nor how they came to be inlined. */
@@ -57,30 +58,29 @@ function distribute(
   graph: FlowGraph,
   owners: Owners,
 ): CodeLine[] | undefined {
-  const entry = graph.blocks[0] ?? graph.entry;
   const frameNamed = namedFrames(graph);
   const slowPaths: CodeLine[] = [];
   let block: Block | undefined;
   let code: CodeLine[] | undefined;
   let hasEnded = false;
   const add = (line: CodeLine): void => {
-    if (code === undefined) entry.code = code = [];
+    if (code === undefined) owners.start().code = code = [];
     code.push(line);
   };
   let source: { line: number; name: string; comment: CodeLine } | undefined;
   for (const { text, offset, quotation = '' } of lines) {
     const above = source;
     source = undefined;
-    const machine = MACHINE_INSTRUCTION.exec(text);
-    if (machine !== null) {
+    const machine = readMachineLine(text);
+    if (machine !== undefined) {
       if (above !== undefined) add(above.comment);
-      add({ kind: 'instruction', address: machine[1]!, bytes: machine[2]!, text: machine[3] ?? '' });
+      add(machine);
       continue;
     }
-    const comment = COMMENT.exec(text)?.[1] ?? text;
+    const comment = commentIn(text);
     const commentOffset = offset + text.length - comment.length;
-    const id = BLOCK_COMMENT.exec(comment)?.[1];
-    const named = id === undefined ? undefined : owners.block(Number(id), commentOffset);
+    const id = blockNamedBy(comment);
+    const named = id === undefined ? undefined : owners.block(id, commentOffset);
     const repeated = looksLikeIl(comment) ? readComment(cursor, comment, commentOffset) : undefined;
     const instruction = repeated && owners.instruction(block, repeated);
     const owner = named ?? instruction;
@@ -95,6 +95,7 @@ function distribute(
       hasEnded = instruction?.opcode.isControl ?? false;
       continue;
     }
+    owners.other({ text, offset }, comment);
     if (hasEnded && SLOW_PATH.test(comment)) code = slowPaths;
     const [, line, name] = SOURCE_COMMENT.exec(text) ?? [];
     if (name === undefined) add({ kind: 'comment', text: comment });
@@ -106,11 +107,11 @@ function distribute(
 
 function readComment(cursor: Cursor, comment: string, offset: number): Instruction | undefined {
   cursor.moveTo(comment, offset, false);
-  const whole = readInstruction(cursor, undefined);
+  const whole = readInstruction(cursor, readPosition(cursor));
   if (whole !== undefined) return whole;
   // Comments go through a smaller buffer than the graph's lines.
   cursor.moveTo(withoutLastToken(comment), offset, true);
-  return readInstruction(cursor, undefined);
+  return readInstruction(cursor, readPosition(cursor));
 }
 
 /** Tells an instruction from its neighbours; the types in a comment may be later than the graph's. */
@@ -120,7 +121,7 @@ function signatureOf({ opcode, result, inputs, attributes }: Instruction): strin
 }
 
 /** Attaches a listing to the graph that it was compiled from. */
-export function attachCode(graph: FlowGraph, lines: readonly Line[]): void {
+export function attachCode(graph: FlowGraph, lines: readonly Line[], passOver: PassOver): void {
   const blocks = new Map(graph.blocks.map((block) => [block.id, block]));
   const waiting = new Map<string, Instruction[]>();
   for (const block of graph.blocks) {
@@ -130,25 +131,49 @@ export function attachCode(graph: FlowGraph, lines: readonly Line[]): void {
     }
   }
   graph.slowPaths = distribute(lines, new Cursor(new GraphBuilder()), graph, {
+    start: () => graph.blocks[0] ?? graph.entry,
     block: (id) => blocks.get(id),
     instruction: (block, repeated) => waiting.get(`${block?.id} ${signatureOf(repeated)}`)?.pop(),
+    other({ text, offset }, comment) {
+      // The graph's text hides the moves that do nothing and those into registers. They stay among the comments.
+      if (!HIDDEN_MOVE.test(comment)) passOver(text, offset);
+    },
   });
 }
 
 /** Rebuilds what a listing shows of its graph: no headers, so no constants, parameters or phis. */
-export function graphFromCode(builder: GraphBuilder, lines: readonly Line[]): void {
+export function graphFromCode(builder: GraphBuilder, lines: readonly Line[], passOver: PassOver): void {
   const { graph } = builder;
-  const entry = builder.defineBlock(0, 'graph', lines[0]?.offset ?? 0);
+  const headless = new HeadlessBlocks(builder);
+  const ids = lines.flatMap(({ text }) => blockNamedBy(commentIn(text)) ?? []);
+  const entry = ids.includes(0) ? builder.defineBlock(0, 'graph', lines[0]!.offset) : undefined;
+  let current: Block | undefined;
+  let order = new LineOrder(false);
+  const place = (instruction: Instruction): Instruction => {
+    if (current === undefined || !order.admits(instruction)) {
+      current = headless.start(instruction.offset);
+      order = new LineOrder(false);
+    }
+    order.add(instruction);
+    builder.append(current, instruction);
+    return instruction;
+  };
   graph.missing = ['it comes from a disassembly, which has no block headers'];
   graph.slowPaths = distribute(lines, new Cursor(builder), graph, {
-    block: (id, offset) => (id === 0 ? entry : builder.defineBlock(id, 'unknown', offset)),
-    instruction(block, repeated) {
-      if (block === undefined || block === entry) return undefined;
-      builder.append(block, repeated);
-      return repeated;
+    start: () => entry ?? (current = headless.start(lines[0]!.offset)),
+    block(id, offset) {
+      current = id === 0 ? undefined : builder.defineBlock(id, 'unknown', offset);
+      order = new LineOrder(false);
+      return current ?? entry;
+    },
+    instruction: (_, repeated) => place(repeated),
+    other({ text, offset }, comment) {
+      passOver(text, offset);
+      // What follows may belong to a block whose name was left out too.
+      if (ELLIPSIS.test(comment) || mentionsIl(comment)) current = undefined;
     },
   });
-  const first = graph.blocks[1];
+  headless.number();
   for (const block of graph.blocks) {
     const successors = terminatorOf(block)?.successors ?? [];
     for (const successor of successors) {
@@ -156,15 +181,8 @@ export function graphFromCode(builder: GraphBuilder, lines: readonly Line[]): vo
     }
   }
   for (const pending of builder.pendingBlocks()) pending.kind = 'unknown';
-  if (first?.kind === 'unknown' && BLOCK_COMMENT.exec(firstComment(lines))?.[1] === '0')
-    first.kind = 'normal';
-}
-
-function firstComment(lines: readonly Line[]): string {
-  return (
-    lines.map(({ text }) => COMMENT.exec(text)?.[1] ?? '').find((comment) => BLOCK_COMMENT.test(comment)) ??
-    ''
-  );
+  const first = graph.blocks[1];
+  if (first?.kind === 'unknown' && ids[0] === 0 && first.id === ids[1]) first.kind = 'normal';
 }
 
 /** The graph's machine code as the VM lists it, or no lines if it has none. */
@@ -185,7 +203,7 @@ export function printCode(graph: FlowGraph): string[] {
     }
   };
   for (const block of graph.blocks) {
-    if (block.code === undefined) continue;
+    if (block.code === undefined && block.body.every(({ code }) => code === undefined)) continue;
     comment(block.name);
     add(block.code);
     for (const instruction of block.body) {

@@ -48,19 +48,20 @@ export function readHeaderStart(cursor: Cursor): Block | undefined {
   const edges = cursor.sees(' try_body') ? cursor.match(TRY_EDGES) : undefined;
   if (edges !== undefined)
     block.entrySuccessors = [builder.block(Number(edges[1])), builder.block(Number(edges[2]))];
-  if (cursor.skip(' pred(')) block.declaredPredecessors = readPredecessors(cursor, block);
+  if (cursor.skip(' pred(')) block.declaredPredecessors = readPredecessors(cursor);
   return block;
 }
 
-function readPredecessors(cursor: Cursor, block: Block): Block[] | undefined {
+function readPredecessors(cursor: Cursor): Block[] | undefined {
   const predecessors: Block[] = [];
   do {
     const id = cursor.skip('B') ? cursor.natural() : undefined;
     if (id !== undefined) predecessors.push(cursor.builder.block(id));
   } while (cursor.skip(', '));
   if (cursor.skip(')')) return predecessors;
-  block.isCut = true;
-  return cursor.match(ELIDED_PREDECESSORS) === undefined ? predecessors : undefined;
+  // The rest of the list was cut by the VM, or else left out by hand.
+  cursor.match(ELIDED_PREDECESSORS);
+  return cursor.isCut ? predecessors : undefined;
 }
 
 function labelOf(block: Block): string {

@@ -2,6 +2,7 @@ import { Environment, type Instruction, type Node, Use } from '../../il/instruct
 import { asRepresentation } from '../../il/vocabulary.js';
 import type { Cursor } from './cursor.js';
 import { readRange } from './range.js';
+import { mentionsIl } from './unread-lines.js';
 
 /**
  * How much may follow an instruction, from least to most: only what the VM prints; a reader's remark too;
@@ -19,6 +20,7 @@ const REPRESENTATION = new RegExp(
 
 /** How people mark a line: `// why?`, `<--- hot`. The VM never prints two spaces here either. */
 const REMARK = /(?:^|\s)(?:\/[/*]|[#;^!?←⟵⬅👈]|<[-=<]|--|\*\*)|^(?:\s\s|\t)/u;
+const MARKED_REMARK = /^\s*(?:\/[/*]|[#^!?←⟵⬅👈]|<[-=<]|--|\*\*)/u;
 const LOCATION_SUMMARY = /^ \([^#]*$/;
 const UNFINISHED = /^ (?:e(?:nv?)?$|env=|T$|T\{|\[(?:[-+v_\d]|$)|\.\.\.|…)/;
 const INLINING_ID = / iid: (-?\d{1,15})/;
@@ -43,8 +45,9 @@ export function readLineEnd(cursor: Cursor, node: Node, tolerance: Tolerance): b
 
   const rest = cursor.line.slice(cursor.at);
   if (UNFINISHED.test(rest) || cursor.isCut) return cursor.isCut;
-  const remarkAt = rest.search(REMARK);
-  if (remarkAt !== 0 && !rest.startsWith(' ')) return false;
+  // Lines that ran together are parted by spaces too, and the second is no remark.
+  const remarkAt = rest.search(mentionsIl(rest) ? MARKED_REMARK : REMARK);
+  if (remarkAt !== 0 && !/^[ \t]/.test(rest)) return false;
   if (remarkAt >= 0 && tolerance === 'exact') return false;
   let trailer = remarkAt < 0 ? rest : rest.slice(0, remarkAt).trimEnd();
 

@@ -2,6 +2,8 @@ import { opcodeNamed } from '../../il/opcodes/table.js';
 
 export const BEGIN_LINE = '*** BEGIN CFG';
 export const END_LINE = '*** END CFG';
+/** Stood between a graph and its disassembly around 2014. */
+export const BEGIN_CODE_LINE = '*** BEGIN CODE';
 
 /** Begins a disassembly. It captures the function's name and kind. */
 export const CODE_HEADER = /^\s*Code for (?:optimized |unoptimized )?function '(.*)'(?: \((\w.*)\))? \{\s*$/s;
@@ -11,6 +13,13 @@ export const NAME_MARK = '==== ';
 
 /** Follows a line that the VM had cut when the writer prints it again, now shorter than the VM's buffer. */
 export const CUT_MARK = ' // cut by the VM';
+/** The same in an incomplete graph, where the paste may be to blame. */
+export const SHORT_MARK = ' // cut short';
+/** Stands in a graph whose lines may be those of several graphs. */
+export const MIXED_LINE = '... lines of several compilers';
+
+/** How people say that they left something out. */
+export const ELLIPSIS = /\.\.\.|…|⋮|\b(?:snip|omitted|elided|truncated)\b/i;
 
 const POSITION = String.raw`^[ \t]*(?:\d+:[ \t]+)?`;
 const UNMISTAKABLE = new RegExp(
@@ -25,6 +34,12 @@ const UNMISTAKABLE = new RegExp(
   ].join('|')})`,
 );
 const CALL_FORM = new RegExp(String.raw`${POSITION}([A-Z]\w*)\((\(?[vt]\d)?`);
+
+const BLOCK_HEADER = new RegExp(String.raw`${POSITION}B\d+\[`);
+
+export function isBlockHeader(line: string): boolean {
+  return BLOCK_HEADER.test(line);
+}
 
 /** Whether a line is the first few characters of a block's header, with the rest cut off. */
 export function isHeaderStub(plain: string): boolean {

@@ -1,7 +1,7 @@
 /* Where a line belongs when the text around it is missing or damaged. */
 import { type Block, hasInitialDefinitions, isJoinKind, terminatorOf } from '../../il/block.js';
-import type { Instruction } from '../../il/instruction.js';
-import { PHI } from './opcodes.js';
+import { Instruction } from '../../il/instruction.js';
+import { GAP, PHI } from './opcodes.js';
 
 /** Whether an instruction that is met inside a header's braces is taken to be part of that header. */
 export function staysInHeader(
@@ -18,6 +18,14 @@ export function staysInHeader(
   return opcode.classes.has('constant') || (opcode.classes.has('parameter') && kind !== 'graph');
 }
 
+/** Stands for a line that is not IL, and for whatever is missing there. */
+export function gapFor(line: string, offset: number): Instruction {
+  const gap = new Instruction(GAP);
+  gap.attributes.text = line.trim();
+  gap.offset = offset + line.length - line.trimStart().length;
+  return gap;
+}
+
 export function addToHeader(block: Block, instruction: Instruction): void {
   const isPhi = instruction.opcode === PHI && !hasInitialDefinitions(block.kind);
   (isPhi ? block.phis : block.initialDefinitions).push(instruction);
@@ -32,6 +40,17 @@ export function isRestOf(broken: string, line: string): boolean {
 export function expectsMore(block: Block): boolean {
   if (block.kind === 'try') return block.entrySuccessors.length === 0;
   return block.kind !== 'graph' && block.body.at(-1)?.opcode.isControl !== true;
+}
+
+/** `int32` at the very end may be the start of `int32x4`, and a phi above may show that it is not all. */
+export function endsInsideRepresentation(
+  { result, representation, type }: Instruction,
+  blocks: readonly Block[],
+): boolean {
+  if ((representation !== 'int32' && representation !== 'float') || type !== undefined) return false;
+  const showsMore = (phi: Instruction): boolean =>
+    phi.representation !== representation && phi.inputs.some(({ value }) => value === result);
+  return blocks.some(({ phis }) => phis.some(showsMore));
 }
 
 /** `goto:30 B1` at the very end may be the start of `goto:30 B15`. */

@@ -1,7 +1,7 @@
 import { isVisibleAscii } from '../../common/codes.js';
-import { type Block, hasInitialDefinitions, markUncheckedEntry } from '../../il/block.js';
+import { type Block, hasInitialDefinitions, isJoinKind, markUncheckedEntry } from '../../il/block.js';
 import type { GraphBuilder } from '../../il/builder.js';
-import { Instruction, type Node } from '../../il/instruction.js';
+import type { Instruction } from '../../il/instruction.js';
 import { Cursor } from './cursor.js';
 import {
   BUFFER_BYTES,
@@ -11,22 +11,31 @@ import {
   withoutLastToken,
 } from './cuts.js';
 import { readHeaderStart } from './header.js';
+import { HeadlessBlocks, LineOrder } from './headless.js';
 import { recallInstruction } from './line-cache/cache.js';
 import { readLineEnd } from './line-end.js';
-import { CUT_MARK, isHeaderStub } from './lines.js';
+import { CUT_MARK, ELLIPSIS, isHeaderStub, MIXED_LINE, SHORT_MARK } from './lines.js';
 import { readMoves } from './moves.js';
-import { GAP, PHI } from './opcodes.js';
-import { addToHeader, endsInsideGoto, expectsMore, isRestOf, staysInHeader } from './placement.js';
+import { PHI } from './opcodes.js';
+import {
+  addToHeader,
+  endsInsideGoto,
+  endsInsideRepresentation,
+  expectsMore,
+  gapFor,
+  isRestOf,
+  staysInHeader,
+} from './placement.js';
 import { readPosition } from './read-instruction.js';
 
 const LAST_OF_CUT_MARK = CUT_MARK.charCodeAt(CUT_MARK.length - 1);
-const ELLIPSIS = /\.\.\.|…|\b(?:snip|omitted|elided|truncated)\b/i;
+const LAST_OF_SHORT_MARK = SHORT_MARK.charCodeAt(SHORT_MARK.length - 1);
 const REMARK_LINE = /^\s*(?:\/\/|\/\*|#|;|\^|~{2}|-{2,}\^|<--|↑)/;
 const OPEN_COMMENT = /^\s*\/\*(?!.*\*\/)/;
 /** Markdown's emphasis, which stays as it is inside a code block. */
 const EMPHASIS = /^(\s*(?:\d+:\s+)?)\*\*(.+)\*\*([^*]*)$/;
-/** An arrow that someone put before a line to point at it. */
-const POINTER = /^\s*(?:[-=]+>|>+|[*!+→👉]+)(?=\s)/u;
+/** An arrow that someone put before a line to point at it, or its share of a profile. */
+const POINTER = /^\s*(?:[-=]+>|>+|[*!+→👉]+|\d{1,3}(?:\.\d{1,3})?%)(?=\s)/u;
 const CONTINUES_HEADER = /\n(?:\}| {6}[v(])/y;
 
 /** A piece of a line of IL: a lone brace, or text with an arrow, a type, an environment or a block's kind. */
@@ -48,31 +57,37 @@ export class BlockReader {
   #broken: string | undefined;
   #isIndented = false;
   #isInComment = false;
-  /** What the latest line of IL gave. */
-  #lastRead: Node | undefined;
+  /** What the latest line of IL gave, unless that was a header. */
+  #lastRead: Instruction | undefined;
+  /** Only a fragment has this, whose lines may have been picked from anywhere. */
+  #order: LineOrder | undefined;
   /** Lines that are not IL. They are gaps only if more of the graph follows. */
   #foreign: Instruction[] = [];
-  readonly #headless: Block[] = [];
+  readonly #headless: HeadlessBlocks;
   readonly #missing = new Set<string>();
 
   constructor(
     private readonly builder: GraphBuilder,
     private readonly text: string,
     private readonly codes: Uint8Array,
+    /** Gets each line that gives no instruction and no header. */
+    private readonly passOver: (line: string, offset: number) => void,
   ) {
+    this.#headless = new HeadlessBlocks(builder);
     this.#cursor = new Cursor(builder);
   }
 
   /** Reads `line`, which starts at `offset` in the text and has lost only its line break. */
   read(line: string, offset: number): void {
     const last = this.codes[offset + line.length - 1] ?? 0;
-    if (last === LAST_OF_CUT_MARK && line.endsWith(CUT_MARK)) {
-      if (!this.#readIl(line.slice(0, -CUT_MARK.length), offset, true)) this.#keepForeign(line, offset);
+    const mark = last === LAST_OF_CUT_MARK ? CUT_MARK : last === LAST_OF_SHORT_MARK ? SHORT_MARK : undefined;
+    if (mark !== undefined && line.endsWith(mark)) {
+      if (!this.#readIl(line.slice(0, -mark.length), offset, true)) this.#keepForeign(line, offset);
       return;
     }
     const cut = this.#findCut(line, offset);
     if (cut !== undefined) {
-      this.#readIl(withoutLastToken(line), offset, true);
+      if (!this.#readIl(withoutLastToken(line), offset, true)) this.passOver(line, offset);
       if (cut === 'header' && this.#block !== undefined) {
         this.#block.isCut = true;
         this.#header = 'closed';
@@ -135,11 +150,18 @@ export class BlockReader {
   #startBlock(block: Block, position: number | undefined, starts: readonly [number, number]): void {
     if (this.#header === 'open') this.#abandonHeader();
     this.#flushGaps();
-    this.#block = this.#lastRead = block;
+    this.#block = block;
+    this.#lastRead = undefined;
+    this.#order = this.builder.graph.entry.kind === 'graph' ? undefined : new LineOrder(true);
     this.#headerStarts = starts;
     block.position = position;
     if (block.kind === 'unknown') this.#missing.add('a block is of no known kind');
-    if (block.isCut && !this.#cursor.isCut) this.#missing.add('a line is cut short');
+    if (
+      isJoinKind(block.kind) &&
+      block.declaredPredecessors === undefined &&
+      this.#cursor.line.includes(' pred(')
+    )
+      this.#missing.add('a line is cut short');
     if (this.#readBrace()) return;
     this.#header = hasInitialDefinitions(block.kind) ? 'started' : 'closed';
     this.#readHeaderEnd(block);
@@ -167,9 +189,12 @@ export class BlockReader {
 
   #closeHeader(): boolean {
     const block = this.#block;
-    if (block === undefined) return true;
+    if (block === undefined) {
+      this.passOver(this.#cursor.line, this.#cursor.lineOffset);
+      return true;
+    }
     if (this.#header !== 'open') return false;
-    this.#lastRead = block;
+    this.#lastRead = undefined;
     this.#header = 'closed';
     block.hasEmptyBraces = block.initialDefinitions.length + block.phis.length + block.body.length === 0;
     this.#cursor.at++;
@@ -182,15 +207,14 @@ export class BlockReader {
     if (cursor.skip(' ParallelMove')) block.moves = readMoves(cursor);
     block.isCut ||= cursor.isCut;
     if (readLineEnd(cursor, block, 'anything')) return;
-    block.isCut = true;
-    if (!nearlyFillsBuffer(cursor.line)) this.#missing.add('a line is cut short');
+    if (nearlyFillsBuffer(cursor.line)) block.isCut = true;
+    else this.#missing.add('a line is cut short');
     // The `{` may be in the part that was lost.
     if (block.offset >= cursor.lineOffset && hasInitialDefinitions(block.kind)) this.#header = 'open';
   }
 
   #abandonHeader(): void {
     this.#header = 'closed';
-    this.#block!.isCut = true;
     this.#missing.add("a block's header is cut short");
   }
 
@@ -205,18 +229,19 @@ export class BlockReader {
     const needsHeader = followsGap && instruction.opcode.classes.has('parameter');
     const staysInBlock =
       current !== undefined &&
-      !(followsGap && (!expectsMore(current) || needsHeader || instruction.opcode === PHI));
+      !(followsGap && (!expectsMore(current) || needsHeader || instruction.opcode === PHI)) &&
+      (this.#order?.admits(instruction) ?? true);
     this.#flushGaps();
     const block = staysInBlock ? current : this.#startHeadlessBlock(instruction.offset);
     this.#header = !staysInBlock && staysInHeader(instruction, block, false) ? 'open' : 'closed';
     if (this.#header === 'open') addToHeader(block, instruction);
     else this.builder.append(block, instruction);
+    this.#order?.add(instruction);
   }
 
   #startHeadlessBlock(offset: number): Block {
-    // It gets its real id at the end, when the ids in use are known.
-    this.#block = this.builder.defineBlock(-1 - this.#headless.length, 'unknown', offset);
-    this.#headless.push(this.#block);
+    this.#block = this.#headless.start(offset);
+    this.#order = new LineOrder(false);
     this.#missing.add('some instructions have no block header');
     return this.#block;
   }
@@ -225,7 +250,7 @@ export class BlockReader {
   #readDamaged(line: string, offset: number): void {
     const isRemark = this.#isInComment || REMARK_LINE.test(line);
     this.#isInComment = this.#isInComment ? !line.includes('*/') : OPEN_COMMENT.test(line);
-    if (isRemark && !ELLIPSIS.test(line)) return;
+    if (isRemark && !ELLIPSIS.test(line)) return this.passOver(line, offset);
     // Spaces take the place of the opening mark, so that columns hold.
     if (EMPHASIS.test(line) && this.#readIl(line.replace(EMPHASIS, '$1  $2$3'), offset, false, true)) return;
     const pointer = POINTER.exec(line)?.[0].length;
@@ -240,10 +265,12 @@ export class BlockReader {
   }
 
   #keepForeign(line: string, offset: number): void {
-    const gap = new Instruction(GAP);
-    gap.attributes.text = line.trim();
-    gap.offset = offset + line.length - line.trimStart().length;
-    this.#foreign.push(gap);
+    this.passOver(line, offset);
+    if (line.trim() === MIXED_LINE) {
+      this.builder.graph.facts.add('garbled');
+      this.#missing.add("its lines may be mixed with another compiler's");
+    }
+    this.#foreign.push(gapFor(line, offset));
   }
 
   #flushGaps(): void {
@@ -276,7 +303,7 @@ export class BlockReader {
     if (this.#header === 'open') this.#abandonHeader();
     // With no line break after it, the last line may have lost its end too.
     if (stopsShort && this.#lastRead && !this.text.endsWith('\n')) {
-      this.#lastRead.isCut = true;
+      this.#lastRead.isCut ||= endsInsideRepresentation(this.#lastRead, graph.blocks);
       if (last && endsInsideGoto(last) && /\d$/.test(this.text.slice(-1))) this.#doubtLastLine(last);
     }
     if (sawEnd || stopsShort || this.#foreign.some((gap) => /^(?:\.\.\.|…)$/.test(gap.attributes.text!)))
@@ -284,7 +311,7 @@ export class BlockReader {
     if (!hasEntry) this.#missing.add('its start is missing');
     if (stopsShort) this.#missing.add(hasEntry ? 'its end is missing' : 'it is a fragment');
     if (this.#missing.size > 0) graph.missing = [...this.#missing];
-    if (this.#headless.length > 0) this.#numberHeadlessBlocks();
+    this.#headless.number();
     markUncheckedEntry(graph.blocks);
   }
 
@@ -300,11 +327,5 @@ export class BlockReader {
       // Nothing names a catch block of Dart 2, nor an unchecked entry, so only its stub shows that it is lost.
       this.#foreign.some((gap) => isHeaderStub(gap.attributes.text!))
     );
-  }
-
-  #numberHeadlessBlocks(): void {
-    const named = [...this.builder.graph.blocks, ...this.builder.pendingBlocks()];
-    let nextId = named.reduce((highest, block) => Math.max(highest, block.id), 0) + 1;
-    for (const block of this.#headless) block.id = nextId++;
   }
 }

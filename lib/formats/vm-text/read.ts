@@ -2,13 +2,13 @@ import { CodeBuffer, isVisibleAscii } from '../../common/codes.js';
 import { type Diagnostic, diagnose } from '../../diagnostics/diagnostic.js';
 import type { RuleId, Severity } from '../../diagnostics/rules.js';
 import { LIMITS } from '../../diagnostics/limits.js';
-import type { Source } from '../../diagnostics/source.js';
+import { locate, type Source, spanAt } from '../../diagnostics/source.js';
 import { GraphBuilder } from '../../il/builder.js';
 import { eachInstruction, type FlowGraph, type ReadResult } from '../../il/graph.js';
-import type { Instruction } from '../../il/instruction.js';
+import type { Instruction, Node } from '../../il/instruction.js';
 import { inferFacts } from '../../vm/facts.js';
 import { applyAnnotations, takeAnnotations } from './annotations.js';
-import { attachCode, graphFromCode, isCodeLine, type Line } from './disassembly.js';
+import { attachCode, graphFromCode, type Line } from './disassembly.js';
 import {
   BEGIN_LINE,
   CODE_HEADER,
@@ -18,11 +18,15 @@ import {
   SOURCE_COMMENT,
   splitNameLine,
 } from './lines.js';
+import { blockNamedBy, isCodeLine, isIlComment, isListingFrom } from './listing-lines.js';
 import { GAP } from './opcodes.js';
 import { BlockReader } from './read-blocks.js';
+import { mentionsIl, type PassOver, warnOfUnreadLines } from './unread-lines.js';
 
 /** Dart 3.11 puts a regular expression's raw pattern in the name, line breaks included. */
 const PATTERN_END = /^(?:(?!B0\[graph\]).){0,20000}? \(IrregexpFunction\)(?=\r?\n)/s;
+
+const RUN_TOGETHER = 'some lines ran together';
 
 const textCodes = new CodeBuffer();
 
@@ -62,11 +66,18 @@ class LineReader {
 }
 
 function endsTitle(line: string): boolean {
-  return line === END_LINE || CODE_HEADER.test(line) || isCodeLine(line) || looksLikeIl(line);
+  return (
+    line === END_LINE ||
+    CODE_HEADER.test(line) ||
+    looksLikeIl(line) ||
+    isCodeLine(line) ||
+    isIlComment(line) ||
+    blockNamedBy(line) !== undefined
+  );
 }
 
 /** Reads the lines above the first block: the pass and the name. */
-function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
+function readTitle(lines: LineReader, graph: FlowGraph, text: string, passOver: PassOver): void {
   let above: string | undefined;
   while (lines.advance()) {
     const line = lines.text.trim();
@@ -87,12 +98,19 @@ function readTitle(lines: LineReader, graph: FlowGraph, text: string): void {
       if (above !== undefined && /^(?:After|Before) /.test(above)) graph.pass = above;
       return;
     }
+    passOver(lines.text, lines.offset);
     if (line !== '') above = line === BEGIN_LINE ? undefined : line;
   }
 }
 
-function readCodeLines(lines: LineReader, graph: FlowGraph): Line[] {
+function readCodeLines(
+  lines: LineReader,
+  graph: FlowGraph,
+  isInListing: boolean,
+  passOver: PassOver,
+): Line[] {
   const code: Line[] = [];
+  let hasBegun = isInListing;
   let isQuoting = false;
   while (lines.advance()) {
     // Dart may look like anything, such as the brace that ends the listing.
@@ -107,11 +125,14 @@ function readCodeLines(lines: LineReader, graph: FlowGraph): Line[] {
       graph.name = header[1]!;
       graph.functionKind = header[2];
     }
-    if (lines.text.trim() === '}') break;
-    if (isCodeLine(lines.text) || (code.length > 0 && lines.text.trim() !== '')) {
-      code.push({ text: lines.text.trimEnd(), offset: lines.offset });
-    }
+    const text = lines.text.trimEnd();
+    // A fragment may have the brace of a header that it has lost.
+    if (!isInListing && text.trimStart() === '}') break;
+    hasBegun ||= header !== null || isCodeLine(text);
+    if (hasBegun && header === null && text !== '') code.push({ text, offset: lines.offset });
+    else if (header === null) passOver(text, lines.offset);
   }
+  while (lines.advance()) passOver(lines.text, lines.offset);
   return code;
 }
 
@@ -131,22 +152,23 @@ function readPlainText(source: Source, builder: GraphBuilder): ReadResult {
   const { graph } = builder;
   graph.source = source;
   const lines = new LineReader(source.text);
-  readTitle(lines, graph, source.text);
+  const unread: number[] = [];
+  const passOver: PassOver = (line, offset) => {
+    if (mentionsIl(line)) unread.push(offset + line.search(/\S/));
+  };
+  readTitle(lines, graph, source.text, passOver);
 
-  const blocks = new BlockReader(builder, source.text, lines.codes);
+  const blocks = new BlockReader(builder, source.text, lines.codes, passOver);
+  const isInListing = isListingFrom(source.text, lines.next);
   let sawEnd = false;
-  while (!sawEnd && lines.advance()) {
+  while (!isInListing && !sawEnd && lines.advance()) {
     const { text, offset } = lines;
     if (text.length > LIMITS.tokenSize) {
       const message = `this line has ${text.length} characters; an instruction may have ${LIMITS.tokenSize}`;
       return { graph: undefined, diagnostics: [report(graph, offset, 'error', 'limit', message)] };
     }
     const { first } = lines;
-    const startsCode =
-      first === 0x43
-        ? CODE_HEADER.test(text)
-        : graph.blocks.length === 0 && first !== 0x42 && isCodeLine(text);
-    if (startsCode) {
+    if (first === 0x43 && CODE_HEADER.test(text)) {
       lines.back();
       break;
     }
@@ -154,19 +176,31 @@ function readPlainText(source: Source, builder: GraphBuilder): ReadResult {
     else blocks.read(text, offset);
   }
 
-  const code = readCodeLines(lines, graph);
-  if (graph.blocks.length === 0 && code.length > 0) graphFromCode(builder, code);
+  const code = readCodeLines(lines, graph, isInListing, passOver);
+  if (graph.blocks.length === 0 && code.length > 0) graphFromCode(builder, code, passOver);
   else {
     blocks.finish(sawEnd);
-    if (code.length > 0) attachCode(graph, code);
+    if (code.length > 0) attachCode(graph, code, passOver);
   }
   if (graph.blocks.length === 0 && graph.name === '' && !source.text.includes(BEGIN_LINE)) {
     const message = 'expected a block header such as `B1[function entry]:2`, or an instruction';
-    return { graph: undefined, diagnostics: [report(graph, 0, 'error', 'syntax', message)] };
+    return {
+      graph: undefined,
+      diagnostics: [report(graph, 0, 'error', 'syntax', message), ...warningsOn(graph, unread)],
+    };
   }
   builder.finish();
   inferFacts(graph, 'text');
-  return { graph, diagnostics: notesOn(graph) };
+  const notes = notesOn(graph, unread);
+  return { graph, diagnostics: unread.length === 0 ? notes : warningsOn(graph, unread).concat(notes) };
+}
+
+function warningsOn({ source, name, pass }: FlowGraph, offsets: readonly number[]): Diagnostic[] {
+  const lines = offsets.map((offset) => ({ offset, line: locate(source!, offset).line }));
+  return warnOfUnreadLines(lines, ({ offset }) => spanAt(source!, offset, Infinity), {
+    function: name || undefined,
+    pass,
+  });
 }
 
 function report(
@@ -185,11 +219,17 @@ function report(
   });
 }
 
-/** Counts what was kept without being understood. */
-function notesOn(graph: FlowGraph): Diagnostic[] {
+/** Counts what was kept without being understood. Where that is more IL, it adds the place to `unread`. */
+function notesOn(graph: FlowGraph, unread: number[]): Diagnostic[] {
   const notes: Diagnostic[] = [];
   const note = ({ offset }: Instruction, message: string): void => {
     notes.push(report(graph, offset, 'note', 'not-understood', message));
+  };
+  const checkEnd = ({ trailer, offset }: Node): void => {
+    if (trailer === undefined || !mentionsIl(trailer)) return;
+    unread.push(offset);
+    if (!graph.missing.includes(RUN_TOGETHER)) graph.missing.push(RUN_TOGETHER);
+    graph.facts.add('garbled');
   };
   const check = (instruction: Instruction): void => {
     const { opcode, attributes, trailer, comparison } = instruction;
@@ -198,8 +238,10 @@ function notesOn(graph: FlowGraph): Diagnostic[] {
     else if (attributes.text !== undefined && opcode !== GAP)
       note(instruction, `the operands of this ${opcode.name} are kept as text`);
     if (trailer !== undefined) note(instruction, 'the end of this line is kept as text');
+    checkEnd(instruction);
     if (comparison !== undefined) check(comparison);
   };
+  graph.blocks.forEach(checkEnd);
   eachInstruction(graph, check);
   return notes;
 }

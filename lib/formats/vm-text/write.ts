@@ -4,7 +4,7 @@ import type { FlowGraph } from '../../il/graph.js';
 import type { Instruction, Node } from '../../il/instruction.js';
 import { plainGraphOf, printAnnotated } from './annotations.js';
 import { printCode } from './disassembly.js';
-import { BEGIN_LINE, CUT_MARK, END_LINE, NAME_MARK } from './lines.js';
+import { BEGIN_LINE, CUT_MARK, END_LINE, NAME_MARK, SHORT_MARK } from './lines.js';
 import { printMoves } from './moves.js';
 import { printBlockHeader, printInstruction, printLineEnd } from './print.js';
 import { GAP } from './opcodes.js';
@@ -27,12 +27,13 @@ function writePlainVmText(graph: FlowGraph): string {
       `${NAME_MARK}${name}${graph.functionKind === undefined ? '' : ` (${firstLineOf(graph.functionKind)})`}`,
     );
   }
+  const cutMark = graph.missing.length === 0 ? CUT_MARK : SHORT_MARK;
   let hasGap = false;
   for (const block of graph.blocks) {
-    writeHeader(block, lines);
+    writeHeader(block, lines, cutMark);
     for (const instruction of block.body) {
       hasGap ||= instruction.opcode === GAP;
-      lines.push(`${positionOf(instruction)}    ${lineOf(instruction)}`);
+      lines.push(`${positionOf(instruction)}    ${lineOf(instruction, cutMark)}`);
     }
   }
   // The closing line would otherwise pass a partial graph off as whole.
@@ -49,11 +50,11 @@ function endOf(node: Node): string {
   return node.inliningId === undefined ? '' : ` iid: ${node.inliningId}`;
 }
 
-function lineOf(instruction: Instruction): string {
-  return printInstruction(instruction) + endOf(instruction) + (instruction.isCut ? CUT_MARK : '');
+function lineOf(instruction: Instruction, cutMark: string): string {
+  return printInstruction(instruction) + endOf(instruction) + (instruction.isCut ? cutMark : '');
 }
 
-function writeHeader(block: Block, lines: string[]): void {
+function writeHeader(block: Block, lines: string[], cutMark: string): void {
   let line = positionOf(block) + printBlockHeader(block);
   const isEntry = hasInitialDefinitions(block.kind);
   if (isEntry && block.moves !== undefined) {
@@ -63,7 +64,7 @@ function writeHeader(block: Block, lines: string[]): void {
   const definitions = [...block.initialDefinitions, ...block.phis];
   if (definitions.length > 0 || block.hasEmptyBraces) {
     lines.push(`${line} {`);
-    for (const definition of definitions) lines.push(`      ${lineOf(definition)}`);
+    for (const definition of definitions) lines.push(`      ${lineOf(definition, cutMark)}`);
     line = '}';
   }
   if (!isEntry && block.moves !== undefined) line += ` ${printMoves(block.moves)}`;

@@ -13,9 +13,16 @@ export interface Interleaving {
   readonly lineStart: string;
   readonly intruder: TextDraft;
   /** The line after the intruder's end, when `lineStart` needs one to finish it. */
-  lineEnd?: string;
+  lineEnd?: Line;
   /** What follows, up to the next end of a graph. */
   rest?: TextDraft;
+}
+
+interface Untangled {
+  /** In the order in which they began. */
+  readonly drafts: readonly TextDraft[];
+  /** The lines that may be either graph's. */
+  readonly dropped: readonly Line[];
 }
 
 // The moves that the VM hides leave small holes among the positions of a graph.
@@ -68,9 +75,9 @@ function findBreak(lines: readonly string[]): number {
   });
 }
 
-function restContinuesBroken({ broken, lineStart, lineEnd = '' }: Interleaving, rest: TextDraft): boolean {
+function restContinuesBroken({ broken, lineStart, lineEnd }: Interleaving, rest: TextDraft): boolean {
   const before = plainTexts(broken.buffer.lines);
-  const mended = plainLine(lineStart + lineEnd);
+  const mended = plainLine(lineStart + (lineEnd?.text ?? ''));
   const after = plainTexts(rest.buffer.lines);
   const hasPosition = (line: string): boolean => positionOf(line) !== undefined;
   const seam = [before.findLast(hasPosition) ?? '', mended, after.find(hasPosition) ?? ''];
@@ -78,7 +85,7 @@ function restContinuesBroken({ broken, lineStart, lineEnd = '' }: Interleaving, 
 }
 
 /** The graph up to the last line that is surely its own. */
-function soundPartOf(draft: TextDraft): TextDraft {
+function soundPartOf(draft: TextDraft): Untangled {
   const { lines, firstLine } = draft.buffer;
   const texts = plainTexts(lines);
   let size = 0;
@@ -93,23 +100,28 @@ function soundPartOf(draft: TextDraft): TextDraft {
   const part = new TextDraft(firstLine, true);
   part.heading = draft.heading;
   part.stage = 'ended';
+  part.overlaps = draft.overlaps;
   for (const line of lines.slice(0, end)) part.buffer.add(line);
   part.addGap(lines[end]?.line ?? firstLine);
-  return part;
+  return { drafts: [part], dropped: lines.slice(end).concat(draft.undecided) };
 }
 
-/** The graphs that an interleaving leaves, in the order in which they began. */
-export function untangle(interleaving: Interleaving): TextDraft[] {
-  const { broken, lineStart, lineEnd = '', intruder, rest } = interleaving;
+export function untangle(interleaving: Interleaving): Untangled {
+  const { broken, lineStart, lineEnd, intruder, rest } = interleaving;
   const hasRest = rest !== undefined && rest.buffer.lines.length > 0;
   const isNested =
     hasRest && isCoherent(plainTexts(intruder.buffer.lines)) && restContinuesBroken(interleaving, rest);
   const line = intruder.buffer.firstLine;
   // Even a mended graph is a guess, so it is never called whole.
   broken.addGap(line);
-  if (hasRest && !isNested) return [broken, soundPartOf(intruder), rest];
-  if (isNested && lineStart !== '') broken.buffer.add({ text: lineStart + lineEnd, line, column: 1 });
+  const halves = [{ text: lineStart, line, column: 1 }, ...(lineEnd === undefined ? [] : [lineEnd])];
+  if (hasRest && !isNested) {
+    const { drafts, dropped } = soundPartOf(intruder);
+    return { drafts: [broken, ...drafts, rest], dropped: dropped.concat(halves) };
+  }
+  const isMended = isNested && lineStart !== '';
+  if (isMended) broken.buffer.add({ text: lineStart + (lineEnd?.text ?? ''), line, column: 1 });
   for (const line of rest?.buffer.lines ?? []) broken.buffer.add(line);
   broken.undecided = broken.undecided.concat(rest?.undecided ?? []);
-  return [broken, intruder];
+  return { drafts: [broken, intruder], dropped: isMended ? [] : halves };
 }

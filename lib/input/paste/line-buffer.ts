@@ -34,8 +34,20 @@ export class LineBuffer {
     else if (this.#lines.length > 0) this.#lines = [];
   }
 
+  /** Adds a line of dartil's own above the first that fits, or else at the end. */
+  insertBefore(fits: (line: Line) => boolean, text: string): void {
+    const at = this.#lines.findIndex(fits);
+    const line = this.#lines.at(at)?.line ?? this.firstLine;
+    this.#lines.splice(at < 0 ? this.#lines.length : at, 0, { text, line, column: 1 });
+  }
+
   /** Hands the lines over as one piece. */
-  emit(sink: PieceSink, file: string, format: InputFormat, headingOf: (text: string) => Heading): void {
+  emit(
+    sink: Pick<PieceSink, 'piece' | 'refuse'>,
+    file: string,
+    format: InputFormat,
+    headingOf: (text: string) => Heading,
+  ): void {
     const line = this.firstLine;
     if (this.#size > LIMITS.graphSize) {
       sink.refuse('limit', `this graph is larger than the limit of ${describeSize(LIMITS.graphSize)}`, line);

@@ -1,4 +1,5 @@
 import { CODE_HEADER, BEGIN_LINE, END_LINE, looksLikeIl, NAME_MARK } from '../../formats/vm-text/lines.js';
+import { isIlComment, isMachineLine } from '../../formats/vm-text/listing-lines.js';
 import type { Heading } from '../piece.js';
 
 /** What a line of a text dump or of the text around it is, as far as finding graphs goes. */
@@ -9,8 +10,10 @@ export type LineKind =
   /** `Code for function … {` */
   | 'code-start'
   | 'block'
-  /** An instruction, or a line of disassembly. */
   | 'instruction'
+  /** A comment of a disassembly that repeats an instruction or names a block. */
+  | 'il-comment'
+  | 'machine'
   /** A line that can continue a graph but cannot start one, such as `}` or `...`. */
   | 'filler'
   | 'blank'
@@ -18,8 +21,7 @@ export type LineKind =
   | 'other';
 
 const BLOCK = /^(?:\d+:\s*)?B(\d+)\[/;
-const MACHINE_CODE = /^0x[\da-f]+\s+[\da-f]{2,}\s+\S|^;; B\d+$/;
-const ELISION = /^(?:\d+:)?\s*(?:[[(<]\s*)?(?:\.{3}|…|⋮|snip\b)/;
+export const ELISION = /^(?:\d+:)?\s*(?:[[(<]\s*)?(?:\.{3}|…|⋮|snip\b)/;
 const FENCE = /^(?:```|~~~|\{(?:code|noformat)\b|<\/?(?:pre|code|details)\b)/;
 
 /** `plain` is a line without its log prefix, escapes and indentation. */
@@ -30,11 +32,16 @@ export function kindOfLine(plain: string): LineKind {
   if (plain.startsWith(NAME_MARK)) return plain.endsWith(' ====') ? 'other' : 'name';
   if (plain.startsWith('}') || ELISION.test(plain)) return 'filler';
   if (BLOCK.test(plain)) return 'block';
-  if (MACHINE_CODE.test(plain) || looksLikeIl(plain.startsWith(';; ') ? plain.slice(3) : plain)) {
-    return 'instruction';
-  }
+  if (looksLikeIl(plain)) return 'instruction';
+  if (isIlComment(plain)) return 'il-comment';
+  if (isMachineLine(plain)) return 'machine';
   if (CODE_HEADER.test(plain)) return 'code-start';
   return FENCE.test(plain) ? 'fence' : 'other';
+}
+
+/** Whether a line of this kind repeats or is a line of a graph's body. */
+export function isIlKind(kind: LineKind): boolean {
+  return kind === 'block' || kind === 'instruction' || kind === 'il-comment';
 }
 
 export function blockIdOf(blockLine: string): number {

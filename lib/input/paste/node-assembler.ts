@@ -1,8 +1,9 @@
 /* A node is a graph in a bracketed format: an S-expression or a JSON object. */
 import { BracketScanner, type NodeFormat, NOT_CLOSED } from '../split/brackets.js';
 import { decodeUtf8, encodeUtf8 } from '../../common/bytes.js';
+import { mentionsIl } from '../../formats/vm-text/unread-lines.js';
 import { advance, type Line, LineBuffer } from './line-buffer.js';
-import type { LineKind } from './line-kinds.js';
+import { isIlKind, type LineKind } from './line-kinds.js';
 import { jsonHeading, sexpHeading } from '../split/node-heading.js';
 import type { Heading } from '../piece.js';
 import { repairNodeText } from './repair.js';
@@ -38,12 +39,26 @@ export class NodeAssembler {
     return this.#draft !== undefined;
   }
 
+  /** Whether the open node is a graph, and not just brackets that belong to none. */
+  get isInGraph(): boolean {
+    return this.#draft?.scanner !== undefined;
+  }
+
+  /** Whether the next line continues a string, which may hold anything. */
+  get isInString(): boolean {
+    return this.#draft?.scanner?.isInString === true;
+  }
+
   /** Takes the line if it starts or continues a node. `inText` says that a text graph is open. */
   accept(line: Line, kind: LineKind, plain: string, inText: boolean): boolean {
     const draft = this.#draft;
     const format = graphFormatOf(plain);
     if (draft !== undefined && format === undefined) {
-      if (kind === 'begin' || kind === 'name' || kind === 'fence') {
+      // In an S-expression, `;;` starts a comment that may say anything.
+      const isListing =
+        draft.scanner === undefined && (kind === 'machine' || (kind === 'il-comment' && mentionsIl(plain)));
+      const isText = isListing || ((kind === 'block' || kind === 'instruction') && !this.isInString);
+      if (isText || kind === 'begin' || kind === 'name' || kind === 'fence') {
         this.#abandon(draft, kind);
       } else {
         this.#feed(line);
@@ -56,7 +71,7 @@ export class NodeAssembler {
       this.#feed(advance(line, array?.[0].length ?? line.text.search(/[({]/)));
       return true;
     }
-    if (this.expectsSexp && !inText && kind !== 'instruction' && STRAY_START.test(plain)) {
+    if (this.expectsSexp && !inText && !isIlKind(kind) && STRAY_START.test(plain)) {
       this.#draft = { format: 'sexp', buffer: new LineBuffer(line.line), scanner: undefined };
       this.#feed(line);
       return true;
@@ -74,21 +89,27 @@ export class NodeAssembler {
     this.expectsSexp = format === 'sexp';
     if (format === 'sexp') {
       buffer.emit(output, output.file, format, (text) => headingOfSexp(buffer, text, scanner));
+      // The error that these lines will get is about the first, and does not say that VM text stands among them.
+      if (scanner === undefined) output.release(buffer.lines.filter(({ text }) => !/^\s*[({]/.test(text)));
       return;
     }
     const text = repairNodeText(buffer.lines.map((line) => line.text).join('\n'));
     if (text === '' || JSON_GRAPH_START.test(text) || HAS_BLOCKS.test(text)) {
       buffer.emit(output, output.file, format, jsonHeading);
     } else {
-      for (const line of buffer.lines) output.otherOutput(line.text, line.line);
+      output.release(buffer.lines);
     }
   }
 
   /** Text in parentheses that is followed by a fence or a text graph was prose after all. */
   #abandon(draft: NodeDraft, kind: LineKind): void {
     const isProse = draft.scanner === undefined && (kind !== 'fence' || draft.buffer.lines.length < 3);
-    if (isProse) this.#draft = undefined;
-    else this.close();
+    if (isProse) {
+      this.#draft = undefined;
+      this.output.release(draft.buffer.lines);
+    } else {
+      this.close();
+    }
     this.expectsSexp = false;
   }
 

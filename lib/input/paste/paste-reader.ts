@@ -3,12 +3,16 @@
 
 import type { RuleId } from '../../diagnostics/rules.js';
 import { BEGIN_LINE } from '../../formats/vm-text/lines.js';
+import { isMachineLine } from '../../formats/vm-text/listing-lines.js';
+import { FlutterLog } from './flutter-log.js';
 import { advance, type Line } from './line-buffer.js';
 import { kindOfLine } from './line-kinds.js';
+import { splitAtBreakTags, withoutMarkup } from './markup.js';
 import { NodeAssembler } from './node-assembler.js';
 import type { PieceSink, RawPiece } from '../piece.js';
 import { findAnchor, findKnownPrefix, generalizePrefix } from './prefixes.js';
-import { plainLine, stripColour } from './repair.js';
+import { plainLine, stripColour, stripHighlighting } from './repair.js';
+import { StrayLines } from './stray-lines.js';
 import { type AssemblerOutput, TextAssembler } from './text-assembler.js';
 
 /** One process's or thread's lines. */
@@ -76,7 +80,7 @@ class Writer {
     const match = this.#prefix.exec(line.text);
     if (match !== null) this.#isPrefixConfirmed = true;
     // What stood before one line only was not a prefix, but the start of a broken line.
-    else if (!this.#isPrefixConfirmed) this.#prefix = undefined;
+    else if (!this.#isPrefixConfirmed && !isMachineLine(line.text)) this.#prefix = undefined;
     return advance(line, match?.[0].length ?? 0);
   }
 }
@@ -85,9 +89,6 @@ const MAX_WRITERS = 64;
 const MAX_DOUBTFUL = 100;
 /** What Android's log daemon writes, under a tag of its own, in place of a busy thread's lines. */
 const DROPPED_LINES = /^uid=\d+.{0,200} (?:expire|identical) \d+ lines?$/;
-const LINE_BREAK_TAG = /<br ?\/?>$/;
-const OPENING_MARKUP = /^(?:\ufeff|(?:<(?:pre|code|p)(?: [^<>]*)?>)+(?=.)|```(?=[^`]*\s\S))/;
-const CLOSING_MARKUP = /(?<=[^`\s])```$|(?<=[^>])(?:<\/(?:pre|code|p)>){1,3}$/;
 
 /** Finds graphs in lines that may have been through a logger, a web page or a person's hands. */
 export class PasteReader implements AssemblerOutput {
@@ -95,7 +96,9 @@ export class PasteReader implements AssemblerOutput {
   /** The writer that last had a graph open. */
   #active: Writer | undefined;
   #isVerbatimNode = false;
-  #doubtful: (() => void)[] = [];
+  #doubtful: { readonly lines: readonly Line[]; readonly emit: () => void }[] = [];
+  readonly #strays: StrayLines;
+  readonly #flutter = new FlutterLog();
   #hasPiece = false;
   #hasLines = false;
 
@@ -104,6 +107,7 @@ export class PasteReader implements AssemblerOutput {
     private readonly isSurelyDump: boolean,
     private readonly sink: PieceSink,
   ) {
+    this.#strays = new StrayLines(file, sink);
     this.#writerNamed('').nodes.expectsSexp = isSurelyDump;
   }
 
@@ -112,17 +116,28 @@ export class PasteReader implements AssemblerOutput {
     return this.#active?.text.isInsideFrame !== true;
   }
 
+  get hasSeveralCompilers(): boolean {
+    return this.#flutter.hasSeveralCompilers;
+  }
+
   accept(raw: string, lineNumber: number): void {
     this.#hasLines ||= raw !== '';
     let end = raw.length;
     while (raw[end - 1] === '\r') end--;
-    let line: Line = { text: stripColour(raw.slice(0, end)), line: lineNumber, column: 1 };
+    const text = stripColour(raw.slice(0, end));
+    const line: Line = { text, line: lineNumber, column: 1 };
+    if (!text.includes('<') || this.#active?.nodes.isInString === true) this.#acceptLine(line);
+    else
+      for (const each of splitAtBreakTags(line))
+        this.#acceptLine({ ...each, text: stripHighlighting(each.text) });
+  }
+
+  #acceptLine(original: Line): void {
     // A string in an S-expression may span lines, which may start with anything.
-    const isVerbatim = this.#isVerbatimNode && this.#active?.nodes.isOpen === true;
-    const prefix = isVerbatim ? { length: 0, writer: '' } : findKnownPrefix(line.text);
-    line = withoutLineMarkup(advance(line, prefix.length));
-    const closing = CLOSING_MARKUP.exec(line.text);
-    if (closing !== null) line = { ...line, text: line.text.slice(0, closing.index) };
+    const isVerbatim = this.#isVerbatimNode && this.#active?.nodes.isInGraph === true;
+    const prefix = isVerbatim ? { length: 0, writer: '' } : findKnownPrefix(original.text);
+    const { line, opensFence, closesFence } = withoutMarkup(advance(original, prefix.length));
+    this.#flutter.note(original, prefix.length);
 
     if (DROPPED_LINES.test(line.text) && this.#markGap(prefix.writer, line)) return;
 
@@ -130,8 +145,12 @@ export class PasteReader implements AssemblerOutput {
       prefix.writer === '' && this.#active?.isOpen === true && !line.text.startsWith('--------- ');
     const writer = isUnsigned ? this.#active! : this.#writerNamed(prefix.writer);
     const wasInNode = writer.nodes.isOpen;
+    if (opensFence) writer.text.isFenced = true;
     writer.accept(line);
-    if (closing !== null && closing[0] !== '</p>') writer.close();
+    if (closesFence) {
+      writer.close();
+      writer.text.isFenced = false;
+    }
     if (writer.isOpen) this.#active = writer;
     if (!wasInNode) this.#isVerbatimNode = prefix.length === 0 && writer.nodes.isOpen;
   }
@@ -146,31 +165,50 @@ export class PasteReader implements AssemblerOutput {
   /** Ends what is pending, because the splitter has cut out a clean graph by itself. */
   skip(format: RawPiece['format']): void {
     this.close();
-    this.#hasPiece = true;
+    this.#notePiece();
     this.#writerNamed('').nodes.expectsSexp = format === 'sexp';
   }
 
   end(): void {
     this.close();
-    if (this.isSurelyDump && !this.#hasPiece) for (const emit of this.#doubtful) emit();
+    if (!this.isSurelyDump && !this.#hasPiece) return;
+    for (const { emit } of this.#doubtful.splice(0)) emit();
+    this.#warn();
   }
 
   piece(piece: RawPiece): void {
-    this.#hasPiece = true;
+    this.#notePiece();
     this.sink.piece(piece);
   }
 
-  otherOutput(text: string, line: number): void {
-    this.sink.otherOutput(text, line);
+  release(lines: readonly Line[]): void {
+    for (const { text, line } of lines) this.sink.otherOutput(text, line);
+    this.#strays.note(lines);
+    if ((this.#hasPiece || this.isSurelyDump) && this.#strays.areMany) this.#strays.warn();
   }
 
   refuse(rule: RuleId, message: string, line: number): void {
-    this.#hasPiece = true;
+    this.#notePiece();
     this.sink.refuse(rule, message, line);
   }
 
-  doubtful(emit: () => void): void {
-    if (!this.#hasPiece && this.#doubtful.length < MAX_DOUBTFUL) this.#doubtful.push(emit);
+  doubtful(lines: readonly Line[], emit: () => void): void {
+    if (this.#hasPiece || this.#doubtful.length >= MAX_DOUBTFUL) return this.release(lines);
+    for (const { text, line } of lines) this.sink.otherOutput(text, line);
+    this.#doubtful.push({ lines, emit });
+  }
+
+  /** The input has a graph, so it is a dump, and what only might have been one is not. */
+  #notePiece(): void {
+    if (!this.#hasPiece) for (const { lines } of this.#doubtful.splice(0)) this.#strays.note(lines);
+    this.#hasPiece = true;
+    this.#warn();
+  }
+
+  #warn(): void {
+    const cause = this.#flutter.takeWarning(this.file);
+    if (cause !== undefined) this.sink.warn(cause);
+    this.#strays.warn();
   }
 
   /** Tells the graphs of the logger's process that lines were lost, whatever their tag. */
@@ -196,12 +234,4 @@ export class PasteReader implements AssemblerOutput {
     this.#writers.set(name, writer);
     return writer;
   }
-}
-
-/** Takes off the Markdown or HTML that makes one line look like code. */
-function withoutLineMarkup(original: Line): Line {
-  const line = advance(original, OPENING_MARKUP.exec(original.text)?.[0].length ?? 0);
-  const text = line.text.endsWith('>') ? line.text.replace(LINE_BREAK_TAG, '') : line.text;
-  if (/^`[^`]+`\s*$/.test(text)) return advance({ ...line, text: text.slice(0, text.lastIndexOf('`')) }, 1);
-  return text === line.text ? line : { ...line, text };
 }

@@ -1,6 +1,8 @@
 // What loggers, editors and mail put before each line.
 
-import { BEGIN_LINE } from '../../formats/vm-text/lines.js';
+import { BEGIN_LINE, looksLikeIl } from '../../formats/vm-text/lines.js';
+import { blockNamedBy } from '../../formats/vm-text/listing-lines.js';
+import { plainLine } from './repair.js';
 
 const TIME = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
 const DATE = String.raw`(?:\d{4}-)?\d\d-\d\d`;
@@ -22,6 +24,9 @@ const KNOWN_PREFIXES = [
   ' {0,3}(?:>|&gt;)(?: |(?=>|&gt;)|$)',
   // cat -n, nl
   String.raw` {0,9}\d+\t`,
+  // A profiler's percentages, and the margin of perf annotate
+  String.raw` {0,20}(?:\d{1,3}(?:\.\d{1,3})?%(?: \(\d+\))?|\d{1,3}\.\d\d(?=  | [│:]))(?: {1,20}[│:|])?(?:[ \t]|$)`,
+  String.raw` {4,40}[│:](?:[ \t]|$)`,
   // docker compose
   String.raw`([a-z][\w.-]{0,60}[-_]\d+) +\|(?: |$)`,
 ].map((pattern) => new RegExp(pattern, 'y'));
@@ -56,14 +61,20 @@ const NAME_ANCHOR = /==== \S.* \([A-Z]\w+(?:, \([^()]*\))?\)$/;
 const JSON_ANCHOR = /\{"p":"[^"]{0,200}","f":"/;
 const OTHER_ANCHOR =
   /==== \S+:|(?:\d+: )?B\d+\[[a-z]|(?:\d+: {5})?[vt]\d+ <- [A-Za-z]\w*[:(]|Code for [a-z ]*function '|\(FlowGraph\s/;
+const LINE_NUMBER = /^ {0,40}\d{1,9} {1,40}(?=[A-Za-z(])/;
 // Prose ends in a word; a prefix ends in a sign or a number.
 const PREFIX_END = /(?:[-+:|│\]>#/*`\d]|\dZ)\s*$/;
+
+const isComment = (plain: string): boolean => looksLikeIl(plain) || blockNamedBy(plain) !== undefined;
 
 /** Where a graph starts in a line that has something unknown before it, or -1. */
 export function findAnchor(text: string): number {
   const begin = text.lastIndexOf(BEGIN_LINE);
   if (begin > 0 && text.slice(begin + BEGIN_LINE.length).trim() === '') return begin;
   if (text.trimStart().startsWith(';')) return -1;
+  // gdb numbers the VM's comments as if they were lines of source.
+  const number = LINE_NUMBER.exec(text)?.[0].length;
+  if (number !== undefined && isComment(plainLine(text.slice(number)))) return number;
   const head = text.slice(0, MAX_PREFIX_LENGTH * 5);
   const name = head.search(NAME_ANCHOR);
   if (name > 0) return name;
@@ -83,7 +94,7 @@ export function generalizePrefix(prefix: string): RegExp | undefined {
     if (token.length > 1 && token.startsWith('[')) return String.raw`\[[^[\]]{0,200}\]`;
     // grep -n writes `12:` before a match and `13-` before its context.
     if (/\d[:-]$/.test(token)) return String.raw` {0,40}\d{1,20}[:-]`;
-    if (/\d$/.test(token)) return String.raw` {0,40}\d{1,20}(?!\d)`;
+    if (/\d$/.test(token)) return String.raw` {0,40}\d{1,20}(?![\dx])`;
     if (token.trim() === '') return String.raw`\s{1,200}(?!\s)`;
     return token === ':' || token === '-' ? '[:-]' : token.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
   });

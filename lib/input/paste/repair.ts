@@ -15,6 +15,19 @@ export function stripColour(line: string): string {
   return line.replace(TERMINAL_SEQUENCE, '');
 }
 
+const HIGHLIGHT = '(?:span|font|a|b|i|u|em|strong|mark|div|table|tbody|tr|td)';
+const HIGHLIGHT_TAG = new RegExp(`</?${HIGHLIGHT}(?: [^<>]{0,1000})?>`, 'g');
+// `List<b>` is a type, so a tag is certain only if it closes or has an attribute.
+const CERTAIN_TAG = new RegExp(`</${HIGHLIGHT}>|<${HIGHLIGHT} [a-z-]{1,20}=`);
+
+/** Removes the tags of a syntax highlighter from a line of HTML, unless they may all be part of a constant or a name. */
+export function stripHighlighting(line: string): string {
+  if (!CERTAIN_TAG.test(line) || line.startsWith('====')) return line;
+  const before = line.slice(0, line.search(HIGHLIGHT_TAG));
+  const mayBeQuoted = /"|\(\\?#/.test(before) && !before.includes('&lt;-');
+  return mayBeQuoted ? line : line.replace(HIGHLIGHT_TAG, '');
+}
+
 interface Repair {
   /** Text without this needs no closer look. */
   readonly hint: readonly string[];
@@ -52,6 +65,11 @@ const TEXT_REPAIRS: readonly Repair[] = [
     hint: [ESCAPE],
     evidence: /^/,
     apply: (text) => text.split('\n').map(stripColour).join('\n'),
+  },
+  {
+    hint: ['</'],
+    evidence: CERTAIN_TAG,
+    apply: (text) => text.split('\n').map(stripHighlighting).join('\n'),
   },
   // Text that went through two web forms is escaped twice.
   ENTITY_REPAIR,

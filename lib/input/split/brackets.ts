@@ -33,6 +33,10 @@ export class BracketScanner {
     this.#close = format === 'sexp' ? CLOSE_PAREN : CLOSE_BRACE;
   }
 
+  get isInString(): boolean {
+    return this.#inString;
+  }
+
   /** The offset just past the root's closing bracket, or `NOT_CLOSED`. */
   scan(bytes: Uint8Array, from: number, to: number): number {
     let depth = this.#depth;

@@ -1,7 +1,13 @@
 // The fast half of the splitter: it finds the end of a graph that stands just as its printer wrote it, and
 // decodes only the heading. On the least doubt it declines, and the graph is read line by line.
 
-import { BEGIN_LINE, END_LINE, NAME_MARK, splitNameLine } from '../../formats/vm-text/lines.js';
+import {
+  BEGIN_CODE_LINE,
+  BEGIN_LINE,
+  END_LINE,
+  NAME_MARK,
+  splitNameLine,
+} from '../../formats/vm-text/lines.js';
 import { BracketScanner, NOT_CLOSED } from './brackets.js';
 import { decodeUtf8, encodeUtf8, hasBytesAt, isSameRun, viewOf } from '../../common/bytes.js';
 import { jsonHeading, sexpHeading } from './node-heading.js';
@@ -20,6 +26,7 @@ const BEGIN = encodeUtf8(BEGIN_LINE);
 const END = encodeUtf8(END_LINE);
 const NAME = encodeUtf8(NAME_MARK);
 const CODE = encodeUtf8('Code for ');
+const BEGIN_CODE = encodeUtf8(BEGIN_CODE_LINE);
 const SEXP = encodeUtf8('(FlowGraph ');
 const JSON_GRAPH = encodeUtf8('{"p":"');
 
@@ -106,7 +113,7 @@ export class CleanGraphFinder {
     let following = next;
     while (following < bytes.length && (bytes[following] === LF || bytes[following] === CR)) following++;
     if (following === bytes.length && !isLast) return 'unfinished';
-    if (hasBytesAt(bytes, following, CODE)) return undefined;
+    if (hasBytesAt(bytes, following, CODE) || hasBytesAt(bytes, following, BEGIN_CODE)) return undefined;
 
     const { name, functionKind } = body.title;
     const pass = lineAt(bytes, passStart, nameStart);

@@ -91,7 +91,7 @@ export class Splitter {
     const after = lastBreak < 0 ? 0 : lastChunk.length - lastBreak;
     const before = this.#heldSize - after - sizeSoFar;
     this.#split(concatBytes(this.#held).subarray(0, before), true);
-    this.#paste.close();
+    this.#paste.end();
     const message = `this line is longer than the limit of ${describeSize(LIMITS.lineSize)}, so the rest was not read`;
     this.#stop('limit', message, this.#line);
   }

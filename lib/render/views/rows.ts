@@ -77,7 +77,7 @@ export function instructionRow(instruction: Instruction, details: readonly Pictu
   }
   const isBlock = (name: string): boolean => successors.some((block) => block.name === name);
   const rest = spansOf(text, values, isBlock, details.includes('constants'));
-  const cut: Span[] = instruction.isCut ? [{ text: ' (cut by the VM)', style: 'faint' }] : [];
+  const cut: Span[] = instruction.isCut ? [{ text: ' (cut short)', style: 'faint' }] : [];
   return { subject: instruction, spans: spans.concat(rest, cut) };
 }
 
