@@ -101,7 +101,7 @@ describe('a pattern', () => {
     for (const input of inputs) {
       it(`from a golden or from convert matches its own graph: ${input}`, () => {
         const graphs = corpusGraphs(input, { pass: 'last' }).slice(0, 4);
-        expect(graphs).not.to.be.empty;
+        expect(graphs).to.have.length.above(0);
         for (const graph of graphs) {
           for (const tree of [graph, normalizeGraph(graph)].map(serializeGraph)) {
             const sections = listsIn(tree);
