@@ -27,6 +27,9 @@ export interface Declaration {
   to: number;
 }
 
+/** What the front end calls an extension that has no name. */
+export const UNNAMED_EXTENSION = '_extension';
+
 const OPENERS = new Set(['(', '[', '{']);
 const CLOSERS = new Set([')', ']', '}']);
 const CONTAINERS = new Set(['class', 'mixin', 'enum', 'extension']);
@@ -77,7 +80,7 @@ function containerIn(words: readonly string[]): string | undefined {
   const place = words.findIndex((word) => CONTAINERS.has(word));
   if (place < 0 || words.slice(0, place).some((word) => !/^[a-z]+$/.test(word))) return undefined;
   const name = words.slice(place + 1).find((word) => !['class', 'type', 'const'].includes(word));
-  return name === undefined || !/^[\w$]/.test(name) ? undefined : name === 'on' ? '_extension' : name;
+  return name === undefined || !/^[\w$]/.test(name) ? undefined : name === 'on' ? UNNAMED_EXTENSION : name;
 }
 
 class DeclarationWalk {

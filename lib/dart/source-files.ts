@@ -8,7 +8,7 @@ import { locate, sourceOf } from '../diagnostics/source.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { divisionsOf } from '../vm/function-name.js';
 import { checksumOf } from './checksum.js';
-import { type Declaration, declarationsOf } from './declarations.js';
+import { type Declaration, declarationsOf, UNNAMED_EXTENSION } from './declarations.js';
 import { partsIn } from './parts.js';
 
 /** The files of a program and of the SDK that it was compiled with. */
@@ -109,7 +109,11 @@ export class SourceFiles {
   #holdersOf(owner: string, files: readonly string[], depth = 0): PlacedDeclaration[] {
     if (owner === '' || depth > MOST_ALIASES) return [];
     const name = withoutPrivateKeys(owner.slice(owner.lastIndexOf('&') + 1));
-    const typesIn = (file: string): PlacedDeclaration[] => this.#outlineOf(file).types.get(name) ?? [];
+    // A library of the SDK has dozens of files, and few are worth outlining.
+    const typesIn = (file: string): PlacedDeclaration[] =>
+      name === UNNAMED_EXTENSION || this.#textOf(file).includes(name)
+        ? (this.#outlineOf(file).types.get(name) ?? [])
+        : [];
     let found = files.flatMap(typesIn);
     if (found.length === 0 && (owner.includes('&') || depth > 0))
       found = this.#filesDeclaring(name).flatMap(typesIn);

@@ -28,6 +28,8 @@ export class Build implements ProgramRecords {
   readonly #entry: Entry<BuildFacts>;
   readonly #byNumber = new Map<number, FunctionRecord>();
   readonly #probes: Map<string, RunIndex['probes']>;
+  /** By file. Annotating a function asks for its sections several times. */
+  readonly #lastSections = new Map<string, { range: Range; text: string }>();
   #sourceFiles: SourceFiles | undefined;
 
   /** `name` is that of its cache entry, if it has one. */
@@ -103,11 +105,15 @@ export class Build implements ProgramRecords {
   }
 
   #section(file: string, range: Range): string {
-    return withoutTrace(
+    const last = this.#lastSections.get(file);
+    if (last?.range === range) return last.text;
+    const text = withoutTrace(
       this.#entry.files
         .get(file)!
         .read(...range)
         .toString(),
     );
+    this.#lastSections.set(file, { range, text });
+    return text;
   }
 }
