@@ -1,8 +1,10 @@
 // Runs one command line: parses it, gives the command a session and a reader, and turns every failure into a message.
 
+import { setFlagsFromString } from 'node:v8';
 import { noteText } from '../lib/diagnostics/diagnostic.js';
 import { escapeLine } from '../lib/diagnostics/render.js';
 import { errorCode, FileError, toFileError } from '../lib/node/errors.js';
+import { isProgram } from '../lib/node/files.js';
 import { InputReader } from '../lib/node/input-reader.js';
 import { OutputClash } from '../lib/node/run-outputs.js';
 import { COMMANDS } from './catalog.js';
@@ -63,6 +65,14 @@ function exitOnBrokenOutput(currentCode: () => ExitCode): void {
   });
 }
 
+/**
+ * A question about a build runs much code a few times each. Node 20 spends two fifths of its CPU time on optimizing
+ * that code, and gains nothing by it. The flag is of that version's V8. A large dump is better off without it.
+ */
+function optimizeLater(): void {
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
+}
+
 function printError(message: string, hint?: string): void {
   process.stderr.write(`error: ${escapeLine(message)}\n${hint === undefined ? '' : `${hint}\n`}`);
 }
@@ -111,6 +121,7 @@ export async function run(words: readonly string[]): Promise<ExitCode> {
     const args = parsed.args as SharedArguments;
     session = sessionFor(parsed.command, args);
     exitOnSignals(session.status);
+    if (args.inputs.some(isProgram)) optimizeLater();
     await runCommand(parsed.command, session, args);
     return session.exitCode;
   } catch (error) {
