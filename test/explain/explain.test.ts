@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { dartil } from '../support/cli.js';
-import { makeFiles } from '../support/files.js';
+import { corpusText } from '../support/corpus.js';
+import { joinPrograms, makeFiles } from '../support/files.js';
 import { describeWithSdk } from '../support/sdk.js';
 
 const remarksOf = (...args) => JSON.parse(dartil(['explain', '--json', ...args]).stdout).remarks;
@@ -56,13 +57,19 @@ describeWithSdk('dartil explain', (sdk) => {
     expect(remarks[0].message).to.include('an element of the parameter `idx`');
   });
 
-  for (const [name, answer] of Object.entries({
-    'not-inlined': '13 not-inlined has-try',
-    'write-barrier': '10 write-barrier reference-store',
-    'lazy-static': '10 initializer lazy-static',
-    'nullable-list': '3 dynamic-call nullable-typed-list',
-  })) {
-    it(`finds the cause in ${name}.dart`, () => expect(caseOf(name).map(outline)).to.include(answer));
+  const answers = {
+    'not-inlined.dart': '13 not-inlined has-try',
+    'write-barrier.dart': '10 write-barrier reference-store',
+    'lazy-static.dart': '10 initializer lazy-static',
+    'nullable-list.dart': '3 dynamic-call nullable-typed-list',
+  };
+  const names = Object.keys(answers);
+  const sources = Object.fromEntries(names.map((name) => [name, corpusText(`cases/explain/${name}`)]));
+  const allCases = joinPrograms(makeFiles(sources), names);
+  for (const [name, answer] of Object.entries(answers)) {
+    it(`finds the cause in ${name}`, () => {
+      expect(remarksOf(allCases, '--sdk', sdk, '--file', name).map(outline)).to.include(answer);
+    });
   }
 
   it('tells of megamorphic calls and deoptimizations under the JIT', () => {

@@ -12,6 +12,7 @@ import { BUILT_IN_PASSES } from '../../lib/optimize/passes.js';
 import { optimizeGraph } from '../../lib/optimize/pipeline.js';
 import { scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
+import { joinPrograms } from '../support/files.js';
 import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
 import { withoutComments } from '../support/text.js';
 import { tryPasses } from './support/equivalence.js';
@@ -35,11 +36,7 @@ function writeProgram(hasRecords: boolean): string {
   const withoutRecords = sameNames.replace(/^.*\(int,int,int\).*$|zRec\(r\), /gm, '');
   writeFileSync(join(folder, 'same-names.dart'), hasRecords ? sameNames : withoutRecords);
   for (const [file] of LOOPS) copyFileSync(corpusPath(`cases/${file}`), join(folder, basename(file)));
-  const files = ['same-names.dart', ...LOOPS.map(([file]) => basename(file))];
-  const imports = files.map((file, at) => `import '${file}' as p${at};\n`).join('');
-  const calls = files.map((_, at) => `if (args.length != ${at + 10}) p${at}.main(args);\n`).join('');
-  writeFileSync(join(folder, 'all.dart'), `${imports}void main(List<String> args) {\n${calls}}\n`);
-  return join(folder, 'all.dart');
+  return joinPrograms(folder, ['same-names.dart', ...LOOPS.map(([file]) => basename(file))]);
 }
 
 function suite(sdk: string, isDart3: boolean): void {

@@ -1,13 +1,22 @@
-import { cpSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
+import { joinPrograms } from '../support/files.js';
 import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
 
 // A copy, because the corpus's own dartil.tests skips these files.
 const cwd = scratchFolder();
 cpSync(corpusPath('cases/guards'), cwd, { recursive: true });
+
+/** Gives these programs' guards one input, and so one compilation. */
+function shareBuild(name: string, files: string[]): void {
+  joinPrograms(cwd, files, name);
+  for (const file of files) appendFileSync(join(cwd, file), `\n// dartil: input ${name}\n`);
+}
+shareBuild('all-loops.dart', ['loops.dart', 'caught-throw.dart', 'retry-2.17.dart']);
+shareBuild('all-costs.dart', ['classes.dart', 'costs.dart']);
 
 function run(sdk: string, ...args: string[]) {
   const { stdout, status } = dartil(['test', '--json', '--sdk', sdk, ...args], { cwd });

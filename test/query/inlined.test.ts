@@ -68,6 +68,7 @@ void main(List<String> a) => print([host(Uint8List(a.length), List.filled(a.leng
 function testInlinedGuards(sdk: string) {
   const cwd = makeFiles({ 'app.dart': APP });
   const run = (...args: string[]) => dartil([...args, '--sdk', sdk], { cwd });
+  beforeEach(() => makeFiles({ 'app.dart': APP }, cwd));
 
   it("judges each copy by its own instructions and loops, and not by its caller's", () => {
     const { tests } = JSON.parse(run('test', 'app.dart', '--json').stdout);
@@ -104,13 +105,12 @@ function testInlinedGuards(sdk: string) {
   });
 
   it('does the same on a dump, and quotes no file that has changed since', () => {
-    const own = makeFiles({ 'app.dart': APP });
-    dartil(['dump', 'app.dart', '-f', 'host', '--sdk', sdk, '-o', 'dump.txt'], { cwd: own });
-    dartil(['convert', 'dump.txt', '--to', 'sexp', '-o', 'dump.sexp'], { cwd: own });
+    run('dump', 'app.dart', '-f', 'host', '-o', 'dump.txt');
+    dartil(['convert', 'dump.txt', '--to', 'sexp', '-o', 'dump.sexp'], { cwd });
     const check = (dump: string) =>
-      dartil(['check', dump, '-f', 'low', '-e', 'no bounds-check'], { cwd: own }).stdout;
+      dartil(['check', dump, '-f', 'low', '-e', 'no bounds-check'], { cwd }).stdout;
     for (const dump of ['dump.txt', 'dump.sexp']) expect(check(dump)).to.include('8 | int low(');
-    appendFileSync(join(own, 'app.dart'), '// edited\n');
+    appendFileSync(join(cwd, 'app.dart'), '// edited\n');
     expect(check('dump.txt')).to.include('app.dart:8').and.not.include('int low(');
   });
 }

@@ -26,7 +26,8 @@ export function dartil(args: readonly string[], { input, cwd = ROOT, env }: CliO
   const { status, stdout, stderr, error } = spawnSync(process.execPath, [CLI, ...args], {
     cwd,
     input,
-    env: { ...process.env, ...env },
+    // dartil makes no TLS connection, and loading extra certificates triples Node's start-up.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
     encoding: 'utf8',
     maxBuffer: 1 << 29,
     stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],

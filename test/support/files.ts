@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { scratchFolder } from './cli.js';
 
@@ -12,4 +12,19 @@ export function makeFiles(
     writeFileSync(join(folder, name), text);
   }
   return folder;
+}
+
+/** Writes a program that runs these programs of its folder, so that one compilation serves them all. Returns its path. */
+export function joinPrograms(folder: string, files: readonly string[], name = 'all.dart'): string {
+  const imports = files.map((file, at) => `import '${file}' as p${at};\n`);
+  const calls = files.map((file, at) => {
+    const takesArguments = !readFileSync(join(folder, file), 'utf8').includes(' main()');
+    // The condition keeps the others alive when the compiler sees that one never returns.
+    return `if (args.length != ${at + 10}) p${at}.main(${takesArguments ? 'args' : ''});\n`;
+  });
+  writeFileSync(
+    join(folder, name),
+    `${imports.join('')}void main(List<String> args) {\n${calls.join('')}}\n`,
+  );
+  return join(folder, name);
 }
