@@ -10,8 +10,12 @@ import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 import { counted } from '../../lib/common/counted.js';
 
-type Totals = Record<'graphs' | Verdict, number>;
+interface Totals extends Record<'graphs' | Verdict, number> {
+  /** How many of the valid graphs have an instruction that was not checked. Absent if none has. */
+  partlyChecked?: number;
+}
 
+const PARTLY = 'only partly checked';
 const FORMATS = ['text', 'github', 'sarif'] as const;
 
 /** Makes the diagnostics the command's results. Returns those that SARIF must hold until the end. */
@@ -32,6 +36,8 @@ function summaryOf(totals: Totals, repeatCount: number): string {
   const verdicts = (['valid', 'invalid', 'incomplete'] as const)
     .filter((verdict) => totals[verdict] > 0)
     .map((verdict) => counted(totals[verdict], verdict, verdict));
+  if (totals.partlyChecked !== undefined)
+    verdicts[0] += ` (${counted(totals.partlyChecked, PARTLY, PARTLY)}: some instructions were not understood)`;
   const repeats = repeatCount === 0 ? '' : ` (${counted(repeatCount, 'repeat')} in later passes not shown)`;
   return `${counted(totals.graphs, 'graph')}: ${verdicts.join(', ')}${repeats}`;
 }
@@ -67,10 +73,11 @@ export default defineCommand({
     if (format === 'sarif' && output !== undefined) session.reportFiles.push(output);
     const held = showAs(format, session);
     const appearances = new FirstAppearances();
-    await runOnInputs(session, reader, 'verify', jobs, (piece, { verdict, diagnostics }) => {
+    await runOnInputs(session, reader, 'verify', jobs, (piece, { verdict, diagnostics, isPartlyChecked }) => {
       if (verdict === undefined) return;
       totals.graphs++;
       totals[verdict]++;
+      if (verdict === 'valid' && isPartlyChecked) totals.partlyChecked = (totals.partlyChecked ?? 0) + 1;
       session.report(appearances.filter(piece, diagnostics));
     });
     if (format === 'sarif') session.write(writeSarif(held, packageVersion()));

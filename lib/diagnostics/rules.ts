@@ -25,6 +25,7 @@ export const RULES = {
   'bad-jump-target': error('A goto does not lead to a join, or a branch does not lead to a target block.'),
   'entry-wiring': error('B0 is absent, holds instructions, or does not lead to exactly the entries.'),
   'try-wiring': error('A try block does not lead to a body and to the catch block of its own region.'),
+  'missing-catch': error('A block lies in a try region that no catch block handles.'),
   'predecessor-mismatch': error('The predecessors that a block lists are not those that lead to it.'),
   'multiple-predecessors': error('Several edges lead to a block that is not a join.'),
   'unreachable-block': error('No path leads from B0 to a block.'),
@@ -48,21 +49,29 @@ export const RULES = {
   'use-not-dominated': error('An input can be reached without passing its definition.'),
   'phi-input-not-dominated': error("A phi input's definition does not dominate the end of its predecessor."),
   'environment-not-dominated': error("An environment's entry can be reached without passing its definition."),
+  'dead-phi-used': error('A phi that is marked dead, and so gets no register, is used.'),
 
   'unbalanced-arguments': error('Pushed or moved arguments do not match the calls that take them.'),
+  'missing-argument-move': error('An argument that a call takes on the stack is not moved there.'),
+  'location-written-twice': error('Two moves that take effect together write one register or stack slot.'),
   'stack-depth': error('An unoptimized graph disagrees with itself about the expression stack.'),
   'arguments-not-in-environment': error("A call's environment does not end with its arguments."),
 
   'representation-mismatch': error(
     'Representations are final, and an input does not have the one that is taken.',
   ),
+  'return-representation': error(
+    'A function returns a value in a representation that its callers cannot take.',
+  ),
   'smi-out-of-range': error('A constant of class _Smi does not fit in one.'),
   'empty-range': error("A range's minimum is above its maximum."),
+  'constant-out-of-range': error('A constant lies outside the range that is claimed for it.'),
   'missing-deopt-id': error('In JIT code, an instruction that can throw inside a try has no deopt id.'),
   'missing-inlining-id': error(
     'In a graph with inlining ids, an instruction with a source position has none.',
   ),
   'unsafe-inner-pointer': error('A pointer into a movable object is live where the object may move.'),
+  'missing-write-barrier': error('An object is stored with no write barrier into one that may be old.'),
 
   'ic-argument-count': error('A check of an inline cache tests the wrong number of arguments.'),
   'ic-duplicate-check': error('An inline cache has the same check twice.'),

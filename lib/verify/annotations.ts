@@ -3,11 +3,15 @@ import { viewOfType } from '../il/compile-type.js';
 import { showsJitCode } from '../il/facts.js';
 import { eachInstruction, type FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import type { Range } from '../il/range.js';
+import type { Range, RangeBound } from '../il/range.js';
 import { labelOf, type Reporter } from './reporter.js';
 
 // A dump does not name its target, so a Smi gets the widest range that any has.
 const SMI_BITS = 63;
+
+export function fitsWidestSmi(integer: bigint): boolean {
+  return BigInt.asIntN(SMI_BITS, integer) === integer;
+}
 
 export function checkSmiConstant(constant: Instruction, reporter: Reporter): void {
   const {
@@ -15,7 +19,7 @@ export function checkSmiConstant(constant: Instruction, reporter: Reporter): voi
     type,
   } = constant;
   if (value?.kind !== 'int' || viewOfType(type).name !== '_Smi') return;
-  if (BigInt.asIntN(SMI_BITS, value.value) === value.value) return;
+  if (fitsWidestSmi(value.value)) return;
   const message = `${labelOf(constant)} is a _Smi, but ${value.value} does not fit in ${SMI_BITS} bits`;
   reporter.report('smi-out-of-range', constant, message);
 }
@@ -28,9 +32,32 @@ export function checkRange(instruction: Instruction, { min, max }: Range, report
   } else if (min.kind === 'symbol' && max.kind === 'symbol' && min.value === max.value) {
     excess = min.addend - max.addend;
   }
-  if (excess <= 0n) return;
+  if (excess <= 0n) return checkConstantInRange(instruction, min, max, reporter);
   const message = `the range of ${labelOf(instruction)} is empty: its minimum is ${excess} above its maximum`;
   reporter.report('empty-range', instruction, message);
+}
+
+function checkConstantInRange(
+  constant: Instruction,
+  min: RangeBound,
+  max: RangeBound,
+  reporter: Reporter,
+): void {
+  if (constant.inputs.length > 0 || !constant.opcode.classes.has('constant') || constant.isCut) return;
+  const { value } = constant.attributes;
+  if (value?.kind !== 'int') return;
+  const beyond = (integer: bigint): string | undefined => {
+    if (min.kind === 'constant' && integer < min.value) return `starts at ${min.value}`;
+    return max.kind === 'constant' && integer > max.value ? `ends at ${max.value}` : undefined;
+  };
+  const fault = beyond(value.value);
+  if (fault === undefined) return;
+  // An unboxed constant may be printed as it was before it was truncated to its representation.
+  const [, unsigned, bits] = /^(u?)int(\d\d?)$/.exec(constant.representation ?? '') ?? [];
+  const truncation = unsigned === 'u' ? 'asUintN' : 'asIntN';
+  if (bits !== undefined && beyond(BigInt[truncation](Number(bits), value.value)) === undefined) return;
+  const message = `${labelOf(constant)} is ${value.value}, but its range ${fault}`;
+  reporter.report('constant-out-of-range', constant, message);
 }
 
 /** JIT code enters a catch block by deoptimizing, which needs the deopt id of the instruction that threw. */

@@ -72,6 +72,7 @@ function checkBody(block: Block, isOldDesign: boolean, flow: TrustedFlow, report
     const instruction = body[index]!;
     const { opcode } = instruction;
     if (opcode.isControl) {
+      if (index < body.length - 1 && opcode.classes.has('may-be-followed')) continue;
       terminator = instruction;
       const next = body[index + 1];
       if (next !== undefined && flow.gapsBefore(next) === flow.gapsBefore(instruction)) {
@@ -127,6 +128,7 @@ function checkSuccessors(jump: Instruction, block: Block, flow: TrustedFlow, rep
       reporter.report('successor-count', jump, message);
     }
   }
+  if (expected === 'any' && successors.length === 0) flow.unlistedJumps.push(jump);
   const needsJoin = expected === 1;
   for (let at = 0; at < successors.length; at++) {
     const successor = successors[at]!;

@@ -16,6 +16,7 @@ export function checkEdges(flow: TrustedFlow, reporter: Reporter): void {
     else if (block.declaredPredecessors !== undefined)
       checkDeclared(block, block.declaredPredecessors, flow, reporter);
   }
+  if (flow.isWhole && flow.unlistedJumps.length > 0) checkJumpTables(flow, reporter);
   if (flow.isWhole && flow.order.roots.length > 1 && flow.graph.entry.isDefined) {
     checkReachable(flow, duplicates, reporter);
   }
@@ -87,6 +88,18 @@ function checkDeclared(
     predecessors.length === 0 ? 'nothing leads to it' : `its predecessors are ${listed(predecessors)}`;
   const message = `${block.name} lists pred(${listed(declared)}), but ${actual}`;
   reporter.report('predecessor-mismatch', block, message, { notes });
+}
+
+/** An indirect goto that lists no targets owns some that nothing else leads to, and no two share one. */
+function checkJumpTables({ graph, unlistedJumps: jumps }: TrustedFlow, reporter: Reporter): void {
+  const { length } = unlistedJumps(graph).unowned;
+  const jump = jumps[length];
+  if (jump === undefined || graph.blocks.some(({ kind }) => kind === 'unknown')) return;
+  const message =
+    length === 0
+      ? `${jump.opcode.name} in ${jump.block!.name} leads nowhere: no target block is left for it`
+      : `${jumps.length} indirect gotos have only ${counted(length, 'target block')} between them`;
+  reporter.report('successor-count', jump, message);
 }
 
 /** Reports the first block of each dead region, unless an edge that is lost or at fault may be meant for it. */

@@ -1,6 +1,8 @@
 /* The edges that no instruction makes: from B0 to the entries, and from a try block to its body and its catch. */
+import { hidesTryRegions } from '../analysis/implicit-edges.js';
 import { counted } from '../common/counted.js';
 import { type Block, isFunctionEntryKind } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
 import { kindPhrase, predatesFunctionEntries } from './blocks.js';
 import type { TrustedFlow } from './flow.js';
 import { labelOf, type Reporter } from './reporter.js';
@@ -12,7 +14,9 @@ export function checkEntries(flow: TrustedFlow, reporter: Reporter): void {
   else if (flow.isWhole) reporter.report('entry-wiring', blocks[0] ?? entry, 'the graph has no graph entry');
 
   let handlers: Map<number, Block> | undefined;
+  let hasRegions = false;
   for (const block of blocks) {
+    hasRegions ||= block.tryIndex !== undefined;
     if (block.kind === 'try') checkTry(block, flow, reporter);
     else if (block.kind === 'graph') {
       if (block !== entry && block.id !== entry.id) {
@@ -30,6 +34,23 @@ export function checkEntries(flow: TrustedFlow, reporter: Reporter): void {
       const message = `${first.name} and ${block.name} both handle try region ${block.catchTryIndex}`;
       reporter.report('try-wiring', block, message);
     }
+  }
+  if (hasRegions && flow.isWhole && !reporter.hasErrors) checkHandled(flow.graph, handlers, reporter);
+}
+
+/** Reports the first block of each region that has no catch. */
+function checkHandled(graph: FlowGraph, handlers: Map<number, Block> | undefined, reporter: Reporter): void {
+  if (hidesTryRegions(graph)) return;
+  const settled = new Set(handlers?.keys());
+  // Dart 2 puts all the blocks of a callee that it is inlining in the region of the call.
+  const inner = graph.blocks.filter(({ kind }) => kind !== 'graph' && !isFunctionEntryKind(kind));
+  if (settled.size === 0 && inner.every(({ tryIndex }) => tryIndex === inner[0]!.tryIndex)) return;
+  for (const block of graph.blocks) {
+    const { tryIndex = -1 } = block;
+    if (tryIndex < 0 || settled.has(tryIndex)) continue;
+    settled.add(tryIndex);
+    const message = `${block.name} is in try region ${tryIndex}, but no catch block handles that`;
+    reporter.report('missing-catch', block, message);
   }
 }
 

@@ -15,6 +15,8 @@ export class TrustedFlow {
   readonly order: BlockOrder;
   /** Blocks that may have successors that the graph does not show. */
   readonly mayLackEdges = new Set<Block>();
+  /** The indirect gotos whose successors the graph does not list. */
+  readonly unlistedJumps: Instruction[] = [];
   /** Blocks with an incoming edge that is at fault. Their phis cannot be checked. */
   readonly #distrusted = new Set<Block>();
   readonly #gapCounts = new Map<Instruction, number>();

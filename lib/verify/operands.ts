@@ -2,6 +2,7 @@
 import { counted } from '../common/counted.js';
 import { ATTRIBUTES, type AttributeKind, type AttributeName, attributeSpec } from '../il/attributes.js';
 import { declaredArgumentCount } from '../il/calls.js';
+import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Opcode } from '../il/opcodes/row.js';
 import { labelOf, type Reporter } from './reporter.js';
@@ -22,6 +23,14 @@ export function isUnderstood(instruction: Instruction): boolean {
   const { opcode, attributes, comparison } = instruction;
   if (instruction.isCut || !opcode.isKnown || attributes.text !== undefined) return false;
   return comparison === undefined || isUnderstood(comparison);
+}
+
+/** Whether the rules had to pass over some instruction of the graph. A gap makes it incomplete instead. */
+export function isPartlyUnderstood({ blocks }: FlowGraph): boolean {
+  const isSkipped = (each: Instruction): boolean => !isUnderstood(each) && !each.opcode.classes.has('gap');
+  return blocks.some(
+    ({ initialDefinitions, body }) => body.some(isSkipped) || initialDefinitions.some(isSkipped),
+  );
 }
 
 /** How many arguments a call says that it passes, its type-argument vector included. */

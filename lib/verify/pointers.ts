@@ -3,7 +3,9 @@ import type { Block } from '../il/block.js';
 import { viewOfType } from '../il/compile-type.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
 import { Instruction, typeAtUse } from '../il/instruction.js';
+import type { RangeBound } from '../il/range.js';
 import type { Value } from '../il/value.js';
+import { fitsWidestSmi } from './annotations.js';
 import type { TrustedFlow } from './flow.js';
 import { labelOf, type Reporter } from './reporter.js';
 
@@ -57,6 +59,34 @@ function dangerAt(
   return isAcross ? `is live across ${labelOf(collector)}, where the garbage collector may run` : undefined;
 }
 
+/** Whether the garbage collector may run at the instruction on every target. */
+function surelyMayCollect(instruction: Instruction): boolean {
+  const { opcode, attributes } = instruction;
+  if (attributes.calls_initializer) return true;
+  return opcode.isKnown && opcode.effects.collects && !(opcode.classes.has('box') && boxesSmi(instruction));
+}
+
+/** Such a box is a shift. */
+function boxesSmi(box: Instruction): boolean {
+  const [input] = box.inputs;
+  const source = input?.value.definition;
+  const representation = box.opcode.operands[0]?.representation ?? source?.representation ?? '';
+  if (/^u?int(?:8|16|32)$/.test(representation)) return true;
+  if (representation !== 'int64') return false;
+  const types = [box.type, input && typeAtUse(input), source?.type];
+  return (
+    types.some((type) => viewOfType(type).plainName === '_Smi') ||
+    [box.range, source?.range].some(
+      (range) => range !== undefined && [range.min, range.max].every(isSmiBound),
+    )
+  );
+}
+
+/** The VM makes a symbolic bound only of a Smi, such as a length. */
+function isSmiBound(bound: RangeBound): boolean {
+  return bound.kind === 'symbol' || (bound.kind === 'constant' && fitsWidestSmi(bound.value));
+}
+
 /**
  * Finds the inner pointers and the addresses computed from them. `collectors` maps each one's definition to the next
  * instruction of its block at which the garbage collector may run.
@@ -68,7 +98,7 @@ function findPointers(graph: FlowGraph): { pointers: Set<Value>; collectors: Map
     let waiting: Instruction[] = [];
     for (const instruction of block.body) {
       const { opcode, result, inputs } = instruction;
-      if (opcode.effects.collects && opcode.isKnown) {
+      if (surelyMayCollect(instruction)) {
         for (const definition of waiting) collectors.set(definition, instruction);
         waiting = [];
       }

@@ -1,4 +1,4 @@
-import { type Diagnostic, diagnose, type Note } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnose, isError, type Note } from '../diagnostics/diagnostic.js';
 import { spanAt } from '../diagnostics/source.js';
 import { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
@@ -53,14 +53,24 @@ export class Reporter {
    */
   reportConsequence(
     rule: RuleName,
-    at: Instruction,
+    at: Instruction | Block,
     message: string,
     details: ReportDetails & { use: Use },
   ): void {
     this.#deferred.push(() => {
-      if (this.#blamed.has(details.use.value) || this.#blamed.has(at.result)) return;
+      if (this.#blamed.has(details.use.value) || (!(at instanceof Block) && this.#blamed.has(at.result)))
+        return;
       this.report(rule, at, message, details);
     });
+  }
+
+  /** Whether an error has been reported so far. A rule that would then report only its symptoms holds back. */
+  get hasErrors(): boolean {
+    return this.#diagnostics.some(isError);
+  }
+
+  isBlamed(value: Value): boolean {
+    return this.#blamed.has(value);
   }
 
   /** Marks a value as one whose definition cannot be relied on. */

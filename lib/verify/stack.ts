@@ -4,6 +4,7 @@ import { type Block, type BlockKind, successorsOf, terminatorOf } from '../il/bl
 import { callArguments } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import type { TrustedFlow } from './flow.js';
+import { checkArgumentMoves } from './locations.js';
 import { isUnderstood, statedArgumentCount } from './operands.js';
 import { labelOf, type Reporter } from './reporter.js';
 import type { RuleName } from '../diagnostics/rules.js';
@@ -129,13 +130,28 @@ function poppedArguments(instruction: Instruction): Depth {
   return callArguments(instruction)?.length || undefined;
 }
 
-/** A MoveArgument fills a slot that the next call in its block reads, so that call must come and have room. */
-export function checkMovedArguments(block: Block, flow: TrustedFlow, reporter: Reporter): void {
+/**
+ * A MoveArgument fills a slot that the next call in its block reads, so that call must come and have room. With
+ * `showsMoves`, each call must also have its moves.
+ */
+export function checkMovedArguments(
+  block: Block,
+  showsMoves: boolean,
+  flow: TrustedFlow,
+  reporter: Reporter,
+): void {
   let moves: Instruction[] = [];
+  // An instruction that is not understood may be a move, or may leave the moves before it for a later call.
+  let areAllShown = showsMoves;
   for (const instruction of block.body) {
     const { opcode } = instruction;
     if (opcode.classes.has('argument')) moves.push(instruction);
-    if (moves.length === 0) continue;
+    areAllShown &&= opcode.isKnown;
+    if (moves.length === 0) {
+      if (areAllShown && opcode.inputsAfterArguments !== undefined)
+        checkArgumentMoves(instruction, moves, true, reporter);
+      continue;
+    }
     if (opcode.isControl && instruction === block.body.at(-1)) {
       const message = `${moves[0]!.opcode.name} in ${block.name} is followed by no call`;
       reporter.report('unbalanced-arguments', moves[0]!, message, { use: moves[0]!.inputs[0] });
@@ -149,6 +165,8 @@ export function checkMovedArguments(block: Block, flow: TrustedFlow, reporter: R
       if (moves.length > taken) {
         const message = `${labelOf(instruction)} takes ${counted(taken, 'argument')} with ${moves.length} moved into place`;
         reporter.report('unbalanced-arguments', instruction, message);
+      } else if (opcode.inputsAfterArguments !== undefined) {
+        checkArgumentMoves(instruction, moves, areAllShown, reporter);
       }
       moves = [];
     }

@@ -1,7 +1,7 @@
 /* SSA form: each value is defined once, and before every use. */
 import { counted } from '../common/counted.js';
 import { Block } from '../il/block.js';
-import { eachInstruction, isUnoptimized } from '../il/graph.js';
+import { eachInstruction, eachUse, isUnoptimized } from '../il/graph.js';
 import type { Environment, Instruction, Use } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import type { TrustedFlow } from './flow.js';
@@ -18,6 +18,7 @@ export class ValueChecker {
   readonly #pairs = new Map<number, Instruction>();
   /** The latest run of adjacent materializations and the index after it, cached so that a long run is scanned once. */
   #materializations: { readonly from: Instruction; readonly end: number } | undefined = undefined;
+  #hasDeadPhis = false;
 
   constructor(
     private readonly flow: TrustedFlow,
@@ -30,7 +31,9 @@ export class ValueChecker {
     // The environment of a header sees what the header defines.
     if (block.environment !== undefined)
       this.#checkFrames(block.environment, block, block, block.initialDefinitions.length + block.phis.length);
-    if (block.phis.length > 0) this.#checkPhis(block);
+    if (block.phis.length === 0) return;
+    this.#checkPhis(block);
+    this.#hasDeadPhis ||= block.phis.some(isDeadPhi);
   }
 
   checkInstruction(instruction: Instruction, block: Block): void {
@@ -66,10 +69,28 @@ export class ValueChecker {
         if (pair !== undefined) this.#checkRedefinition(result!, pair, instruction);
       });
     }
+    if (this.#hasDeadPhis) this.#checkDeadPhis();
     if (this.#badUses.length === 0) return;
     // Nothing tells which of two definitions a use means.
     const badUses = this.#badUses.filter(({ use }) => !this.#redefined.has(use.value));
     reportBadUses(badUses, this.flow, this.reporter);
+  }
+
+  /** Only another dead phi may use one. */
+  #checkDeadPhis(): void {
+    const { reporter } = this;
+    const reported = new Set<Value>();
+    eachUse(this.flow.graph, (use, user, inEnvironment) => {
+      const { value } = use;
+      if (value.definition === undefined || !isDeadPhi(value.definition) || reported.has(value)) return;
+      if (!(user instanceof Block) && (isDeadPhi(user) || !(inEnvironment || hasReliableInputs(user))))
+        return;
+      reported.add(value);
+      const subject = user instanceof Block ? user.name : labelOf(user);
+      const message = `${value.name} is a dead phi, but ${inEnvironment ? 'the environment of ' : ''}${subject} uses it`;
+      const notes = [reporter.noteAt(`${value.name} is defined`, value.definition)];
+      reporter.reportConsequence('dead-phi-used', user, message, { use, notes });
+    });
   }
 
   #checkFrames(
@@ -157,6 +178,10 @@ export class ValueChecker {
       notes: [reporter.noteAt(`${value.name} is ${how}`, first)],
     });
   }
+}
+
+function isDeadPhi({ attributes }: Instruction): boolean {
+  return attributes.is_dead === true;
 }
 
 /** The block that each phi input comes from, or undefined when that is not known. */

@@ -12,16 +12,18 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { checkDeoptIds, checkInliningIds, checkRange, checkSmiConstant } from './annotations.js';
 import { ArgumentChecker } from './arguments.js';
+import { checkBarriers } from './barriers.js';
 import { checkBlocks } from './blocks.js';
 import { ConstantChecker } from './constants.js';
 import { checkEdges } from './edges.js';
 import { checkEntries } from './entries.js';
 import { checkInlineCache } from './feedback.js';
 import { TrustedFlow } from './flow.js';
-import { checkOperands } from './operands.js';
+import { checkParallelMove, showsArgumentMoves } from './locations.js';
+import { checkOperands, isUnderstood } from './operands.js';
 import { checkInnerPointers, loadsInnerPointer } from './pointers.js';
 import { labelOf, Reporter } from './reporter.js';
-import { checkRepresentations } from './representations.js';
+import { checkRepresentations, checkReturns } from './representations.js';
 import { checkExpressionStack, checkMovedArguments, checkPushedArguments } from './stack.js';
 import { ValueChecker } from './values.js';
 
@@ -75,6 +77,9 @@ class InstructionWalk {
   readonly #constants: ConstantChecker;
   readonly #arguments: ArgumentChecker;
   readonly #checksRepresentations: boolean;
+  readonly #showsMoves: boolean;
+  readonly #returns: Instruction[] = [];
+  readonly #storesWithoutBarrier: Instruction[] = [];
   #hasPushes = false;
   #blockHasMoves = false;
   #hasInliningIds = false;
@@ -88,6 +93,7 @@ class InstructionWalk {
     this.#constants = new ConstantChecker(reporter);
     this.#arguments = new ArgumentChecker(reporter);
     this.#checksRepresentations = flow.graph.facts.has('representations_final');
+    this.#showsMoves = this.#values.isSsa && showsArgumentMoves(flow.graph);
   }
 
   run(): void {
@@ -104,16 +110,21 @@ class InstructionWalk {
     if (hasTryRegions) checkDeoptIds(flow.graph, reporter);
     if (this.#hasInliningIds) checkInliningIds(flow.graph, reporter);
     if (this.#hasInnerPointers) checkInnerPointers(flow, reporter);
+    if (this.#returns.length > 0) checkReturns(this.#returns, reporter);
+    if (this.#storesWithoutBarrier.length > 0 && flow.isWhole && !reporter.hasErrors)
+      checkBarriers(this.#storesWithoutBarrier, flow, reporter);
   }
 
   #checkBlock(block: Block): void {
     if (block.isCut) this.reporter.report('cut-line', block, `the VM cut the header of ${block.name} short`);
     this.#values.checkHeader(block);
+    if (block.moves !== undefined) checkParallelMove(block.moves, block, this.reporter);
     this.#blockHasMoves = false;
     this.#checkAll(block.initialDefinitions, block);
     this.#checkAll(block.phis, block);
     this.#checkAll(block.body, block);
-    if (this.#blockHasMoves) checkMovedArguments(block, this.flow, this.reporter);
+    const showsMoves = this.#showsMoves && !this.#hasPushes;
+    if (this.#blockHasMoves || showsMoves) checkMovedArguments(block, showsMoves, this.flow, this.reporter);
   }
 
   #checkAll(instructions: readonly Instruction[], block: Block): void {
@@ -136,10 +147,17 @@ class InstructionWalk {
 
     this.#constants.check(instruction, instruction);
     if (comparison !== undefined) this.#constants.check(comparison, instruction);
-    if (instruction.inputs.length === 0) checkSmiConstant(instruction, reporter);
-    else {
+    if (instruction.inputs.length === 0) {
+      checkSmiConstant(instruction, reporter);
+      if (attributes.moves !== undefined) checkParallelMove(attributes.moves, instruction, reporter);
+    } else {
       this.#arguments.check(instruction);
-      if (this.#checksRepresentations) checkRepresentations(instruction, reporter);
+      if (this.#checksRepresentations) {
+        checkRepresentations(instruction, reporter);
+        if (opcode.isControl && opcode.classes.has('return')) this.#returns.push(instruction);
+      }
+      if (!opcode.defines && attributes.emit_barrier === false && isUnderstood(instruction))
+        this.#storesWithoutBarrier.push(instruction);
       this.#hasInnerPointers ||= loadsInnerPointer(instruction);
     }
     if (mayHaveInlineCache(opcode) && attributes.ic_data !== undefined)

@@ -19,6 +19,17 @@ describe('dartil verify', () => {
     expect(stderr).to.match(/^\d+ notes? not shown/);
   });
 
+  it('says how many valid graphs it could check only in part', () => {
+    const changes = ['CheckTomorrow(v2)', 'CheckSmi(v2 or else v99)', 'CheckSmi(v2)'];
+    const input = changes.map((line) => edit(DIAMOND, 'goto:10', `${line}\n    goto:10`)).join('');
+    expect(dartil(['verify', '-'], { input })).to.include({
+      status: 0,
+      stdout: '3 graphs: 3 valid (2 only partly checked: some instructions were not understood)\n',
+    });
+    const { stdout } = dartil(['verify', '-', '--json'], { input });
+    expect(JSON.parse(stdout)).to.include({ valid: 3, partlyChecked: 2 });
+  });
+
   it('answers no for an incomplete graph', () => {
     const { status, stdout } = dartil(['verify', 'corpus/pastes/incomplete-elided.txt']);
     expect(status).to.equal(1);

@@ -25,6 +25,14 @@ const RETURN = 'DartReturn:20(v6)';
 const LOAD = 'v3 <- LoadField(v2 . next)';
 const CALL = 'v4 <- StaticCall:8';
 const INDEXED = 'v5 <- LoadIndexed';
+const MOVE = 'MoveArgument(sp[0] <- v3)';
+const TWICE = 'ParallelMove rax <- rbx, rcx <- rbx, rax <- rdx';
+const MANY_MOVES = Array.from({ length: 12 }, (_, at) => `fp[-${at + 1}] <- rax`).join(', ');
+const SECOND_EXIT = (value: string) =>
+  `Branch if StrictCompare(===, v7, v0) goto (2, 3)\nB2[target]:10\n    DartReturn:12(${value})\nB3[target]:14\n    DartReturn:8(v6)`;
+/** With `lines` before the call, or with `after`, behind it. */
+const inFinal = (lines: string, after = '') =>
+  final(' 12:', `${lines}\n 12:`, ' 16:', `${after && `${after}\n`} 16:`);
 const SPARE_TARGET = 'B9[target]:30\n    DartReturn:32(v2)\nB4[join]';
 const DUCK = "Duck cnt:5 trgt:'Duck.h'";
 const SMI = "_Smi@0150898 cnt:3 trgt:'int.h'";
@@ -67,22 +75,29 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
       diamond('    goto:10 B4\n', ''),
       diamond(`    ${RETURN}\n`, ''),
       diamond('goto:16 B4', 'ParallelMove rax <- rbx'),
+      diamond(RETURN, 'Stop()\n    CheckSmi(v6)'),
     ],
     passes: [CUT_MOVE, diamond(RETURN, 'NewKindOfExit:20(v6)')],
   },
   'misplaced-terminator': {
     fails: [
-      before(FINAL, ' 14:', 'Stop()'),
+      before(FINAL, ' 14:', 'Throw:5(v0)'),
       before(DIAMOND, LOAD, 'Throw:7(v2)'),
       diamond(RETURN, `${RETURN}\n    CheckSmi(v6)`),
     ],
     passes: [
       before(DIAMOND, LOAD, 'Deoptimize:7()'),
+      before(DIAMOND, LOAD, 'Stop()'),
       diamond(RETURN, `${RETURN}\n    ...\n    CheckSmi(v6)`),
     ],
   },
   'successor-count': {
-    fails: [changed(DIAMOND, 'Goto', (jump) => (jump.successors = [])), diamond('goto (2, 3)', 'goto (2)')],
+    fails: [
+      changed(DIAMOND, 'Goto', (jump) => (jump.successors = [])),
+      diamond('goto (2, 3)', 'goto (2)'),
+      diamond(RETURN, 'igoto:(v6)'),
+      diamond(RETURN, 'igoto:(v6)', 'B4[join]', 'B9[target]:30\n    igoto:(v2)\nB4[join]'),
+    ],
     passes: [diamond('Branch if StrictCompare:4(===, v2, v0) goto (2, 3)', 'igoto:(v2)')],
   },
   'bad-jump-target': {
@@ -111,6 +126,14 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
       tried('pred(B1)\n', 'pred(B1)\n    CheckSmi(v0)\n'),
     ],
     passes: [TRY.replaceAll('idx 0', 'idx 1').replace('index 0', 'index 1')],
+  },
+  'missing-catch': {
+    fails: [diamond('B2[target]', 'B2[target try_idx 0]'), tried('B3[join try_idx 0]', 'B3[join try_idx 1]')],
+    passes: [
+      TRY,
+      edit(ELIDED, 'B2[target]', 'B2[target try_idx 0]'),
+      DART_2.replace(/\[(target|join)\]/g, '[$1 try_idx 0]'),
+    ],
   },
   'predecessor-mismatch': {
     fails: ['B2', 'B1, B3', 'B3, B2', 'B2, B3, B9', 'B2, B2, B3'].map((list) =>
@@ -235,6 +258,14 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
     ],
     passes: [diamond('v0, v3, v2 }', 'v0, v3, v2 } env={ v2 } env={ v3 }')],
   },
+  'dead-phi-used': {
+    fails: [
+      diamond('alive', 'dead'),
+      diamond('alive', 'dead', RETURN, 'DartReturn:20(v2)'),
+      diamond('alive', 'dead', ' env={ v6 }', ''),
+    ],
+    passes: [diamond('alive', 'dead', ' env={ v6 }', '', RETURN, 'DartReturn:20(v2)')],
+  },
 
   'unbalanced-arguments': {
     fails: [
@@ -245,6 +276,40 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
       before(FINAL, ' 12:', 'MoveArgument(sp[1] <- v3)\n    MoveArgument(sp[2] <- v3)'),
     ],
     passes: [PUSHES, edit(PUSHES, 'Return', 'PushArgument(v0)\n    Throw')],
+  },
+  'missing-argument-move': {
+    fails: [
+      final('sp[0]', 'sp[1]'),
+      final('g<0> v6, v3', 'g<0> v0, v6, v3', MOVE, `MoveArgument(sp[2] <- v0)\n    ${MOVE}`),
+      final('StaticCall:6( g<0>', 'InstanceCall:6( g<0>,'),
+      final('StaticCall:6( g<0>', 'InstanceCall:6( g<0>,', MOVE, 'CheckSmi(v3)'),
+      final('g<0>', 'g<1>', MOVE, 'CheckSmi(v3)'),
+      before(FINAL, '  4:', 'RecordCoverage()'),
+    ],
+    passes: [
+      final(MOVE, 'CheckSmi(v3)'),
+      final('StaticCall:6( g<0>', 'InstanceCall:6( g<0>,', MOVE, `MoveArgument(sp[1] <- v0)\n    ${MOVE}`),
+      final('sp[0]', 'sp[1]', ' 14:', '...\n 14:'),
+      // On a 32-bit target, a double fills two slots.
+      final(
+        MOVE,
+        'v9 <- Int64ToDouble(v6) double\n    MoveArgument(sp[2] <- v3)\n    MoveArgument(sp[0] <- v9)',
+      ),
+    ],
+  },
+  'location-written-twice': {
+    fails: [
+      before(FINAL, '  4:', TWICE),
+      before(FINAL, '  4:', `ParallelMove ${MANY_MOVES}, fp[-1] <- rdi`),
+      diamond('goto:10', `${TWICE} goto:10`),
+      diamond('B3[target]:12', `B3[target]:12 ${TWICE}`),
+      before(FINAL, ' 12:', 'MoveArgument(sp[0] <- v0)'),
+    ],
+    passes: [
+      before(FINAL, '  4:', 'ParallelMove rax <- rbx, rbx <- rax, rcx <- rax'),
+      before(FINAL, '  4:', 'ParallelMove rax <- rbx\n    ParallelMove rax <- rcx'),
+      before(FINAL, '  4:', `ParallelMove ${MANY_MOVES}`),
+    ],
   },
   'stack-depth': {
     fails: [
@@ -280,8 +345,30 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
       before(FINAL, INDEXED, 'RelationalOp(<, v0, v1)'),
       before(FINAL, INDEXED, 'v20 <- UnaryDoubleOp(unary-, v1) double'),
       before(FINAL, INDEXED, 'v20 <- BinaryDoubleOp(+, v1, v1) double'),
+      ...[
+        'StoreField(v3 . x = v6)',
+        'StoreField(v3 . x = v0 <int64>)',
+        'StoreField(v3 . x = v6 <double>)',
+        'StoreIndexed([_List] v3, v1, v6)',
+        'StoreIndexed([_Int32List] v3, v1, v0)',
+        'StoreIndexed([_Float64List] v3, v1, v6)',
+        'StoreIndexed([_Int32x4List] v3, v1, v6)',
+        'v20 <- Box(v3) T{_Double}',
+        'v20 <- BoxSmallInt(v3) T{_Smi}',
+      ].map((line) => inFinal(line)),
     ],
-    passes: [edit(FINAL.replace(/^ *\d+: /gm, ''), 'v5, v1)', 'v5, v0)', 'AllocateRegisters', 'CSE')],
+    passes: [
+      inFinal('StoreField(v3 . x = v6 <int64>)\n    StoreIndexed([_Uint8List] v3, v1, v6)'),
+      edit(FINAL.replace(/^ *\d+: /gm, ''), 'v5, v1)', 'v5, v0)', 'AllocateRegisters', 'CSE'),
+    ],
+  },
+  'return-representation': {
+    fails: [
+      final('DartReturn:8(v7)', SECOND_EXIT('v7')),
+      final('DartReturn:8(v7)', 'DartReturn:8(v6)', 'RegularFunction', 'ClosureFunction'),
+      final('DartReturn:8(v7)', 'v9 <- IntConverter(int64->int32[tr], v6) int32\n    DartReturn:8(v9)'),
+    ],
+    passes: [final('DartReturn:8(v7)', SECOND_EXIT('v5')), final('RegularFunction', 'ClosureFunction')],
   },
   'smi-out-of-range': {
     fails: [diamond('#1) [1, 1]', '#4611686018427387904)'), diamond('#1) [1, 1]', '#-4611686018427387905)')],
@@ -293,6 +380,13 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
   'empty-range': {
     fails: [diamond('[1, 1]', '[2, 1]'), diamond('[1, 1]', '[v2, v2-1]')],
     passes: [diamond('[1, 1]', '[v2+1, v3]')],
+  },
+  'constant-out-of-range': {
+    fails: [diamond('[1, 1]', '[2, 3]'), diamond('[1, 1]', '[v2, 0]'), final('[1, 1]', '[7, 7]')],
+    passes: [
+      diamond('[1, 1]', '[0, 3]'),
+      inFinal('v20 <- UnboxedConstant(#-1) [4294967295, 4294967295] uint32'),
+    ],
   },
   'missing-deopt-id': {
     fails: [tried('StaticCall:10', 'StaticCall')],
@@ -308,6 +402,8 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
   'unsafe-inner-pointer': {
     fails: [
       before(FINAL, '  8:', 'AllocateObject(cls=Box)'),
+      before(FINAL, '  8:', 'v20 <- LoadStaticField:5(table, CallsInitializer)'),
+      before(FINAL, '  8:', 'v20 <- UnboxInt64(v0) int64\n    v21 <- BoxInt64(v20) T{<:int}'),
       before(FINAL, '  8:', 'goto:5 B2\nB2[join]:5 pred(B1)'),
       final(
         ' 12:     MoveArgument(sp[0] <- v3)\n 14:     v7 <- StaticCall:6( g<0> v6, v3)\n',
@@ -325,7 +421,30 @@ export const CASES: Record<RuleName, { fails: Example[]; passes: Example[] }> = 
         '] v9',
       ),
     ],
-    passes: [FINAL, edit(before(FINAL, '  8:', 'AllocateObject(cls=Box)'), '<:Uint8List', 'Pointer')],
+    passes: [
+      FINAL,
+      edit(before(FINAL, '  8:', 'AllocateObject(cls=Box)'), '<:Uint8List', 'Pointer'),
+      before(FINAL, '  8:', 'v20 <- LoadStaticField(table)'),
+      before(FINAL, '  8:', 'v20 <- BoxInt64(v1)'),
+      before(FINAL, '  8:', 'v20 <- UnboxInt64(v0) int64\n    v21 <- BoxInt64(v20) T{_Smi}'),
+    ],
+  },
+  'missing-write-barrier': {
+    fails: [
+      inFinal('StoreField(v2 . x = v3, NoStoreBarrier)'),
+      inFinal('StoreIndexed([_List] v2, v1, v3, NoStoreBarrier)'),
+      inFinal('CheckSmi(v0)', 'StoreField(v3 . x = v2, NoStoreBarrier)'),
+    ],
+    passes: [
+      inFinal('StoreField(v3 . x = v2, NoStoreBarrier)'),
+      inFinal('v20 <- Redefinition(v3)\n    StoreField(v20 . x = v2, NoStoreBarrier)'),
+      inFinal(
+        'v20 <- LoadStaticField:5(table, CallsInitializer)\n    StoreField(v3 . x = v2, NoStoreBarrier)',
+      ),
+      ...['v0', 'v2', 'v6 <int64>', 'v3 T{_Smi}'].map((value) =>
+        inFinal(`StoreField(v2 . x = ${value}, NoStoreBarrier)`),
+      ),
+    ],
   },
 
   'ic-argument-count': { fails: [sexp('(53 54 {', '(54 {')], passes: [SEXP] },

@@ -44,6 +44,31 @@ describe('verifying real compiler output', () => {
     });
   }
 
+  const ANSWERS = {
+    'constant-outside-its-range.txt': ['constant-out-of-range'],
+    'dead-phi-used.txt': ['dead-phi-used'],
+    'indirect-goto-nowhere.sexp': ['successor-count'],
+    'inner-pointers.txt': ['', 'unsafe-inner-pointer'],
+    'missing-barrier.txt': ['missing-write-barrier'],
+    'register-written-twice.txt': ['location-written-twice'],
+    'stop-mid-block.txt': [''],
+    'try-without-catch.txt': ['missing-catch'],
+    'two-arguments-one-slot.txt': ['location-written-twice'],
+    'unboxed-return.txt': ['return-representation'],
+    'unboxed-store.txt': ['representation-mismatch'],
+  };
+  for (const name of corpusFiles('cases/verifier')) {
+    it(`gives the right answer for each graph of ${name}, also as S-expressions`, () => {
+      const rulesOf = (graph) =>
+        verifyGraph(graph)
+          .diagnostics.map(({ rule }) => rule)
+          .join();
+      const graphs = corpusGraphs(name);
+      const copies = graphs.map((graph) => readGraphs(writeSexp(graph)).graphs[0]);
+      for (const each of [graphs, copies]) expect(each.map(rulesOf)).to.deep.equal(ANSWERS[basename(name)]);
+    });
+  }
+
   it('gives the same verdicts after normalization, and after a trip through S-expressions', () => {
     const names = [
       ...corpusFiles('dumps/corners'),

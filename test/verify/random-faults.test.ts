@@ -34,6 +34,8 @@ const make = (name, ...inputs) =>
 const placeOf = (instruction) => instruction.block.body.indexOf(instruction);
 const remove = (instruction) => instruction.block.body.splice(placeOf(instruction), 1);
 const insert = (instruction, next) => next.block.body.splice(placeOf(next), 0, instruction);
+const movesBelowAnother = (graph) =>
+  named(graph, 'MoveArgument').filter((move) => move.block.body[placeOf(move) - 1]?.opcode === move.opcode);
 const checksOf = (call) => call.attributes.ic_data?.checks ?? [];
 const setChecks = (call, checks) => (call.attributes.ic_data = { ...call.attributes.ic_data, checks });
 const poolOf = (graph) => graph.entry.initialDefinitions;
@@ -90,7 +92,7 @@ const FAULTS = {
     remove(pick(bodies(graph).filter(({ opcode }) => opcode.isControl)))[0].block,
   'misplaced-terminator': (graph, pick) => {
     const next = pick(bodies(graph));
-    insert(make('Stop'), next);
+    insert(Object.assign(make('Throw'), { deoptId: 0 }), next);
     return next.block;
   },
   'successor-count': (graph, pick) => {
@@ -110,6 +112,11 @@ const FAULTS = {
   'try-wiring': (graph, pick) => {
     const block = pick(ofKind(graph, 'try'));
     block.entrySuccessors[1].catchTryIndex += 100;
+    return block;
+  },
+  'missing-catch': (graph, pick) => {
+    const block = pick(ofKind(graph, 'join').filter(({ tryIndex }) => tryIndex >= 0));
+    block.tryIndex += 100;
     return block;
   },
   'predecessor-mismatch': (graph, pick) => {
@@ -169,6 +176,19 @@ const FAULTS = {
     (pick(named(graph, 'Goto', 'CheckSmi', 'StoreField')).result = new Value('ssa', 99_999)),
   'non-ssa-use': (graph, pick) =>
     (pick(named(graph, 'DartReturn', 'Return')).inputs[0].value = new Value('temporary', 0)),
+  'dead-phi-used': (graph, pick) => {
+    const used = bodies(graph).flatMap(({ inputs }) => inputs.map(({ value }) => value.definition));
+    const phi = pick(used.filter((definition) => definition?.opcode.name === 'Phi'));
+    phi.attributes.is_dead = true;
+    return phi.result;
+  },
+  'missing-argument-move': (graph, pick) => remove(pick(movesBelowAnother(graph)))[0].block,
+  'location-written-twice': (graph, pick) => {
+    const holder = pick(all(graph).filter(({ attributes }) => attributes.moves?.length > 0));
+    const { moves } = holder.attributes;
+    holder.attributes.moves = [...moves, { to: pick(moves).to, from: 'fp[-999]' }];
+    return holder.block;
+  },
   'unbalanced-arguments': (graph, pick) => {
     const push = pick(named(graph, 'PushArgument'));
     const last = pick(named(graph, 'Return'));
@@ -204,9 +224,41 @@ const FAULTS = {
       ),
     ).result);
   },
+  'return-representation': (graph, pick) => {
+    const isTagged = ({ inputs }) => inputs[0].value.definition.representation === undefined;
+    const returns = named(graph, 'DartReturn').filter(isTagged);
+    const isFit = returns.length > 1 && graph.facts.has('representations_final');
+    const unboxed = pick(poolOf(graph).filter(({ representation }) => isFit && representation));
+    return (pick(returns).inputs[0].value = unboxed.result);
+  },
+  'constant-out-of-range': (graph, pick) => {
+    const constant = pick(poolOf(graph).filter(({ range, type }) => range && type?.name === '_Smi'));
+    const { min, max } = constant.range;
+    const value = pick([min.value - 1n, max.value + 1n].filter((each) => each === BigInt.asIntN(63, each)));
+    constant.attributes.value = { kind: 'int', value };
+    return constant.result;
+  },
+  'missing-write-barrier': (graph, pick) => {
+    const store = pick(
+      named(graph, 'StoreField', 'StoreInstanceField', 'StoreIndexed').filter(({ inputs }) => {
+        const [object, stored] = [inputs[0].value.definition, inputs.at(-1).value.definition];
+        const isObject = stored.type?.kind === 'printed' && /^_?[A-Z]/.test(stored.type.name);
+        const mayNeedNone = /Smi|Mint|Double|Null/.test(stored.type?.name) || stored.inputs.length === 0;
+        return (
+          ['Parameter', 'LoadField'].includes(object.opcode.name) &&
+          isObject &&
+          !mayNeedNone &&
+          object !== stored
+        );
+      }),
+    );
+    store.attributes.emit_barrier = false;
+    return store.inputs[0].value;
+  },
   'smi-out-of-range': (graph, pick) => {
     const constant = pick(poolOf(graph).filter(({ type }) => type?.name === '_Smi'));
     constant.attributes.value = { kind: 'int', value: pick([2n ** 62n, -(2n ** 62n) - 1n]) };
+    constant.range = undefined;
     return constant.result;
   },
   'empty-range': (graph, pick) => {

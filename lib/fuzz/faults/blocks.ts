@@ -1,5 +1,6 @@
+import { hidesTryRegions, unlistedJumps } from '../../analysis/implicit-edges.js';
 import { Block, type BlockKind, isFunctionEntryKind } from '../../il/block.js';
-import { Instruction } from '../../il/instruction.js';
+import { Instruction, Use } from '../../il/instruction.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import { atBlock, atInstruction, type Planters, type FaultTarget } from './fault.js';
 
@@ -36,11 +37,31 @@ export const BLOCK_FAULTS: Planters = {
       (block, target) => void (block.entrySuccessors[target.random.below(2)] = freshBlock(target)),
     ),
   ],
-  'missing-terminator': [atBlock(hasBody, ({ body }) => void body.pop())],
-  'misplaced-terminator': [
-    atBlock(hasBody, ({ body }, { random }) => void body.splice(random.below(body.length), 0, stop())),
+  'missing-terminator': [
+    atBlock(
+      ({ body }) => body.length > 0 && !body.at(-2)?.opcode.isControl,
+      ({ body }) => void body.pop(),
+    ),
   ],
-  'successor-count': [atInstruction(isJump, (jump) => void (jump.successors = jump.successors.slice(1)))],
+  'misplaced-terminator': [
+    atBlock(hasBody, ({ body }, { random }) => {
+      const exit = Object.assign(new Instruction(opcodeNamed('Throw')), { deoptId: 0 });
+      body.splice(random.below(body.length), 0, exit);
+    }),
+  ],
+  'successor-count': [
+    atInstruction(isJump, (jump) => void (jump.successors = jump.successors.slice(1))),
+    atInstruction(
+      ({ opcode }, { graph }) =>
+        opcode.isControl && opcode.successorCount === 0 && unlistedJumps(graph).jumps.length === 0,
+      ({ block }, target) =>
+        void block!.body.splice(
+          -1,
+          1,
+          new Instruction(opcodeNamed('IndirectGoto'), [new Use(target.constant())]),
+        ),
+    ),
+  ],
   'bad-jump-target': [
     atInstruction(isBranch, (jump, { random }) => void (random.pick(jump.successors).kind = 'join')),
     atInstruction(isGoto, (jump, target) => void (jump.successors = [addBlock(target, 'target')])),
@@ -64,6 +85,21 @@ export const BLOCK_FAULTS: Planters = {
       (block) => isTry(block) && block.tryIndex !== undefined,
       ({ entrySuccessors, tryIndex }) => void (entrySuccessors[1]!.catchTryIndex = tryIndex! + 1),
     ),
+  ],
+  'missing-catch': [
+    (target) => {
+      const { graph } = target;
+      const isInner = ({ kind }: Block): boolean => kind === 'join' || kind === 'target';
+      if (hidesTryRegions(graph) || graph.blocks.filter(isInner).length < 2) return undefined;
+      const regions = graph.blocks.flatMap(({ tryIndex, catchTryIndex }) => [
+        tryIndex ?? 0,
+        catchTryIndex ?? 0,
+      ]);
+      const block = target.block(isInner)!;
+      block.tryIndex = regions.reduce((most, index) => Math.max(most, index)) + 1;
+      for (const each of block.body) if (each.opcode.effects.throws) each.deoptId ??= 0;
+      return true;
+    },
   ],
   'predecessor-mismatch': [
     atBlock(

@@ -1,4 +1,5 @@
 import type { Attributes } from '../../il/attributes.js';
+import { mayHaveInlineCache } from '../../il/calls.js';
 import { parsePrintedType } from '../../il/compile-type.js';
 import type { DartValue } from '../../il/dart-value.js';
 import { type ClassReference, EMPTY_IC_DATA, type ICCheck } from '../../il/feedback.js';
@@ -20,9 +21,24 @@ function addConstant(target: FaultTarget, value: DartValue): Instruction {
   return constant;
 }
 
+function storeOf(object: Value, value: Value): Instruction {
+  const store = new Instruction(opcodeNamed('StoreField'), [new Use(object), new Use(value)]);
+  store.attributes.slot = { name: 'next' };
+  return store;
+}
+
+const whereAllAreStated =
+  (plant: Planter): Planter =>
+  (target) => {
+    const { facts } = target.graph;
+    return facts.has('representations_final') && facts.has('representations_stated')
+      ? plant(target)
+      : undefined;
+  };
+
 const withChecks = (...checks: ICCheck[]): Planter =>
   atInstruction(
-    ({ opcode }) => opcode.attributes.includes('ic_data'),
+    ({ opcode }) => mayHaveInlineCache(opcode) && opcode.attributes.includes('ic_data'),
     ({ attributes }) => void (attributes.ic_data = { ...EMPTY_IC_DATA, checks, testedArgumentCount: 1 }),
   );
 
@@ -77,6 +93,45 @@ export const INSTRUCTION_FAULTS: Planters = {
       block.body.splice(-1, 0, target.define('BoxInt64', [source.result!]));
       target.graph.facts.add('representations_final');
       return source.result;
+    },
+    whereAllAreStated((target) => {
+      const boxed = addConstant(target, NULL).result!;
+      target.insert(target.define('Box', [boxed]));
+      return boxed;
+    }),
+    whereAllAreStated((target) => {
+      const unboxed = Object.assign(target.define('LoadThread'), { representation: 'int64' });
+      target.insert(unboxed, storeOf(addConstant(target, NULL).result!, unboxed.result!));
+      return unboxed.result;
+    }),
+  ],
+  'return-representation': [
+    atInstruction(
+      ({ opcode }) => opcode.classes.has('return') && opcode.maxInputs === 1,
+      ({ block, inputs }, target) => {
+        const narrow = Object.assign(target.define('LoadThread'), { representation: 'uint32' });
+        block!.body.splice(-1, 0, narrow);
+        inputs[0] = new Use(narrow.result!);
+        target.graph.facts.add('representations_final');
+        return narrow.result;
+      },
+    ),
+  ],
+  'constant-out-of-range': [
+    (target) => {
+      const constant = addConstant(target, { kind: 'int', value: target.random.pick([-1n, 2n]) });
+      constant.range = { min: { kind: 'constant', value: 0n }, max: { kind: 'constant', value: 1n } };
+      return constant.result;
+    },
+  ],
+  'missing-write-barrier': [
+    (target) => {
+      const old = addConstant(target, NULL).result!;
+      const young = Object.assign(target.define('AllocateRecord'), { type: parsePrintedType('_Record') });
+      const store = storeOf(old, young.result!);
+      store.attributes.emit_barrier = false;
+      target.insert(young, store);
+      return old;
     },
   ],
   'smi-out-of-range': [

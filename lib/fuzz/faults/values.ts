@@ -1,7 +1,9 @@
 import { type Block, isJoinKind } from '../../il/block.js';
 import { callArguments } from '../../il/calls.js';
 import { Environment, Instruction, Use } from '../../il/instruction.js';
+import { opcodeNamed } from '../../il/opcodes/table.js';
 import { Value } from '../../il/value.js';
+import { showsArgumentMoves } from '../../verify/locations.js';
 import { freshValue } from '../generate/annotations.js';
 import { atBlock, atInstruction, type Planter, type Planters, type FaultTarget } from './fault.js';
 
@@ -9,6 +11,11 @@ const isPhi = ({ opcode }: Instruction): boolean => opcode.classes.has('phi');
 const hasInputs = ({ inputs }: Instruction): boolean => inputs.length > 0;
 const hasPlainInputs = (instruction: Instruction): boolean =>
   hasInputs(instruction) && !isPhi(instruction) && !instruction.opcode.classes.has('materialization');
+
+const neighbourOf = (instruction: Instruction, distance: number): Instruction | undefined =>
+  instruction.block!.body[instruction.block!.body.indexOf(instruction) + distance];
+const isMovedTo = (move: Instruction | undefined, location: string): boolean =>
+  move?.attributes.location === location && move.opcode.classes.has('argument');
 
 function replaceInput({ inputs }: Instruction, value: Value, { random }: FaultTarget): Value {
   inputs[random.below(inputs.length)] = new Use(value);
@@ -108,6 +115,44 @@ export const VALUE_FAULTS: Planters = {
       if (value !== undefined) phi.inputs[place] = new Use(value);
       return value;
     },
+  ],
+  'dead-phi-used': [
+    atInstruction(isPhi, ({ attributes, block, result }) => {
+      attributes.is_dead = true;
+      block!.body.unshift(new Instruction(opcodeNamed('ReachabilityFence'), [new Use(result!)]));
+      return result;
+    }),
+  ],
+  'missing-argument-move': [
+    (target) => {
+      if (!showsArgumentMoves(target.graph) || target.instruction(({ opcode }) => opcode.classes.has('push')))
+        return undefined;
+      const call = Object.assign(target.define('InstanceCall', [target.constant()]), { deoptId: 0 });
+      call.attributes = { args_len: 1, function_name: 'toString', interface_target: { kind: 'null' } };
+      target.insert(call);
+      return call.result;
+    },
+    atInstruction(
+      (move, { graph: { facts } }) =>
+        isMovedTo(move, 'sp[0]') &&
+        isMovedTo(neighbourOf(move, -1), 'sp[1]') &&
+        facts.has('registers_allocated') &&
+        facts.has('representations_stated'),
+      (move) => void move.block!.body.splice(move.block!.body.indexOf(move), 1),
+    ),
+  ],
+  'location-written-twice': [
+    (target) => {
+      const move = new Instruction(opcodeNamed('ParallelMove'));
+      const to = target.random.pick(['rax', 'fp[-2]']);
+      move.attributes.moves = ['rbx', 'rcx'].map((from) => ({ to, from }));
+      target.insert(move);
+      return true;
+    },
+    atInstruction(
+      (move) => isMovedTo(move, 'sp[0]') && isMovedTo(neighbourOf(move, -1), 'sp[1]'),
+      ({ attributes }) => void (attributes.location = 'sp[1]'),
+    ),
   ],
   'unbalanced-arguments': [
     atInstruction(

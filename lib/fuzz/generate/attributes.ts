@@ -30,7 +30,8 @@ interface Context {
 }
 
 export function anyMoves(random: Random): Move[] {
-  return random.some(2, () => ({ to: random.pick(['rax', 'fp[-3]']), from: anyLocation(random) }));
+  const places = random.shuffled(['rax', 'fp[-3]']);
+  return random.some(2, (index) => ({ to: places[index]!, from: anyLocation(random) }));
 }
 
 function anyCidRanges({ random }: Context): CidRange[] {

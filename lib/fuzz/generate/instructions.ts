@@ -41,9 +41,10 @@ export class InstructionMaker {
     private readonly builder: GraphBuilder,
     private readonly vocabulary: Vocabulary,
   ) {
-    this.#argumentOpcode =
-      vocabulary.style === 'vm' ? undefined : random.maybe(3, () => random.pick(ofClass('argument')));
-    this.#hasRepresentations = builder.graph.facts.has('representations_final');
+    const { facts } = builder.graph;
+    const hasArguments = facts.has('registers_allocated') || (vocabulary.style !== 'vm' && random.oneIn(3));
+    this.#argumentOpcode = hasArguments ? random.pick(ofClass('argument')) : undefined;
+    this.#hasRepresentations = facts.has('representations_final');
   }
 
   /** Adds the block's initial definitions or phis, and its environment. */
@@ -100,7 +101,7 @@ export class InstructionMaker {
 
   #make(block: Block, opcode: Opcode): Instruction {
     const { random } = this;
-    const { minInputs, maxInputs, operands, classes, spec } = opcode;
+    const { minInputs, maxInputs, spec } = opcode;
     const fewest = minInputs + (spec.inputsAfterArguments === undefined ? 0 : 1);
     const hasOptionalInputs = this.vocabulary.style === 'vm' || !random.oneIn(4);
     const count =
@@ -109,15 +110,20 @@ export class InstructionMaker {
         : random.between(fewest, Math.min(maxInputs, fewest + 3));
     const inputs: Use[] = [];
     while (inputs.length < count) {
-      const likeFirst =
-        classes.has('uniform-inputs') && inputs[0] ? representationOf(inputs[0].value) : undefined;
-      const taken = this.#hasRepresentations
-        ? (operands[inputs.length]?.representation ?? likeFirst)
-        : undefined;
+      const taken = this.#hasRepresentations ? representationTaken(opcode, inputs, count) : undefined;
       inputs.push(this.#use(taken === undefined ? this.#anyAvailable() : this.#valueHeldAs(taken, block)));
     }
     const instruction = new Instruction(opcode, inputs);
     addAttributes(random, this.vocabulary, instruction);
+    const { attributes } = instruction;
+    if (attributes.slot_representation !== undefined && this.#hasRepresentations) {
+      inputs[count - 1] = this.#use(this.#valueHeldAs('int64', block));
+      attributes.slot_representation = 'int64';
+    }
+    // A store of a constant needs no write barrier, whatever it is stored into.
+    if (attributes.emit_barrier === false && this.vocabulary.style === 'printed') {
+      if (attributes.slot_representation === undefined) inputs[count - 1] = this.#use(this.available[0]!);
+    }
     return instruction;
   }
 
@@ -149,9 +155,11 @@ export class InstructionMaker {
     const { effects } = instruction.opcode;
     let passed = callArguments(instruction) ?? [];
     if (this.#argumentOpcode !== undefined) {
-      for (const use of passed) {
+      for (const [place, use] of passed.entries()) {
         const argument = new Instruction(this.#argumentOpcode, [new Use(use.value)]);
         addAttributes(random, this.vocabulary, argument);
+        if (argument.attributes.location !== undefined)
+          argument.attributes.location = `sp[${passed.length - 1 - place}]`;
         block.body.push(argument);
       }
       passed = passed.map((_, place) => new Use(this.builder.value(place, 'argument')));
@@ -191,18 +199,21 @@ export class InstructionMaker {
     value.definition = instruction;
     instruction.result = value;
     instruction.type = random.maybe(4, () => this.vocabulary.compileType());
-    instruction.range = random.maybe(8, () => this.#range());
+    instruction.range = random.maybe(8, () => this.#range(instruction));
     this.available.push(value);
     return instruction;
   }
 
-  #range(): Range {
+  /** A constant's value is chosen later, so its range has no constant bound. */
+  #range({ opcode }: Instruction): Range {
     const { random } = this;
     const [low, high] = [anyInt64(random), anyInt64(random)].sort((a, b) => Number(a - b));
     const bound = (value: bigint, addend: bigint, infinity: RangeBound): RangeBound => {
       const symbol = random.maybe(4, () => random.pickOrNone(this.available));
       if (symbol !== undefined) return { kind: 'symbol', value: symbol, addend: random.pick([0n, addend]) };
-      return random.oneIn(6) ? random.pick([infinity, { kind: 'unknown' }]) : { kind: 'constant', value };
+      return opcode.classes.has('constant') || random.oneIn(6)
+        ? random.pick([infinity, { kind: 'unknown' }])
+        : { kind: 'constant', value };
     };
     return {
       min: bound(low!, -1n, { kind: 'negativeInfinity' }),
@@ -213,6 +224,20 @@ export class InstructionMaker {
   #deoptId(): number {
     return 2 * this.#nextDeoptId++;
   }
+}
+
+/** What the next of `count` inputs must be held as, if that matters. */
+function representationTaken(
+  opcode: Opcode,
+  inputs: readonly Use[],
+  count: number,
+): Representation | undefined {
+  const { operands, classes } = opcode;
+  const stated = operands[inputs.length]?.representation;
+  if (stated !== undefined) return stated;
+  if (classes.has('box')) return 'double';
+  if (classes.has('return') || (classes.has('store') && inputs.length === count - 1)) return 'tagged';
+  return classes.has('uniform-inputs') && inputs[0] ? representationOf(inputs[0].value) : undefined;
 }
 
 function representationOf(value: Value): Representation {

@@ -56,7 +56,7 @@ export const CONTROL_ROWS: Rows = {
     effects: FIXED,
     classes: ['tail-call', 'calls-stub'],
   },
-  Stop: { successors: 0, effects: FIXED },
+  Stop: { successors: 0, effects: FIXED, classes: ['may-be-followed'] },
   Deoptimize: { effects: { ...FIXED, deoptimizes: true } },
 
   Phi: {

@@ -47,6 +47,8 @@ const OPCODE_CLASSES = [
   'phi',
   'materialization',
   'return',
+  /** It ends its block today, but the VM has also put it in the middle of one, and its checker allows that. */
+  'may-be-followed',
   /** May be what a Branch tests. */
   'comparison',
   /** A move between registers or stack slots, which normal form leaves out. */

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { readPiece } from '../../dump/read.js';
 import type { FlowGraph } from '../../il/graph.js';
 import type { PieceText } from '../../input/piece.js';
+import { isPartlyUnderstood } from '../../verify/operands.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
 
 /** What a task found in one graph. It is plain data, since sending the graph itself would cost more than reading it. */
@@ -12,6 +13,8 @@ export interface GraphReport {
   /** Absent when no graph could be built. */
   readonly verdict: Verdict | undefined;
   readonly diagnostics: readonly Diagnostic[];
+  /** Whether `verify` passed over an instruction that is unknown, not understood or cut short. */
+  readonly isPartlyChecked?: boolean;
   /** Whether the round trip changed the graph. */
   readonly isDifferent?: boolean;
   /** How often the round trip met each opcode that has no row. */
@@ -21,7 +24,7 @@ export interface GraphReport {
 type GraphTask = (graph: FlowGraph) => Omit<GraphReport, 'readerDiagnostics'>;
 
 const TASKS = {
-  verify: verifyGraph,
+  verify: (graph) => ({ ...verifyGraph(graph), isPartlyChecked: isPartlyUnderstood(graph) }),
   roundtrip(graph) {
     const { verdict, diagnostics, mismatch } = roundTrip(graph);
     const counts = new Map<string, number>();
