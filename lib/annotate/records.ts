@@ -42,7 +42,7 @@ export interface ProgramRecords {
   clusters(): string | undefined;
   /** The snapshot that the same run wrote. */
   binary(): Uint8Array | undefined;
-  readonly sourceFiles: Pick<SourceFiles, 'fileOf' | 'checksumOf'>;
+  readonly sourceFiles: Pick<SourceFiles, 'fileOf' | 'checksumOf' | 'extendedType'>;
 }
 
 /** As much of a program as origins need. */

@@ -73,6 +73,12 @@ function haveSameNotes(a: Item, b: Item): boolean {
   );
 }
 
+/** Whether two partners test for numbers whose meaning is not known on both sides. */
+export function haveBareNumbers(a: Item, b: Item): boolean {
+  const isBare = ({ properties }: Item): boolean => !properties.optional.has('stands_for');
+  return a.numbers !== undefined && b.numbers !== undefined && (isBare(a) || isBare(b));
+}
+
 /** Whether the dump hides which constant this is. */
 function isHiddenConstant({ role, value, instruction }: Item): boolean {
   if (role === 'dangling') return value?.omission === 'constant';
@@ -95,8 +101,24 @@ export function isHiddenOnOneSide(a: Item, b: Item): boolean {
  */
 export class PairChecker {
   readonly #replacements = new Map<Item, Item>();
+  readonly #numbers = { forward: new Map<string, string>(), backward: new Map<string, string>() };
 
-  constructor(readonly distance: Distance) {}
+  /** `isOtherClass` knows from other functions that two numbers do not stand for the same. */
+  constructor(
+    readonly distance: Distance,
+    private readonly isOtherClass?: (before: string, after: string) => boolean,
+  ) {}
+
+  /** A build gives each class one number, so two tests that had one must still have, and two that had not must not. */
+  #numbersCorrespond(before: string, after: string): boolean {
+    const { forward, backward } = this.#numbers;
+    if (this.isOtherClass?.(before, after)) return false;
+    if (!forward.has(before) && !backward.has(after)) {
+      forward.set(before, after);
+      backward.set(after, before);
+    }
+    return forward.get(before) === after;
+  }
 
   #correspond(a: Item, b: Item | undefined): boolean {
     if (b === undefined) return false;
@@ -128,13 +150,14 @@ export class PairChecker {
     );
   }
 
-  /** What differs between two partners: properties by name, `inputs`, `uses`, `successors` and `mentions`. */
+  /** What differs between two partners: properties by name, `inputs`, `uses`, `number`, `successors`, `mentions`. */
   differences(a: Item, b: Item): string[] {
     const found = differingProperties(a, b, this.distance);
     const hasEqualProperties = found.length === 0;
     const aligned = a.inputs.length === b.inputs.length ? alignInputs(a, b, b.inputs) : b.inputs;
     if (!this.#allCorrespond(a, b, a.inputs, aligned)) found.push('inputs');
     else if (!haveSameNotes(a, b)) found.push('uses');
+    if (haveBareNumbers(a, b) && !this.#numbersCorrespond(a.numbers!, b.numbers!)) found.push('number');
     if (!this.#successorsCorrespond(a, b)) found.push('successors');
     const isStated = this.distance === 'same' || a.mentions.length === b.mentions.length;
     if (hasEqualProperties && isStated && !this.#allCorrespond(a, b, a.mentions, b.mentions))

@@ -1,4 +1,5 @@
 /* Counts what a comparison could not see. If there is any, two graphs with no difference may still not be the same. */
+import { calleeOf } from '../il/calls.js';
 import type { FlowGraph } from '../il/graph.js';
 import {
   HIDDEN_PARTS,
@@ -8,16 +9,19 @@ import {
   namesClassById,
 } from '../il/hidden.js';
 import type { Instruction } from '../il/instruction.js';
-import { alignInputs } from './agreement.js';
+import { alignInputs, haveBareNumbers } from './agreement.js';
 import { wayToDeclaration } from './found.js';
 import { instructionProperties, type Criteria } from './properties.js';
 import type { Item } from './item.js';
 import type { Outline } from './outline.js';
+import { meaningOf } from './shifting-numbers.js';
 
 /** The parts that a dump hides, and the causes that lie in the comparison itself. */
 const BLIND_SPOTS = {
   ...HIDDEN_PARTS,
   spelling: 'what the two sides state in different ways',
+  renumbered: 'whether a class id or record shape that differs stands for the same',
+  extension: 'which unnamed extension',
   namesake: 'which of several functions of one name',
   golden: 'what an older golden left out, which --update records',
 } as const;
@@ -56,7 +60,9 @@ function privateKeysOf({ attributes: { function_name = '', value, type } }: Inst
 
 /** Whether two partners state anything differently that the comparison had to leave aside. */
 function differInSpelling(a: Instruction, b: Instruction, criteria: Criteria): boolean {
-  if (a.trailer !== b.trailer || privateKeysOf(a) !== privateKeysOf(b)) return true;
+  // A callee that is named in full has had its library compared.
+  const areDeclared = a.attributes.function !== undefined && b.attributes.function !== undefined;
+  if (a.trailer !== b.trailer || (!areDeclared && privateKeysOf(a) !== privateKeysOf(b))) return true;
   if (criteria.distance === 'same') return false;
   const strict: Criteria = { details: criteria.details, distance: 'same' };
   const [left, right] = [
@@ -67,6 +73,26 @@ function differInSpelling(a: Instruction, b: Instruction, criteria: Criteria): b
   return [...left.keys(), ...right.keys()].some(
     (name) => !name.startsWith('location') && left.get(name) !== right.get(name),
   );
+}
+
+/** What is not known of the numbers in two partners that the rest of the program decides. */
+function hiddenMeaningOf(a: Item, b: Item, isTestOfBuilds: boolean): BlindSpot | undefined {
+  const both = [a.instruction!, b.instruction!];
+  const isNamed = both.every((each) => meaningOf(each) !== undefined);
+  if (both.some(namesUnnamedExtension)) return isNamed ? undefined : 'extension';
+  if (haveBareNumbers(a, b)) {
+    // In normal form a number that has a name is a stand-in, so it says nothing that the other side's differs.
+    const areComparable = both.every((each) => meaningOf(each) === undefined);
+    return areComparable && a.numbers !== b.numbers ? 'renumbered' : 'class-id';
+  }
+  // In a build, a test that is left has its classes' names, or the ids of the VM's own, which never shift.
+  return !isTestOfBuilds && both.some(namesClassById) ? 'class-id' : undefined;
+}
+
+function namesUnnamedExtension(instruction: Instruction): boolean {
+  const { field } = instruction.attributes;
+  const name = field?.kind === 'field' ? field.name : calleeOf(instruction);
+  return name?.includes('_extension#') === true;
 }
 
 /** Counts what either graph hides of the items that were paired. `outline` is that of `before`. */
@@ -83,6 +109,8 @@ export function findBlindSpots(
   const ofOperand = (item: Item | undefined, graph: FlowGraph): BlindSpot | undefined =>
     item?.value && hiddenPartOfOperand(item.value, graph);
 
+  const areBuilt = before.facts.has('annotated') && after.facts.has('annotated');
+
   if (hidesInstructions(before) || hidesInstructions(after)) note('missing');
   // A cut move may have taken its goto along, and moves have no items.
   if (before.blocks.concat(after.blocks).some((block) => block.isCut || endsInCutMove(block.body)))
@@ -98,7 +126,7 @@ export function findBlindSpots(
     if (isElsewhere || differInSpelling(instruction, other, criteria)) note('spelling');
     if (instruction.opcode.classes.has('constant') && instruction.result?.kind === 'ssa') continue;
     new Set([...hiddenPartsOf(instruction, before), ...hiddenPartsOf(other, after)]).forEach(note);
-    if (namesClassById(instruction) || namesClassById(other)) note('class-id');
+    note(hiddenMeaningOf(item, partner!, areBuilt && outline.shifting?.all.has(instruction) === true));
     const aligned = alignInputs(item, partner!, partner!.inputs);
     item.inputs.forEach((input, place) => note(ofOperand(input, before) ?? ofOperand(aligned[place], after)));
   }

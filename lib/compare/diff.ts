@@ -2,7 +2,7 @@
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
-import { PairChecker, mayBeCutFromOther } from './agreement.js';
+import { haveBareNumbers, PairChecker, mayBeCutFromOther } from './agreement.js';
 import { findBlindSpots, type HiddenCounts } from './blind-spots.js';
 import { chooseDetails, type DetailOptions, type Details, NO_DETAILS } from './details.js';
 import { type Distance, dialectOf, distanceBetween } from '../vm/dialect.js';
@@ -16,6 +16,12 @@ import { keepsName, pairByName } from './same-numbering.js';
 export interface DiffOptions extends DetailOptions {
   /** The graphs are two passes of one compilation, so that `v7` is the same value in both. */
   readonly sameNumbering?: boolean | undefined;
+}
+
+/** The options with the one that only a diff of whole programs has. */
+export interface PairOptions extends DiffOptions {
+  /** Whether other functions show that two numbers, as `GraphDiff.numbers` spells them, stand for two classes. */
+  readonly isOtherClass?: ((before: string, after: string) => boolean) | undefined;
 }
 
 /** An instruction or a block's header in the first graph, and the same one in the second. */
@@ -49,6 +55,8 @@ export interface GraphDiff {
   readonly blockPartners: ReadonlyMap<Block, Block>;
   /** Each graph's blocks in canonical order. */
   readonly blockOrders: readonly [before: readonly Block[], after: readonly Block[]];
+  /** The class ids and record shapes that were paired without their names, such as `class 228` and `class 230`. */
+  readonly numbers: readonly (readonly [before: string, after: string])[];
   /** `hidden.constant`, or 0: constants that a dump leaves out, and values cut from a header. */
   readonly unseenOperands: number;
   /** `hidden.object`, or 0: objects that print alike without being known to be equal, as `_ImmutableList len:5`. */
@@ -69,7 +77,7 @@ export function isMove({ aspects }: Change<Instruction>): boolean {
 }
 
 /** Pairs items by their place in canonical order if that shows no difference, as it does for any renumbering. */
-function pairIfSame(a: Outline, b: Outline, distance: Distance): boolean {
+function pairIfSame(a: Outline, b: Outline, checker: PairChecker): boolean {
   const defined = a.items.filter((item) => item.role !== 'dangling');
   const other = b.items.filter((item) => item.role !== 'dangling');
   const isSameShape =
@@ -80,7 +88,6 @@ function pairIfSame(a: Outline, b: Outline, distance: Distance): boolean {
     item.partner = other[item.index]!;
     item.partner.partner = item;
   }
-  const checker = new PairChecker(distance);
   if (defined.every((item) => checker.differences(item, item.partner!).length === 0)) return true;
   for (const item of defined.concat(other)) item.partner = undefined;
   return false;
@@ -98,10 +105,9 @@ function partnersOf<Subject>(
   return partners;
 }
 
-function findChanges(a: Outline, distance: Distance): Pick<GraphDiff, 'changed' | 'changedBlocks'> {
+function findChanges(a: Outline, checker: PairChecker): Pick<GraphDiff, 'changed' | 'changedBlocks'> {
   const changed: Change<Instruction>[] = [];
   const changedBlocks: Change<Block>[] = [];
-  const checker = new PairChecker(distance);
   const moved = findMoved(a);
   for (const item of a.items) {
     const { partner } = item;
@@ -120,14 +126,20 @@ function findChanges(a: Outline, distance: Distance): Pick<GraphDiff, 'changed' 
  * compared. Between formats or major SDK versions, only what both sides state is.
  */
 export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOptions = {}): GraphDiff {
+  return diffPair(before, after, options);
+}
+
+export function diffPair(before: FlowGraph, after: FlowGraph, options: PairOptions): GraphDiff {
   const dialects = [dialectOf(before), dialectOf(after)] as const;
   const distance = options.sameNumbering ? 'same' : distanceBetween(...dialects);
   const criteria = { details: chooseDetails(NO_DETAILS, options), distance };
   const shared = distance === 'same' ? undefined : sharedProperties(before, after, criteria);
   const ignoresTableOrder = hasOrderedTables(before, dialects[0]) !== hasOrderedTables(after, dialects[1]);
-  const a = outlineOf(before, { ...criteria, shared, ignoresTableOrder }, dialects[0]);
-  const b = outlineOf(after, { ...criteria, shared, ignoresTableOrder }, dialects[1]);
-  if (!pairIfSame(a, b, distance)) {
+  const outlining = { ...criteria, shared, ignoresTableOrder, isOfAnyBuild: !options.sameNumbering };
+  const a = outlineOf(before, outlining, dialects[0]);
+  const b = outlineOf(after, outlining, dialects[1]);
+  const newChecker = (): PairChecker => new PairChecker(distance, options.isOtherClass);
+  if (!pairIfSame(a, b, newChecker())) {
     const matcher = new Matcher(a, b, distance, options.sameNumbering ? keepsName : undefined);
     if (options.sameNumbering) pairByName(matcher);
     matcher.run();
@@ -136,7 +148,7 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
   const [gone, fresh] = [a, b].map(({ items }) =>
     items.filter((item) => !item.partner && item.role !== 'dangling' && !mayBeCutFromOther(item)),
   );
-  const changes = findChanges(a, distance);
+  const changes = findChanges(a, newChecker());
   const hidden = findBlindSpots(a, before, after, criteria);
   return {
     before,
@@ -151,8 +163,21 @@ export function diffGraphs(before: FlowGraph, after: FlowGraph, options: DiffOpt
     instructionPartners: partnersOf(a.items, (item) => item.instruction),
     blockPartners: partnersOf(a.items, (item) => item.block),
     blockOrders: [a.headers.map((header) => header.block!), b.headers.map((header) => header.block!)],
+    numbers: a.items.flatMap((item) =>
+      item.partner && haveBareNumbers(item, item.partner)
+        ? [[item.numbers!, item.partner.numbers!] as const]
+        : [],
+    ),
     hidden,
     unseenOperands: hidden.constant ?? 0,
     opaqueOperands: hidden.object ?? 0,
   };
+}
+
+/** What a diff could not see of a graph that both sides have, word for word. */
+export function blindSpotsOf(graph: FlowGraph): HiddenCounts {
+  const criteria = { details: NO_DETAILS, distance: 'same', isOfAnyBuild: true } as const;
+  const outline = outlineOf(graph, criteria, dialectOf(graph));
+  for (const item of outline.items) item.partner = item;
+  return findBlindSpots(outline, graph, graph, criteria);
 }

@@ -38,6 +38,8 @@ export class Item {
   next: Item | undefined = undefined;
   /** The place in `Outline.items`. */
   index = -1;
+  /** The class ids or the record shape that it tests for, if another program may number them otherwise. */
+  numbers: string | undefined = undefined;
   /** The same item in the other graph. */
   partner: Item | undefined = undefined;
 

@@ -9,6 +9,7 @@ import type { Value } from '../il/value.js';
 import { ALL_DETAILS, chooseDetails, type DetailOptions, type Details } from './details.js';
 import { dialectOf } from '../vm/dialect.js';
 import { isIdentifiedByType } from './properties.js';
+import { replaceShiftingNumbers } from './shifting-numbers.js';
 import { type Outline, outlineOf, phiSourcesOf } from './outline.js';
 import { assertionUrisOf, type HashLabeler, stableAttributes, stableData, stableName } from '../vm/stable.js';
 
@@ -159,13 +160,23 @@ function stabilize(graph: FlowGraph): void {
 
 /**
  * A copy of `graph` with blocks and values numbered in a canonical order, and without the checkout's path,
- * private-name suffixes, type hashes, call counts, deopt ids, positions, origins, machine code or register moves.
+ * private-name suffixes, type hashes, call counts, deopt ids, positions, origins, machine code or register moves. A
+ * class id whose class is known has a stand-in.
  */
 export function normalizeGraph(graph: FlowGraph, options: DetailOptions = {}): FlowGraph {
+  return normalFormOf(graph, chooseDetails(NORMAL_DETAILS, options), false);
+}
+
+/** The normal form with all details, and with one stand-in for every class id and record shape that may shift. */
+export function withBlurredNumbers(graph: FlowGraph): FlowGraph {
+  return normalFormOf(graph, ALL_DETAILS, true);
+}
+
+function normalFormOf(graph: FlowGraph, details: Details, blursNumbers: boolean): FlowGraph {
   const normal = cloneGraph(graph);
   const dialect = dialectOf(graph);
-  const details = chooseDetails(NORMAL_DETAILS, options);
   strip(normal, details);
+  replaceShiftingNumbers(normal, blursNumbers);
   // What is left is all numbered, so the outline must see all of it.
   const outline = outlineOf(normal, { details: ALL_DETAILS, distance: 'same' }, dialect);
   renumberBlocks(normal, outline);

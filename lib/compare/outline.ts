@@ -1,4 +1,5 @@
 /* A graph as items in canonical order: what the normal form numbers, and what a diff matches. */
+import { mayShift, type ProgramNumbers } from '../analysis/program-numbers.js';
 import { type Block, instructionsOf } from '../il/block.js';
 import { callArguments } from '../il/calls.js';
 import type { FlowGraph } from '../il/graph.js';
@@ -14,12 +15,14 @@ import {
   type Criteria,
 } from './properties.js';
 import { Item, jumpOf, type Role } from './item.js';
+import { ShiftingNumbers, spellNumbers, standInsFor } from './shifting-numbers.js';
 import { assertionUrisOf } from '../vm/stable.js';
 
 export interface Outline {
   readonly headers: readonly Item[];
   /** Each header followed by its members; then the dangling items, in the order that they are named. */
   readonly items: readonly Item[];
+  readonly shifting: ShiftingNumbers | undefined;
 }
 
 /** The blocks that a phi's inputs come from. A fragment declares some that it does not hold. */
@@ -69,7 +72,9 @@ class OutlineBuilder {
   }
 
   /** Printers differ in which moves of arguments they show. */
-  #isCompared({ opcode: { classes } }: Instruction): boolean {
+  #isCompared(instruction: Instruction): boolean {
+    const { classes } = instruction.opcode;
+    if (this.criteria.shifting?.constants.has(instruction)) return false;
     if (classes.has('move')) return this.criteria.details.moves;
     return !classes.has('argument') || this.criteria.distance === 'same';
   }
@@ -132,6 +137,19 @@ class OutlineBuilder {
     );
   }
 
+  /** A number that may shift is no constant to compare, but an input that all of its kind share. */
+  #linkNumbers(item: Item, found: ProgramNumbers): void {
+    item.numbers = spellNumbers(found);
+    const standIns = standInsFor(found);
+    found.places.forEach((place, at) => {
+      if (!mayShift(found.kind, found.numbers[at]!)) return;
+      const key = `${found.kind} ${standIns[at]}`;
+      // Another printer's call may have its moved arguments in front.
+      item.inputs[item.inputs.length - item.instruction!.inputs.length + place] =
+        this.#items.get(key) ?? this.#add(key, new Item('dangling', key));
+    });
+  }
+
   link(header: Item): void {
     const block = header.block!;
     header.successors = block.entrySuccessors.map((successor) => this.#headerOf(successor));
@@ -152,6 +170,8 @@ class OutlineBuilder {
       const item = this.#items.get(instruction);
       if (item === undefined) continue;
       item.inputs = inputs.map((value) => this.#itemOf(value));
+      const found = this.criteria.shifting?.byUser.get(instruction);
+      if (found !== undefined) this.#linkNumbers(item, found);
       if (this.criteria.distance === 'same') item.notes = useNotes(instruction, this.criteria);
       item.mentions = item.properties.mentions.map((value) => this.#itemOf(value));
       item.successors = instruction.successors.map((successor) => this.#headerOf(successor));
@@ -191,8 +211,11 @@ export function hasOrderedTables(graph: FlowGraph, { printer }: Dialect): boolea
 }
 
 export function outlineOf(graph: FlowGraph, criteria: Criteria, dialect: Dialect): Outline {
+  // JSON may have no constants, and then the two sides would not agree on what is such a number.
+  const mayBeRenumbered = criteria.isOfAnyBuild === true && criteria.distance !== 'other-format';
+  const shifting = mayBeRenumbered ? new ShiftingNumbers(graph) : undefined;
   const builder = new OutlineBuilder(
-    { ...criteria, graph, assertionUris: assertionUrisOf(graph) },
+    { ...criteria, graph, shifting, assertionUris: assertionUrisOf(graph) },
     hasOrderedTables(graph, dialect) && criteria.ignoresTableOrder !== true,
   );
   const inDumpOrder = graph.blocks.map((block) => builder.addBlock(block));
@@ -201,5 +224,5 @@ export function outlineOf(graph: FlowGraph, criteria: Criteria, dialect: Dialect
   const headers = orderHeaders(graph, inDumpOrder, builder.items);
   orderPredecessors(headers);
   if (headers[0]?.block!.kind === 'graph') orderPool(headers[0], headers);
-  return { headers, items: listItems(headers) };
+  return { headers, items: listItems(headers), shifting };
 }

@@ -1,15 +1,16 @@
 /* Pairs the functions of two dumps, and compares each pair. */
-import { groupBy, increment } from '../common/maps.js';
+import { getOrAdd, groupBy, increment } from '../common/maps.js';
 import type { FlowGraph } from '../il/graph.js';
 import { withoutPrivateKeys } from '../il/private-keys.js';
 import { countHidden } from './blind-spots.js';
 import { labelColours, refineByAllLinks } from './colours.js';
 import { chooseDetails, NO_DETAILS } from './details.js';
 import { dialectOf, distanceBetween } from '../vm/dialect.js';
-import { type DiffOptions, diffGraphs, type GraphDiff } from './diff.js';
+import { type DiffOptions, diffGraphs, diffPair, type GraphDiff, type PairOptions } from './diff.js';
 import type { Criteria } from './properties.js';
 import { outlineOf } from './outline.js';
-import { stableName } from '../vm/stable.js';
+import { Renumbering } from './renumbering.js';
+import { stableName, withoutOrdinals } from '../vm/stable.js';
 import { inAnyFormat } from '../vm/spelling.js';
 
 /** A graph that need not be in memory until its turn. */
@@ -17,7 +18,7 @@ export interface ProgramEntry {
   readonly name: string;
   /** Entries are paired only within one stage, such as `After CSE#2`. */
   readonly stage?: string | undefined;
-  /** Undefined when it cannot be read. Its namesakes are then left out too. */
+  /** Undefined when it cannot be read. Its namesakes are then left out too. It may be called more than once. */
   load(): FlowGraph | undefined;
 }
 
@@ -48,7 +49,7 @@ function withFolders(count: number): (name: string) => string {
 
 /** Ever looser spellings of a name: as it is, in any checkout, in any format, and in a file of any name. */
 const SPELLINGS: readonly ((name: string) => string)[] = [
-  withoutPrivateKeys,
+  (name) => withoutOrdinals(withoutPrivateKeys(name)),
   ...Array.from({ length: MOST_FOLDERS }, (_, fewer) => withFolders(MOST_FOLDERS - fewer)),
   stableName,
   (name) => inAnyFormat(stableName(name)),
@@ -62,20 +63,22 @@ export function programEntryOf(graph: FlowGraph): ProgramEntry {
 
 /** A summary of a graph for finding its most similar namesake: how often each colour occurs among its items. */
 interface Sketch {
-  readonly graph: FlowGraph;
+  readonly entry: ProgramEntry;
   readonly colours: Map<number, number>;
   readonly size: number;
   readonly sum: number;
 }
 
-function sketchOf(graph: FlowGraph, criteria: Criteria): Sketch {
+function sketchOf(entry: ProgramEntry, criteria: Criteria): Sketch | undefined {
+  const graph = entry.load();
+  if (graph === undefined) return undefined;
   const { items } = outlineOf(graph, criteria, dialectOf(graph));
   const near = labelColours(items);
   let far = near;
   for (let round = 0; round < COLOUR_ROUNDS; round++) far = refineByAllLinks(items, far);
   const colours = new Map<number, number>();
   for (const list of [near, far]) for (const colour of list) increment(colours, colour);
-  return { graph, colours, size: 2 * items.length, sum: far.reduce((sum, colour) => (sum + colour) | 0, 0) };
+  return { entry, colours, size: 2 * items.length, sum: far.reduce((sum, colour) => (sum + colour) | 0, 0) };
 }
 
 function likeness(a: Sketch, b: Sketch): number {
@@ -89,20 +92,25 @@ function resultOf(diff: GraphDiff): FunctionDiff {
   return { status: countHidden(diff.hidden) === 0 ? 'same' : 'no-visible-difference', diff };
 }
 
-/** Sibling closures and recompilations share a name: equal ones are paired first, then the most alike. */
+/**
+ * Sibling closures and recompilations share a name: equal ones are paired first, then the most alike. There may be
+ * thousands, so each is loaded once for its sketch and again for its diff.
+ */
 function* diffNamesakes(
-  before: FlowGraph[],
-  after: FlowGraph[],
+  before: readonly ProgramEntry[],
+  after: readonly ProgramEntry[],
   options: DiffOptions,
 ): Generator<FunctionDiff> {
-  if (before.length === 1 && after.length === 1) {
-    yield resultOf(diffGraphs(before[0]!, after[0]!, options));
+  const [first, second] = [before[0]!.load(), after[0]!.load()];
+  const distance = first && second ? distanceBetween(dialectOf(first), dialectOf(second)) : 'same';
+  const criteria = { details: chooseDetails(NO_DETAILS, options), distance, isOfAnyBuild: true };
+  const [befores, afters] = [before, after].map((entries) =>
+    entries.map((entry) => sketchOf(entry, criteria)),
+  );
+  if (!befores!.every((sketch) => sketch !== undefined) || !afters!.every((sketch) => sketch !== undefined))
     return;
-  }
-  const distance = distanceBetween(dialectOf(before[0]!), dialectOf(after[0]!));
-  const criteria = { details: chooseDetails(NO_DETAILS, options), distance };
-  const left = new Set(before.map((graph) => sketchOf(graph, criteria)));
-  const right = new Set(after.map((graph) => sketchOf(graph, criteria)));
+  const [left, right] = [new Set(befores), new Set(afters)];
+  const diffOf = (a: Sketch, b: Sketch): GraphDiff => diffGraphs(a.entry.load()!, b.entry.load()!, options);
 
   // Two namesakes that have swapped their code look just like two that have kept it.
   const maySwap = new Set([...left, ...right].map(({ sum }) => sum)).size > 1;
@@ -113,7 +121,7 @@ function* diffNamesakes(
   for (const a of left) {
     const twins = bySum.get(a.sum) ?? [];
     for (const [place, b] of twins.entries()) {
-      const diff = diffGraphs(a.graph, b.graph, options);
+      const diff = diffOf(a, b);
       if (!diff.isSame) continue;
       twins.splice(place, 1);
       left.delete(a);
@@ -132,24 +140,37 @@ function* diffNamesakes(
     if (!left.has(a) || !right.has(b)) continue;
     left.delete(a);
     right.delete(b);
-    yield pair(diffGraphs(a.graph, b.graph, options));
+    yield pair(diffOf(a, b));
   }
-  for (const { graph } of left) yield { status: 'removed', graph };
-  for (const { graph } of right) yield { status: 'added', graph };
+  for (const { entry } of left) yield { status: 'removed', graph: entry.load()! };
+  for (const { entry } of right) yield { status: 'added', graph: entry.load()! };
 }
 
-function loadAll(entries: readonly ProgramEntry[]): FlowGraph[] | undefined {
-  const graphs = entries.map((entry) => entry.load());
-  return graphs.every((graph) => graph !== undefined) ? graphs : undefined;
+function diffEntries(before: ProgramEntry, after: ProgramEntry, options: PairOptions): GraphDiff | undefined {
+  const [a, b] = [before.load(), after.load()];
+  return a && b && diffPair(a, b, options);
 }
 
-/** Compares two programs function by function, loading the graphs of one name at a time. */
+/** The two files whose builds a diff compares. A file in normal form may hold functions of several builds. */
+function buildsOf({ before, after }: GraphDiff): string | undefined {
+  const isDump = ({ source, facts }: FlowGraph): boolean =>
+    source !== undefined && !facts.has('no_deopt_ids');
+  return isDump(before) && isDump(after) ? `${before.source!.file}\n${after.source!.file}` : undefined;
+}
+
+/** Two functions whose names differ here are never paired, unless one is a lone paste. */
+export const loosestNameOf = SPELLINGS.at(-1)!;
+
+/** Compares two programs function by function, loading two graphs at a time. */
 export function* diffPrograms(
   before: readonly ProgramEntry[],
   after: readonly ProgramEntry[],
   options: DiffOptions = {},
 ): Generator<FunctionDiff> {
   const [left, right] = [new Set(before), new Set(after)];
+  const renumberings = new Map<string, Renumbering>();
+  /** The functions that differ at most in their class ids wait for what all the others say of those. */
+  const waiting: (readonly [ProgramEntry, ProgramEntry, Renumbering])[] = [];
   // A pasted fragment has no name to go by.
   const isLonePaste =
     before.length === 1 && after.length === 1 && (before[0]!.name === '' || after[0]!.name === '');
@@ -161,10 +182,28 @@ export function* diffPrograms(
       if (namesakes === undefined) continue;
       for (const entry of namesakes) left.delete(entry);
       for (const entry of news) right.delete(entry);
-      const [loaded, loadedNews] = [loadAll(namesakes), loadAll(news)];
-      if (loaded !== undefined && loadedNews !== undefined) yield* diffNamesakes(loaded, loadedNews, options);
+      if (namesakes.length + news.length > 2) {
+        yield* diffNamesakes(namesakes, news, options);
+        continue;
+      }
+      const diff = diffEntries(namesakes[0]!, news[0]!, options);
+      const builds = diff?.isSame && diff.numbers.length > 0 ? buildsOf(diff) : undefined;
+      if (builds !== undefined) {
+        const renumbering = getOrAdd(renumberings, builds, () => new Renumbering());
+        renumbering.add(diff!);
+        waiting.push([namesakes[0]!, news[0]!, renumbering]);
+      } else if (diff !== undefined) yield resultOf(diff);
     }
   }
-  for (const entry of left) for (const graph of loadAll([entry]) ?? []) yield { status: 'removed', graph };
-  for (const entry of right) for (const graph of loadAll([entry]) ?? []) yield { status: 'added', graph };
+  for (const [a, b, { isOtherClass }] of waiting)
+    yield resultOf(diffEntries(a, b, { ...options, isOtherClass })!);
+  for (const [status, entries] of [
+    ['removed', left],
+    ['added', right],
+  ] as const) {
+    for (const entry of entries) {
+      const graph = entry.load();
+      if (graph !== undefined) yield { status, graph };
+    }
+  }
 }

@@ -1,4 +1,5 @@
 /* The properties of an instruction or a block's header: all that it states besides operands and edges, as text. */
+import { withClassIds } from '../analysis/program-numbers.js';
 import { printDartValue } from '../formats/vm-text/values.js';
 import type { Attributes } from '../il/attributes.js';
 import type { Block } from '../il/block.js';
@@ -9,6 +10,7 @@ import { classMadeBy, isOpaqueConstant } from '../il/hidden.js';
 import { type Instruction, type Node, type Use } from '../il/instruction.js';
 import { Value } from '../il/value.js';
 import { foundNamesOf, foundPropertiesOf } from './found.js';
+import { type ShiftingNumbers, standInsFor } from './shifting-numbers.js';
 import type { Details } from './details.js';
 import type { Distance } from '../vm/dialect.js';
 import { stableAttributes, stableData, stableName } from '../vm/stable.js';
@@ -24,6 +26,10 @@ export interface Criteria {
   readonly assertionUris?: ReadonlySet<Instruction> | undefined;
   /** The graph that holds the items. Without it, what dartil found is compared like all else. */
   readonly graph?: FlowGraph | undefined;
+  /** The other graph may come from another build, which numbers its classes anew. */
+  readonly isOfAnyBuild?: boolean | undefined;
+  /** The graph's numbers that are compared by their meaning. Without it, all are compared as they are. */
+  readonly shifting?: ShiftingNumbers | undefined;
   /** The other graph does not list its jump tables in order. */
   readonly ignoresTableOrder?: boolean | undefined;
 }
@@ -117,8 +123,14 @@ function addPortableAttributes(properties: Properties, attributes: Attributes): 
   }
 }
 
-function addAttributes(properties: Properties, instruction: Instruction, criteria: Criteria): void {
-  const attributes = stableAttributes(instruction, noHash, criteria.assertionUris);
+function addAttributes(
+  properties: Properties,
+  instruction: Instruction,
+  criteria: Criteria,
+  classIds?: readonly number[],
+): void {
+  const stable = stableAttributes(instruction, noHash, criteria.assertionUris);
+  const attributes = classIds === undefined ? stable : withClassIds(stable, classIds);
   if (attributes.value?.kind === 'reference') {
     attributes.value = stableData(resolveConstant(attributes.value), noHash) ?? attributes.value;
   }
@@ -185,7 +197,9 @@ export function noProperties(): Properties {
 export function instructionProperties(instruction: Instruction, criteria: Criteria): Properties {
   const properties = noProperties();
   const { comparison, result } = instruction;
-  addAttributes(properties, instruction, criteria);
+  const found = criteria.shifting?.byUser.get(instruction);
+  const classIds = found?.places.length === 0 ? standInsFor(found) : undefined;
+  addAttributes(properties, instruction, criteria, comparison === undefined ? classIds : undefined);
   addResultClass(properties, instruction, criteria);
   if (criteria.graph !== undefined)
     for (const [name, text] of foundPropertiesOf(instruction, criteria.graph))
@@ -193,13 +207,14 @@ export function instructionProperties(instruction: Instruction, criteria: Criter
   addEnvironment(properties, instruction, criteria);
   if (comparison !== undefined) {
     properties.required.set('comparison', comparison.opcode.name);
-    addAttributes(properties, comparison, criteria);
+    addAttributes(properties, comparison, criteria, classIds);
     addEnvironment(properties, comparison, criteria);
   }
   addData(properties, 'representation', instruction.representation);
   addData(properties, 'unknown keys', instruction.unknownKeys);
   if (result?.kind === 'temporary') properties.required.set('result', result.name);
-  if (criteria.details.ranges) addData(properties, 'range', instruction.range);
+  if (criteria.details.ranges && !(result && criteria.shifting?.derived.has(result)))
+    addData(properties, 'range', instruction.range);
   if (comparesTypes(criteria)) addData(properties, 'type', instruction.type ?? comparison?.type);
   return properties;
 }

@@ -1,11 +1,15 @@
 /* A diff as lines to read. A changed line uses the names of its own dump, and a context line those of the second. */
+import { findProgramNumbers } from '../analysis/program-numbers.js';
 import { append } from '../common/maps.js';
+import { oncePer } from '../common/memoize.js';
 import { type PrintOptions, printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
 import { type Block, instructionsOf } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { describeOrigin } from '../vm/describe-origin.js';
 import { type GraphDiff, partnerOf } from './diff.js';
 import { foundPropertiesOf } from './found.js';
+import { spellNumbers } from './shifting-numbers.js';
 
 /** One line of a unified diff, which is its `sign` and then its `text`. */
 export interface DiffLine {
@@ -34,6 +38,7 @@ class UnifiedView {
   /** By either side of a change. */
   readonly #aspects = new Map<Subject, readonly string[]>();
   readonly #print: PrintOptions;
+  readonly #numbersIn = oncePer((graph: FlowGraph) => findProgramNumbers(graph).byUser);
 
   constructor(readonly diff: GraphDiff) {
     this.#gone = new Set([...diff.removed, ...diff.removedBlocks]);
@@ -56,6 +61,8 @@ class UnifiedView {
     const graph = sign === '-' ? this.diff.before : this.diff.after;
     for (const [name, text] of isBlock(subject) ? [] : foundPropertiesOf(subject, graph))
       if (aspects.includes(name)) remarks.push(`${sign === '-' ? 'was' : 'now'} ${text}`);
+    const numbers = aspects.includes('number') && !isBlock(subject) && this.#numbersIn(graph).get(subject);
+    if (numbers) remarks.push(`${sign === '-' ? 'was' : 'now'} ${spellNumbers(numbers)}`);
     if (this.#hasMoved(subject) && partner !== undefined && !isBlock(partner)) {
       const isWithin = partnerOf(partner.block!, this.diff) === (subject as Instruction).block;
       remarks.push(

@@ -10,6 +10,7 @@ import { divisionsOf } from '../vm/function-name.js';
 import { checksumOf } from './checksum.js';
 import { type Declaration, declarationsOf, UNNAMED_EXTENSION } from './declarations.js';
 import { partsIn } from './parts.js';
+import { dartTokens } from './tokens.js';
 
 /** The files of a program and of the SDK that it was compiled with. */
 export interface ProgramFiles {
@@ -83,6 +84,32 @@ export class SourceFiles {
 
   checksumOf(file: string): string {
     return getOrAdd(this.#checksums, file, () => checksumOf(this.#textOf(file)));
+  }
+
+  /**
+   * `on List<T>`, for the unnamed extension that has this number. The compiler counts all of a library's extensions,
+   * and then those of its parts. Undefined unless that one declares `member`.
+   */
+  extendedType(library: string, ordinal: number, member: string): string | undefined {
+    const isExtension = ({ words }: Declaration): boolean => words[0] === 'extension' && words[1] !== 'type';
+    const extension = this.#filesOf(library).flatMap((file) =>
+      (this.#outlineOf(file).members.get('') ?? []).filter(isExtension),
+    )[ordinal];
+    if (extension?.container !== '_extension') return undefined;
+    const { file, from, to } = extension;
+    const members = this.#outlineOf(file).members.get('_extension') ?? [];
+    if (!members.some((each) => from < each.from && each.to <= to && mayDeclare(each, member)))
+      return undefined;
+    const words = dartTokens(this.#textOf(file).slice(from, to))
+      .filter(({ kind }) => kind !== 'comment')
+      .map(({ text }) => text);
+    const start = words.indexOf('on', words.indexOf('extension'));
+    // A brace that follows a bracket or a comma opens a record type's named fields.
+    const end = words.findIndex((word, at) => at > start && word === '{' && !/^[(,]$/.test(words[at - 1]!));
+    return words
+      .slice(start, end)
+      .join(' ')
+      .replace(/ (?=[<>,?.)])|(?<=[<(.]) /g, '');
   }
 
   /** Lists of the declarations that may hold the function's lines, the most exact list first. */

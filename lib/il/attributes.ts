@@ -77,6 +77,11 @@ export const ATTRIBUTES = {
   value: DART_VALUE,
   /** What a constant holds, where `value` shows less: `Color.red`, `<int>[1, 2]`. Equal text means equal contents. */
   contents: STRING,
+  /**
+   * What a number that shifts with the program means here: the classes of a test (`Shape and subclasses`), the fields
+   * of a record's shape, or the unnamed extension of a callee.
+   */
+  stands_for: STRING,
   llvm_index: INTEGER,
   /** Of a parameter or an output; on a load or a store, of the field in a record or the variable in a context. */
   index: INTEGER,

@@ -1,12 +1,24 @@
 import type { DiffOptions } from '../compare/diff.js';
 import { diffPrograms, type FunctionDiff, type ProgramEntry } from '../compare/programs.js';
 import { parsePassChoice } from '../dump/selection.js';
-import { detachedPiece } from '../input/piece.js';
+import { readPiece } from '../dump/read.js';
+import type { Piece } from '../input/piece.js';
 import type { InputReader } from './input-reader.js';
+import { Spool } from './spool.js';
 
 interface Side {
   readonly path: string;
   readonly pass: string;
+}
+
+/** What is wrong with a graph is said only the first time that it is loaded. */
+function loaderOf(fetch: () => Piece, reader: InputReader): ProgramEntry['load'] {
+  let isReported = false;
+  return () => {
+    if (isReported) return readPiece(fetch()).graph;
+    isReported = true;
+    return reader.readToShow(fetch());
+  };
 }
 
 /** Finds one side's graphs without parsing them. Returns undefined when the side cannot be read. */
@@ -14,17 +26,18 @@ async function readSide(
   reader: InputReader,
   { path, pass }: Side,
   pairsByPass: boolean,
+  spool: Spool,
 ): Promise<ProgramEntry[] | undefined> {
   const entries: ProgramEntry[] = [];
   const { failureCount } = reader;
   let isRepeated = false;
   for await (const batch of reader.batches({ paths: [path], pass })) {
-    for (const piece of batch.map(detachedPiece)) {
+    for (const piece of batch) {
       isRepeated ||= piece.occurrence > 1;
       entries.push({
         name: piece.name,
         stage: pairsByPass ? `${piece.pass}#${piece.occurrence}` : undefined,
-        load: () => reader.readToShow(piece),
+        load: loaderOf(spool.keepPiece(piece), reader),
       });
     }
   }
@@ -36,6 +49,14 @@ async function readSide(
   return entries.length === 0 && reader.failureCount > failureCount ? undefined : entries;
 }
 
+function* closing(results: Iterable<FunctionDiff>, spool: Spool): Generator<FunctionDiff> {
+  try {
+    yield* results;
+  } finally {
+    spool.close();
+  }
+}
+
 /** Compares two inputs, or two passes of one, function by function. Returns undefined if either cannot be read. */
 export async function diffInputs(
   reader: InputReader,
@@ -44,7 +65,11 @@ export async function diffInputs(
   options: DiffOptions,
 ): Promise<Iterable<FunctionDiff> | undefined> {
   const pairsByPass = a.pass === b.pass && parsePassChoice(a.pass) !== 'last';
-  const before = await readSide(reader, a, pairsByPass);
-  const after = await readSide(reader, b, pairsByPass);
-  return before && after && diffPrograms(before, after, options);
+  const spool = new Spool();
+  const before = await readSide(reader, a, pairsByPass, spool);
+  const after = await readSide(reader, b, pairsByPass, spool);
+  if (before !== undefined && after !== undefined)
+    return closing(diffPrograms(before, after, options), spool);
+  spool.close();
+  return undefined;
 }

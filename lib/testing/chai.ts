@@ -14,7 +14,7 @@ import { FinalGraphs } from '../program/final-graphs.js';
 import { CheckRun } from '../query/check.js';
 import { describeOffset, parsePattern } from '../query/pattern/parse.js';
 import { verifyGraph } from '../verify/verify.js';
-import { compareWithGolden, isUpToDate, writeGolden } from './golden.js';
+import { compareWithGolden, writeGolden } from './golden.js';
 
 /** Which graphs `matchGolden` compares, and which of their details. */
 export interface GoldenOptions extends DetailOptions, SelectionOptions {
@@ -135,7 +135,7 @@ function match(
   const golden = text === undefined ? undefined : readGraphs(text, { file: String(path) });
   const errors = rendered(golden?.diagnostics.filter(isError) ?? []);
   const comparison = compareWithGolden(actual, golden?.graphs ?? []);
-  if ((options.update === true ? isUpToDate(comparison) : comparison.isSame) && errors === undefined) {
+  if ((options.update === true ? comparison.isUpToDate : comparison.isSame) && errors === undefined) {
     const { hidden } = comparison.counts;
     const warn = (): void =>
       store.warn(`no visible difference from ${String(path)}; ${describeHidden(hidden)}`);

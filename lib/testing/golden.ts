@@ -3,7 +3,7 @@ import { groupBy } from '../common/maps.js';
 import { ALL_DETAILS } from '../compare/details.js';
 import { withoutFound } from '../compare/found.js';
 import { isIdentifiedByType } from '../compare/properties.js';
-import { normalizeGraph } from '../compare/normalize.js';
+import { normalizeGraph, withBlurredNumbers } from '../compare/normalize.js';
 import { diffPrograms, programEntryOf } from '../compare/programs.js';
 import { addCounts, countsOf, type DiffCounts, functionDiffLines, noCounts } from '../compare/report.js';
 import { stableName } from '../vm/stable.js';
@@ -39,6 +39,8 @@ export function writeGolden(normalGraphs: readonly FlowGraph[], owner?: string):
 export interface GoldenComparison {
   /** No difference was found. What could not be compared is in `counts.hidden`. */
   readonly isSame: boolean;
+  /** An update would record nothing new. */
+  readonly isUpToDate: boolean;
   /** At most the headings differ: the pass, the kind of function, the format. */
   readonly hasSameCode: boolean;
   readonly counts: DiffCounts;
@@ -92,18 +94,17 @@ function compareNormalForms(
   }
   const hasSameCode = lines.length === 0;
   if (!isSame && hasSameCode) {
-    // The diff has compared all that dartil found on both sides. What it found on one side alone is no difference.
+    // The diff has compared all that dartil found on both sides. What it found on one side alone is no difference,
+    // and nor is a class id that it took to have shifted.
     const [plainExpected = '', plainActual = ''] = [normalGolden, normalGraphs].map((graphs) =>
-      textOf(
-        graphs.map((graph) =>
-          isAnnotated(graph) ? normalizeGraph(withoutFound(graph), ALL_DETAILS) : graph,
-        ),
-      ),
+      textOf(graphs.map((graph) => withBlurredNumbers(withoutFound(graph)))),
     );
     isSame = plainExpected === plainActual;
     lines = differingLines(plainExpected, plainActual);
   }
-  return { isSame, hasSameCode, counts, lines, expected, actual };
+  const blurred = (graphs: readonly FlowGraph[]): string => textOf(graphs.map(withBlurredNumbers));
+  const isUpToDate = expected === actual || (isSame && blurred(normalGolden) === blurred(normalGraphs));
+  return { isSame, isUpToDate, hasSameCode, counts, lines, expected, actual };
 }
 
 /**
@@ -138,6 +139,11 @@ function withoutTrials(golden: readonly FlowGraph[], built: readonly FlowGraph[]
   });
 }
 
+function asOlder(comparison: GoldenComparison): GoldenComparison {
+  comparison.counts.hidden.golden = 1;
+  return { ...comparison, isUpToDate: false };
+}
+
 /** Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. */
 export function compareWithGolden(
   normalGraphs: readonly FlowGraph[],
@@ -147,10 +153,7 @@ export function compareWithGolden(
   const lacksAnnotations = normalGraphs.some(isAnnotated) && !golden.some(isAnnotated);
   const normalGolden = lacksAnnotations ? withoutTrials(wholeGolden, normalGraphs) : wholeGolden;
   const exact = compareNormalForms(normalGraphs, normalGolden);
-  if (exact.isSame) {
-    if (lacksAnnotations) exact.counts.hidden.golden = 1;
-    return exact;
-  }
+  if (exact.isSame) return lacksAnnotations ? asOlder(exact) : exact;
   const hasTypes = golden.some(({ blocks }) =>
     blocks.flatMap(instructionsOf).some(({ type }) => type !== undefined),
   );
@@ -159,11 +162,5 @@ export function compareWithGolden(
     normalGolden,
   );
   if (!older.isSame && (exact.hasSameCode || !older.hasSameCode)) return exact;
-  older.counts.hidden.golden = 1;
-  return older;
-}
-
-/** Whether an update would record nothing new. */
-export function isUpToDate({ expected, actual, counts }: GoldenComparison): boolean {
-  return expected === actual && counts.hidden.golden === undefined;
+  return asOlder(older);
 }

@@ -12,6 +12,8 @@ const WORD = /[\w$&|#@]+/g;
 const PRIVATE_SUFFIX = /@(?:0x[\da-f]+|\d+)/g;
 const TYPE_HASH = /(?<=Type[A-Za-z]{0,9}:)(?: @\d+)? \((?:@\w+ )?H[\da-f]+\)/g;
 const CLOSURE_POSITION = /(?<=<anonymous closure) @\d+/g;
+/** The front end numbers a library's extensions and FFI helpers, and the program's shared mixin applications. */
+const ORDINAL = /(?<=_extension#|#ffi[A-Z][a-z]{1,20})\d+|(?<=_MixinApplication)\d+(?=&)/g;
 
 /** A string that is all one private name, with the library's key that the compiler put after it. */
 const PRIVATE_NAME = /^(?:[a-z]{3,4}:){0,2}_[\w$]*@\d{7,}[\w$.=@]{0,200}$/;
@@ -29,9 +31,14 @@ function withoutSuffixes(word: string): string {
   return start < 0 ? word : word.slice(0, start) + word.slice(start).replace(PRIVATE_SUFFIX, '');
 }
 
-/** `file:///home/a/b.dart_::__f@123` becomes `file:b.dart_::__f`. Hashes of types go too. */
+/** `_extension#3|twice` becomes `_extension#0|twice`. */
+export function withoutOrdinals(name: string): string {
+  return name.includes('#') || name.includes('&') ? name.replace(ORDINAL, '0') : name;
+}
+
+/** `file:///home/a/b.dart_::__f@123` becomes `file:b.dart_::__f`. Ordinals and the hashes of types go too. */
 export function stableName(name: string): string {
-  const text = name.replace(URI, withoutFolder).replace(TYPE_HASH, '');
+  const text = withoutOrdinals(name).replace(URI, withoutFolder).replace(TYPE_HASH, '');
   return text.includes('@') ? text.replace(CLOSURE_POSITION, '').replace(WORD, withoutSuffixes) : text;
 }
 

@@ -67,6 +67,25 @@ const EDITS: Readonly<Record<string, Edit>> = {
   ),
   zNul: dart3("Object Z() => 'a§';", '', ' | \\u0000b', 'as shown | "a\\u0000b"'),
   zSecondLine: dart3("Object Z() => 'a\\n§';", '', 'b | c', '"a\\nb" | "a\\nc"'),
+  zClass: edit('int Z(Object o) => o is § ? 5 : 70;', 'anyShape(n)', 'Circle | Square', 'Circle | Square'),
+  zFamily: dart3(
+    'int Z(Object o) => o is § ? 5 : 70;',
+    'anyShape(n)',
+    'Shape | Tool',
+    'Shape and subclasses | Tool and subclasses',
+  ),
+  zShape: dart3(
+    'int Z(Object o) => o is ({Object? §}) ? 5 : 70;',
+    '[(p: n), (q: n), n][n]',
+    'p | q',
+    '(p) | (q)',
+  ),
+  zExtension: edit(
+    'int Z(int x) => (x as §).twice();',
+    'n',
+    'int | num',
+    'extension on int | extension on num',
+  ),
   zRounded: edit('int Z(double a) => a.§();', 'n / 2', 'toInt | ceil'),
   zRecord: dart3(
     'Object Z() => const <Object>[(1, §: 2)];',
@@ -102,23 +121,32 @@ class Sub extends Base { int x; Sub(this.x) : super(x + 1); int get own => x; in
 enum Color { red, green, blue }
 class Cfg { final int n; final double d; final Object? o; const Cfg(this.n, this.d, this.o); }
 ${NEVER_INLINE} int named({int a = 1, int b = 2}) => a * 3 + b;
+abstract class Shape {} class Circle extends Shape {} class Square extends Shape {}
+abstract class Tool {} class Saw extends Tool {} class Axe extends Tool {}
+${NEVER_INLINE} Object anyShape(int n) => [Circle(), Square(), Saw(), Axe(), n][n];
 Object? sink;
 ${NEVER_INLINE} void useAll(int n) {
   A.count = n; B.count = n + 1; count = n + 2;
   sink = n > 1 ? Cfg(n, n / 3, n) : Color.values[n];
   final s = Sub(n), c = sink as Cfg;
   print([A.f(n), B.f(n), A.count, B.count, count, s, s.own, s.inherited, c.n, c.d, c.o, Twin(n), other.Twin(n)]);
-  print([named(), named(a: n), named(b: n)]);
+  print([named(), named(a: n), named(b: n), n.twice(), (n as num).twice()]);
 }`;
 
-/** Declarations that none of the edited functions uses, and that shift offsets, pool indexes and shapes. */
+const EXTENSIONS = `
+extension on int { ${NEVER_INLINE} int twice() => this * 2; }
+extension on num { ${NEVER_INLINE} int twice() => toInt() * 3; }`;
+
+/** Declarations that none of the edited functions uses, and that shift offsets, pool indexes, class ids, shapes and ordinals. */
 const UNRELATED = `
 class First { static int count = 0; int x, n; First(this.x, this.n); }
 int early = 0;
+extension on String { int twice() => length; }
+class Plank extends Shape {}
 ${NEVER_INLINE} Object first(int n) {
   First.count += n; early += n;
   final made = First(n, n); print(made);
-  return ['new', const [4, 5, 6], const Cfg(7, 7, 7), made.x + made.n, RECORD];
+  return ['new', Plank(), const [4, 5, 6], const Cfg(7, 7, 7), made.x + made.n, RECORD];
 }`;
 
 export function editsFor(isDart3: boolean): [string, Edit][] {
@@ -130,6 +158,7 @@ export function editedProgram(version: 0 | 1, isDart3: boolean, hasUnrelatedEdit
   return [
     DECLARATIONS,
     hasUnrelatedEdit ? UNRELATED.replace('RECORD', isDart3 ? '(u: n, v: n)' : 'n') : '',
+    EXTENSIONS,
     ...edits.map(
       ([name, { code, versions }]) =>
         `${NEVER_INLINE} ${code.replace('Z', name).replace('§', () => versions[version])}`,

@@ -72,3 +72,20 @@ export function* findCallees({
     }
   }
 }
+
+/** Says which unnamed extension a callee is in. Its number changes whenever its library gains an extension above it. */
+export function* findExtendedTypes(compiled: Compiled): Generator<[Instruction, Attributes]> {
+  if (!compiled.instructions.some(({ attributes }) => attributes.function_name?.startsWith('_extension#')))
+    return;
+  for (const [call, { function: callee }] of findCallees(compiled)) {
+    const [, library, ordinal, member] =
+      (callee?.kind === 'function' && /^(.*)::_extension#(\d+)\|(?:[gs]et#)?(.*)$/.exec(callee.name)) || [];
+    if (library === undefined) continue;
+    const type = compiled.program.sourceFiles.extendedType(
+      library,
+      Number(ordinal),
+      withoutPrivateKeys(member!),
+    );
+    if (type !== undefined) yield [call, { stands_for: `extension ${type}` }];
+  }
+}

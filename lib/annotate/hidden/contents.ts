@@ -50,7 +50,7 @@ function digestOf(text: string): string {
   return lanes.join('');
 }
 
-function shortened(text: string): string {
+export function shortened(text: string): string {
   if (text.length <= LONGEST) return text;
   return `${text.slice(0, LONGEST).replace(/\p{Surrogate}$/u, '')}… #${digestOf(text)}`;
 }
@@ -63,6 +63,20 @@ export function spellString(text: string): string {
 /** An unboxed field does not say whether it is an integer or a double. */
 function spellBits(bits: bigint): string {
   return Number.isSafeInteger(Number(bits)) ? String(bits) : `0x${BigInt.asUintN(64, bits).toString(16)}`;
+}
+
+/** A class, or a member of it, with its library unless that is `home` or `dart:core`. */
+export function spellDeclared(
+  heap: Heap,
+  home: string,
+  owner: HeapObject,
+  member?: string,
+): string | undefined {
+  const library = heap.libraryOf(owner);
+  if (library === undefined) return undefined;
+  const name = [heap.nameOf(owner).replace('::', ''), member].filter(Boolean).join('.');
+  const prefix = library === home || library === 'dart:core' ? '' : `${stableName(library)}:`;
+  return prefix + withoutPrivateKeys(name);
 }
 
 class Speller {
@@ -158,13 +172,8 @@ class Speller {
     return `(${values.map((value, at) => `${names[at]}: ${value}`).join(', ')})`;
   }
 
-  /** A class, or a member of it. */
   #declared(owner: HeapObject, member?: string): string {
-    const { heap } = this;
-    const library = heap.nameOf(known(heap.get(owner, 'library_')));
-    const name = [heap.nameOf(owner).replace('::', ''), member].filter(Boolean).join('.');
-    const prefix = library === this.home || library === 'dart:core' ? '' : `${stableName(library)}:`;
-    return prefix + withoutPrivateKeys(name);
+    return known(spellDeclared(this.heap, this.home, owner, member));
   }
 
   #instance(object: HeapObject): string {

@@ -6,12 +6,13 @@ import { isStringConstant } from '../../il/hidden.js';
 import type { Instruction } from '../../il/instruction.js';
 import { linkGraph } from '../../il/link.js';
 import type { FunctionRecord, ProgramRecords } from '../records.js';
-import { findCallees } from './callees.js';
+import { findCallees, findExtendedTypes } from './callees.js';
 import { counterpartsIn } from './counterparts.js';
 import { describeField, findFields } from './fields.js';
 import type { Compiled, Finder } from './findings.js';
 import { findJumpTables, findNegations, findStrings } from './json-twin.js';
 import { listingOf } from './listing.js';
+import { describeNumbers } from './numbers.js';
 import { findOperations } from './operations.js';
 import { findConstants } from './pool-constants.js';
 import { describeStatic, findStatics } from './statics.js';
@@ -19,6 +20,7 @@ import { X64 } from './x64.js';
 
 const FINDERS: readonly Finder[] = [
   findCallees,
+  findExtendedTypes,
   findFields,
   findStatics,
   findOperations,
@@ -111,6 +113,7 @@ export function hiddenPartFiller(
         addAttributes(instruction, describeStatic(instruction, program));
       }
     }
+    for (const [instruction, found] of describeNumbers(graph, program)) addAttributes(instruction, found);
     if (usedStrings.length > 0 && usedStrings.every(Boolean)) graph.facts.add('whole_strings');
     orderJumpTables(graph, counterparts, tables);
   };

@@ -117,19 +117,33 @@ export class Heap {
     return this.#classes.get(name) ?? [];
   }
 
-  /** The names of a class and its superclasses, without private keys. Undefined unless they lead up to `Object`. */
-  lineageOf(owner: HeapObject): string[] | undefined {
-    const names: string[] = [];
+  /** The URI of the library that declares a class. */
+  libraryOf(owner: HeapObject): string | undefined {
+    const library = this.get(owner, 'library_');
+    return library === undefined ? undefined : this.nameOf(library);
+  }
+
+  /** A class and its superclasses, as far up as the profile tells. */
+  ancestorsOf(owner: HeapObject): HeapObject[] {
+    const line: HeapObject[] = [];
     let each: HeapObject | undefined = owner;
-    while (each !== undefined && names.length < MOST_ANCESTORS) {
-      names.push(withoutPrivateKeys(this.nameOf(each)));
+    while (each !== undefined && line.length < MOST_ANCESTORS) {
+      line.push(each);
       const type = this.get(each, 'super_type_');
-      if (type !== undefined && this.kindOf(type) === 'Null')
-        return names.at(-1) === 'Object' ? names : undefined;
       // Dart 2 does not say which class a type has, but a class that is not generic has just one type.
       each = this.get(type, '<type_class>') ?? this.#classesByType.get(type);
     }
-    return undefined;
+    return line;
+  }
+
+  /** The names of a class and its superclasses, without private keys. Undefined unless they lead up to `Object`. */
+  lineageOf(owner: HeapObject): string[] | undefined {
+    const line = this.ancestorsOf(owner);
+    const names = line.map((each) => withoutPrivateKeys(this.nameOf(each)));
+    const above = this.get(line.at(-1), 'super_type_');
+    return above !== undefined && this.kindOf(above) === 'Null' && names.at(-1) === 'Object'
+      ? names
+      : undefined;
   }
 }
 

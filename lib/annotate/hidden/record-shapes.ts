@@ -1,12 +1,11 @@
 /* A record's shape is a number: how many fields it has, and which of the program's lists of field names. */
+import { SHAPE_UNIT } from '../../analysis/program-numbers.js';
 import { withoutPrivateKeys } from '../../il/private-keys.js';
 import type { Heap } from './heap.js';
 
-const MOST_FIELDS = 0x10000;
-
 /** The fields in the order of the record: `$1`, `$2`, then the named ones. */
 export function recordFieldNames(shape: number, heap: Heap | undefined): string[] | undefined {
-  const [count, list] = [shape % MOST_FIELDS, Math.floor(shape / MOST_FIELDS)];
+  const [count, list] = [shape % SHAPE_UNIT, Math.floor(shape / SHAPE_UNIT)];
   let names: string[] = [];
   if (list > 0) {
     const table = heap?.root('record_field_names_');

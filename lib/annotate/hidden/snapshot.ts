@@ -96,6 +96,13 @@ interface Written {
   readonly own: readonly Digits[];
 }
 
+interface WrittenClass {
+  readonly object: HeapObject;
+  readonly own: readonly Digits[];
+  /** The id of one of the VM's own classes, which is also written where the others are allocated. */
+  readonly fixedId: bigint | undefined;
+}
+
 export class Snapshot {
   readonly #clusters = new Map<HeapObject, Cluster>();
 
@@ -119,6 +126,29 @@ export class Snapshot {
     const shared = numbersIn(this.bytes.subarray(start, first));
     const own = numbersIn(this.bytes.subarray(at, at + this.#sizeOf(object)));
     return shared && own && { shared, own };
+  }
+
+  /** The numbers of each class. */
+  classes(): WrittenClass[] | undefined {
+    const cluster = [...new Set(this.#clusters.values())].find(
+      ({ objects }) => this.heap.kindOf(objects[0]!) === 'Class',
+    );
+    if (cluster === undefined) return undefined;
+    const { objects, allocation, contents } = cluster;
+    // The allocation ends with the ids of the VM's own classes, and then the count of the others.
+    const allocated =
+      numbersIn(this.bytes.subarray(allocation.start, allocation.start + allocation.size)) ?? [];
+    const fixedCount = objects.length - Number(unsigned(allocated.at(-1) ?? new Uint8Array()));
+    const fixedIds = allocated.slice(-1 - fixedCount, -1);
+    const classes: WrittenClass[] = [];
+    let at = contents.start;
+    for (const [place, object] of objects.entries()) {
+      const id = fixedIds[place];
+      const own = numbersIn(this.bytes.subarray(at, (at += this.heap.sizeOf(object) - (id?.length ?? 0))));
+      if (own === undefined) return undefined;
+      classes.push({ object, own, fixedId: id && signed(id) });
+    }
+    return at === contents.start + contents.size ? classes : undefined;
   }
 
   /** The profile's size of a record includes the byte that gave its length when it was allocated. */

@@ -39,7 +39,7 @@ export const CALL_ROWS: Rows = {
     ...DART_CALL,
     attributes: [...CALL_KEYS, 'function', 'ic_data', 'call_count', 'rebind_rule'],
     required: ['function'],
-    found: ['function', 'arg_names'],
+    found: ['function', 'arg_names', 'stands_for'],
     text: [
       ' $function_name<$type_args_len> %*{entry_kind=Unchecked|, using unchecked entrypoint}' +
         `{, recognized_kind = $recognized_kind}${RESULT_TYPE}`,
@@ -72,7 +72,7 @@ export const CALL_ROWS: Rows = {
     operands: 'arguments* class_id',
     inputsAfterArguments: 1,
     text: [' cid=%^ $qualified_name<$type_args_len>%+'],
-    found: ['arg_names'],
+    found: ['arg_names', 'stands_for'],
     json: { selector_name: 'function_name' },
     classes: ['call', 'dynamic-call', 'register-arguments', 'aot-only'],
   },

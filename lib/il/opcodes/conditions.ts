@@ -19,18 +19,27 @@ const COMPARISON = {
   classes: ['comparison', 'uniform-inputs'],
 } satisfies RowSpec;
 
+/** These may compare a class id or a record's shape with a number. */
+const NUMBERED = { found: ['stands_for'] } satisfies RowSpec;
+
 const TYPE_TEST = { ...COMPARISON, classes: [...COMPARISON.classes, 'type-test'] } satisfies RowSpec;
 
 /** Comparisons, and the instructions that are built around one. */
 export const CONDITION_ROWS: Rows = {
-  StrictCompare: { ...TYPE_TEST, operands: 'left:tagged right:tagged', text: [PREFIX] },
+  StrictCompare: { ...TYPE_TEST, ...NUMBERED, operands: 'left:tagged right:tagged', text: [PREFIX] },
   // It may be null-aware, and no dump says so.
-  EqualityCompare: { ...TYPE_TEST, text: [INFIX] },
-  RelationalOp: { ...COMPARISON, text: ['$operator, %, %'] },
+  EqualityCompare: { ...TYPE_TEST, ...NUMBERED, text: [INFIX] },
+  RelationalOp: { ...COMPARISON, ...NUMBERED, text: ['$operator, %, %'] },
   TestSmi: { ...TYPE_TEST, found: ['operator'] },
   TestInt: { ...COMPARISON, found: ['operator'] },
   CheckedSmiComparison: { ...COMPARISON, text: ['$operator, %, %'], effects: EVERY_EFFECT },
-  TestRange: { ...COMPARISON, operands: 'value', text: [RANGE], identity: ['operator', 'lower', 'upper'] },
+  TestRange: {
+    ...COMPARISON,
+    ...NUMBERED,
+    operands: 'value',
+    text: [RANGE],
+    identity: ['operator', 'lower', 'upper'],
+  },
   // The VM's S-expressions spell `is!` as nothing.
   TestCids: {
     ...TYPE_TEST,
@@ -67,6 +76,7 @@ export const CONDITION_ROWS: Rows = {
   },
   ...family('BooleanNegate BoolToInt IntToBool', { operands: 'value', defines: true }),
   IfThenElse: {
+    ...NUMBERED,
     operands: 'left right?',
     defines: true,
     text: ANY_CONDITION.map((condition) => `${condition} ? $if_true : $if_false`),

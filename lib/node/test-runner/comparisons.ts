@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { normalizeGraph } from '../../compare/normalize.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { FlowGraph } from '../../il/graph.js';
-import { compareWithGolden, type GoldenComparison, isUpToDate, writeGolden } from '../../testing/golden.js';
+import { compareWithGolden, type GoldenComparison, writeGolden } from '../../testing/golden.js';
 import type { TestResult, TestRun } from '../../testing/test-run.js';
 import type { FunctionMatcher } from '../../vm/function-matcher.js';
 import type { CompileOptions } from '../compile.js';
@@ -92,7 +92,7 @@ export async function compareOrUpdate(
       notes: ['if the graphs are right, `dartil test --update` records them'],
     });
 
-  if ((update ? isUpToDate(comparison) : comparison.isSame) && errors.length === 0)
+  if ((update ? comparison.isUpToDate : comparison.isSame) && errors.length === 0)
     return withBlindSpots(result, comparison);
   // With part of a broken golden unread, a partial update would lose it.
   if (errors.length > 0 && (!update || request.isSelected !== undefined))
