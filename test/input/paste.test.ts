@@ -107,11 +107,24 @@ describe('pastes', () => {
     expect(meaning(sexp.replace(/^.*/, (line) => line.replaceAll(' ', '\u00a0')))).to.deep.equal([sexp]);
   });
 
+  it('reads text that has no-break spaces in any one line', () => {
+    for (const name of ['valid-annotated', 'incomplete-disassembly']) {
+      const text = corpusText(`pastes/${name}.txt`);
+      const lines = text.split('\n');
+      lines.forEach((line, at) => {
+        const changed = lines.with(at, line.replace(/(?<=\S) /g, '\u00a0')).join('\n');
+        expect(meaning(changed), line).to.deep.equal(meaning(text));
+      });
+    }
+  });
+
   const second = clean.replace('tourBoundsCheck', 'other');
   const samples = {
     'framed text': clean + second,
     'unframed text': `${unframed}\n${unframed.replace('tourBoundsCheck', 'other')}\n`,
     'a fragment': fragment,
+    'annotated text': corpusText('pastes/valid-annotated.txt'),
+    'the text of a disassembly': corpusText('pastes/incomplete-disassembly.txt'),
     'S-expressions': corpusText('dumps/sexp-derived/loop.sexp'),
     'S-expressions with a pass': meaning(clean + second).join(''),
     JSON: `${corpusText('dumps/dart-3.12.1/aot.jsonl').split('\n').slice(0, 2).join('\n')}\n`,

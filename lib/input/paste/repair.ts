@@ -36,6 +36,7 @@ interface Repair {
 }
 
 const ODD_SPACES = /[\u00a0\u2007\u202f]/g;
+const ODD_SPACE_BEFORE_CONSTANT = /^(?!==== )[^#"'\u00a0]*\u00a0/;
 const MARKDOWN_ESCAPE = /\\([!-/:-@[-`{-~])/g;
 
 const undoEntities = (text: string): string => decodeHTMLStrict(text.replace(/&(?:nbsp|#160|#xa0);/gi, ' '));
@@ -74,15 +75,25 @@ const TEXT_REPAIRS: readonly Repair[] = [
   // Text that went through two web forms is escaped twice.
   ENTITY_REPAIR,
   ENTITY_REPAIR,
-  { hint: ['←'], evidence: /(?:^|\n)[ \d:]*[vt]\d+ ← /, apply: undoArrows },
+  { hint: ['←'], evidence: /(?:^|\n)[ \d:;]*[vt]\d+ ← /, apply: undoArrows },
   {
     hint: ['\u00a0', '\u2007', '\u202f', '\u200b'],
     evidence: /(?:^|\n)[ \d:]*[\u00a0\u2007\u202f\u200b]/,
     apply: undoOddSpaces,
   },
   {
+    // In one line alone, which may have been pasted by itself.
+    hint: ['\u00a0'],
+    evidence: /^/,
+    apply: (text) =>
+      text
+        .split('\n')
+        .map((line) => (ODD_SPACE_BEFORE_CONSTANT.test(line) ? undoOddSpaces(line) : line))
+        .join('\n'),
+  },
+  {
     hint: ['\\'],
-    evidence: /(?:^|\n)[ \d:]*(?:\\[*=]|B\d+\\\[|[vt]\d+ (?:\\<|<\\)|==== \S*\\_\S* \(Regular)/,
+    evidence: /(?:^|\n)[ \d:;]*(?:\\[*=]|B\d+\\\[|[vt]\d+ (?:\\<|<\\)|==== \S*\\_\S* \(Regular)/,
     apply: undoMarkdown,
   },
 ];
