@@ -5,7 +5,7 @@ import { readGraphs, splitGraphs } from '../../lib/dump/read.js';
 import { writeVmText } from '../../lib/formats/vm-text/write.js';
 import { linesReadInto, lostLines } from '../../lib/fuzz/lost-lines.js';
 import { asPaste } from '../../lib/fuzz/mutate/paste.js';
-import { Random } from '../../lib/fuzz/random.js';
+import { Random } from '../../lib/common/random.js';
 import { instructionsOf } from '../../lib/il/block.js';
 import { codeSize } from '../../lib/il/machine-code.js';
 import { sourceOfPiece } from '../../lib/input/piece.js';

@@ -1,6 +1,6 @@
 /* What people and their tools do to a text dump on its way into a bug report. */
 import { isBlockHeader } from '../../formats/vm-text/lines.js';
-import type { Random } from '../random.js';
+import type { Random } from '../../common/random.js';
 
 /** A line of a paste. */
 interface PastedLine {
