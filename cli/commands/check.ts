@@ -6,6 +6,7 @@ import { givesNoAnswer, needsCallees } from '../../lib/query/expect.js';
 import type { Pattern } from '../../lib/query/pattern/forms.js';
 import { describeOffset, parsePattern } from '../../lib/query/pattern/parse.js';
 import { nothingLeftOf } from '../../lib/query/region.js';
+import { CI_FORMAT_OPTION, Verdicts } from '../ci-output.js';
 import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 
@@ -40,6 +41,7 @@ export default defineCommand({
       describe: 'Instructions in order, as S-expressions in which ?name binds and _ is anything (repeatable)',
     },
     ...INPUT_OPTIONS,
+    ...CI_FORMAT_OPTION,
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },
@@ -60,7 +62,7 @@ export default defineCommand({
     if (expectations.length + patterns.length === 0) throw new UsageError('check needs --expect or --match');
     const run = new CheckRun({ expectations, patterns, functions: args.function });
     session.document = () => ({ passed: run.passed, failed: run.failed, diagnostics: session.diagnostics });
-    session.showDiagnostic = (diagnostic) => session.write(session.render(diagnostic));
+    const verdicts = new Verdicts(session, args.format, args.inputs);
     const report = (diagnostics: readonly Diagnostic[]): void => {
       for (const each of diagnostics) session.report([each], givesNoAnswer(each) ? 2 : 1);
     };
@@ -75,6 +77,7 @@ export default defineCommand({
         aboutInput(args.inputs.join(', '), nothingLeftOf(args.function?.join(' or ') ?? 'the selection')),
       ]);
     if (run.failed > 0) session.raise(1);
-    if (run.passed + run.failed > 0) session.write(`${run.passed} passed, ${run.failed} failed\n`);
+    verdicts.finish();
+    if (run.passed + run.failed > 0) verdicts.tell(`${run.passed} passed, ${run.failed} failed`);
   },
 });

@@ -1,6 +1,6 @@
 import { counted } from '../../lib/common/counted.js';
 import { groupBy } from '../../lib/common/maps.js';
-import { githubAnnotation, writeSarif } from '../../lib/diagnostics/ci-formats.js';
+import { githubAnnotation } from '../../lib/diagnostics/ci-formats.js';
 import { REMARK_KINDS, type RemarkPlace } from '../../lib/explain/remark.js';
 import {
   remarkAsDiagnostic,
@@ -11,7 +11,7 @@ import {
 } from '../../lib/explain/render.js';
 import { type Explanation, explain } from '../../lib/node/explain.js';
 import { displayName } from '../../lib/node/files.js';
-import { packageVersion } from '../../lib/node/package-files.js';
+import { sarifLogOf } from '../../lib/node/ci-report.js';
 import { nearbyPath, readSourceFile } from '../../lib/node/program-files.js';
 import { defineCommand, ONE_INPUT, UsageError } from '../command.js';
 import { namesDartFile, refuseFlags } from '../idle-flags.js';
@@ -111,7 +111,7 @@ export default defineCommand({
     const { remarks, profile } = nearby;
     const warm = remarks.filter(({ kind, share }) => share !== 0 || kind === 'deoptimization');
     const diagnostics = remarks.map((remark) => remarkAsDiagnostic(remark, displayName(input)));
-    if (format === 'sarif') session.write(writeSarif(diagnostics, packageVersion()));
+    if (format === 'sarif') session.write(sarifLogOf(diagnostics));
     else if (format === 'github') session.write(diagnostics.map(githubAnnotation).join(''));
     else if (format === 'line')
       session.write(remarks.map((remark) => renderRemarkLine(remark, displayName(input))).join(''));

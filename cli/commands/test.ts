@@ -7,32 +7,37 @@ import { testsDartSource } from '../../lib/node/test-runner/sources.js';
 import { writeJUnit } from '../../lib/testing/junit.js';
 import { totalsOf } from '../../lib/testing/totals.js';
 import { hasNoVisibleDifference, type TestResult } from '../../lib/testing/test-run.js';
+import { diagnosticsWithDiff } from '../../lib/testing/with-diff.js';
+import { CI_FORMAT_OPTION, Verdicts } from '../ci-output.js';
 import { defineCommand, INPUTS } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import type { Session } from '../session.js';
 
 /** `shown` keeps one cause, such as a compile error, from being printed for each test that it stopped. */
-function show(session: Session, result: TestResult, shown: Set<unknown>): void {
-  const { red, green, yellow } = session.colors;
+function show(session: Session, verdicts: Verdicts, result: TestResult, shown: Set<unknown>): void {
+  const { red, green, yellow } = verdicts.colors;
   const label = {
     passed: green('PASS   '),
     updated: yellow('UPDATED'),
     failed: red('FAIL   '),
     error: red('ERROR  '),
   };
-  session.write(`${label[result.status]} ${escapeLine(`${result.file}  ${result.name}`)}\n`);
+  verdicts.tell(`${label[result.status]} ${escapeLine(`${result.file}  ${result.name}`)}`);
   if (hasNoVisibleDifference(result))
-    session.write(`        no visible difference; ${describeHidden(result.hidden!)}\n`);
+    verdicts.tell(`        no visible difference; ${describeHidden(result.hidden!)}`);
   if (result.status === 'passed' || result.status === 'updated') return;
   const code = result.status === 'error' ? 2 : 1;
   session.raise(code);
+  const isText = verdicts.format === 'text';
   session.report(
-    result.diagnostics.filter((diagnostic) => !shown.has(diagnostic)),
+    (isText ? result.diagnostics : diagnosticsWithDiff(result)).filter(
+      (diagnostic) => !shown.has(diagnostic),
+    ),
     code,
   );
   for (const diagnostic of result.diagnostics) shown.add(diagnostic);
-  if (result.diff !== undefined) session.write(`${paintDiff(result.diff, session.colors)}\n`);
+  if (isText && result.diff !== undefined) session.write(`${paintDiff(result.diff, session.colors)}\n`);
 }
 
 export default defineCommand({
@@ -48,6 +53,7 @@ export default defineCommand({
     junit: { type: 'string', describe: 'Also write the results to this file, as JUnit XML' },
     verbose: { alias: 'v', type: 'boolean', describe: 'List the tests that pass too' },
     ...INPUT_OPTIONS,
+    ...CI_FORMAT_OPTION,
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },
@@ -55,6 +61,7 @@ export default defineCommand({
     ['dartil test bin/app.dart', 'check its `// dartil: no boxing in loop` comments'],
     ['dartil test test/il --update', 'record the current graphs as the goldens'],
     ['dartil test test/il --junit report.xml', 'for a CI service'],
+    ['dartil test bin lib --format github', 'annotate the Dart lines of a pull request'],
   ],
   compiles: ({ inputs }) => testsDartSource(inputs),
   async run(session, args, reader) {
@@ -73,7 +80,7 @@ export default defineCommand({
       })),
       diagnostics: session.diagnostics,
     });
-    session.showDiagnostic = (diagnostic) => session.write(session.render(diagnostic));
+    const verdicts = new Verdicts(session, args.format, args.inputs);
 
     if (args.junit !== undefined) {
       session.outputs.reserve(args.junit);
@@ -85,10 +92,10 @@ export default defineCommand({
       if (event.kind === 'start') session.status.show(event.file);
       else if (event.kind === 'result') {
         results.push(event.result);
-        if (args.verbose || event.result.status !== 'passed') show(session, event.result, shown);
+        if (args.verbose || event.result.status !== 'passed') show(session, verdicts, event.result, shown);
       } else if (event.isRemoved) {
         removed.push(event.file);
-        session.write(`${session.colors.yellow('REMOVED')} ${escapeLine(event.file)}\n`);
+        verdicts.tell(`${verdicts.colors.yellow('REMOVED')} ${escapeLine(event.file)}`);
       } else {
         const message = 'the test of this golden file is gone; --update removes it';
         session.report([aboutInput(event.file, { severity: 'warning', rule: 'stale-golden', message })]);
@@ -107,13 +114,14 @@ export default defineCommand({
         aboutInput(args.inputs.join(', '), { severity: 'error', rule: 'no-test', message, notes }),
       );
     }
+    verdicts.finish();
     const totals = totalsOf(results);
-    session.write(
-      `${totals.passed} passed, ${totals.failed} failed${args.update ? `, ${totals.updated} updated` : ''}\n`,
+    verdicts.tell(
+      `${totals.passed} passed, ${totals.failed} failed${args.update ? `, ${totals.updated} updated` : ''}`,
     );
     if (totals.noVisibleDifference > 0) {
-      session.write(
-        `${totals.noVisibleDifference} passed with no visible difference; ${describeBlindSpots(totals.hidden)}\n`,
+      verdicts.tell(
+        `${totals.noVisibleDifference} passed with no visible difference; ${describeBlindSpots(totals.hidden)}`,
       );
     }
   },

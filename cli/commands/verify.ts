@@ -1,9 +1,9 @@
 import type { Diagnostic } from '../../lib/diagnostics/diagnostic.js';
-import { githubAnnotation, writeSarif } from '../../lib/diagnostics/ci-formats.js';
+import { githubAnnotation } from '../../lib/diagnostics/ci-formats.js';
 import { FirstAppearances } from '../../lib/verify/first-appearance.js';
 import { RULES } from '../../lib/diagnostics/rules.js';
 import type { Verdict } from '../../lib/verify/verify.js';
-import { packageVersion } from '../../lib/node/package-files.js';
+import { sarifLogOf } from '../../lib/node/ci-report.js';
 import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { runOnInputs, JOBS_OPTION } from '../run-task.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
@@ -80,7 +80,7 @@ export default defineCommand({
       if (verdict === 'valid' && isPartlyChecked) totals.partlyChecked = (totals.partlyChecked ?? 0) + 1;
       session.report(appearances.filter(piece, diagnostics));
     });
-    if (format === 'sarif') session.write(writeSarif(held, packageVersion()));
+    if (format === 'sarif') session.write(sarifLogOf(held));
     if (totals.graphs === 0) return;
     const summary = summaryOf(totals, appearances.repeatCount);
     if (format === 'text') session.write(`${summary}\n`);

@@ -1,7 +1,11 @@
 /* Diagnostics for machines that annotate files: GitHub's workflow commands, and SARIF 2.1.0. */
-import { type Diagnostic, noteText } from './diagnostic.js';
+import { encodeUtf8, fingerprint } from '../common/bytes.js';
+import { getOrAdd, increment } from '../common/maps.js';
+import { type Diagnostic, isLocated, noteText } from './diagnostic.js';
+import { lineHasher } from './line-hashes.js';
 import { escapeLine } from './render.js';
-import { RULES } from './rules.js';
+import { RULE_HELP } from './rule-help.js';
+import type { Span } from './source.js';
 
 /** The message, then the graph that it is about, then the notes. */
 function linesOf({ message, function: name, pass, notes = [] }: Diagnostic): string[] {
@@ -9,7 +13,11 @@ function linesOf({ message, function: name, pass, notes = [] }: Diagnostic): str
   return [
     message,
     ...(subject === '' ? [] : [`in ${subject}`]),
-    ...notes.map((note) => `note: ${noteText(note)}`),
+    ...notes.flatMap((note) =>
+      typeof note === 'object' && 'output' in note
+        ? note.output.trimEnd().split('\n')
+        : `note: ${noteText(note)}`,
+    ),
   ];
 }
 
@@ -34,40 +42,98 @@ function uriOf(file: string): string {
   return encoded.startsWith('/') ? `file://${encoded}` : encoded;
 }
 
-function sarifResult(diagnostic: Diagnostic, ruleIndex: number): object {
-  const { severity, rule, file, line, column, excerpt, function: name, pass, block, value } = diagnostic;
-  return {
-    ruleId: rule,
-    ruleIndex,
-    level: severity,
-    // In a SARIF message a single brace starts a placeholder.
-    message: { text: linesOf(diagnostic).join('\n').replace(/[{}]/g, '$&$&') },
-    locations: [
-      {
-        physicalLocation: {
-          artifactLocation: { uri: uriOf(file) },
-          region: { startLine: line, startColumn: column, endColumn: excerpt && column + excerpt.length },
-        },
-        logicalLocations: name === undefined ? undefined : [{ fullyQualifiedName: name, kind: 'function' }],
-      },
-    ],
-    properties: { pass, block, value },
-  };
+/** In a SARIF message a single brace starts a placeholder. */
+function messageOf(text: string): { text: string } {
+  return { text: text.replace(/[{}]/g, '$&$&') };
 }
 
+/** Gives the text of a file with LF for every line break, if it is at hand. */
+type FileReader = (file: string) => string | undefined;
+
+interface FileText {
+  readonly lines: readonly string[];
+  readonly hashOf: (line: number) => string | undefined;
+}
+
+class SarifResults {
+  readonly #files = new Map<string, FileText | undefined>();
+  readonly #repeats = new Map<string, number>();
+
+  constructor(private readonly read: FileReader) {}
+
+  #textOf(file: string): FileText | undefined {
+    return getOrAdd(this.#files, file, () => {
+      const text = this.read(file);
+      return text === undefined ? undefined : { lines: text.split('\n'), hashOf: lineHasher(text) };
+    });
+  }
+
+  /** Code scanning wants all four bounds. A span that has no length, or whose excerpt was cut, runs to the line's end. */
+  #locationOf({ file, line, column, excerpt }: Span): object {
+    const text = this.#textOf(file)?.lines[line - 1];
+    const isCut = excerpt?.text.slice(excerpt.start + excerpt.length) === '…';
+    const isToEnd = text !== undefined && (excerpt === undefined || isCut);
+    const startColumn = isToEnd ? Math.max(column, text.search(/\S/) + 1) : column;
+    const endColumn = Math.max(
+      startColumn + 1,
+      isToEnd ? text.trimEnd().length + 1 : column + (excerpt?.length ?? 0),
+    );
+    const region = { startLine: line, startColumn, endLine: line, endColumn };
+    return { artifactLocation: { uri: uriOf(file) }, region };
+  }
+
+  /** Where the file is not at hand, the function and the excerpt stand in for the line. Numbers shift, and are left out. */
+  #fingerprintOf({ rule, file, line, excerpt, function: name }: Diagnostic): string {
+    const known = this.#textOf(file)?.hashOf(line);
+    if (known !== undefined) return known;
+    const hash = fingerprint(encodeUtf8(`${name} ${excerpt?.text}`.replace(/\d+|\s/g, '')));
+    return `${hash}:${increment(this.#repeats, `${rule} ${file} ${hash}`)}`;
+  }
+
+  resultOf(diagnostic: Diagnostic, ruleIndex: number): object {
+    const { severity, rule, function: name, pass, block, value, notes = [] } = diagnostic;
+    const related = notes.filter(isLocated).map(({ subject, span }, id) => ({
+      id,
+      physicalLocation: this.#locationOf(span),
+      message: messageOf(subject),
+    }));
+    return {
+      ruleId: rule,
+      ruleIndex,
+      level: severity,
+      message: messageOf(linesOf(diagnostic).join('\n')),
+      locations: [
+        {
+          physicalLocation: this.#locationOf(diagnostic),
+          logicalLocations: name === undefined ? undefined : [{ fullyQualifiedName: name, kind: 'function' }],
+        },
+      ],
+      relatedLocations: related.length === 0 ? undefined : related,
+      partialFingerprints: { primaryLocationLineHash: this.#fingerprintOf(diagnostic) },
+      properties: { pass, block, value },
+    };
+  }
+}
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+
 /** A whole SARIF log, as JSON text. `version` is dartil's own. */
-export function writeSarif(diagnostics: readonly Diagnostic[], version: string): string {
-  const rules: { id: string }[] = Object.entries(RULES).map(([id, { severity, meaning }]) => ({
+export function writeSarif(
+  diagnostics: readonly Diagnostic[],
+  version: string,
+  read: FileReader = () => undefined,
+): string {
+  const ids = [...RULE_HELP.keys()];
+  const rules = Array.from(RULE_HELP, ([id, { severity, summary, detail, help }]) => ({
     id,
-    shortDescription: { text: meaning },
+    shortDescription: { text: summary },
+    fullDescription: { text: `${summary} ${detail}` },
+    help: { text: help },
     defaultConfiguration: { level: severity },
   }));
-  const results = diagnostics.map((diagnostic) => {
-    // A reader's rules, such as `syntax`, are not in the table.
-    const known = rules.findIndex(({ id }) => id === diagnostic.rule);
-    return sarifResult(diagnostic, known >= 0 ? known : rules.push({ id: diagnostic.rule }) - 1);
-  });
-  const run = { tool: { driver: { name: 'dartil', version, rules } }, columnKind: 'utf16CodeUnits', results };
-  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-  return `${JSON.stringify(log, undefined, 2)}\n`;
+  const sarif = new SarifResults(read);
+  const results = diagnostics.map((diagnostic) => sarif.resultOf(diagnostic, ids.indexOf(diagnostic.rule)));
+  const driver = { name: 'dartil', version, semanticVersion: version, rules };
+  const run = { tool: { driver }, columnKind: 'utf16CodeUnits', results };
+  return `${JSON.stringify({ $schema: SCHEMA, version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
 }

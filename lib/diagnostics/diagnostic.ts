@@ -13,6 +13,10 @@ interface LocatedNote {
 /** Further explanation: a sentence, a sentence with a place, or what another program said, which is shown as it is. */
 export type Note = string | LocatedNote | { readonly output: string };
 
+export function isLocated(note: Note): note is LocatedNote {
+  return typeof note !== 'string' && 'span' in note;
+}
+
 /** A note as plain text, for the forms of output that have no other place for its span. */
 export function noteText(note: Note): string {
   if (typeof note === 'string') return note;

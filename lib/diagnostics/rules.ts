@@ -134,5 +134,8 @@ type TestRule =
 /** What one command says of its own work. */
 type CommandRule = 'roundtrip' | 'one-pass' | 'nothing-to-reduce' | 'not-optimized' | 'pass-broke-graph';
 
+/** Each of these has its description in rule-help.ts. */
+export type OtherRuleName = InputRule | ToolRule | TestRule | CommandRule;
+
 /** The `rule` of any diagnostic. */
-export type RuleId = RuleName | InputRule | ToolRule | TestRule | CommandRule | `remark/${string}`;
+export type RuleId = RuleName | OtherRuleName | `remark/${string}`;

@@ -73,7 +73,7 @@ describe('the words of a command line', () => {
     list: 'list needs INPUT…',
     'diff a b -- c': 'diff takes A [B], and got 3',
     'dump --jit -- a.dart': 'dump needs FILE.dart',
-    'check a': 'Missing required argument: expect',
+    'passes a': 'Missing required argument: function',
     'convert a --to txet': '--to is "txet", but takes "sexp", "text"',
     'diff a b --keep moves,tpyes': '--keep is "tpyes"',
     'convert a --keep moves --no-normalize': 'keep -> normalize',

@@ -61,7 +61,7 @@ describe('dartil verify', () => {
     const [result] = JSON.parse(dartil(['verify', FAULT, '--format', 'sarif']).stdout).runs[0].results;
     expect(result.locations[0].physicalLocation).to.deep.equal({
       artifactLocation: { uri: FAULT },
-      region: { startLine: 31, startColumn: 24, endColumn: 27 },
+      region: { startLine: 31, startColumn: 24, endLine: 31, endColumn: 27 },
     });
   });
 });
