@@ -18,6 +18,17 @@ export function linesReadInto(graphs: readonly FlowGraph[]): Set<number> {
   return lines;
 }
 
+/** The comments of a disassembly that follows its graph. They repeat its instructions, and are kept with its code. */
+function repeatedLinesOf({ source }: FlowGraph): number[] {
+  const { text } = source!;
+  const start = text.search(/^\s*Code for .*\{$/m);
+  if (start < 0 || !text.slice(0, start).split('\n').some(isBlockHeader)) return [];
+  return Array.from(
+    text.slice(start).matchAll(/^ *;;/gm),
+    ({ index }) => locate(source!, start + index).line,
+  );
+}
+
 function names({ rule, message }: Diagnostic, line: number): boolean {
   if (rule !== 'unread-line') return false;
   return Array.from(message.matchAll(/(\d+)(?:-(\d+))?/g)).some(
@@ -31,7 +42,7 @@ export function lostLines(
   graphs: readonly FlowGraph[],
   diagnostics: readonly Diagnostic[],
 ): number[] {
-  const read = linesReadInto(graphs);
+  const read = new Set([...linesReadInto(graphs), ...graphs.flatMap(repeatedLinesOf)]);
   return ilLines.filter(
     (line) => !read.has(line) && !diagnostics.some((diagnostic) => names(diagnostic, line)),
   );

@@ -72,6 +72,7 @@ describe('a line of a paste that looks like IL', () => {
   });
 
   const strays = [
+    'ParallelMove ',
     'v90 <- BoxInt64(v5)',
     'hot: StoreField(v1 . x = v2)',
     ' (def v9 (LoadClassId v2))',
@@ -205,6 +206,18 @@ describe('fragments', () => {
       'Box',
       'BoxInt64 DartReturn',
     ]);
+  });
+
+  it('are parted inside a listing that was never closed', () => {
+    const start = listing.slice(0, listing.indexOf('        ;; B5'));
+    expect(fragmentsOf(`${start}->\n${start.slice(start.indexOf('        ;; v13'))}`)).to.have.length(2);
+  });
+
+  it('include a graph that stops before its catch block, or the targets of its jump table', () => {
+    expect(verdictsOf('B0[graph]:0\nB1[function entry]:2\n    igoto:(v2)\n')).to.deep.equal(['incomplete']);
+    const body =
+      'B0[graph]:0\nB1[function entry]:2\n    goto:4 B2\nB2[join try_idx 0]:6 pred(B1)\n    goto:8 B3\n';
+    expect(verdictsOf(`${body}B3[join]:10 pred(B2)\n    Stop()\n`)).to.deep.equal(['incomplete']);
   });
 
   it('are read through the tags of a highlighter, also from one line', () => {

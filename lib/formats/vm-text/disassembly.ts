@@ -9,7 +9,7 @@ import { Cursor } from './cursor.js';
 import { withoutLastToken } from './cuts.js';
 import { HeadlessBlocks, LineOrder } from './headless.js';
 import { ELLIPSIS, looksLikeIl, SOURCE_COMMENT } from './lines.js';
-import { blockNamedBy, commentIn, readMachineLine } from './listing-lines.js';
+import { blockNamedBy, commentIn, isCodeLine, readMachineLine } from './listing-lines.js';
 import { printMoves } from './moves.js';
 import { printInstruction } from './print.js';
 import { readInstruction, readPosition } from './read-instruction.js';
@@ -17,7 +17,7 @@ import { mentionsIl, type PassOver } from './unread-lines.js';
 import { firstLineOf } from './values.js';
 
 const SLOW_PATH = /slow ?path/i;
-const HIDDEN_MOVE = /^(?:ParallelMove|MoveArgument)\b/;
+const HIDDEN_MOVE = /^\s*;; (?:ParallelMove|MoveArgument)\b/;
 
 export interface Line {
   readonly text: string;
@@ -31,7 +31,7 @@ interface Owners {
   /** The owner of the code above the first comment that names one. */
   start(): Block;
   block(id: number, offset: number): Block | undefined;
-  instruction(block: Block | undefined, repeated: Instruction): Instruction | undefined;
+  instruction(block: Block | undefined, repeated: Instruction, line: string): Instruction | undefined;
   /** Hears of a line that is no machine instruction and names no owner. */
   other(line: Line, comment: string): void;
 }
@@ -82,7 +82,7 @@ function distribute(
     const id = blockNamedBy(comment);
     const named = id === undefined ? undefined : owners.block(id, commentOffset);
     const repeated = looksLikeIl(comment) ? readComment(cursor, comment, commentOffset) : undefined;
-    const instruction = repeated && owners.instruction(block, repeated);
+    const instruction = repeated && owners.instruction(block, repeated, text);
     const owner = named ?? instruction;
     if (above !== undefined && instruction === undefined) add(above.comment);
     if (owner !== undefined) {
@@ -133,10 +133,12 @@ export function attachCode(graph: FlowGraph, lines: readonly Line[], passOver: P
   graph.slowPaths = distribute(lines, new Cursor(new GraphBuilder()), graph, {
     start: () => graph.blocks[0] ?? graph.entry,
     block: (id) => blocks.get(id),
-    instruction: (block, repeated) => waiting.get(`${block?.id} ${signatureOf(repeated)}`)?.pop(),
-    other({ text, offset }, comment) {
+    // The VM marks its comments, so an unmarked instruction came from somewhere else.
+    instruction: (block, repeated, line) =>
+      isCodeLine(line) ? waiting.get(`${block?.id} ${signatureOf(repeated)}`)?.pop() : undefined,
+    other({ text, offset }) {
       // The graph's text hides the moves that do nothing and those into registers. They stay among the comments.
-      if (!HIDDEN_MOVE.test(comment)) passOver(text, offset);
+      if (!HIDDEN_MOVE.test(text)) passOver(text, offset);
     },
   });
 }

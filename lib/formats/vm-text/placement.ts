@@ -1,7 +1,13 @@
 /* Where a line belongs when the text around it is missing or damaged. */
-import { type Block, hasInitialDefinitions, isJoinKind, terminatorOf } from '../../il/block.js';
+import {
+  type Block,
+  hasInitialDefinitions,
+  isFunctionEntryKind,
+  isJoinKind,
+  terminatorOf,
+} from '../../il/block.js';
 import { Instruction } from '../../il/instruction.js';
-import { GAP, PHI } from './opcodes.js';
+import { GAP, INDIRECT_GOTO, PHI } from './opcodes.js';
 
 /** Whether an instruction that is met inside a header's braces is taken to be part of that header. */
 export function staysInHeader(
@@ -40,6 +46,20 @@ export function isRestOf(broken: string, line: string): boolean {
 export function expectsMore(block: Block): boolean {
   if (block.kind === 'try') return block.entrySuccessors.length === 0;
   return block.kind !== 'graph' && block.body.at(-1)?.opcode.isControl !== true;
+}
+
+/** Whether a try region has no catch block yet. Dart 2 puts a whole callee that it is inlining in its caller's region. */
+export function awaitsCatch(blocks: readonly Block[]): boolean {
+  const inner = blocks.filter(({ kind }) => kind !== 'graph' && !isFunctionEntryKind(kind));
+  const regions = new Set(inner.map(({ tryIndex }) => tryIndex));
+  const handled = new Set(blocks.map(({ catchTryIndex }) => catchTryIndex));
+  return regions.size > 1 && [...regions].some((region) => !handled.has(region));
+}
+
+/** Whether an indirect jump stands below the last target block, though its own targets follow it. */
+export function awaitsTargets(blocks: readonly Block[]): boolean {
+  const lastJump = blocks.findLastIndex((block) => terminatorOf(block)?.opcode === INDIRECT_GOTO);
+  return lastJump >= 0 && lastJump >= blocks.findLastIndex(({ kind }) => kind === 'target');
 }
 
 /** `int32` at the very end may be the start of `int32x4`, and a phi above may show that it is not all. */

@@ -19,6 +19,8 @@ import { readMoves } from './moves.js';
 import { PHI } from './opcodes.js';
 import {
   addToHeader,
+  awaitsCatch,
+  awaitsTargets,
   endsInsideGoto,
   endsInsideRepresentation,
   expectsMore,
@@ -324,6 +326,8 @@ export class BlockReader {
       last.kind === 'graph' ||
       this.builder.pendingBlocks().some((block) => block !== this.builder.graph.entry) ||
       endsInsideGoto(last) ||
+      awaitsCatch(this.builder.graph.blocks) ||
+      awaitsTargets(this.builder.graph.blocks) ||
       // Nothing names a catch block of Dart 2, nor an unchecked entry, so only its stub shows that it is lost.
       this.#foreign.some((gap) => isHeaderStub(gap.attributes.text!))
     );

@@ -27,6 +27,8 @@ const FENCE = /^(?:```|~~~|\{(?:code|noformat)\b|<\/?(?:pre|code|details)\b)/;
 /** `plain` is a line without its log prefix, escapes and indentation. */
 export function kindOfLine(plain: string): LineKind {
   if (plain === '') return 'blank';
+  // Most lines of a dump with disassembly.
+  if (plain.startsWith('0x') && isMachineLine(plain)) return 'machine';
   if (plain === BEGIN_LINE) return 'begin';
   if (plain === END_LINE) return 'end';
   if (plain.startsWith(NAME_MARK)) return plain.endsWith(' ====') ? 'other' : 'name';

@@ -36,7 +36,7 @@ export function withoutMarkup(original: Line): { line: Line; opensFence: boolean
 function withoutInlineMarkup(line: Line): Line {
   const text = line.text.endsWith('>') ? line.text.replace(LAST_BREAK_TAG, '') : line.text;
   if (/^`[^`]+`\s*$/.test(text)) return advance({ ...line, text: text.slice(0, text.lastIndexOf('`')) }, 1);
-  const [, cells, cell = ''] = TABLE_ROW.exec(text) ?? [];
+  const [, cells, cell = ''] = (text.includes('|') ? TABLE_ROW.exec(text) : null) ?? [];
   if (cells !== undefined) return { ...advance(line, cells.length), text: cell };
   return text === line.text ? line : { ...line, text };
 }

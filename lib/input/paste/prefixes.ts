@@ -39,7 +39,11 @@ interface KnownPrefix {
   readonly writer: string;
 }
 
+const NO_PREFIX: KnownPrefix = { length: 0, writer: '' };
+
 export function findKnownPrefix(text: string): KnownPrefix {
+  // Most lines of a dump with disassembly start so, and no prefix does.
+  if (text.startsWith('0x') || text.startsWith('        ;; ')) return NO_PREFIX;
   let length = 0;
   let writer = '';
   for (let stacked = 0, before = -1; stacked < MAX_STACKED && length > before; stacked++) {

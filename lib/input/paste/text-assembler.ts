@@ -83,7 +83,11 @@ export class TextAssembler {
       this.#codeStart(line, plain);
     } else if (plain === BEGIN_CODE_LINE) {
       this.output.release([line]);
-    } else if (draft?.stage === 'code' && kind !== 'block') {
+    } else if (
+      draft?.stage === 'code' &&
+      kind !== 'block' &&
+      !(kind === 'other' && isSeparator(plain) && !plain.startsWith(';'))
+    ) {
       draft.commit(line, 'other', plain);
       if (plain === '}') this.close();
     } else if (draft === undefined || draft.stage === 'ended' || draft.stage === 'code') {
