@@ -163,7 +163,7 @@ const INVALID: [Parts, string][] = [
   [{ blocks: '(Block B1 (Stop))' }, 'duplicate-block'],
   [{ blocks: '(Block B2 (Stop))' }, 'unreachable-block'],
   [{ end: '' }, 'missing-terminator'],
-  [{ body: '(Stop)' }, 'misplaced-terminator'],
+  [{ body: '(Return v0)' }, 'misplaced-terminator'],
   [{ end: '(Goto B9)' }, 'undefined-block'],
   [{ end: '(Goto B2)', blocks: '(Block B2 (Stop))' }, 'bad-jump-target'],
   [
