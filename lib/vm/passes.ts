@@ -35,6 +35,8 @@ interface PassRow {
   readonly runsOnCallees?: true;
   /** One compilation may run it more than once. */
   readonly repeats?: true;
+  /** It may put other instructions in the place of any call, or call something else. */
+  readonly replacesCalls?: true;
   readonly landmark?: Landmark;
 }
 
@@ -48,9 +50,9 @@ const PASSES: Readonly<Record<string, PassRow>> = {
   ComputeSSA: { ...EARLY, landmark: 'optimized-start' },
   'Callee graph (unoptimized)': { runsOnCallees: true, landmark: 'callee-before-passes' },
   'Callee graph (optimized)': { runsOnCallees: true, landmark: 'callee-after-passes' },
-  ApplyClassIds: { ...EARLY, runsOnCallees: true, landmark: 'first-callee-pass' },
+  ApplyClassIds: { ...EARLY, runsOnCallees: true, replacesCalls: true, landmark: 'first-callee-pass' },
   TypePropagation: { ...EARLY, runsOnCallees: true },
-  ApplyICData: { ...EARLY, runsOnCallees: true },
+  ApplyICData: { ...EARLY, runsOnCallees: true, replacesCalls: true },
   Canonicalize: { stages: [STAGE.early, STAGE.materializationsDetached], runsOnCallees: true },
   ConstantPropagation: { ...EARLY, runsOnCallees: true },
   TryOptimizePatterns: { ...EARLY, runsOnCallees: true, landmark: 'last-callee-pass' },
@@ -59,7 +61,7 @@ const PASSES: Readonly<Record<string, PassRow>> = {
   BranchSimplify: EARLY,
   IfConvert: EARLY,
   OptimisticallySpecializeSmiPhis: EARLY,
-  OptimizeTypedDataAccesses: EARLY,
+  OptimizeTypedDataAccesses: { ...EARLY, replacesCalls: true },
   WidenSmiToInt32: EARLY,
   SelectRepresentations: { ...EARLY, repeats: true },
   CSE: EARLY,

@@ -1,0 +1,360 @@
+/* Runs one graph on one input, and records all that other code could see of it. */
+import { catchBlocksOf } from '../analysis/implicit-edges.js';
+import { getOrAdd } from '../common/maps.js';
+import { type Block, isFunctionEntryKind, successorsOf } from '../il/block.js';
+import { isOpaque } from '../il/effects.js';
+import type { FlowGraph } from '../il/graph.js';
+import { framesOf, type Instruction, typeAtUse, type Use } from '../il/instruction.js';
+import { placeOf } from '../il/places.js';
+import type { Value } from '../il/value.js';
+import { type Claim, claimOf, claimOfType, fits, hasType, isInRange, NO_CLAIM } from './claims.js';
+import { DartObject, type Datum, type Ending, GARBAGE, Halt, halt, raise, show } from './data.js';
+import { Heap } from './heap.js';
+import type { Demand, Input } from './input.js';
+import { ARITHMETIC } from './semantics/arithmetic.js';
+import { NO_OPERATIONS, SEMANTICS } from './semantics/table.js';
+import type { Setting } from './setting.js';
+
+/** What an opcode does to the data of its inputs. It leaves by `halt` or `raise` when it gives no result. */
+export type Semantics = (machine: Machine, instruction: Instruction, data: readonly Datum[]) => Datum;
+export type SemanticsTable = Readonly<Partial<Record<string, Semantics>>>;
+
+/** A call, or the end of the function. */
+export interface RunEvent {
+  /** `calls f(1, p)`, `returns 7`. */
+  readonly action: string;
+  /** What has changed in the heap since the event before, as far as other code can see. */
+  readonly changes: readonly string[];
+  readonly instruction: Instruction;
+}
+
+export interface Run {
+  /** The last is its end, if it returns or throws. */
+  readonly events: readonly RunEvent[];
+  readonly ending: Ending;
+  readonly detail: string;
+  /** Where it ended. */
+  readonly last: Instruction | undefined;
+  /** The first instruction that threw. */
+  readonly thrower: Instruction | undefined;
+  /** The blocks that it entered. */
+  readonly blocks: ReadonlySet<Block>;
+  /** How many instructions it ran. */
+  readonly length: number;
+  /** The instructions whose outcome rested on something that the dump hides, each with what that is. */
+  readonly assumptions: ReadonlyMap<Instruction, string>;
+  /** The operands of some of its comparisons, which hint at inputs that go another way. */
+  readonly comparisons: readonly (readonly [Datum, Datum])[];
+}
+
+export interface RunOptions {
+  /** How many instructions it may run. */
+  readonly fuel: number;
+  /** Gets each instruction that has run, with its result as text. */
+  readonly onStep?: ((instruction: Instruction, result: string) => void) | undefined;
+}
+
+const MOST_COMPARISONS = 48;
+const EXCEPTION_REGISTER = /^(?:[re]ax|r0|a0|Exception)$/;
+const STACK_TRACE_REGISTER = /^(?:[re]dx|r1|a1|StackTrace)$/;
+const STACK_TRACE = new DartObject('a stack trace', 'opaque');
+const NEW_LIST = /^(?:new )?_?\w*List\./;
+
+/** An instruction, with what need not be worked out on each run. */
+interface Operation {
+  readonly instruction: Instruction;
+  readonly semantics: Semantics | undefined;
+  readonly claim: Claim;
+  /** The claim is about a value that the graph computes, and not one that it is given. */
+  readonly isComputed: boolean;
+  readonly claimsAtUses: readonly Claim[];
+  demand?: Demand;
+  placeName?: string | undefined;
+}
+
+/** A graph that is ready to run on many inputs. */
+export class Program {
+  readonly catches: ReadonlyMap<number | undefined, Block>;
+  readonly constants = new Map<Value, Datum>();
+  readonly #operations = new Map<Instruction, Operation>();
+
+  constructor(
+    readonly graph: FlowGraph,
+    readonly setting: Setting,
+    /** Its claims about computed values are on trial. Otherwise an input that breaks one is taken to be impossible. */
+    readonly isOnTrial = false,
+  ) {
+    this.catches = catchBlocksOf(graph);
+  }
+
+  run(input: Input, options: RunOptions): Run {
+    return new Machine(this, input, options).run();
+  }
+
+  operationOf(instruction: Instruction): Operation {
+    return this.#operations.get(instruction) ?? this.#prepare(instruction);
+  }
+
+  #prepare(instruction: Instruction): Operation {
+    const { namesClasses } = this.setting.target;
+    const { name } = (instruction.comparison ?? instruction).opcode;
+    const place = placeOf(instruction);
+    const operation = {
+      instruction,
+      semantics: isOpaque(instruction.comparison ?? instruction) ? undefined : SEMANTICS[name],
+      claim: instruction.result === undefined ? NO_CLAIM : claimOf(instruction, namesClasses),
+      isComputed: name in ARITHMETIC || name === 'Phi',
+      // A moved instruction keeps the types that its inputs had where it stood, so those prove nothing of new code.
+      claimsAtUses: this.isOnTrial
+        ? []
+        : instruction.inputs.map((use) => claimOfType(typeAtUse(use), namesClasses)),
+      placeName: place && this.setting.nameOfPlace(place),
+    };
+    this.#operations.set(instruction, operation);
+    return operation;
+  }
+}
+
+export class Machine {
+  readonly graph: FlowGraph;
+  readonly setting: Setting;
+  readonly heap: Heap;
+  /** The `late` variables that a load has found set. */
+  readonly initialized = new Set<string>();
+  readonly #values = new Map<Value, Datum>();
+  readonly #events: RunEvent[] = [];
+  readonly #blocks = new Set<Block>();
+  readonly #assumptions = new Map<Instruction, string>();
+  readonly #comparisons: [Datum, Datum][] = [];
+  #current: Instruction | undefined;
+  #thrower: Instruction | undefined;
+  #length = 0;
+
+  constructor(
+    private readonly program: Program,
+    readonly input: Input,
+    private readonly options: RunOptions,
+  ) {
+    this.graph = program.graph;
+    this.setting = program.setting;
+    this.heap = new Heap(input);
+  }
+
+  run(): Run {
+    const { ending, detail, thrown } = this.#runToEnd();
+    if (ending === 'returns' || ending === 'throws')
+      this.#record(this.#current!, ending, [thrown], (shown) => ` ${shown}`);
+    return {
+      events: this.#events,
+      ending,
+      detail,
+      last: this.#current,
+      thrower: this.#thrower,
+      blocks: this.#blocks,
+      length: this.#length,
+      assumptions: this.#assumptions,
+      comparisons: this.#comparisons,
+    };
+  }
+
+  show(datum: Datum): string {
+    return show(datum, this.heap.nameOf);
+  }
+
+  demandOf(instruction: Instruction): Demand {
+    const operation = this.program.operationOf(instruction);
+    operation.demand ??= this.setting.demandOf(instruction);
+    // The compiler may know a type that it has not printed.
+    if (operation.demand.claim.kind === 'unstated') this.assume("a value's type");
+    return operation.demand;
+  }
+
+  placeNameOf(instruction: Instruction): string | undefined {
+    return this.program.operationOf(instruction).placeName;
+  }
+
+  /** Notes that what the running instruction does rests on `hidden`. */
+  assume(hidden: string): void {
+    this.#assumptions.set(this.#current!, hidden);
+  }
+
+  /** Decides something that the dump hides: yes, one time in `odds`. */
+  guess(hidden: string, question: string, odds: number): boolean {
+    this.assume(hidden);
+    return this.input.decide(question, odds);
+  }
+
+  /** The result of a function of which nothing is known, but that it has no effects. */
+  uninterpreted(instruction: Instruction, data: readonly Datum[], variant?: string): Datum {
+    const { opcode, attributes } = instruction;
+    if (data.includes(GARBAGE)) return GARBAGE;
+    const demand = { ...this.demandOf(instruction), isOpaque: true };
+    this.assume('an operation that is not modelled');
+    const name =
+      variant ?? attributes.kind ?? attributes.operator ?? attributes.offset ?? attributes.lane ?? '';
+    // Types that print alike may be two, so each instruction has its own.
+    const own =
+      attributes.type === undefined && attributes.mask === undefined ? '' : instruction.result?.name;
+    return this.input.take(
+      `${opcode.name} ${name}${own}(${data.map((each) => this.show(each)).join(', ')})`,
+      demand,
+    );
+  }
+
+  compared(a: Datum, b: Datum): void {
+    if (this.#comparisons.length < MOST_COMPARISONS) this.#comparisons.push([a, b]);
+  }
+
+  /** Lets other code run. It sees the data and the heap, may change all that it can reach, and may throw. */
+  call(instruction: Instruction, name: string, data: readonly Datum[]): Datum {
+    this.#record(instruction, `calls ${name}`, data, (shown) => `(${shown})`);
+    const key = `call ${++this.heap.epoch}`;
+    const demand = { ...this.demandOf(instruction), isOpaque: NEW_LIST.test(name) };
+    if (this.input.decide(`${key} throws`, instruction.block?.tryIndex === undefined ? 24 : 4))
+      raise(this.input.take(`the exception of ${key}`, { claim: NO_CLAIM }));
+    return instruction.result === undefined ? null : this.input.take(`the result of ${key}`, demand);
+  }
+
+  #record(
+    instruction: Instruction,
+    verb: string,
+    data: readonly Datum[],
+    frame: (shown: string) => string,
+  ): void {
+    const { shown, changes } = this.heap.observe(data);
+    this.#events.push({ action: verb + frame(shown.join(', ')), changes, instruction });
+  }
+
+  #runToEnd(): Halt {
+    let [previous, block] = [this.graph.entry, this.#firstBlock()];
+    let caught: { exception: Datum; thrower: Instruction } | undefined;
+    while (block !== undefined) {
+      try {
+        this.#enter(block, previous, caught);
+        caught = undefined;
+        [previous, block] = [block, this.#runBody(block)];
+      } catch (error) {
+        if (!(error instanceof Halt)) throw error;
+        if (error.ending !== 'throws') return error;
+        this.#thrower ??= this.#current;
+        const handler: Block | undefined =
+          block!.tryIndex === undefined ? undefined : this.program.catches.get(block!.tryIndex);
+        if (handler === undefined) return error;
+        caught = { exception: error.thrown, thrower: this.#current! };
+        block = handler;
+      }
+    }
+    return new Halt('is stuck', 'where a jump leads');
+  }
+
+  #firstBlock(): Block | undefined {
+    const entries = successorsOf(this.graph.entry).filter(
+      ({ kind }) => isFunctionEntryKind(kind) || kind === 'target',
+    );
+    const other = entries.find(({ kind }) => kind === 'unchecked');
+    if (other !== undefined && this.input.decide('the unchecked entry is taken', 4)) return other;
+    return entries.find(({ kind }) => kind === 'osr') ?? entries.find((entry) => entry !== other);
+  }
+
+  #enter(
+    block: Block,
+    previous: Block,
+    caught: { exception: Datum; thrower: Instruction } | undefined,
+  ): void {
+    this.#blocks.add(block);
+    if (++this.#length > this.options.fuel) halt('runs out of fuel');
+    // Phis, and the parameters of a catch, all take their values at once.
+    const edge = block.phis.length === 0 ? -1 : block.predecessors.indexOf(previous);
+    const entering = block.phis.length === 0 ? block.initialDefinitions : block.phis;
+    const data = entering.map((instruction) => {
+      this.#current = instruction;
+      if (edge >= 0) return this.#peek(instruction.inputs[edge]);
+      if (instruction.opcode.classes.has('constant')) return undefined;
+      return caught === undefined
+        ? this.#argument(instruction)
+        : this.#caughtValue(instruction, caught.exception, caught.thrower);
+    });
+    for (const [at, instruction] of entering.entries()) {
+      this.#current = instruction;
+      if (data[at] === undefined) this.#values.delete(instruction.result!);
+      else this.#define(this.program.operationOf(instruction), data[at]);
+    }
+  }
+
+  #argument(parameter: Instruction): Datum {
+    const { index, kind } = parameter.attributes;
+    const name =
+      this.graph.osrId === undefined && parameter.block?.kind !== 'osr'
+        ? this.setting.target.parameterNames[index ?? -1]
+        : undefined;
+    return this.input.take(
+      name ?? (index === undefined ? (kind ?? parameter.result!.name) : `parameter ${index}`),
+      this.demandOf(parameter),
+    );
+  }
+
+  /** A catch sees each variable as it is in the environment of what threw. */
+  #caughtValue(
+    { attributes: { location, kind, index = -1 } }: Instruction,
+    exception: Datum,
+    thrower: Instruction,
+  ): Datum | undefined {
+    if (EXCEPTION_REGISTER.test(location ?? kind ?? '')) return exception;
+    if (STACK_TRACE_REGISTER.test(location ?? kind ?? '')) return STACK_TRACE;
+    const frame = framesOf(thrower.environment ?? thrower.comparison?.environment).at(-1);
+    return frame === undefined || thrower.isCut ? undefined : this.#peek(frame.entries[index]);
+  }
+
+  /** Undefined when the dump does not give the value. That matters only if something then uses it. */
+  #peek(use: Use | undefined): Datum | undefined {
+    const datum = use && this.#values.get(use.value);
+    const definition = use?.value.definition;
+    if (datum !== undefined || definition?.opcode.classes.has('constant') !== true) return datum;
+    return getOrAdd(this.program.constants, use!.value, () => this.setting.constantOf(definition));
+  }
+
+  #runBody(block: Block): Block | undefined {
+    for (const instruction of block.body) {
+      const { opcode, inputs, comparison, successors } = instruction;
+      if (opcode.name === 'Goto') return successors[0];
+      if (NO_OPERATIONS.has(opcode.name) || opcode.classes.has('constant')) continue;
+      this.#current = instruction;
+      this.#length++;
+      const operation = this.program.operationOf(instruction);
+      const data = inputs.map((use) => {
+        const datum = this.#peek(use);
+        return datum === undefined ? halt('is stuck', 'a value that the dump leaves out') : datum;
+      });
+      if (operation.claimsAtUses.some((claim, at) => !fits(claim, data[at]!))) halt('cannot happen');
+      if (opcode.name === 'IndirectGoto')
+        return this.graph.facts.has('ordered_tables') ? successors[Number(data[0])] : undefined;
+      if (operation.semantics === undefined)
+        halt('is stuck', `the opcode ${(comparison ?? instruction).opcode.name}`);
+      if (instruction.isCut) halt('is stuck', 'a line that the VM cut');
+      if (!operation.isComputed && data.includes(GARBAGE) && opcode.spec.redefines !== 0)
+        halt('faults', 'uses something that is no number as one');
+      const datum = operation.semantics(this, comparison ?? instruction, data);
+      if (comparison === undefined) this.#define(operation, datum);
+      else if (typeof datum !== 'boolean') halt('faults', 'compares something that is no number as one');
+      else {
+        this.options.onStep?.(instruction, String(datum));
+        return successors[datum ? 0 : 1];
+      }
+    }
+    // A try block has no last instruction. Its body comes first.
+    return block.entrySuccessors[0];
+  }
+
+  #define({ instruction, claim, isComputed }: Operation, datum: Datum): void {
+    this.options.onStep?.(instruction, this.show(datum));
+    if (instruction.result === undefined) return;
+    this.#values.set(instruction.result, datum);
+    if (fits(claim, datum)) return;
+    // A wrong guess at a class can lead a value of any type anywhere.
+    const isSure = !isInRange(claim, datum) || (!hasType(claim, datum) && this.#assumptions.size === 0);
+    halt(
+      isComputed && isSure && !this.#assumptions.has(instruction) ? 'breaks a claim' : 'cannot happen',
+      this.show(datum),
+    );
+  }
+}

@@ -1,0 +1,96 @@
+/*
+ * The compiler knows more than it prints: what a constant holds, which class extends which, what a callee does. The
+ * interpreter guesses at these. When a pass acts on such knowledge and the guess was another, the two graphs part through
+ * no fault of the pass. This finds out whether that may be why they did.
+ */
+import { computeUses, type UseSite } from '../analysis/uses.js';
+import { Block } from '../il/block.js';
+import { calleeOf } from '../il/calls.js';
+import type { Instruction } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
+import type { Run } from '../interpret/machine.js';
+import type { Setting } from '../interpret/setting.js';
+import { type Changes, IGNORED } from './changes.js';
+
+/** The compiler folds calls of these, though it does not print them as recognized. */
+const FOLDED_CALLEE = /(?:^|[:.])(?:_interpolate|_haveSameRuntimeType|identical|get:runtimeType|==)/;
+
+export class Doubts {
+  #uses: Map<Value, UseSite[]> | undefined;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly changes: Changes,
+    /** The pass is one that puts instructions in the place of a call. */
+    private readonly replacesCalls: boolean,
+  ) {}
+
+  /** What hidden thing may explain a divergence of these runs. */
+  about(runs: readonly Run[]): string | undefined {
+    for (const { assumptions, events, blocks } of runs) {
+      for (const [instruction, hidden] of assumptions) if (this.#wasActedOn(instruction)) return hidden;
+      if (events.some(({ instruction }) => this.#isReplacedCall(instruction))) return 'what a callee does';
+      const ran = [...this.changes.changed].filter((each) => blocks.has(each.block!));
+      if (ran.some((each) => this.#isShownOnlyOnce(each))) return 'an operand that only one of the graphs shows';
+      const hasNamesake = ran.some((each) => this.#isMovedOrGone(each) && this.setting.mayHaveNamesake(each));
+      if (hasNamesake) return 'whether two fields or statics of one name are the same';
+    }
+    return undefined;
+  }
+
+  /** dartil fills in hidden parts from the last graph, and cannot always trace them back. */
+  #isShownOnlyOnce(instruction: Instruction): boolean {
+    const partner = this.changes.partners.get(instruction);
+    const [own, other] = [instruction, partner].map((each) => each?.comparison ?? each);
+    const parts = own!.opcode.spec.found?.filter((name) => !IGNORED.has(name)) ?? [];
+    return own!.opcode === other?.opcode && parts.some((name) => (own!.attributes[name] === undefined) !== (other.attributes[name] === undefined));
+  }
+
+  #isMovedOrGone(instruction: Instruction): boolean {
+    const partner = this.changes.partners.get(instruction);
+    return partner === undefined || partner.block!.id !== instruction.block!.id;
+  }
+
+  #usersOf({ result }: Instruction): Instruction[] {
+    this.#uses ??= new Map(this.setting.graphs.flatMap((graph) => [...computeUses(graph)]));
+    return ((result && this.#uses.get(result)) ?? []).flatMap(({ user, inEnvironment }) =>
+      inEnvironment || user instanceof Block ? [] : user,
+    );
+  }
+
+  /** Whether the pass changed the instruction or took uses from it, in another way than by removing dead code. */
+  #wasActedOn(instruction: Instruction): boolean {
+    const { partners, changed } = this.changes;
+    const partner = partners.get(instruction);
+    if (partner !== undefined) {
+      const isCall = instruction.opcode.classes.has('call');
+      return (
+        (changed.has(instruction) && !isCall) ||
+        this.#usersOf(instruction).length > 0 !== this.#usersOf(partner).length > 0
+      );
+    }
+    const reached = new Set([instruction]);
+    for (const each of reached) {
+      if (
+        partners.has(each) ||
+        each.comparison !== undefined ||
+        each.opcode.effects.kept ||
+        each.opcode.classes.has('store')
+      )
+        return true;
+      for (const user of this.#usersOf(each)) reached.add(user);
+    }
+    return false;
+  }
+
+  #isReplacedCall(instruction: Instruction): boolean {
+    const { opcode, attributes } = instruction;
+    if (opcode.isControl || !this.changes.changed.has(instruction)) return false;
+    const isKnownToCompiler =
+      !opcode.classes.has('call') ||
+      opcode.name === 'StringInterpolate' ||
+      attributes.recognized_kind !== undefined ||
+      FOLDED_CALLEE.test(calleeOf(instruction) ?? '');
+    return this.replacesCalls || (isKnownToCompiler && !this.changes.partners.has(instruction));
+  }
+}

@@ -1,0 +1,107 @@
+/* Runs the graphs before and after a pass on one input, and compares all that could be seen of the two runs. */
+import type { Instruction } from '../il/instruction.js';
+import type { Input } from '../interpret/input.js';
+import type { Program, Run, RunEvent, RunOptions } from '../interpret/machine.js';
+
+/** How the two runs part. */
+export interface Divergence {
+  readonly rule: 'different-behaviour' | 'new-fault' | 'false-claim';
+  /** What each graph does: `returns 100`. */
+  readonly before: string;
+  readonly after: string;
+  /** In the graph after. */
+  readonly at: Instruction | undefined;
+}
+
+export interface Trial {
+  readonly before: Run;
+  /** Absent when the first run shows that the input is of no use. */
+  readonly after: Run | undefined;
+  readonly divergence: Divergence | undefined;
+  /** Both runs came to their end, so all that they did was compared. */
+  readonly isWhole: boolean;
+}
+
+/** Enough for a few turns of nested loops. */
+const FUEL = 600;
+const FUEL_PER_BLOCK = 10;
+
+const isWhole = ({ ending }: Run): boolean => ending === 'returns' || ending === 'throws';
+
+function describe(event: RunEvent, other: RunEvent): string {
+  if (event.action !== other.action) return event.action;
+  const own = event.changes.filter((change) => !other.changes.includes(change));
+  const others = other.changes.filter((change) => !event.changes.includes(change));
+  const heap = own.length > 0 ? `with ${own[0]}` : `with no change to ${others[0]?.split(' = ')[0]}`;
+  return `${event.action} ${heap}`;
+}
+
+function isSame(a: RunEvent, b: RunEvent): boolean {
+  return (
+    a.action === b.action &&
+    a.changes.length === b.changes.length &&
+    a.changes.every((change, at) => change === b.changes[at])
+  );
+}
+
+function divergenceOf(before: Run, after: Run): Divergence | undefined {
+  const common = Math.min(before.events.length, after.events.length);
+  for (let at = 0; at < common; at++) {
+    const [old, now] = [before.events[at]!, after.events[at]!];
+    if (!isSame(old, now))
+      return {
+        rule: 'different-behaviour',
+        before: describe(old, now),
+        after: describe(now, old),
+        at: now.instruction,
+      };
+  }
+  const next = before.events[common]?.action;
+  const { ending, detail, last } = after;
+  // Past a deoptimization the unoptimized code goes on, which is not in the dump. It would check the bounds, though.
+  const failsBoundsCheck = before.detail === 'bounds' && ending === 'faults' && detail.includes('element');
+  if (next === undefined && !(failsBoundsCheck && before.events.length === after.events.length))
+    return undefined;
+  const does = next ?? 'fails a bounds check';
+  if (ending === 'faults') return { rule: 'new-fault', before: does, after: detail, at: last };
+  if (ending === 'breaks a claim')
+    return {
+      rule: 'false-claim',
+      before: does,
+      after: `gives ${last?.result?.name} the value ${detail}`,
+      at: last,
+    };
+  return ending === 'runs out of fuel' && isWhole(before)
+    ? { rule: 'different-behaviour', before: does, after: 'does not end', at: last }
+    : undefined;
+}
+
+function runBoth(
+  old: Program,
+  now: Program,
+  input: Input,
+  onSteps: readonly RunOptions['onStep'][],
+): Trial {
+  const before = old.run(input, {
+    fuel: FUEL + FUEL_PER_BLOCK * old.graph.blocks.length,
+    onStep: onSteps[0],
+  });
+  // A graph that faults, or belies itself, has been given something that the real program never gives it.
+  if (before.ending === 'faults' || before.ending === 'breaks a claim' || before.ending === 'cannot happen')
+    return { before, after: undefined, divergence: undefined, isWhole: false };
+  const fuel = isWhole(before) ? 20 * before.length + FUEL : before.length;
+  const after = now.run(input, { fuel, onStep: onSteps[1] });
+  const divergence =
+    after.ending === 'cannot happen' && after.last?.opcode.name !== 'Stop'
+      ? undefined
+      : divergenceOf(before, after);
+  return { before, after, divergence, isWhole: isWhole(before) && isWhole(after) };
+}
+
+/** `onSteps` hear each graph's run, but only one that diverges. */
+export function runTrial(old: Program, now: Program, input: Input, onSteps: readonly RunOptions['onStep'][] = []): Trial {
+  input.rewind();
+  const trial = runBoth(old, now, input, []);
+  // The second run may have read parts of the input that bear on what the first one showed.
+  return trial.divergence === undefined ? trial : runBoth(old, now, input, onSteps);
+}
