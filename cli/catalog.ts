@@ -17,6 +17,7 @@ import reach from './commands/reach.js';
 import reduce from './commands/reduce.js';
 import roundtrip from './commands/roundtrip.js';
 import test from './commands/test.js';
+import validate from './commands/validate.js';
 import verify from './commands/verify.js';
 import view from './commands/view.js';
 
@@ -38,6 +39,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map(
     reduce,
     roundtrip,
     test,
+    validate,
     verify,
     view,
   }),

@@ -1,5 +1,6 @@
 import type { Piece } from '../lib/input/piece.js';
-import { TaskQueue, MOST_DEFAULT_JOBS } from '../lib/node/parallel/queue.js';
+import { MOST_DEFAULT_JOBS } from '../lib/node/parallel/pool.js';
+import { TaskQueue } from '../lib/node/parallel/queue.js';
 import type { InputReader } from '../lib/node/input-reader.js';
 import type { GraphReport, TaskName } from '../lib/node/parallel/tasks.js';
 import { wholeNumberOption } from './numbers.js';

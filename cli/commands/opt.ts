@@ -28,6 +28,7 @@ export default defineCommand({
       defaultDescription: BUILT_IN_PASSES.map(({ name }) => name).join(),
     },
     explain: { type: 'boolean', describe: 'Say what each pass did, and what kept a load in its loop' },
+    validate: { type: 'boolean', describe: 'Run each graph before and after each pass, and fail if they differ' },
     'trust-names': {
       type: 'boolean',
       describe: 'Take fields that print alike for one field; wrong where two share a name',
@@ -65,6 +66,7 @@ export default defineCommand({
     for await (const { graph: input, piece } of reader.graphs({ pass })) {
       const { outcome, graph, remarks, diagnostics } = optimizeGraph(input, passes, {
         trustNames: args['trust-names'],
+        validate: args.validate,
       });
       // A dump holds thousands of graphs that are skipped for one reason.
       const reason = outcome === 'skipped' && !args.json ? diagnostics[0]?.message : undefined;

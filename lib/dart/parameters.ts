@@ -1,6 +1,8 @@
 /* The parameters of the function that is declared around a line. */
 import { oncePer } from '../common/memoize.js';
 import { locate, type Source } from '../diagnostics/source.js';
+import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import type { Frame, Origin } from '../il/origin.js';
 import { declarationsOf } from './declarations.js';
 import { dartTokens } from './tokens.js';
 
@@ -15,7 +17,7 @@ const DEPTHS = new Map([
  * The names of the required positional parameters, as the compiler numbers them. A member of a class or an extension
  * has `this` first; a factory has its type arguments there. Empty where the declaration is not understood.
  */
-export function parameterNamesAt(source: Source, line: number): string[] {
+function parameterNamesAt(source: Source, line: number): string[] {
   const declaration = declarationsIn(source).find(
     ({ container, from, to }) =>
       container === undefined && locate(source, from).line <= line && line <= locate(source, to).line,
@@ -45,4 +47,16 @@ export function parameterNamesAt(source: Source, line: number): string[] {
     depth += DEPTHS.get(token) ?? 0;
   }
   return [...hidden, ...names];
+}
+
+/** Those of a graph's function. Empty where its source is not at hand, and for a closure or an OSR entry. */
+export function parameterNamesOf(graph: FlowGraph, sourceOf: ((frame: Frame) => Source | undefined) | undefined): string[] {
+  if (graph.functionKind?.includes('Closure') !== false || graph.blocks.some(({ kind }) => kind === 'osr')) return [];
+  // A constructor also has the lines of its class's field initializers, so the last line is taken.
+  let last: Origin | undefined;
+  eachInstruction(graph, ({ origin }) => {
+    if (origin?.frame.id === 0 && (origin.line ?? 0) > (last?.line ?? 0)) last = origin;
+  });
+  const source = last && sourceOf?.(last.frame);
+  return source === undefined ? [] : parameterNamesAt(source, last!.line!);
 }

@@ -1,11 +1,11 @@
 /* The values of one graph in the program's own terms: where each comes from, what its type is, and what uses it. */
 import { computeUses, type UseSite } from '../analysis/uses.js';
-import { parameterNamesAt } from '../dart/parameters.js';
+import { parameterNamesOf } from '../dart/parameters.js';
 import { Block } from '../il/block.js';
 import { calleeOf, classOfAllocation, receiverOf, selectorOf } from '../il/calls.js';
 import { viewOfType } from '../il/compile-type.js';
 import { resolveConstant } from '../il/dart-value.js';
-import { eachInstruction, type FlowGraph } from '../il/graph.js';
+import type { FlowGraph } from '../il/graph.js';
 import { type Instruction, typeAtUse, type Use } from '../il/instruction.js';
 import { chainOf } from '../il/origin.js';
 import { placeOf } from '../il/places.js';
@@ -157,18 +157,7 @@ export class Values {
 
   #describeParameter({ attributes, block }: Instruction): string {
     if (block?.kind === 'catch' || block?.kind === 'osr') return 'a local variable';
-    const name = (this.#parameters ??= this.#findParameters())[attributes.index ?? -1];
+    const name = (this.#parameters ??= parameterNamesOf(this.graph, this.sourceOf))[attributes.index ?? -1];
     return name === undefined ? 'a parameter' : name === 'this' ? '`this`' : `the parameter \`${name}\``;
-  }
-
-  #findParameters(): string[] {
-    if (this.graph.functionKind?.includes('Closure') !== false) return [];
-    // A constructor also has the lines of its class's field initializers, so the last line is taken.
-    let last: Instruction['origin'];
-    eachInstruction(this.graph, ({ origin }) => {
-      if (origin?.frame.id === 0 && (origin.line ?? 0) > (last?.line ?? 0)) last = origin;
-    });
-    const source = last && this.sourceOf?.(last.frame);
-    return source === undefined ? [] : parameterNamesAt(source, last!.line!);
   }
 }

@@ -283,12 +283,8 @@ export class Machine {
 
   #argument(parameter: Instruction): Datum {
     const { index, kind } = parameter.attributes;
-    const name =
-      this.graph.osrId === undefined && parameter.block?.kind !== 'osr'
-        ? this.setting.target.parameterNames[index ?? -1]
-        : undefined;
     return this.input.take(
-      name ?? (index === undefined ? (kind ?? parameter.result!.name) : `parameter ${index}`),
+      index === undefined ? (kind ?? parameter.result!.name) : `parameter ${index}`,
       this.demandOf(parameter),
     );
   }

@@ -29,12 +29,10 @@ export interface Target {
   readonly hasLargeSmis: boolean;
   /** A type with no relation is a class, and not a static type. */
   readonly namesClasses: boolean;
-  /** By their indexes, as far as they are known. */
-  readonly parameterNames: readonly string[];
 }
 
 /** The last graph of a compilation tells the most, since it has ranges and registers. */
-export function targetOf(graph: FlowGraph, parameterNames: readonly string[] = []): Target {
+export function targetOf(graph: FlowGraph): Target {
   let [isLarge, isSmall, isX64] = [false, false, false];
   eachInstruction(graph, ({ range, attributes: { location = '', moves = [] } }) => {
     const min = range?.min.kind === 'constant' ? range.min.value : undefined;
@@ -45,7 +43,6 @@ export function targetOf(graph: FlowGraph, parameterNames: readonly string[] = [
   return {
     hasLargeSmis: isLarge || (isX64 && !isSmall),
     namesClasses: dialectOf(graph).dart === 3,
-    parameterNames,
   };
 }
 

@@ -11,6 +11,8 @@ export interface OptimizeOptions {
    * Where they are two places, the rewritten graph is wrong.
    */
   readonly trustNames?: boolean | undefined;
+  /** After each pass, run the graph against the one before it, as `dartil validate` does. */
+  readonly validate?: boolean | undefined;
 }
 
 /** What the pipeline gives a pass besides the graph. */

@@ -7,6 +7,8 @@ import { cloneGraph } from '../il/clone.js';
 import { type FlowGraph, isUnoptimized } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { linkGraph } from '../il/link.js';
+import { placeFinding } from '../validate/finding.js';
+import { validateStep } from '../validate/step.js';
 import { verifyGraph } from '../verify/verify.js';
 import type { RemarkAction, OptimizeOptions, Pass } from './pass.js';
 
@@ -25,7 +27,7 @@ export interface Remark {
 export interface Optimization {
   /**
    * `skipped`: the graph is valid, but not of a kind that can be rewritten. `failed`: it is invalid or incomplete,
-   * or a pass made it so. `diagnostics` says why.
+   * or a pass made it so or, with `validate`, changed what it does. `diagnostics` says why.
    */
   readonly outcome: 'optimized' | 'skipped' | 'failed';
   /** A rewritten copy; with any other outcome than `optimized`, the input itself. */
@@ -53,6 +55,7 @@ export function optimizeGraph(
 
   const graph = cloneGraph(input);
   const remarks: Remark[] = [];
+  const notes: Diagnostic[] = [];
   for (const pass of passes) {
     let mayHaveChanged = !pass.explainsEveryChange;
     const explain = (action: RemarkAction, { opcode, block, result }: Instruction, message: string): void => {
@@ -66,6 +69,7 @@ export function optimizeGraph(
         message,
       });
     };
+    const before = options.validate === true ? cloneGraph(graph) : undefined;
     pass.run(graph, { options, explain });
     if (!mayHaveChanged) continue;
     linkGraph(graph);
@@ -79,8 +83,12 @@ export function optimizeGraph(
       );
       return { outcome: 'failed', graph: input, remarks, diagnostics: [blame, ...after.diagnostics] };
     }
+    // The graph still has the name of the VM's last pass, which says nothing of this step.
+    const step = before && validateStep(before, Object.assign(cloneGraph(graph), { pass: undefined }));
+    if (step?.outcome === 'wrong') return { outcome: 'failed', graph: input, remarks, diagnostics: [placeFinding(step.finding, pass.name)] };
+    if (step?.outcome === 'unchecked') notes.push(report(input, 'note', 'unchecked-pass', `the pass ${pass.name} is unchecked: ${step.reason}`));
   }
-  return { outcome: 'optimized', graph, remarks, diagnostics: [] };
+  return { outcome: 'optimized', graph, remarks, diagnostics: notes };
 }
 
 function report(graph: FlowGraph, severity: Severity, rule: RuleId, message: string): Diagnostic {

@@ -44,7 +44,7 @@ function describeDoubt({ instruction, doubt }: Hit): string | undefined {
 }
 
 /** The user's Dart line that an instruction comes from, with its text where that can be had. */
-function spanOfOrigin(origin: Origin | undefined, sourceOf?: SourceFinder): Span | undefined {
+export function spanOfOrigin(origin: Origin | undefined, sourceOf?: SourceFinder): Span | undefined {
   const { frame, line } = usersPlace(origin) ?? {};
   if (frame?.file === undefined || line === undefined) return undefined;
   const source = sourceOf?.(frame);

@@ -1,18 +1,23 @@
 /* Turns a divergence or a bad motion into a finding: which instruction is to blame, and the least input that shows it. */
+import { parameterNamesOf } from '../dart/parameters.js';
+import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
+import type { ValidationRule } from '../diagnostics/rules.js';
 import { printInstruction } from '../formats/vm-text/print.js';
+import { instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { DartObject, type Datum, show } from '../interpret/data.js';
 import type { Input } from '../interpret/input.js';
 import type { Program } from '../interpret/machine.js';
+import { type SourceFinder, spanOfOrigin } from '../query/describe-hits.js';
 import type { Changes } from './changes.js';
 import type { Doubts } from './doubts.js';
 import type { BadMotion } from './motion.js';
-import { type Divergence, runTrial } from './trial.js';
+import { runTrial } from './trial.js';
 
 /** Why a step is wrong. */
 export interface StepFinding {
-  readonly rule: Divergence['rule'] | BadMotion['rule'];
+  readonly rule: ValidationRule;
   readonly message: string;
   /** What the pass got wrong. It is in the graph after, unless the pass removed it. */
   readonly instruction: Instruction | undefined;
@@ -38,6 +43,11 @@ export function findingOfMotion(
 ): StepFinding {
   const message = `${brief(moved)} was moved above ${brief(crossed)} of ${crossed.block!.name}, ${relation}`;
   return { rule, message, instruction: moved, graph: after, counterexample: undefined };
+}
+
+export function findingOfFault({ rule, message, value }: Diagnostic, after: FlowGraph): StepFinding {
+  const instruction = after.blocks.flatMap(instructionsOf).find(({ result }) => value !== undefined && result?.name === value);
+  return { rule: 'invalid-graph', message: `the graph is no longer valid: ${message} (${rule})`, instruction, graph: after, counterexample: undefined };
 }
 
 function simplerThan(datum: Datum): Datum[] {
@@ -154,4 +164,31 @@ export function findingOfDivergence(
     graph,
     counterexample: `${given} the graph before ${before}, and the graph after ${after}`,
   };
+}
+
+/** A finding with its place, as plain data. */
+export interface PassFinding extends Diagnostic {
+  readonly counterexample: string | undefined;
+}
+
+/** It stands on the Dart line where that is known, and else in the dump. `pass` is as it should be shown. */
+export function placeFinding(finding: StepFinding, pass: string, sourceOf?: SourceFinder): PassFinding {
+  const { rule, message, instruction, graph } = finding;
+  const names = parameterNamesOf(graph, sourceOf);
+  const counterexample = finding.counterexample?.replace(/\bparameter (\d+)/g, (text, index: string) => names[Number(index)] ?? text);
+  const dartLine = spanOfOrigin(instruction?.origin, sourceOf);
+  const inDump = diagnose(graph.source, instruction?.offset ?? -1, 0, {
+    severity: 'error',
+    rule,
+    message,
+    function: graph.name,
+    pass,
+    block: instruction?.block?.name,
+    value: instruction?.result?.name,
+    notes: [
+      ...(counterexample === undefined ? [] : [counterexample]),
+      ...(dartLine === undefined ? [] : [`the instruction is ${printInstruction(instruction!, { environments: false }).trim()}`]),
+    ],
+  });
+  return { ...inDump, ...(dartLine && { excerpt: undefined, ...dartLine }), counterexample };
 }

@@ -1,20 +1,23 @@
 /* Judges one step of the compiler: whether the graph after a pass does what the graph before it did. */
+import { isError } from '../diagnostics/diagnostic.js';
 import type { Block } from '../il/block.js';
 import { type FlowGraph, isUnoptimized } from '../il/graph.js';
 import type { DartObject } from '../interpret/data.js';
 import { Program } from '../interpret/machine.js';
 import { Setting, type Target, targetOf } from '../interpret/setting.js';
+import { verifyGraph } from '../verify/verify.js';
 import { parsePassName } from '../vm/passes.js';
 import { blocksWithNewClaims, type Changes, changesBetween } from './changes.js';
 import { Doubts } from './doubts.js';
-import { findingOfDivergence, findingOfMotion, type StepFinding } from './finding.js';
+import { findingOfDivergence, findingOfFault, findingOfMotion, type StepFinding } from './finding.js';
 import { findBadMotion } from './motion.js';
 import { Search } from './search.js';
 import { runTrial } from './trial.js';
 
 /** What came of a step. `agrees` is testing and not proof: no input that reached a change told the graphs apart. */
 export type StepVerdict =
-  | { readonly outcome: 'unchanged' | 'agrees' }
+  | { readonly outcome: 'unchanged' }
+  | { readonly outcome: 'agrees' }
   | { readonly outcome: 'unchecked'; readonly reason: string }
   | { readonly outcome: 'wrong'; readonly finding: StepFinding };
 
@@ -26,13 +29,19 @@ const EFFORT = {
 
 const unchecked = (reason: string): StepVerdict => ({ outcome: 'unchecked', reason });
 
-function whyNotRun(before: FlowGraph, after: FlowGraph): string | undefined {
-  if (parsePassName(after.pass ?? '').landmark === 'inliner') return 'inlining';
-  if (isUnoptimized(before) || isUnoptimized(after)) return 'unoptimized code';
-  if (before.missing.length + after.missing.length > 0) return 'an incomplete graph';
-  return before.facts.has('no_flags') || after.facts.has('no_flags')
-    ? 'hidden: the flags that JSON leaves out'
-    : undefined;
+/** A graph that is not even good SSA is not worth running. */
+function verdictOnForm(before: FlowGraph, after: FlowGraph): StepVerdict | undefined {
+  const fault = verifyGraph(after).diagnostics.find(isError);
+  if (fault === undefined) return undefined;
+  return verifyGraph(before).verdict === 'valid' ? { outcome: 'wrong', finding: findingOfFault(fault, after) } : unchecked('an invalid graph');
+}
+
+function verdictOnKind(before: FlowGraph, after: FlowGraph): StepVerdict | undefined {
+  const { landmark, when } = parsePassName(after.pass ?? '');
+  if (landmark === 'inliner' && when === 'after') return unchecked('inlining');
+  if (isUnoptimized(before) || isUnoptimized(after)) return unchecked('unoptimized code');
+  if (before.missing.length + after.missing.length > 0) return unchecked('an incomplete graph');
+  return before.facts.has('no_flags') || after.facts.has('no_flags') ? unchecked('hidden: the flags that JSON leaves out') : undefined;
 }
 
 /** Judges the steps of one compilation in their order. Inputs that proved useful for one serve the next. */
@@ -42,21 +51,23 @@ export class StepJudge {
 
   constructor(private readonly target: Target) {}
 
-  judge(before: FlowGraph, after: FlowGraph): StepVerdict {
+  /** `maySpanPasses`: the dump may have left out passes between the two graphs. */
+  judge(before: FlowGraph, after: FlowGraph, maySpanPasses = false): StepVerdict {
     const changes = changesBetween(before, after);
     const isChanged = changes.changed.size > 0;
     const blocks = isChanged ? changes.blocks : blocksWithNewClaims(after, changes);
     if (blocks.size === 0) return { outcome: 'unchanged' };
-    const obstacle = whyNotRun(before, after);
-    const verdict = obstacle === undefined ? this.#test(before, after, changes, blocks) : unchecked(obstacle);
+    const [from, to] = [before, after].map(({ pass = '' }) => parsePassName(pass));
+    const replacesCalls = to!.replacesCalls === true || (maySpanPasses && from!.isLate !== true);
+    const verdict = (isChanged ? verdictOnForm(before, after) : undefined) ?? verdictOnKind(before, after) ?? this.#test(before, after, changes, blocks, replacesCalls);
     // New ranges and types are put on trial, but they alone are no change to the code.
     return isChanged || verdict.outcome === 'wrong' ? verdict : { outcome: 'unchanged' };
   }
 
-  #test(before: FlowGraph, after: FlowGraph, changes: Changes, blocks: ReadonlySet<Block>): StepVerdict {
+  #test(before: FlowGraph, after: FlowGraph, changes: Changes, blocks: ReadonlySet<Block>, replacesCalls: boolean): StepVerdict {
     const setting = new Setting([before, after], this.target, this.#constants);
     const [old, now] = [new Program(before, setting), new Program(after, setting, true)];
-    const doubts = new Doubts(setting, changes, parsePassName(after.pass ?? '').replacesCalls === true);
+    const doubts = new Doubts(setting, changes, replacesCalls);
     const effort = changes.changed.size > 0 ? EFFORT.code : EFFORT.claims;
     const runs = new Map([...blocks].map((block) => [block, 0]));
     let [doubt, obstacle]: (string | undefined)[] = [];

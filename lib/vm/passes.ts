@@ -37,13 +37,16 @@ interface PassRow {
   readonly repeats?: true;
   /** It may put other instructions in the place of any call, or call something else. */
   readonly replacesCalls?: true;
+  /** It runs only after the inliner and all the passes that replace calls. */
+  readonly isLate?: true;
   readonly landmark?: Landmark;
 }
 
 const EARLY: PassRow = { stages: [STAGE.early, STAGE.early] };
-const FINAL: PassRow = { stages: [STAGE.representationsFinal, STAGE.representationsFinal] };
-const DETACHED: PassRow = { stages: [STAGE.materializationsDetached, STAGE.materializationsDetached] };
-const ALLOCATED: PassRow = { stages: [STAGE.registersAllocated, STAGE.registersAllocated] };
+const LATE: PassRow = { ...EARLY, isLate: true };
+const FINAL: PassRow = { stages: [STAGE.representationsFinal, STAGE.representationsFinal], isLate: true };
+const DETACHED: PassRow = { stages: [STAGE.materializationsDetached, STAGE.materializationsDetached], isLate: true };
+const ALLOCATED: PassRow = { stages: [STAGE.registersAllocated, STAGE.registersAllocated], isLate: true };
 
 const PASSES: Readonly<Record<string, PassRow>> = {
   'Unoptimized Compilation': { landmark: 'unoptimized-start' },
@@ -63,18 +66,18 @@ const PASSES: Readonly<Record<string, PassRow>> = {
   OptimisticallySpecializeSmiPhis: EARLY,
   OptimizeTypedDataAccesses: { ...EARLY, replacesCalls: true },
   WidenSmiToInt32: EARLY,
-  SelectRepresentations: { ...EARLY, repeats: true },
-  CSE: EARLY,
-  LICM: EARLY,
-  DSE: EARLY,
-  RangeAnalysis: EARLY,
-  OptimizeBranches: { ...EARLY, repeats: true },
-  TryCatchOptimization: EARLY,
-  EliminateEnvironments: EARLY,
-  EliminateDeadPhis: { ...EARLY, repeats: true },
-  DCE: { ...EARLY, repeats: true },
-  DelayAllocations: EARLY,
-  AllocationSinking_Sink: EARLY,
+  SelectRepresentations: { ...LATE, repeats: true },
+  CSE: LATE,
+  LICM: LATE,
+  DSE: LATE,
+  RangeAnalysis: LATE,
+  OptimizeBranches: { ...LATE, repeats: true },
+  TryCatchOptimization: LATE,
+  EliminateEnvironments: LATE,
+  EliminateDeadPhis: { ...LATE, repeats: true },
+  DCE: { ...LATE, repeats: true },
+  DelayAllocations: LATE,
+  AllocationSinking_Sink: LATE,
   SelectRepresentations_Final: FINAL,
   UseTableDispatch: FINAL,
   EliminateStackOverflowChecks: FINAL,

@@ -10,6 +10,7 @@ import { messagePattern } from '../message-pattern.js';
 import { FORMATS } from '../formats.js';
 import { shrinkList, type ReductionTest } from './chunks.js';
 import { shrinkGraph } from './graph.js';
+import { shrinkStep } from './step.js';
 import { reduceText } from './text.js';
 
 /** What a reduction may break, and when it must stop. */
@@ -18,8 +19,9 @@ export interface ReduceOptions {
    * - `graph`, the default: an input that parses stays one, and gains no fault. Any other goes by tokens.
    * - `all`: the same, and then on by tokens, whatever that breaks.
    * - `tokens`: by tokens alone. The input is never parsed.
+   * - `step`: the input is the graphs before and after a pass, and each edit is made to both.
    */
-  readonly by?: 'graph' | 'all' | 'tokens' | undefined;
+  readonly by?: 'graph' | 'all' | 'tokens' | 'step' | undefined;
   /** Ends the search. What was reached by then is the result. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -33,6 +35,7 @@ export async function reduceInput(
   const search = new Search(input, test, signal);
   try {
     // An input that is being reduced may well be one that makes our own reader throw.
+    if (by === 'step') return await reduceStep(search);
     const isDone =
       by !== 'tokens' &&
       (await reduceGraphs(search).then(
@@ -145,6 +148,16 @@ async function reduceGraphs(search: Search): Promise<void> {
   const { graphs, diagnostics } = readGraphs(search.best);
   const parses = graphs.length > 0 && !diagnostics.some(isError);
   await reduceTokens(search, parses ? guard : undefined);
+}
+
+async function reduceStep(search: Search): Promise<Uint8Array> {
+  const { pieces } = splitGraphs(search.best);
+  const [before, after] = pieces.map((piece) => readPiece(piece).graph);
+  if (before === undefined || after === undefined) return search.best;
+  const { write } = FORMATS[pieces[0]!.format];
+  const guard = noWorseThan(search.best);
+  await shrinkStep([before, after], (step) => search.attempt(encodeUtf8(step.map((graph) => write(graph)).join('')), guard));
+  return search.best;
 }
 
 async function reduceTokens(search: Search, guard?: Guard): Promise<void> {

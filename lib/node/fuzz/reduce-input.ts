@@ -8,22 +8,29 @@ import { diagnosticsOf, type ReduceOptions, reduceInput, ruleTest } from '../../
 import { instructionsOf } from '../../il/block.js';
 import { encodeUtf8 } from '../../common/bytes.js';
 import { joinPieces } from '../../dump/join.js';
-import { sourceOfPiece } from '../../input/piece.js';
-import { readGraphs, splitGraphs } from '../../dump/read.js';
+import { type Piece, passLabel, sourceOfPiece } from '../../input/piece.js';
+import { readGraphs, readPiece, splitGraphs } from '../../dump/read.js';
 import { FileError } from '../errors.js';
 import { displayName, isProgram, isFolder, readBytes } from '../files.js';
 import type { InputReader } from '../input-reader.js';
 import { UserCommand } from './shell.js';
-import { RULES } from '../../diagnostics/rules.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { RULES, VALIDATION_RULES } from '../../diagnostics/rules.js';
+import { validateCompilation } from '../../validate/compilation.js';
+import type { PassFinding } from '../../validate/finding.js';
+import { streamCompilations } from '../read-inputs.js';
+import { everyPassOf } from '../validate.js';
 
 const READER_RULES = ['syntax', 'malformed', 'limit', 'no-graph', 'not-understood'];
 
-export const REDUCIBLE_RULES = [...Object.keys(RULES), ...READER_RULES];
+export const REDUCIBLE_RULES = [...Object.keys(RULES), ...READER_RULES, ...VALIDATION_RULES];
 
 /** An input, and the test that tells whether a smaller one still fails in the same way. */
 interface Failure {
   readonly input: Uint8Array;
   readonly test: ReductionTest<Uint8Array>;
+  /** The input is a step that `validate` finds wrong. */
+  readonly isStep?: boolean;
   /** Kills a test that is running. */
   readonly stop?: () => void;
 }
@@ -56,7 +63,30 @@ async function* partsFor(reader: InputReader, rule: string): AsyncGenerator<Uint
   }
 }
 
+/** The first step that has the finding. It must keep its rule and its instruction. */
+async function failureOfStep(reader: InputReader, rule: string): Promise<Failure | undefined> {
+  const findingIn = (pieces: readonly Piece[]): PassFinding | undefined => validateCompilation(pieces).findings.find((each) => each.rule === rule);
+  const options = everyPassOf(reader.paths, { ...reader.options, onDiagnostic: (diagnostic: Diagnostic) => reader.fail([diagnostic]) });
+  for await (const { pieces } of streamCompilations(reader.paths, options)) {
+    const found = validateCompilation(pieces, { pass: reader.options.pass }).findings.find((each) => each.rule === rule);
+    if (found === undefined) continue;
+    const at = pieces.findIndex((piece) => passLabel(piece) === found.pass);
+    const [before, after] = pieces.slice(at - 1, at + 1).map((piece) => ({ ...readPiece(piece).graph!, pass: piece.pass }));
+    // So named, the two are one step wherever they are read.
+    before!.pass = after!.pass?.replace(/^After/, 'Before');
+    const input = encodeUtf8([before!, after!].map((graph) => FORMATS[pieces[0]!.format].write(graph)).join(''));
+    const test = (candidate: Uint8Array): boolean => {
+      const finding = findingIn(splitGraphs(candidate).pieces);
+      return finding !== undefined && finding.value === found.value;
+    };
+    return { input, test, isStep: true };
+  }
+  if (reader.failureCount > 0) return undefined;
+  throw nothingToReduce(reader.paths[0]!, `${rule} does not fire on this input`, '`dartil validate` lists the findings');
+}
+
 export async function failureOfRule(reader: InputReader, rule: string): Promise<Failure | undefined> {
+  if (VALIDATION_RULES.some((each) => each === rule)) return failureOfStep(reader, rule);
   const fired = new Set<string>();
   for await (const input of partsFor(reader, rule)) {
     for (const diagnostic of diagnosticsOf(input)) fired.add(diagnostic.rule);
@@ -112,7 +142,7 @@ export function describeSize(input: Uint8Array, mayParse: boolean): string {
 
 /** Shrinks the input while the failure stays. `onTest` hears the smallest size so far and the number of tests done. */
 export async function shrinkFailure(
-  { input, test, stop }: Failure,
+  { input, test, stop, isStep }: Failure,
   options: ReduceOptions,
   onTest: (size: number, tests: number) => void,
 ): Promise<{ result: Uint8Array; tests: number }> {
@@ -126,6 +156,6 @@ export async function shrinkFailure(
     await nextTurn();
     return stillFails;
   };
-  const result = await reduceInput(input, watched, options);
+  const result = await reduceInput(input, watched, isStep ? { ...options, by: 'step' } : options);
   return { result, tests };
 }

@@ -2,15 +2,10 @@
  * Runs a task on a stream of graphs, on several threads, and gives the reports in input order. The main thread reads
  * the input and finds the repeated graphs. In a long run it also takes batches that the workers have no room for.
  */
-import { availableParallelism } from 'node:os';
-import type { Tinypool } from 'tinypool';
 import { type Piece, pieceSize, type PieceText, sourceOfPiece } from '../../input/piece.js';
-import { packageFile } from '../package-files.js';
+import { Workers } from './pool.js';
 import { type Original, Repeats } from './repeats.js';
-import { type Batch, type GraphReport, runBatch, runTask, type TaskName } from './tasks.js';
-
-/** Each thread has a heap of its own, and with more than this the reading cannot keep up. */
-export const MOST_DEFAULT_JOBS = 4;
+import { type GraphReport, runBatch, runTask, type TaskName } from './tasks.js';
 
 const MEGABYTE = 1024 * 1024;
 /** A smaller input is done before a worker has started and warmed up. */
@@ -24,7 +19,6 @@ const LEAD_PER_WORKER = 16 * MEGABYTE;
 const LEAST_BATCH_COST = MEGABYTE / 4;
 /** Enough for a worker to stay busy while the main thread runs a batch of its own. */
 const BATCHES_PER_WORKER = 4;
-const IDLE_WORKER_MS = 60_000;
 
 interface QueueOptions {
   /** The most threads to use, the calling one included. */
@@ -38,31 +32,28 @@ interface QueueOptions {
 
 export class TaskQueue {
   readonly #repeats = new Repeats();
-  #pool: Tinypool | undefined;
-  #poolError: Error | undefined;
-  #batchesInPool = 0;
+  readonly #workers: Workers;
   /** Settles when every report so far has been handed over. */
   #lastTurn: Promise<void> = Promise.resolve();
   readonly #backlog: { readonly turn: Promise<void>; readonly cost: number }[] = [];
   #backlogCost = 0;
   #sizeSoFar = 0;
   readonly #startTime = performance.now();
-  readonly #mostWorkers: number;
 
   constructor(
     private readonly task: TaskName,
     private readonly options: QueueOptions,
   ) {
-    this.#mostWorkers = (options.jobs ?? Math.min(availableParallelism(), MOST_DEFAULT_JOBS)) - 1;
+    this.#workers = new Workers(options.jobs, BATCHES_PER_WORKER);
   }
 
   /** Reports are handed over as they come, even while the next batch is still awaited. */
   async run(batches: AsyncIterable<readonly Piece[]>): Promise<void> {
     try {
-      if ((this.options.expectedSize ?? 0) >= LEAST_SIZE_FOR_WORKERS) await this.#startPool();
+      if ((this.options.expectedSize ?? 0) >= LEAST_SIZE_FOR_WORKERS) await this.#workers.start();
       for await (const batch of batches) await this.#add(batch);
     } finally {
-      await this.#lastTurn.finally(() => this.#pool?.destroy());
+      await this.#lastTurn.finally(() => this.#workers.stop());
     }
   }
 
@@ -76,7 +67,7 @@ export class TaskQueue {
   async #add(batch: readonly Piece[]): Promise<void> {
     const originals = this.#repeats.originalsOf(batch);
     const fresh = originals.filter((original, index) => original.piece === batch[index]);
-    if (this.#sizeSoFar >= LEAST_SIZE_FOR_WORKERS) await this.#startPool();
+    if (this.#sizeSoFar >= LEAST_SIZE_FOR_WORKERS) await this.#workers.start();
     const done = this.#fillReports(fresh);
     done.catch(() => {});
     this.inTurn(async () => {
@@ -105,51 +96,23 @@ export class TaskQueue {
   }
 
   #prefersPool(): boolean {
-    if (this.#pool === undefined) return false;
-    const hasRoom = this.#batchesInPool < this.#mostWorkers * BATCHES_PER_WORKER;
-    return hasRoom || performance.now() - this.#startTime < LEAST_MS_BEFORE_HELPING;
+    const { isStarted, hasRoom } = this.#workers;
+    return hasRoom || (isStarted && performance.now() - this.#startTime < LEAST_MS_BEFORE_HELPING);
   }
 
-  async #startPool(): Promise<void> {
-    if (this.#pool !== undefined || this.#mostWorkers === 0) return;
-    const { Tinypool } = await import('tinypool');
-    const pool = new Tinypool({
-      filename: packageFile('dist/lib/node/parallel/worker.cjs').href,
-      minThreads: 1,
-      maxThreads: this.#mostWorkers,
-      concurrentTasksPerWorker: BATCHES_PER_WORKER,
-      idleTimeout: IDLE_WORKER_MS,
-    });
-    this.#pool = pool;
-    // A worker that cannot start would leave its batches waiting for ever. Destroying the pool rejects them.
-    pool.on('error', (error: Error) => {
-      this.#poolError ??= error;
-      void pool.destroy();
-    });
-  }
-
-  async #runInPool(pieces: readonly PieceText[]): Promise<(GraphReport | undefined)[]> {
-    if (this.#poolError !== undefined) throw this.#poolError;
+  #runInPool(pieces: readonly PieceText[]): Promise<(GraphReport | undefined)[]> {
     // Sending a piece's bytes would copy the whole chunk that they point into.
     const texts = pieces.map((piece): PieceText => {
       const { format, file, line } = piece;
       return { format, file, line, content: sourceOfPiece(piece) };
     });
-    const batch: Batch = { task: this.task, pieces: texts };
-    this.#batchesInPool++;
-    try {
-      return (await this.#pool!.run(batch)) as (GraphReport | undefined)[];
-    } catch (error) {
-      throw this.#poolError ?? error;
-    } finally {
-      this.#batchesInPool--;
-    }
+    return this.#workers.run('runBatch', { task: this.task, pieces: texts });
   }
 
   async #limitBacklog(cost: number): Promise<void> {
     this.#backlog.push({ turn: this.#lastTurn, cost });
     this.#backlogCost += cost;
-    while (this.#backlogCost > (this.#pool?.threads.length ?? 0) * LEAD_PER_WORKER) {
+    while (this.#backlogCost > this.#workers.count * LEAD_PER_WORKER) {
       const oldest = this.#backlog.shift()!;
       await oldest.turn;
       this.#backlogCost -= oldest.cost;

@@ -1,11 +1,13 @@
-/* The work that `verify` and `roundtrip` do on each graph, in a form that any thread can run and send back. */
+/* The work that `verify` and `roundtrip` do on each graph, and `validate` on each compilation, in a form that any thread can run and send back. */
 import { countUnknownOpcodes, roundTrip } from '../../compare/roundtrip.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { readPiece } from '../../dump/read.js';
 import type { FlowGraph } from '../../il/graph.js';
-import type { PieceText } from '../../input/piece.js';
+import type { Piece, PieceText } from '../../input/piece.js';
 import { isPartlyUnderstood } from '../../verify/operands.js';
 import { type Verdict, verifyGraph } from '../../verify/verify.js';
+import { validateCompilation, type Validation } from '../../validate/compilation.js';
+import { sourceFinder } from '../program-files.js';
 
 /** What a task found in one graph. It is plain data, since sending the graph itself would cost more than reading it. */
 export interface GraphReport {
@@ -60,4 +62,8 @@ export function runBatch({ task, pieces }: Batch): (GraphReport | undefined)[] {
       return undefined;
     }
   });
+}
+
+export function runValidation({ pieces, pass }: { pieces: readonly Piece[]; pass: string | undefined }): Validation {
+  return validateCompilation(pieces, { pass, sourceOf: sourceFinder() });
 }

@@ -1,2 +1,2 @@
 /* What tinypool loads in each worker thread. The build makes it one bundle. */
-export { runBatch as default } from './tasks.js';
+export { runBatch, runValidation } from './tasks.js';
