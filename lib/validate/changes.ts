@@ -77,6 +77,7 @@ export function changesBetween(before: FlowGraph, after: FlowGraph): Changes {
   const partners = new Map<Instruction, Instruction>();
   const keys: ((instruction: Instruction) => string | undefined)[] = [
     ({ opcode, result }) => result && opcode.name + result.name,
+    (each) => (each.deoptId === undefined ? undefined : `${each.deoptId} ${signature(each)}`),
     (each) => `${each.block!.id} ${signature(each)}`,
     signature,
     ({ opcode, deoptId }) => (deoptId === undefined || opcode.isControl ? undefined : opcode.name + deoptId),

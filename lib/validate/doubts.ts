@@ -5,7 +5,7 @@
  */
 import { computeUses, type UseSite } from '../analysis/uses.js';
 import { Block } from '../il/block.js';
-import { calleeOf } from '../il/calls.js';
+import { selectorOf } from '../il/calls.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import type { Run } from '../interpret/machine.js';
@@ -90,7 +90,7 @@ export class Doubts {
       !opcode.classes.has('call') ||
       opcode.name === 'StringInterpolate' ||
       attributes.recognized_kind !== undefined ||
-      FOLDED_CALLEE.test(calleeOf(instruction) ?? '');
+      FOLDED_CALLEE.test(selectorOf(instruction) ?? '');
     return this.replacesCalls || (isKnownToCompiler && !this.changes.partners.has(instruction));
   }
 }
