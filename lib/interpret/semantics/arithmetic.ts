@@ -240,7 +240,8 @@ export const ARITHMETIC: SemanticsTable = {
   IntConverter(machine, instruction, [a]) {
     const { from, to, is_truncating } = instruction.attributes;
     if (from === undefined || to === undefined) halt('is stuck', 'a hidden operation');
-    if (typeof a !== 'bigint') return a!;
+    if (from === 'untagged' || to === 'untagged') halt('is stuck', 'an address in memory');
+    if (typeof a !== 'bigint') return GARBAGE;
     const result = wrap(wrap(a, from), to);
     return to === 'int32' && !is_truncating && result !== a && wrongClass(machine, instruction) !== GARBAGE
       ? GARBAGE
