@@ -93,6 +93,12 @@ export { diffPrograms, programEntryOf, type FunctionDiff, type ProgramEntry } fr
 export { roundTrip, type RoundTrip, type Serializer } from './compare/roundtrip.js';
 export { type DiffLine, unifiedLines } from './compare/unified.js';
 
+// Validating a pass.
+export type { ValidationRule } from './diagnostics/rules.js';
+export type { Validation } from './validate/compilation.js';
+export type { PassFinding, StepFinding } from './validate/finding.js';
+export { type StepVerdict, validateStep } from './validate/step.js';
+
 // Optimizing.
 export { dce } from './optimize/dce.js';
 export { gvn } from './optimize/gvn.js';

@@ -28,7 +28,10 @@ export default defineCommand({
       defaultDescription: BUILT_IN_PASSES.map(({ name }) => name).join(),
     },
     explain: { type: 'boolean', describe: 'Say what each pass did, and what kept a load in its loop' },
-    validate: { type: 'boolean', describe: 'Run each graph before and after each pass, and fail if they differ' },
+    validate: {
+      type: 'boolean',
+      describe: 'Run each graph before and after each pass, and fail if they differ',
+    },
     'trust-names': {
       type: 'boolean',
       describe: 'Take fields that print alike for one field; wrong where two share a name',

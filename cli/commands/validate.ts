@@ -5,7 +5,7 @@ import { noValidation, type Validation } from '../../lib/validate/compilation.js
 import { defineCommand, INPUTS } from '../command.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { JOBS_OPTION } from '../run-task.js';
-import { CI_FORMAT_OPTION, Verdicts } from '../verdicts.js';
+import { CI_FORMAT_OPTION, Verdicts } from '../ci-output.js';
 
 function summaryOf({ steps, agreed, wrong, unchecked, reasons }: Validation): string[] {
   const count = (number: number): string => number.toLocaleString('en');
@@ -22,7 +22,10 @@ export default defineCommand({
   operands: INPUTS,
   options: {
     ...INPUT_OPTIONS,
-    function: { ...INPUT_OPTIONS.function, defaultDescription: "all; for a .dart file, all outside the SDK ('*' adds those)" },
+    function: {
+      ...INPUT_OPTIONS.function,
+      defaultDescription: "all; for a .dart file, all outside the SDK ('*' adds those)",
+    },
     ...CI_FORMAT_OPTION,
     ...JOBS_OPTION,
     ...JSON_OPTION,
@@ -46,6 +49,7 @@ export default defineCommand({
     });
     reader.listener.onEnd();
     verdicts.finish();
-    if (!json && (session.exitCode !== 2 || result.steps > 0)) for (const line of summaryOf(result)) verdicts.tell(line);
+    if (!json && (session.exitCode !== 2 || result.steps > 0))
+      for (const line of summaryOf(result)) verdicts.tell(line);
   },
 });

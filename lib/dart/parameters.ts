@@ -50,8 +50,12 @@ function parameterNamesAt(source: Source, line: number): string[] {
 }
 
 /** Those of a graph's function. Empty where its source is not at hand, and for a closure or an OSR entry. */
-export function parameterNamesOf(graph: FlowGraph, sourceOf: ((frame: Frame) => Source | undefined) | undefined): string[] {
-  if (graph.functionKind?.includes('Closure') !== false || graph.blocks.some(({ kind }) => kind === 'osr')) return [];
+export function parameterNamesOf(
+  graph: FlowGraph,
+  sourceOf: ((frame: Frame) => Source | undefined) | undefined,
+): string[] {
+  if (graph.functionKind?.includes('Closure') !== false || graph.blocks.some(({ kind }) => kind === 'osr'))
+    return [];
   // A constructor also has the lines of its class's field initializers, so the last line is taken.
   let last: Origin | undefined;
   eachInstruction(graph, ({ origin }) => {

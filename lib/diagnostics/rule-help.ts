@@ -31,7 +31,51 @@ const OF_VERIFIER: Readonly<Record<Severity, readonly [detail: string, help: str
 const GIVE_THE_PROGRAM =
   'Give dartil the .dart file and not a dump, so that it can fill in what the VM does not print.';
 
+const CONFIRM_THE_PASS =
+  'Build the program with that pass switched off (--compiler-passes=-NAME), to confirm it and to work around it. `dartil reduce` makes the step small.';
+
 const OTHERS: Readonly<Record<OtherRuleName, Texts>> = {
+  'different-behaviour': [
+    'A compiler pass changed what a function does.',
+    'On some input the graphs before and after it give another result, exception, call or heap.',
+    CONFIRM_THE_PASS,
+  ],
+  'new-fault': [
+    'A compiler pass made a function fault.',
+    'On some input it now reads or writes out of bounds, or in an object of the wrong class.',
+    CONFIRM_THE_PASS,
+  ],
+  'false-claim': [
+    'A value is outside its stated range or type.',
+    'Later passes rely on what this one claimed.',
+    CONFIRM_THE_PASS,
+  ],
+  'moved-above-guard': [
+    'A load was moved above its guard.',
+    'It now runs even where the check, cast or test would have failed.',
+    CONFIRM_THE_PASS,
+  ],
+  'moved-past-store': [
+    'A load was moved past a store.',
+    'The store may write the place that the load reads.',
+    CONFIRM_THE_PASS,
+  ],
+  'moved-past-effect': [
+    'A check was moved past an effect.',
+    'When it throws, a store, a call or an assignment that came first is lost.',
+    CONFIRM_THE_PASS,
+  ],
+  'invalid-graph': [
+    'A compiler pass left an invalid graph.',
+    'The graph before it was valid.',
+    CONFIRM_THE_PASS,
+  ],
+  'unchecked-pass': [
+    "An optimizer's pass could not be validated.",
+    'No input reached what it changed, or the dump hides what the change rests on.',
+    GIVE_THE_PROGRAM,
+    'note',
+  ],
   syntax: [
     'The text cannot be parsed.',
     'It is not well-formed S-expressions or JSON.',

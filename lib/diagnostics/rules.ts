@@ -98,6 +98,20 @@ export const RULES = {
 /** The `rule` of a diagnostic from the verifier. */
 export type RuleName = keyof typeof RULES;
 
+/** What `validate` finds. docs/validate.md explains them. */
+export const VALIDATION_RULES = [
+  'different-behaviour',
+  'new-fault',
+  'false-claim',
+  'moved-above-guard',
+  'moved-past-store',
+  'moved-past-effect',
+  'invalid-graph',
+] as const;
+
+/** The `rule` of a finding from `validate`. */
+export type ValidationRule = (typeof VALIDATION_RULES)[number];
+
 /** Reading an input, and choosing graphs from it. */
 type InputRule =
   | 'syntax'
@@ -132,10 +146,11 @@ type TestRule =
   | 'diagnostic';
 
 /** What one command says of its own work. */
-type CommandRule = 'roundtrip' | 'one-pass' | 'nothing-to-reduce' | 'not-optimized' | 'pass-broke-graph';
+type CommandRule =
+  'roundtrip' | 'one-pass' | 'nothing-to-reduce' | 'not-optimized' | 'pass-broke-graph' | 'unchecked-pass';
 
 /** Each of these has its description in rule-help.ts. */
-export type OtherRuleName = InputRule | ToolRule | TestRule | CommandRule;
+export type OtherRuleName = ValidationRule | InputRule | ToolRule | TestRule | CommandRule;
 
 /** The `rule` of any diagnostic. */
 export type RuleId = RuleName | OtherRuleName | `remark/${string}`;

@@ -11,3 +11,4 @@ export { type InputGraph, type InputOptions, streamCompilations, streamGraphs } 
 export { type DartSdk, findSdk } from './sdk.js';
 export { runTests, type TestEvent } from './test-runner/run.js';
 export type { TestOptions } from './test-runner/run-file.js';
+export { type ValidateOptions, validate } from './validate.js';

@@ -28,7 +28,10 @@ const COMPILATIONS_PER_WORKER = 16;
 const MOST_WAITING = 512;
 
 /** The options for reading every pass. `onDiagnostic` does not hear that the default selection has missed. */
-export function everyPassOf<Options extends InputOptions>(inputs: readonly string[], options: Options): Options {
+export function everyPassOf<Options extends InputOptions>(
+  inputs: readonly string[],
+  options: Options,
+): Options {
   const isDefault = options.function === undefined && inputs.every(isProgram);
   const onDiagnostic = (diagnostic: Diagnostic): void => {
     if (!isDefault || diagnostic.unmatched !== 'function') options.onDiagnostic(diagnostic);
@@ -61,13 +64,18 @@ export async function validate(inputs: readonly string[], options: ValidateOptio
     options.onDiagnostic(diagnostic);
   };
   try {
-    for await (const compilation of streamCompilations(inputs, everyPassOf(inputs, { ...options, onDiagnostic }))) {
+    for await (const compilation of streamCompilations(
+      inputs,
+      everyPassOf(inputs, { ...options, onDiagnostic }),
+    )) {
       const { pieces } = compilation;
       passes.chooseFrom([compilation]);
       pairCount += pieces.length - 1;
       if (pieces.length < 2) continue;
       if (busyTime > LEAST_MS_FOR_WORKERS) await workers.start();
-      const result = workers.hasRoom ? workers.run('runValidation', { pieces, pass }) : Promise.resolve(runHere(pieces));
+      const result = workers.hasRoom
+        ? workers.run('runValidation', { pieces, pass })
+        : Promise.resolve(runHere(pieces));
       // A failure is thrown in its turn.
       result.catch(() => {});
       waiting.push(result);
@@ -79,8 +87,15 @@ export async function validate(inputs: readonly string[], options: ValidateOptio
   } finally {
     await workers.stop();
   }
-  const notes = ['give the .dart file, or a dump that `dartil dump --all-passes` or `--compiler-passes=*` has printed'];
-  const nothing = { severity: 'error', rule: 'one-pass', message: 'no function has two graphs to compare', notes } as const;
+  const notes = [
+    'give the .dart file, or a dump that `dartil dump --all-passes` or `--compiler-passes=*` has printed',
+  ];
+  const nothing = {
+    severity: 'error',
+    rule: 'one-pass',
+    message: 'no function has two graphs to compare',
+    notes,
+  } as const;
   const misses = hasFailed ? [] : pairCount === 0 ? [nothing] : passes.misses();
   for (const miss of misses) options.onDiagnostic(aboutInput(inputs.map(displayName).join(', '), miss));
   return total;

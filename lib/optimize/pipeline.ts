@@ -85,8 +85,17 @@ export function optimizeGraph(
     }
     // The graph still has the name of the VM's last pass, which says nothing of this step.
     const step = before && validateStep(before, Object.assign(cloneGraph(graph), { pass: undefined }));
-    if (step?.outcome === 'wrong') return { outcome: 'failed', graph: input, remarks, diagnostics: [placeFinding(step.finding, pass.name)] };
-    if (step?.outcome === 'unchecked') notes.push(report(input, 'note', 'unchecked-pass', `the pass ${pass.name} is unchecked: ${step.reason}`));
+    if (step?.outcome === 'wrong')
+      return {
+        outcome: 'failed',
+        graph: input,
+        remarks,
+        diagnostics: [placeFinding(step.finding, pass.name)],
+      };
+    if (step?.outcome === 'unchecked')
+      notes.push(
+        report(input, 'note', 'unchecked-pass', `the pass ${pass.name} is unchecked: ${step.reason}`),
+      );
   }
   return { outcome: 'optimized', graph, remarks, diagnostics: notes };
 }

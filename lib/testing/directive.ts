@@ -16,7 +16,7 @@ export type Claim =
   | { readonly kind: 'expectation'; readonly expectation: Expectation }
   /** The pattern's text is the end of the directive's. */
   | { readonly kind: 'pattern'; readonly pattern: Pattern }
-  | { readonly kind: 'golden' | 'valid' | 'round-trip' | 'incomplete' | 'refused' }
+  | { readonly kind: 'golden' | 'valid' | 'validate' | 'round-trip' | 'incomplete' | 'refused' }
   | { readonly kind: 'same as'; readonly file: string }
   | {
       readonly kind: 'diagnostic';
@@ -44,7 +44,7 @@ export interface Directive extends Snippet {
   readonly meaning: Claim | Setting;
 }
 
-const BARE = ['golden', 'valid', 'round-trip', 'incomplete', 'refused', 'skip'] as const;
+const BARE = ['golden', 'valid', 'validate', 'round-trip', 'incomplete', 'refused', 'skip'] as const;
 const QUANTITIES = ['no', 'some', 'exactly', 'at'];
 const WITH_ARGUMENT = [
   'match',

@@ -12,6 +12,8 @@ import { ExpectationCheck, givesNoAnswer, type Surroundings } from '../query/exp
 import { judgePattern } from '../query/pattern/check.js';
 import { type Pattern, quote } from '../query/pattern/forms.js';
 import { hasNoGraphOfItsOwn, inlinedFrames } from '../query/region.js';
+import type { Piece } from '../input/piece.js';
+import { addValidation, noValidation, validateCompilation } from '../validate/compilation.js';
 import type { Claim } from './directive.js';
 import type { Scope, Subject, Test } from './plan.js';
 
@@ -48,6 +50,11 @@ export function isAboutCode({ kind }: Claim): boolean {
   return kind === 'expectation' || kind === 'pattern';
 }
 
+/** Whether the test is about the steps between the VM's graphs. With `run`, it is about those of the optimizer. */
+export function validatesSteps({ claim, scope }: Test): boolean {
+  return claim.kind === 'validate' && scope.run === undefined;
+}
+
 function isExpectedBy({ claim }: Test, found: Diagnostic): boolean {
   if (claim.kind !== 'diagnostic') return false;
   return (
@@ -69,6 +76,7 @@ export class TestRun {
   /** The functions that only start a coroutine whose body was seen. The body is judged in their place. */
   readonly #coroutines = new Set<string | undefined>();
   readonly #check: ExpectationCheck | undefined;
+  readonly #validation = noValidation();
   #isUnanswered = false;
   /** The incomplete graph, the refusal or the diagnostic that the claim asks for has come. */
   #isSatisfied = false;
@@ -133,6 +141,13 @@ export class TestRun {
     else if (original.graph !== undefined) this.#hosts.add(shortFunctionName(original.graph.name));
   }
 
+  addCompilation(pieces: readonly Piece[], sourceOf: Surroundings['sourceOf']): void {
+    this.graphCount += pieces.length;
+    const part = validateCompilation(pieces, { pass: this.test.scope.pass, sourceOf });
+    addValidation(this.#validation, part);
+    for (const diagnostic of [...part.diagnostics, ...part.findings]) this.addDiagnostic(diagnostic);
+  }
+
   addGraph(
     original: VerifiedGraph,
     surroundings: Surroundings = {},
@@ -140,7 +155,7 @@ export class TestRun {
   ): void {
     this.graphCount++;
     const { claim, scope } = this.test;
-    const { graph, verdict, diagnostics } = prepared(original, scope.run);
+    const { graph, verdict, diagnostics } = prepared(original, scope.run, claim.kind === 'validate');
     for (const diagnostic of diagnostics) this.addDiagnostic(diagnostic);
     if (graph === undefined) return this.markUnreadable();
     if (claim.kind === 'refused') this.#fail('expected the input to be refused, but it holds a graph', graph);
@@ -158,7 +173,7 @@ export class TestRun {
     this.#failures.push(
       this.atDirective({
         severity: 'error',
-        rule: kind === 'same as' ? 'same-as' : kind,
+        rule: kind === 'same as' ? 'same-as' : kind === 'validate' ? 'valid' : kind,
         message,
         ...subject,
       }),
@@ -211,6 +226,16 @@ export class TestRun {
         claim.kind === 'diagnostic' ? describeUnmet(claim) : 'expected an incomplete graph, and found none',
       );
     }
+    const { agreed, wrong, reasons } = this.#validation;
+    if (validatesSteps(this.test) && this.graphCount > 0 && agreed + wrong === 0) {
+      const notes = Object.keys(reasons).map((reason) => `unchecked: ${reason}`);
+      unanswered.push({
+        severity: 'error',
+        rule: 'cannot-tell',
+        message: 'no step from one pass to the next could be judged',
+        notes,
+      });
+    }
     const diagnostics = this.#failures.concat(unanswered.map((finding) => this.atDirective(finding)));
     const isUnanswered = this.#isUnanswered || unanswered.length > 0 || diagnostics.some(givesNoAnswer);
     const text = nameOf(this.test);
@@ -234,10 +259,10 @@ function describeUnmet({ severity, rule, line }: Claim & { kind: 'diagnostic' })
 }
 
 /** The graph after the optimizer's passes, if there are any. A graph that they refuse must not pass for optimized. */
-function prepared(read: VerifiedGraph, passes: Scope['run']): VerifiedGraph {
+function prepared(read: VerifiedGraph, passes: Scope['run'], validate: boolean): VerifiedGraph {
   if (read.diagnostics.some(isError)) return { ...read, verdict: 'invalid' };
   if (passes === undefined || read.graph === undefined || read.verdict !== 'valid') return read;
-  const { outcome, graph, diagnostics } = optimizeGraph(read.graph, passes);
+  const { outcome, graph, diagnostics } = optimizeGraph(read.graph, passes, { validate });
   if (outcome === 'optimized') return { ...read, graph };
   return {
     graph,

@@ -29,7 +29,8 @@ export function noValidation(): Validation {
 
 export function addValidation(total: Validation, part: Validation): void {
   for (const count of ['steps', 'agreed', 'wrong', 'unchecked'] as const) total[count] += part[count];
-  for (const [reason, count] of Object.entries(part.reasons)) total.reasons[reason] = (total.reasons[reason] ?? 0) + count;
+  for (const [reason, count] of Object.entries(part.reasons))
+    total.reasons[reason] = (total.reasons[reason] ?? 0) + count;
   total.findings.push(...part.findings);
   total.diagnostics.push(...part.diagnostics);
 }
@@ -52,12 +53,16 @@ function isOnePass(before: Piece, after: Piece, all: readonly Piece[]): boolean 
 }
 
 function advice(before: Piece, after: Piece, isExact: boolean): string {
-  if (!isExact) return `the dump may lack passes since ${passLabel(before) || 'the graph before'}, and one of those may be to blame`;
+  if (!isExact)
+    return `the dump may lack passes since ${passLabel(before) || 'the graph before'}, and one of those may be to blame`;
   const name = after.pass?.replace(/^After | .*/g, '') ?? 'NAME';
   return `to confirm it, see whether the program behaves otherwise when it is built with --compiler-passes=-${name}`;
 }
 
-export function validateCompilation(pieces: readonly Piece[], { pass, sourceOf }: CompilationOptions = {}): Validation {
+export function validateCompilation(
+  pieces: readonly Piece[],
+  { pass, sourceOf }: CompilationOptions = {},
+): Validation {
   const result = noValidation();
   const choice = parsePassChoice(pass);
   const graphs = new Map<Piece, FlowGraph | undefined>();
@@ -74,7 +79,8 @@ export function validateCompilation(pieces: readonly Piece[], { pass, sourceOf }
   let alike = pieces[0]!;
   for (const [at, piece] of pieces.entries()) {
     if (at === 0 || (piece.bodyId !== undefined && piece.bodyId === alike.bodyId)) continue;
-    const isWanted = choice === 'all' || (choice === 'last' ? at === pieces.length - 1 : isChosen(piece, choice));
+    const isWanted =
+      choice === 'all' || (choice === 'last' ? at === pieces.length - 1 : isChosen(piece, choice));
     const [before, after] = isWanted ? [read(alike), read(piece)] : [];
     graphs.delete(alike);
     alike = piece;
@@ -85,7 +91,8 @@ export function validateCompilation(pieces: readonly Piece[], { pass, sourceOf }
     if (verdict.outcome === 'unchanged') continue;
     result.steps++;
     result[verdict.outcome === 'agrees' ? 'agreed' : verdict.outcome]++;
-    if (verdict.outcome === 'unchecked') result.reasons[verdict.reason] = (result.reasons[verdict.reason] ?? 0) + 1;
+    if (verdict.outcome === 'unchecked')
+      result.reasons[verdict.reason] = (result.reasons[verdict.reason] ?? 0) + 1;
     if (verdict.outcome !== 'wrong') continue;
     const finding = placeFinding(verdict.finding, passLabel(piece), sourceOf);
     result.findings.push({ ...finding, notes: [...finding.notes!, advice(pieces[at - 1]!, piece, isExact)] });

@@ -31,7 +31,8 @@ export class Doubts {
       for (const [instruction, hidden] of assumptions) if (this.#wasActedOn(instruction)) return hidden;
       if (events.some(({ instruction }) => this.#isReplacedCall(instruction))) return 'what a callee does';
       const ran = [...this.changes.changed].filter((each) => blocks.has(each.block!));
-      if (ran.some((each) => this.#isShownOnlyOnce(each))) return 'an operand that only one of the graphs shows';
+      if (ran.some((each) => this.#isShownOnlyOnce(each)))
+        return 'an operand that only one of the graphs shows';
       const hasNamesake = ran.some((each) => this.#isMovedOrGone(each) && this.setting.mayHaveNamesake(each));
       if (hasNamesake) return 'whether two fields or statics of one name are the same';
     }
@@ -43,7 +44,10 @@ export class Doubts {
     const partner = this.changes.partners.get(instruction);
     const [own, other] = [instruction, partner].map((each) => each?.comparison ?? each);
     const parts = own!.opcode.spec.found?.filter((name) => !IGNORED.has(name)) ?? [];
-    return own!.opcode === other?.opcode && parts.some((name) => (own!.attributes[name] === undefined) !== (other.attributes[name] === undefined));
+    return (
+      own!.opcode === other?.opcode &&
+      parts.some((name) => (own!.attributes[name] === undefined) !== (other.attributes[name] === undefined))
+    );
   }
 
   #isMovedOrGone(instruction: Instruction): boolean {

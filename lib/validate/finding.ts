@@ -46,8 +46,16 @@ export function findingOfMotion(
 }
 
 export function findingOfFault({ rule, message, value }: Diagnostic, after: FlowGraph): StepFinding {
-  const instruction = after.blocks.flatMap(instructionsOf).find(({ result }) => value !== undefined && result?.name === value);
-  return { rule: 'invalid-graph', message: `the graph is no longer valid: ${message} (${rule})`, instruction, graph: after, counterexample: undefined };
+  const instruction = after.blocks
+    .flatMap(instructionsOf)
+    .find(({ result }) => value !== undefined && result?.name === value);
+  return {
+    rule: 'invalid-graph',
+    message: `the graph is no longer valid: ${message} (${rule})`,
+    instruction,
+    graph: after,
+    counterexample: undefined,
+  };
 }
 
 function simplerThan(datum: Datum): Datum[] {
@@ -175,7 +183,10 @@ export interface PassFinding extends Diagnostic {
 export function placeFinding(finding: StepFinding, pass: string, sourceOf?: SourceFinder): PassFinding {
   const { rule, message, instruction, graph } = finding;
   const names = parameterNamesOf(graph, sourceOf);
-  const counterexample = finding.counterexample?.replace(/\bparameter (\d+)/g, (text, index: string) => names[Number(index)] ?? text);
+  const counterexample = finding.counterexample?.replace(
+    /\bparameter (\d+)/g,
+    (text, index: string) => names[Number(index)] ?? text,
+  );
   const dartLine = spanOfOrigin(instruction?.origin, sourceOf);
   const inDump = diagnose(graph.source, instruction?.offset ?? -1, 0, {
     severity: 'error',
@@ -187,7 +198,9 @@ export function placeFinding(finding: StepFinding, pass: string, sourceOf?: Sour
     value: instruction?.result?.name,
     notes: [
       ...(counterexample === undefined ? [] : [counterexample]),
-      ...(dartLine === undefined ? [] : [`the instruction is ${printInstruction(instruction!, { environments: false }).trim()}`]),
+      ...(dartLine === undefined
+        ? []
+        : [`the instruction is ${printInstruction(instruction!, { environments: false }).trim()}`]),
     ],
   });
   return { ...inDump, ...(dartLine && { excerpt: undefined, ...dartLine }), counterexample };

@@ -49,7 +49,9 @@ class Motion {
   crossingOf(was: Instruction, is: Instruction): Crossing | undefined {
     const isLoad = was.opcode.classes.has('load');
     const throws =
-      effectsOf(was, this.before).throws && !was.opcode.effects.pinned && !was.opcode.classes.has('allocation');
+      effectsOf(was, this.before).throws &&
+      !was.opcode.effects.pinned &&
+      !was.opcode.classes.has('allocation');
     if (!isLoad && !throws) return undefined;
     const left = this.#loopLeft(was, is);
     const overtaken = this.#overtakenBy(was, is);

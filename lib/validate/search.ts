@@ -58,14 +58,14 @@ export class Search {
 
   #varied({ input, asked, comparisons }: Kept): Map<string, Datum> {
     const random = this.#random;
-    const answers = new Map(asked.map((key) => [key, input.answers.get(key)!]));
+    const answers = new Map(asked.map((key): [string, Datum] => [key, input.answers.get(key) ?? null]));
     const operands = random.oneIn(2) ? random.pickOrNone(comparisons) : undefined;
     if (operands === undefined) {
       do answers.delete(random.pick(asked));
       while (random.oneIn(2));
       return answers;
     }
-    const [from = null, to = null] = random.shuffled(operands);
+    const [from, to] = random.oneIn(2) ? operands : [operands[1], operands[0]];
     const holders = asked.filter((key) => answers.get(key) === from);
     if (typeof from === 'bigint' && typeof to === 'bigint') {
       // Where no answer is the operand itself, it may be one plus a constant.

@@ -33,7 +33,9 @@ const unchecked = (reason: string): StepVerdict => ({ outcome: 'unchecked', reas
 function verdictOnForm(before: FlowGraph, after: FlowGraph): StepVerdict | undefined {
   const fault = verifyGraph(after).diagnostics.find(isError);
   if (fault === undefined) return undefined;
-  return verifyGraph(before).verdict === 'valid' ? { outcome: 'wrong', finding: findingOfFault(fault, after) } : unchecked('an invalid graph');
+  return verifyGraph(before).verdict === 'valid'
+    ? { outcome: 'wrong', finding: findingOfFault(fault, after) }
+    : unchecked('an invalid graph');
 }
 
 function verdictOnKind(before: FlowGraph, after: FlowGraph): StepVerdict | undefined {
@@ -41,7 +43,9 @@ function verdictOnKind(before: FlowGraph, after: FlowGraph): StepVerdict | undef
   if (landmark === 'inliner' && when === 'after') return unchecked('inlining');
   if (isUnoptimized(before) || isUnoptimized(after)) return unchecked('unoptimized code');
   if (before.missing.length + after.missing.length > 0) return unchecked('an incomplete graph');
-  return before.facts.has('no_flags') || after.facts.has('no_flags') ? unchecked('hidden: the flags that JSON leaves out') : undefined;
+  return before.facts.has('no_flags') || after.facts.has('no_flags')
+    ? unchecked('hidden: the flags that JSON leaves out')
+    : undefined;
 }
 
 /** Judges the steps of one compilation in their order. Inputs that proved useful for one serve the next. */
@@ -59,12 +63,21 @@ export class StepJudge {
     if (blocks.size === 0) return { outcome: 'unchanged' };
     const [from, to] = [before, after].map(({ pass = '' }) => parsePassName(pass));
     const replacesCalls = to!.replacesCalls === true || (maySpanPasses && from!.isLate !== true);
-    const verdict = (isChanged ? verdictOnForm(before, after) : undefined) ?? verdictOnKind(before, after) ?? this.#test(before, after, changes, blocks, replacesCalls);
+    const verdict =
+      (isChanged ? verdictOnForm(before, after) : undefined) ??
+      verdictOnKind(before, after) ??
+      this.#test(before, after, changes, blocks, replacesCalls);
     // New ranges and types are put on trial, but they alone are no change to the code.
     return isChanged || verdict.outcome === 'wrong' ? verdict : { outcome: 'unchanged' };
   }
 
-  #test(before: FlowGraph, after: FlowGraph, changes: Changes, blocks: ReadonlySet<Block>, replacesCalls: boolean): StepVerdict {
+  #test(
+    before: FlowGraph,
+    after: FlowGraph,
+    changes: Changes,
+    blocks: ReadonlySet<Block>,
+    replacesCalls: boolean,
+  ): StepVerdict {
     const setting = new Setting([before, after], this.target, this.#constants);
     const [old, now] = [new Program(before, setting), new Program(after, setting, true)];
     const doubts = new Doubts(setting, changes, replacesCalls);

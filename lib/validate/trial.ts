@@ -76,12 +76,7 @@ function divergenceOf(before: Run, after: Run): Divergence | undefined {
     : undefined;
 }
 
-function runBoth(
-  old: Program,
-  now: Program,
-  input: Input,
-  onSteps: readonly RunOptions['onStep'][],
-): Trial {
+function runBoth(old: Program, now: Program, input: Input, onSteps: readonly RunOptions['onStep'][]): Trial {
   const before = old.run(input, {
     fuel: FUEL + FUEL_PER_BLOCK * old.graph.blocks.length,
     onStep: onSteps[0],
@@ -99,7 +94,12 @@ function runBoth(
 }
 
 /** `onSteps` hear each graph's run, but only one that diverges. */
-export function runTrial(old: Program, now: Program, input: Input, onSteps: readonly RunOptions['onStep'][] = []): Trial {
+export function runTrial(
+  old: Program,
+  now: Program,
+  input: Input,
+  onSteps: readonly RunOptions['onStep'][] = [],
+): Trial {
   input.rewind();
   const trial = runBoth(old, now, input, []);
   // The second run may have read parts of the input that bear on what the first one showed.

@@ -45,7 +45,10 @@ interface PassRow {
 const EARLY: PassRow = { stages: [STAGE.early, STAGE.early] };
 const LATE: PassRow = { ...EARLY, isLate: true };
 const FINAL: PassRow = { stages: [STAGE.representationsFinal, STAGE.representationsFinal], isLate: true };
-const DETACHED: PassRow = { stages: [STAGE.materializationsDetached, STAGE.materializationsDetached], isLate: true };
+const DETACHED: PassRow = {
+  stages: [STAGE.materializationsDetached, STAGE.materializationsDetached],
+  isLate: true,
+};
 const ALLOCATED: PassRow = { stages: [STAGE.registersAllocated, STAGE.registersAllocated], isLate: true };
 
 const PASSES: Readonly<Record<string, PassRow>> = {

@@ -21,7 +21,13 @@ function agreesWithVm(sdk: string): void {
     const { source, functions } = generateDartProgram(SEED, COUNT);
     const file = join(makeFiles({ 'program.dart': source }), 'program.dart');
     const reference = runReference(file, sdk);
-    const options = { sdk, function: 'program.dart_::_f*', pass: 'all', annotate: true, onDiagnostic: ({ message }) => expect.fail(message) };
+    const options = {
+      sdk,
+      function: 'program.dart_::_f*',
+      pass: 'all',
+      annotate: true,
+      onDiagnostic: ({ message }) => expect.fail(message),
+    };
     let [compared, miscompiled] = [0, 0];
     for await (const compilation of streamCompilations([file], options)) {
       const name = compilation.name.replace(/.*_/, '');
@@ -29,9 +35,14 @@ function agreesWithVm(sdk: string): void {
       const differences = PASSES.flatMap((pass) => {
         const { graph } = readPiece(compilation.pieces[compilation.findPass(pass)!]!);
         return INPUTS.flatMap((_, index) => {
-          const [actual, expected] = [interpret(graph!, name, index), reference[functions.indexOf(name) * INPUTS.length + index]];
+          const [actual, expected] = [
+            interpret(graph!, name, index),
+            reference[functions.indexOf(name) * INPUTS.length + index],
+          ];
           compared += Number(actual !== undefined);
-          return actual === undefined || isDeepStrictEqual(actual, expected) ? [] : { pass, actual, expected };
+          return actual === undefined || isDeepStrictEqual(actual, expected)
+            ? []
+            : { pass, actual, expected };
         });
       });
       if (differences.length === 0) continue;

@@ -156,7 +156,9 @@ async function reduceStep(search: Search): Promise<Uint8Array> {
   if (before === undefined || after === undefined) return search.best;
   const { write } = FORMATS[pieces[0]!.format];
   const guard = noWorseThan(search.best);
-  await shrinkStep([before, after], (step) => search.attempt(encodeUtf8(step.map((graph) => write(graph)).join('')), guard));
+  await shrinkStep([before, after], (step) =>
+    search.attempt(encodeUtf8(step.map((graph) => write(graph)).join('')), guard),
+  );
   return search.best;
 }
 

@@ -18,7 +18,8 @@ interface StepPass {
   edit(instruction: Instruction, editor: GraphEditor): void;
 }
 
-const endingWith = (successor: (block: Block) => Block | undefined): StepPass['edit'] =>
+const endingWith =
+  (successor: (block: Block) => Block | undefined): StepPass['edit'] =>
   ({ block }, editor) => {
     if (!editor.isRemoved(block!)) editor.endWith(block!, successor(block!));
   };
@@ -28,14 +29,22 @@ const PASSES: readonly StepPass[] = [
     applies: ({ comparison }: Instruction) => comparison !== undefined,
     edit: endingWith((block) => successorsOf(block)[place]),
   })),
-  { applies: (each) => each === terminatorOf(each.block!) && !each.opcode.classes.has('return'), edit: endingWith(() => undefined) },
-  { applies: ({ opcode }) => !opcode.isControl, edit: (instruction, editor) => editor.removeInstruction(instruction) },
+  {
+    applies: (each) => each === terminatorOf(each.block!) && !each.opcode.classes.has('return'),
+    edit: endingWith(() => undefined),
+  },
+  {
+    applies: ({ opcode }) => !opcode.isControl,
+    edit: (instruction, editor) => editor.removeInstruction(instruction),
+  },
 ];
 
 function editsOf(step: Step, pass: StepPass): Items<Step> {
   const pairsIn = ([before, after]: Step): [Instruction, Instruction][] => {
     const { partners, changed } = changesBetween(before, after);
-    const untouched = before.blocks.flatMap(instructionsOf).filter((each) => partners.has(each) && (!changed.has(each) || each.opcode.isControl));
+    const untouched = before.blocks
+      .flatMap(instructionsOf)
+      .filter((each) => partners.has(each) && (!changed.has(each) || each.opcode.isControl));
     return untouched.filter((each) => pass.applies(each)).map((each) => [each, partners.get(each)!]);
   };
   return {

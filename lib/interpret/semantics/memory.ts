@@ -233,7 +233,10 @@ export const MEMORY: SemanticsTable = {
       `\`${instruction.attributes.slot?.name ?? 'a field'}\``,
     );
     // The compiler drops a store of null that it knows to be the first, and the text does not mark those.
-    const isUnderConstruction = object.nature === 'made' ? !machine.heap.isPrivate(object) : machine.graph.functionKind === 'Constructor';
+    const isUnderConstruction =
+      object.nature === 'made'
+        ? !machine.heap.isPrivate(object)
+        : machine.graph.functionKind === 'Constructor';
     if (datum === null && isUnderConstruction) machine.assume('whether a store initializes its field');
     machine.heap.write(object, placeName(machine, instruction), datum!);
     return null;

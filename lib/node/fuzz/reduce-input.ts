@@ -65,16 +65,26 @@ async function* partsFor(reader: InputReader, rule: string): AsyncGenerator<Uint
 
 /** The first step that has the finding. It must keep its rule and its instruction. */
 async function failureOfStep(reader: InputReader, rule: string): Promise<Failure | undefined> {
-  const findingIn = (pieces: readonly Piece[]): PassFinding | undefined => validateCompilation(pieces).findings.find((each) => each.rule === rule);
-  const options = everyPassOf(reader.paths, { ...reader.options, onDiagnostic: (diagnostic: Diagnostic) => reader.fail([diagnostic]) });
+  const findingIn = (pieces: readonly Piece[]): PassFinding | undefined =>
+    validateCompilation(pieces).findings.find((each) => each.rule === rule);
+  const options = everyPassOf(reader.paths, {
+    ...reader.options,
+    onDiagnostic: (diagnostic: Diagnostic) => reader.fail([diagnostic]),
+  });
   for await (const { pieces } of streamCompilations(reader.paths, options)) {
-    const found = validateCompilation(pieces, { pass: reader.options.pass }).findings.find((each) => each.rule === rule);
+    const found = validateCompilation(pieces, { pass: reader.options.pass }).findings.find(
+      (each) => each.rule === rule,
+    );
     if (found === undefined) continue;
     const at = pieces.findIndex((piece) => passLabel(piece) === found.pass);
-    const [before, after] = pieces.slice(at - 1, at + 1).map((piece) => ({ ...readPiece(piece).graph!, pass: piece.pass }));
+    const [before, after] = pieces
+      .slice(at - 1, at + 1)
+      .map((piece) => ({ ...readPiece(piece).graph!, pass: piece.pass }));
     // So named, the two are one step wherever they are read.
     before!.pass = after!.pass?.replace(/^After/, 'Before');
-    const input = encodeUtf8([before!, after!].map((graph) => FORMATS[pieces[0]!.format].write(graph)).join(''));
+    const input = encodeUtf8(
+      [before!, after!].map((graph) => FORMATS[pieces[0]!.format].write(graph)).join(''),
+    );
     const test = (candidate: Uint8Array): boolean => {
       const finding = findingIn(splitGraphs(candidate).pieces);
       return finding !== undefined && finding.value === found.value;
@@ -82,7 +92,11 @@ async function failureOfStep(reader: InputReader, rule: string): Promise<Failure
     return { input, test, isStep: true };
   }
   if (reader.failureCount > 0) return undefined;
-  throw nothingToReduce(reader.paths[0]!, `${rule} does not fire on this input`, '`dartil validate` lists the findings');
+  throw nothingToReduce(
+    reader.paths[0]!,
+    `${rule} does not fire on this input`,
+    '`dartil validate` lists the findings',
+  );
 }
 
 export async function failureOfRule(reader: InputReader, rule: string): Promise<Failure | undefined> {

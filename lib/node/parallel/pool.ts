@@ -56,7 +56,10 @@ export class Workers {
     });
   }
 
-  async run<Name extends keyof Work>(name: Name, task: Parameters<Work[Name]>[0]): Promise<ReturnType<Work[Name]>> {
+  async run<Name extends keyof Work>(
+    name: Name,
+    task: Parameters<Work[Name]>[0],
+  ): Promise<ReturnType<Work[Name]>> {
     if (this.#error !== undefined) throw this.#error;
     this.#running++;
     try {

@@ -64,6 +64,12 @@ export function runBatch({ task, pieces }: Batch): (GraphReport | undefined)[] {
   });
 }
 
-export function runValidation({ pieces, pass }: { pieces: readonly Piece[]; pass: string | undefined }): Validation {
+export function runValidation({
+  pieces,
+  pass,
+}: {
+  pieces: readonly Piece[];
+  pass: string | undefined;
+}): Validation {
   return validateCompilation(pieces, { pass, sourceOf: sourceFinder() });
 }

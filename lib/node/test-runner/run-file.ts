@@ -7,9 +7,16 @@ import type { Callees } from '../../query/allocating-calls.js';
 import { needsCallees } from '../../query/expect.js';
 import { readAndVerify, type VerifiedGraph } from '../../query/verified.js';
 import type { Plan, Test } from '../../testing/plan.js';
-import { isAboutCode, isAboutInput, type TestResult, TestRun } from '../../testing/test-run.js';
+import {
+  isAboutCode,
+  isAboutInput,
+  type TestResult,
+  TestRun,
+  validatesSteps,
+} from '../../testing/test-run.js';
 import { type BuildSettings, mergeSettings } from '../../vm/build-settings.js';
 import { type FunctionMatcher, functionMatcher, literalPartOf } from '../../vm/function-matcher.js';
+import type { Piece } from '../../input/piece.js';
 import { shortFunctionName } from '../../vm/function-name.js';
 import type { Build } from '../build/build.js';
 import { type CompileOptions, whyNotCompiled } from '../compile.js';
@@ -45,7 +52,9 @@ export class FileRun {
     this.#settings = mergeSettings(options, settingsOf(plan));
   }
 
-  #passOf({ claim, scope }: Test): string {
+  #passOf(test: Test): string {
+    if (validatesSteps(test)) return 'all';
+    const { claim, scope } = test;
     const isAboutEveryGraph = isAboutInput(claim) || claim.kind === 'valid' || claim.kind === 'round-trip';
     return scope.pass ?? this.options.pass ?? (isAboutEveryGraph && !isProgram(this.#input) ? 'all' : 'last');
   }
@@ -90,13 +99,24 @@ export class FileRun {
       },
     };
     const sourceOf = sourceFinder();
-    for await (const batch of readPieceBatches([this.#input], reading)) {
+    const validating = testRuns.filter(({ test }) => validatesSteps(test));
+    const onCompilation = (pieces: Piece[]): void => {
+      const [first] = pieces as [Piece];
+      if (this.#isSelected?.(first.name, first.functionKind) === false) return;
+      for (const testRun of validating) if (testRun.isAbout(first)) testRun.addCompilation(pieces, sourceOf);
+    };
+    for await (const batch of readPieceBatches(
+      [this.#input],
+      reading,
+      validating.length > 0 ? onCompilation : undefined,
+    )) {
       for (const piece of batch) {
         this.#names.add(piece.name);
         const isSelected = this.#isSelected ?? (() => true);
         const inlined = reading.withHosts ? inlinedNamesIn(piece).filter((name) => isSelected(name)) : [];
         let tested: VerifiedGraph | undefined;
         for (const testRun of testRuns) {
+          if (validating.includes(testRun)) continue;
           if (testRun.isAbout(piece)) {
             if (isSelected(piece.name, piece.functionKind))
               testRun.addGraph((tested ??= readAndVerify(piece)), { callees, sourceOf });

@@ -48,7 +48,10 @@ export function interpret(graph: FlowGraph, name: string, index: number): Outcom
     ...values.map((value, at): [string, Datum] => [`${id}[${at}]`, BigInt(value)]),
   ];
   const answers = new Map<string, Datum>([
-    ...[given.a, given.b, given.d, xs, bytes, list, p, q].map((each, at): [string, Datum] => [`parameter ${at}`, each]),
+    ...[given.a, given.b, given.d, xs, bytes, list, p, q].map((each, at): [string, Datum] => [
+      `parameter ${at}`,
+      each,
+    ]),
     ...elements('xs', given.xs),
     ...elements('bytes', given.bytes),
     ...elements('data', given.list),
@@ -66,7 +69,8 @@ export function interpret(graph: FlowGraph, name: string, index: number): Outcom
     }),
   ]);
   const setting = new Setting([graph], { hasLargeSmis: true, namesClasses: true });
-  const view = given.bytesOffset === null ? undefined : { array: bytes, memory: xs, start: given.bytesOffset };
+  const view =
+    given.bytesOffset === null ? undefined : { array: bytes, memory: xs, start: given.bytesOffset };
   let run: ReturnType<Program['run']>;
   try {
     run = new Program(graph, setting).run(new FixedInput(setting, answers, view), { fuel: 1e6 });
@@ -78,7 +82,8 @@ export function interpret(graph: FlowGraph, name: string, index: number): Outcom
   if (run.ending === 'is stuck' || end?.action.startsWith('calls')) return undefined;
   if (end === undefined) return { function: name, input: index, result: `${run.ending} ${run.detail}` };
   const changes = new Map(end.changes.map((change) => change.split(' = ') as [string, string]));
-  const finalBytes = (id: string, initial: Uint8Array) => initial.map((byte, at) => Number(changes.get(`byte ${at} of ${id}`) ?? byte));
+  const finalBytes = (id: string, initial: Uint8Array) =>
+    initial.map((byte, at) => Number(changes.get(`byte ${at} of ${id}`) ?? byte));
   const buffer = finalBytes('xs', new Uint8Array(Int32Array.from(given.xs).buffer));
   const final = (key: string): string => changes.get(key) ?? `${answers.get(key) as bigint}`;
   return {
@@ -86,7 +91,11 @@ export function interpret(graph: FlowGraph, name: string, index: number): Outcom
     input: index,
     result: end.action.replace(/^returns |(?<=^throws) .*/, ''),
     xs: [...new Int32Array(buffer.buffer)],
-    bytes: [...(view === undefined ? finalBytes('bytes', Uint8Array.from(given.bytes)) : buffer.subarray(view.start))],
+    bytes: [
+      ...(view === undefined
+        ? finalBytes('bytes', Uint8Array.from(given.bytes))
+        : buffer.subarray(view.start)),
+    ],
     list: given.list.map((_, at) => final(`data[${at}]`)),
     pn: final('p.n'),
     qn: final(`${q.id}.n`),
