@@ -22,6 +22,8 @@ for (const { entry, outfile, format } of BUNDLES) {
     // tinypool starts its threads from files that it looks for beside its own.
     external: ['tinypool'],
     alias: { 'string-width': './scripts/plain-width.ts' },
+    // A dependency passes this to `createRequire`, which takes a path too.
+    define: format === 'cjs' ? { 'import.meta.url': '__filename' } : {},
     // Names stay, for the sake of stack traces.
     minifySyntax: true,
     minifyWhitespace: true,

@@ -1,18 +1,12 @@
 /* Runs one graph on one input, and records all that other code could see of it. */
-import { catchBlocksOf } from '../analysis/implicit-edges.js';
-import { getOrAdd } from '../common/maps.js';
 import { type Block, isFunctionEntryKind, successorsOf } from '../il/block.js';
-import { isOpaque } from '../il/effects.js';
 import type { FlowGraph } from '../il/graph.js';
-import { framesOf, type Instruction, typeAtUse, type Use } from '../il/instruction.js';
-import { placeOf } from '../il/places.js';
-import type { Value } from '../il/value.js';
-import { type Claim, claimOf, claimOfType, fits, hasType, isInRange, NO_CLAIM } from './claims.js';
+import { framesOf, type Instruction } from '../il/instruction.js';
+import { fits, hasType, isInRange, NO_CLAIM } from './claims.js';
 import { DartObject, type Datum, type Ending, GARBAGE, Halt, halt, raise, show } from './data.js';
 import { Heap } from './heap.js';
 import type { Demand, Input } from './input.js';
-import { ARITHMETIC } from './semantics/arithmetic.js';
-import { NO_OPERATIONS, SEMANTICS } from './semantics/table.js';
+import type { Operation, Program } from './program.js';
 import type { Setting } from './setting.js';
 
 /** What an opcode does to the data of its inputs. It leaves by `halt` or `raise` when it gives no result. */
@@ -39,6 +33,8 @@ export interface Run {
   readonly thrower: Instruction | undefined;
   /** The blocks that it entered. */
   readonly blocks: ReadonlySet<Block>;
+  /** Those of the watched instructions that it came to. */
+  readonly reached: ReadonlySet<Instruction>;
   /** How many instructions it ran. */
   readonly length: number;
   /** The instructions whose outcome rested on something that the dump hides, each with what that is. */
@@ -60,73 +56,25 @@ const STACK_TRACE_REGISTER = /^(?:[re]dx|r1|a1|StackTrace)$/;
 const STACK_TRACE = new DartObject('a stack trace', 'opaque');
 const NEW_LIST = /^(?:new )?_?\w*List\./;
 
-/** An instruction, with what need not be worked out on each run. */
-interface Operation {
-  readonly instruction: Instruction;
-  readonly semantics: Semantics | undefined;
-  readonly claim: Claim;
-  /** The claim is about a value that the graph computes, and not one that it is given. */
-  readonly isComputed: boolean;
-  readonly claimsAtUses: readonly Claim[];
-  demand?: Demand;
-  placeName?: string | undefined;
+export function run(program: Program, input: Input, options: RunOptions): Run {
+  return new Machine(program, input, options).run();
 }
 
-/** A graph that is ready to run on many inputs. */
-export class Program {
-  readonly catches: ReadonlyMap<number | undefined, Block>;
-  readonly constants = new Map<Value, Datum>();
-  readonly #operations = new Map<Instruction, Operation>();
-
-  constructor(
-    readonly graph: FlowGraph,
-    readonly setting: Setting,
-    /** Its claims about computed values are on trial. Otherwise an input that breaks one is taken to be impossible. */
-    readonly isOnTrial = false,
-  ) {
-    this.catches = catchBlocksOf(graph);
-  }
-
-  run(input: Input, options: RunOptions): Run {
-    return new Machine(this, input, options).run();
-  }
-
-  operationOf(instruction: Instruction): Operation {
-    return this.#operations.get(instruction) ?? this.#prepare(instruction);
-  }
-
-  #prepare(instruction: Instruction): Operation {
-    const { namesClasses } = this.setting.target;
-    const { name } = (instruction.comparison ?? instruction).opcode;
-    const place = placeOf(instruction);
-    const operation = {
-      instruction,
-      semantics: isOpaque(instruction.comparison ?? instruction) ? undefined : SEMANTICS[name],
-      claim: instruction.result === undefined ? NO_CLAIM : claimOf(instruction, namesClasses),
-      isComputed: name in ARITHMETIC || name === 'Phi',
-      // A moved instruction keeps the types that its inputs had where it stood, so those prove nothing of new code.
-      claimsAtUses: this.isOnTrial
-        ? []
-        : instruction.inputs.map((use) => claimOfType(typeAtUse(use), namesClasses)),
-      placeName: place && this.setting.nameOfPlace(place),
-    };
-    this.#operations.set(instruction, operation);
-    return operation;
-  }
-}
-
+/** The state of one run, as the semantics of an opcode see it. */
 export class Machine {
   readonly graph: FlowGraph;
   readonly setting: Setting;
   readonly heap: Heap;
   /** The `late` variables that a load has found set. */
   readonly initialized = new Set<string>();
-  readonly #values = new Map<Value, Datum>();
+  /** By slot. */
+  readonly #values: (Datum | undefined)[];
+  readonly #reached = new Set<Instruction>();
   readonly #events: RunEvent[] = [];
   readonly #blocks = new Set<Block>();
   readonly #assumptions = new Map<Instruction, string>();
   readonly #comparisons: [Datum, Datum][] = [];
-  #current: Instruction | undefined;
+  #operation: Operation | undefined;
   #thrower: Instruction | undefined;
   #length = 0;
 
@@ -138,6 +86,7 @@ export class Machine {
     this.graph = program.graph;
     this.setting = program.setting;
     this.heap = new Heap(input);
+    this.#values = [...program.constants];
   }
 
   run(): Run {
@@ -151,26 +100,33 @@ export class Machine {
       last: this.#current,
       thrower: this.#thrower,
       blocks: this.#blocks,
+      reached: this.#reached,
       length: this.#length,
       assumptions: this.#assumptions,
       comparisons: this.#comparisons,
     };
   }
 
+  get #current(): Instruction | undefined {
+    return this.#operation?.instruction;
+  }
+
   show(datum: Datum): string {
     return show(datum, this.heap.nameOf);
   }
 
-  demandOf(instruction: Instruction): Demand {
-    const operation = this.program.operationOf(instruction);
-    operation.demand ??= this.setting.demandOf(instruction);
+  /** What the running instruction asks of a result that the input gives. */
+  demand(): Demand {
+    const operation = this.#operation!;
+    operation.demand ??= this.setting.demandOf(operation.instruction);
     // The compiler may know a type that it has not printed.
     if (operation.demand.claim.kind === 'unstated') this.assume("a value's type");
     return operation.demand;
   }
 
-  placeNameOf(instruction: Instruction): string | undefined {
-    return this.program.operationOf(instruction).placeName;
+  /** The field or static of the running instruction. Undefined when the dump does not tell. */
+  get placeName(): string | undefined {
+    return this.#operation!.placeName;
   }
 
   /** Notes that what the running instruction does rests on `hidden`. */
@@ -188,7 +144,7 @@ export class Machine {
   uninterpreted(instruction: Instruction, data: readonly Datum[], variant?: string): Datum {
     const { opcode, attributes } = instruction;
     if (data.includes(GARBAGE)) return GARBAGE;
-    const demand = { ...this.demandOf(instruction), isOpaque: true };
+    const demand = { ...this.demand(), isOpaque: true };
     this.assume('an operation that is not modelled');
     const name =
       variant ?? attributes.kind ?? attributes.operator ?? attributes.offset ?? attributes.lane ?? '';
@@ -209,7 +165,7 @@ export class Machine {
   call(instruction: Instruction, name: string, data: readonly Datum[]): Datum {
     this.#record(instruction, `calls ${name}`, data, (shown) => `(${shown})`);
     const key = `call ${++this.heap.epoch}`;
-    const demand = { ...this.demandOf(instruction), isOpaque: NEW_LIST.test(name) };
+    const demand = { ...this.demand(), isOpaque: NEW_LIST.test(name) };
     if (this.input.decide(`${key} throws`, instruction.block?.tryIndex === undefined ? 24 : 4))
       raise(this.input.take(`the exception of ${key}`, { claim: NO_CLAIM }));
     return instruction.result === undefined ? null : this.input.take(`the result of ${key}`, demand);
@@ -263,21 +219,22 @@ export class Machine {
   ): void {
     this.#blocks.add(block);
     if (++this.#length > this.options.fuel) halt('runs out of fuel');
+    const { entering } = this.program.codeOf(block);
+    if (entering.length === 0) return;
     // Phis, and the parameters of a catch, all take their values at once.
-    const edge = block.phis.length === 0 ? -1 : block.predecessors.indexOf(previous);
-    const entering = block.phis.length === 0 ? block.initialDefinitions : block.phis;
-    const data = entering.map((instruction) => {
-      this.#current = instruction;
-      if (edge >= 0) return this.#peek(instruction.inputs[edge]);
-      if (instruction.opcode.classes.has('constant')) return undefined;
+    const edge = block.predecessors.indexOf(previous);
+    const data = entering.map((operation) => {
+      const { instruction, operands } = (this.#operation = operation);
+      if (block.phis.length > 0) return this.#read(operands[edge]);
       return caught === undefined
         ? this.#argument(instruction)
         : this.#caughtValue(instruction, caught.exception, caught.thrower);
     });
-    for (const [at, instruction] of entering.entries()) {
-      this.#current = instruction;
-      if (data[at] === undefined) this.#values.delete(instruction.result!);
-      else this.#define(this.program.operationOf(instruction), data[at]);
+    for (let at = 0; at < entering.length; at++) {
+      const [operation, datum] = [entering[at]!, data[at]];
+      this.#begin(operation);
+      if (datum === undefined) this.#values[operation.slot] = undefined;
+      else this.#define(operation, datum);
     }
   }
 
@@ -285,7 +242,7 @@ export class Machine {
     const { index, kind } = parameter.attributes;
     return this.input.take(
       index === undefined ? (kind ?? parameter.result!.name) : `parameter ${index}`,
-      this.demandOf(parameter),
+      this.demand(),
     );
   }
 
@@ -298,38 +255,43 @@ export class Machine {
     if (EXCEPTION_REGISTER.test(location ?? kind ?? '')) return exception;
     if (STACK_TRACE_REGISTER.test(location ?? kind ?? '')) return STACK_TRACE;
     const frame = framesOf(thrower.environment ?? thrower.comparison?.environment).at(-1);
-    return frame === undefined || thrower.isCut ? undefined : this.#peek(frame.entries[index]);
+    const entry = frame?.entries[index];
+    return entry === undefined ? undefined : this.#read(this.program.slotOf(entry.value));
   }
 
   /** Undefined when the dump does not give the value. That matters only if something then uses it. */
-  #peek(use: Use | undefined): Datum | undefined {
-    const datum = use && this.#values.get(use.value);
-    const definition = use?.value.definition;
-    if (datum !== undefined || definition?.opcode.classes.has('constant') !== true) return datum;
-    return getOrAdd(this.program.constants, use!.value, () => this.setting.constantOf(definition));
+  #read(slot = -1): Datum | undefined {
+    const datum = this.#values[slot];
+    return datum === undefined ? this.program.constants[slot] : datum;
+  }
+
+  #begin(operation: Operation): void {
+    this.#operation = operation;
+    this.#length++;
+    if (operation.isWatched) this.#reached.add(operation.instruction);
+  }
+
+  #inputsOf({ instruction, operands, claimsAtUses, isComputed }: Operation): Datum[] {
+    const data: Datum[] = [];
+    for (const slot of operands) {
+      const datum = this.#read(slot);
+      if (datum === undefined) halt('is stuck', 'a value that the dump leaves out');
+      if (datum === GARBAGE && !isComputed && instruction.opcode.spec.redefines !== 0)
+        halt('faults', 'uses something that is no number as one');
+      data.push(datum);
+    }
+    for (const { at, claim } of claimsAtUses) if (!fits(claim, data[at]!)) halt('cannot happen');
+    return data;
   }
 
   #runBody(block: Block): Block | undefined {
-    for (const instruction of block.body) {
-      const { opcode, inputs, comparison, successors } = instruction;
-      if (opcode.name === 'Goto') return successors[0];
-      if (NO_OPERATIONS.has(opcode.name) || opcode.classes.has('constant')) continue;
-      this.#current = instruction;
-      this.#length++;
-      const operation = this.program.operationOf(instruction);
-      const data = inputs.map((use) => {
-        const datum = this.#peek(use);
-        return datum === undefined ? halt('is stuck', 'a value that the dump leaves out') : datum;
-      });
-      if (operation.claimsAtUses.some((claim, at) => !fits(claim, data[at]!))) halt('cannot happen');
-      if (opcode.name === 'IndirectGoto')
-        return this.graph.facts.has('ordered_tables') ? successors[Number(data[0])] : undefined;
-      if (operation.semantics === undefined)
-        halt('is stuck', `the opcode ${(comparison ?? instruction).opcode.name}`);
-      if (instruction.isCut) halt('is stuck', 'a line that the VM cut');
-      if (!operation.isComputed && data.includes(GARBAGE) && opcode.spec.redefines !== 0)
-        halt('faults', 'uses something that is no number as one');
-      const datum = operation.semantics(this, comparison ?? instruction, data);
+    for (const operation of this.program.codeOf(block).body) {
+      const { instruction, semantics } = operation;
+      const { comparison, successors } = instruction;
+      this.#begin(operation);
+      const data = this.#inputsOf(operation);
+      if (semantics === undefined) return this.#jump(instruction, data);
+      const datum = semantics(this, comparison ?? instruction, data);
       if (comparison === undefined) this.#define(operation, datum);
       else if (typeof datum !== 'boolean') halt('faults', 'compares something that is no number as one');
       else {
@@ -341,10 +303,23 @@ export class Machine {
     return block.entrySuccessors[0];
   }
 
-  #define({ instruction, claim, isComputed }: Operation, datum: Datum): void {
+  #jump(
+    { opcode, successors, comparison, isCut }: Instruction,
+    [index]: readonly Datum[],
+  ): Block | undefined {
+    if (opcode.name === 'Goto') return successors[0];
+    if (opcode.name === 'IndirectGoto')
+      return this.graph.facts.has('ordered_tables') ? successors[Number(index)] : undefined;
+    return halt(
+      'is stuck',
+      isCut ? 'a line that the VM cut' : `the opcode ${(comparison?.opcode ?? opcode).name}`,
+    );
+  }
+
+  #define({ instruction, slot, claim, isComputed }: Operation, datum: Datum): void {
     this.options.onStep?.(instruction, this.show(datum));
-    if (instruction.result === undefined) return;
-    this.#values.set(instruction.result, datum);
+    if (slot < 0) return;
+    this.#values[slot] = datum;
     if (fits(claim, datum)) return;
     // A wrong guess at a class can lead a value of any type anywhere.
     const isSure = !isInRange(claim, datum) || (!hasType(claim, datum) && this.#assumptions.size === 0);

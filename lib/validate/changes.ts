@@ -3,9 +3,9 @@ import { spell } from '../analysis/identity.js';
 import { groupBy } from '../common/maps.js';
 import { oncePer } from '../common/memoize.js';
 import type { AttributeName } from '../il/attributes.js';
-import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { framesOf, type Instruction, type Use } from '../il/instruction.js';
+import { ARITHMETIC } from '../interpret/semantics/arithmetic.js';
 import { NO_OPERATIONS } from '../interpret/semantics/table.js';
 
 /** These tell of feedback, registers, aliasing and the collector, or are dartil's own findings. None changes a result. */
@@ -31,8 +31,6 @@ export interface Changes {
   readonly partners: ReadonlyMap<Instruction, Instruction>;
   /** Of both graphs: those with no partner, and those that differ from theirs or stand elsewhere. */
   readonly changed: ReadonlySet<Instruction>;
-  /** The blocks of both graphs in which something has changed. */
-  readonly blocks: ReadonlySet<Block>;
 }
 
 function tokenOf({ value }: Use): string {
@@ -111,21 +109,21 @@ export function changesBetween(before: FlowGraph, after: FlowGraph): Changes {
     if (!isInPlace || isOvertaken || signature(partner) !== signature(instruction))
       changed.add(instruction).add(partner);
   }
-  return { partners, changed, blocks: new Set([...changed].map(({ block }) => block!)) };
+  return { partners, changed };
 }
 
-/** The blocks of `after` in which a value has a range or a type that it did not have before. */
-export function blocksWithNewClaims(after: FlowGraph, { partners }: Changes): Set<Block> {
+/** The computed values of `after` that have a range or a type that they did not have before. */
+export function newClaimsIn(after: FlowGraph, { partners }: Changes): Set<Instruction> {
   const claimOf = ({ type, range }: Instruction): string =>
     `${type?.kind === 'printed' ? `${type.name}${type.nullable}` : spell(type)} ${range && spell(range)}`;
   const claiming = [...signaturesOf(after).keys()].filter((each) => {
     const partner = partners.get(each);
     return (
-      each.result !== undefined &&
+      (each.opcode.name in ARITHMETIC || each.opcode.name === 'Phi') &&
       partner !== undefined &&
       (each.type ?? each.range) !== undefined &&
       claimOf(each) !== claimOf(partner)
     );
   });
-  return new Set(claiming.map(({ block }) => block!));
+  return new Set(claiming);
 }

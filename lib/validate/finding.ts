@@ -8,7 +8,7 @@ import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { DartObject, type Datum, show } from '../interpret/data.js';
 import type { Input } from '../interpret/input.js';
-import type { Program } from '../interpret/machine.js';
+import type { Program } from '../interpret/program.js';
 import { type SourceFinder, spanOfOrigin } from '../query/describe-hits.js';
 import type { Changes } from './changes.js';
 import type { Doubts } from './doubts.js';

@@ -49,8 +49,9 @@ export class Search {
     const count = this.#covered.size;
     // An input that is of no use may be one step from a good one, so its blocks count apart.
     for (const { id } of before.blocks) this.#covered.add(after === undefined ? ~id : id);
+    const isNew = this.#covered.size > count || (reachesChange && this.#reaching.length === 0);
+    if (!isNew || input.asked.size === 0) return false;
     const kept = { input, asked: [...input.asked], comparisons: before.comparisons };
-    if (this.#covered.size === count || kept.asked.length === 0) return false;
     this.#kept.push(kept);
     if (reachesChange) this.#reaching.push(kept);
     return true;

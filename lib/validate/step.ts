@@ -1,18 +1,18 @@
 /* Judges one step of the compiler: whether the graph after a pass does what the graph before it did. */
 import { isError } from '../diagnostics/diagnostic.js';
-import type { Block } from '../il/block.js';
 import { type FlowGraph, isUnoptimized } from '../il/graph.js';
+import type { Instruction } from '../il/instruction.js';
 import type { DartObject } from '../interpret/data.js';
-import { Program } from '../interpret/machine.js';
+import { Program } from '../interpret/program.js';
 import { Setting, type Target, targetOf } from '../interpret/setting.js';
 import { verifyGraph } from '../verify/verify.js';
 import { parsePassName } from '../vm/passes.js';
-import { blocksWithNewClaims, type Changes, changesBetween } from './changes.js';
+import { EFFORT, runCampaign } from './campaign.js';
+import { type Changes, changesBetween, newClaimsIn } from './changes.js';
 import { Doubts } from './doubts.js';
 import { findingOfDivergence, findingOfFault, findingOfMotion, type StepFinding } from './finding.js';
 import { findBadMotion } from './motion.js';
 import { Search } from './search.js';
-import { runTrial } from './trial.js';
 
 /** What came of a step. `agrees` is testing and not proof: no input that reached a change told the graphs apart. */
 export type StepVerdict =
@@ -20,12 +20,6 @@ export type StepVerdict =
   | { readonly outcome: 'agrees' }
   | { readonly outcome: 'unchecked'; readonly reason: string }
   | { readonly outcome: 'wrong'; readonly finding: StepFinding };
-
-/** How hard to try. A step stops early once each changed block has had its runs, or when nothing new is reached. */
-const EFFORT = {
-  code: { runsPerBlock: 48, patience: 64, mostTrials: 600, mostInstructions: 60_000 },
-  claims: { runsPerBlock: 16, patience: 16, mostTrials: 100, mostInstructions: 10_000 },
-} as const;
 
 const unchecked = (reason: string): StepVerdict => ({ outcome: 'unchecked', reason });
 
@@ -59,14 +53,14 @@ export class StepJudge {
   judge(before: FlowGraph, after: FlowGraph, maySpanPasses = false): StepVerdict {
     const changes = changesBetween(before, after);
     const isChanged = changes.changed.size > 0;
-    const blocks = isChanged ? changes.blocks : blocksWithNewClaims(after, changes);
-    if (blocks.size === 0) return { outcome: 'unchanged' };
+    const watched = isChanged ? changes.changed : newClaimsIn(after, changes);
+    if (watched.size === 0) return { outcome: 'unchanged' };
     const [from, to] = [before, after].map(({ pass = '' }) => parsePassName(pass));
     const replacesCalls = to!.replacesCalls === true || (maySpanPasses && from!.isLate !== true);
     const verdict =
       (isChanged ? verdictOnForm(before, after) : undefined) ??
       verdictOnKind(before, after) ??
-      this.#test(before, after, changes, blocks, replacesCalls);
+      this.#test(before, after, changes, watched, replacesCalls);
     // New ranges and types are put on trial, but they alone are no change to the code.
     return isChanged || verdict.outcome === 'wrong' ? verdict : { outcome: 'unchanged' };
   }
@@ -75,41 +69,23 @@ export class StepJudge {
     before: FlowGraph,
     after: FlowGraph,
     changes: Changes,
-    blocks: ReadonlySet<Block>,
+    watched: ReadonlySet<Instruction>,
     replacesCalls: boolean,
   ): StepVerdict {
     const setting = new Setting([before, after], this.target, this.#constants);
-    const [old, now] = [new Program(before, setting), new Program(after, setting, true)];
+    const programs = [
+      new Program(before, setting, { watched }),
+      new Program(after, setting, { watched, isOnTrial: true }),
+    ] as const;
     const doubts = new Doubts(setting, changes, replacesCalls);
     const effort = changes.changed.size > 0 ? EFFORT.code : EFFORT.claims;
-    const runs = new Map([...blocks].map((block) => [block, 0]));
-    let [doubt, obstacle]: (string | undefined)[] = [];
-    let [isReached, idle, spent] = [false, 0, 0];
-    this.#search.start(setting);
-    for (
-      let count = 0;
-      count < effort.mostTrials && idle < effort.patience && spent < effort.mostInstructions;
-      count++
-    ) {
-      const input = this.#search.next();
-      const trial = runTrial(old, now, input);
-      const both = [trial.before, ...(trial.after === undefined ? [] : [trial.after])];
-      if (trial.divergence !== undefined) {
-        const hidden = doubts.about(both);
-        if (hidden === undefined)
-          return { outcome: 'wrong', finding: findingOfDivergence(old, now, input, changes, doubts) };
-        doubt ??= hidden;
-      }
-      const reached = both.flatMap((run) => [...run.blocks].filter((block) => runs.has(block)));
-      obstacle ??= both.find(({ ending }) => ending === 'is stuck')?.detail;
-      const counts = trial.isWhole && trial.divergence === undefined && reached.length > 0;
-      isReached ||= counts;
-      const isNeeded = counts && reached.some((block) => runs.get(block)! < effort.runsPerBlock);
-      if (counts) for (const block of reached) runs.set(block, runs.get(block)! + 1);
-      idle = this.#search.learn(input, trial, counts) || isNeeded ? 0 : idle + 1;
-      spent += trial.before.length + (trial.after?.length ?? 0);
-      if (input.asked.size === 0 || [...runs.values()].every((each) => each >= effort.runsPerBlock)) break;
-    }
+    const { witness, doubt, obstacle, isReached } = runCampaign(programs, watched, {
+      search: this.#search,
+      doubts,
+      effort,
+    });
+    if (witness !== undefined)
+      return { outcome: 'wrong', finding: findingOfDivergence(...programs, witness, changes, doubts) };
     const motion = findBadMotion(before, after, changes, setting);
     if (motion !== undefined) return { outcome: 'wrong', finding: findingOfMotion(motion, after) };
     if (doubt !== undefined) return unchecked(`hidden: ${doubt}`);

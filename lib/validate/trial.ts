@@ -1,7 +1,8 @@
 /* Runs the graphs before and after a pass on one input, and compares all that could be seen of the two runs. */
 import type { Instruction } from '../il/instruction.js';
 import type { Input } from '../interpret/input.js';
-import type { Program, Run, RunEvent, RunOptions } from '../interpret/machine.js';
+import { type Run, type RunEvent, type RunOptions, run } from '../interpret/machine.js';
+import type { Program } from '../interpret/program.js';
 
 /** How the two runs part. */
 export interface Divergence {
@@ -23,7 +24,7 @@ export interface Trial {
 }
 
 /** Enough for a few turns of nested loops. */
-const FUEL = 600;
+const FUEL = 800;
 const FUEL_PER_BLOCK = 10;
 
 const isWhole = ({ ending }: Run): boolean => ending === 'returns' || ending === 'throws';
@@ -77,7 +78,7 @@ function divergenceOf(before: Run, after: Run): Divergence | undefined {
 }
 
 function runBoth(old: Program, now: Program, input: Input, onSteps: readonly RunOptions['onStep'][]): Trial {
-  const before = old.run(input, {
+  const before = run(old, input, {
     fuel: FUEL + FUEL_PER_BLOCK * old.graph.blocks.length,
     onStep: onSteps[0],
   });
@@ -85,7 +86,7 @@ function runBoth(old: Program, now: Program, input: Input, onSteps: readonly Run
   if (before.ending === 'faults' || before.ending === 'breaks a claim' || before.ending === 'cannot happen')
     return { before, after: undefined, divergence: undefined, isWhole: false };
   const fuel = isWhole(before) ? 20 * before.length + FUEL : before.length;
-  const after = now.run(input, { fuel, onStep: onSteps[1] });
+  const after = run(now, input, { fuel, onStep: onSteps[1] });
   const divergence =
     after.ending === 'cannot happen' && after.last?.opcode.name !== 'Stop'
       ? undefined

@@ -23,9 +23,9 @@ function agreesWithVm(sdk: string): void {
     const reference = runReference(file, sdk);
     const options = {
       sdk,
-      function: 'program.dart_::_f*',
+      function: 'file:*',
       pass: 'all',
-      annotate: true,
+      annotate: false,
       onDiagnostic: ({ message }) => expect.fail(message),
     };
     let [compared, miscompiled] = [0, 0];

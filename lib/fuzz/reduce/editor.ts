@@ -5,6 +5,7 @@ import { linkGraph } from '../../il/link.js';
 import type { Opcode } from '../../il/opcodes/row.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 import { Value } from '../../il/value.js';
+import { dialectOf } from '../../vm/dialect.js';
 import { reachableAvoiding } from '../reachability.js';
 
 /**
@@ -19,8 +20,7 @@ export class GraphEditor {
 
   constructor(readonly graph: FlowGraph) {
     this.#wasReachable = reachableAvoiding(graph.entry, successorsOf);
-    const isDart3 = graph.blocks.some((block) => terminatorOf(block)?.opcode === opcodeNamed('DartReturn'));
-    this.#returnOpcode = opcodeNamed(isDart3 ? 'DartReturn' : 'Return');
+    this.#returnOpcode = opcodeNamed(dialectOf(graph).dart === 3 ? 'DartReturn' : 'Return');
   }
 
   isRemoved(block: Block): boolean {

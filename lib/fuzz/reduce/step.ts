@@ -42,9 +42,15 @@ const PASSES: readonly StepPass[] = [
 function editsOf(step: Step, pass: StepPass): Items<Step> {
   const pairsIn = ([before, after]: Step): [Instruction, Instruction][] => {
     const { partners, changed } = changesBetween(before, after);
+    // What the pass changed keeps its inputs too, or it would go wrong for want of them.
+    const needed = new Set(
+      [...changed].filter(({ opcode }) => !opcode.isControl && !opcode.classes.has('phi')),
+    );
+    for (const { inputs } of needed)
+      for (const { value } of inputs) if (value.definition !== undefined) needed.add(value.definition);
     const untouched = before.blocks
       .flatMap(instructionsOf)
-      .filter((each) => partners.has(each) && (!changed.has(each) || each.opcode.isControl));
+      .filter((each) => partners.has(each) && !needed.has(each) && !needed.has(partners.get(each)!));
     return untouched.filter((each) => pass.applies(each)).map((each) => [each, partners.get(each)!]);
   };
   return {

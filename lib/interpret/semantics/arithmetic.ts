@@ -5,6 +5,9 @@ import { DartObject, type Datum, ERRORS, GARBAGE, halt, raise } from '../data.js
 import type { Machine, Semantics, SemanticsTable } from '../machine.js';
 import { family } from './family.js';
 
+/** The question that decides the sense of every test that the text prints without one. */
+export const TESTS_ARE_NEGATED = 'tests are negated';
+
 /** Wraps to a representation such as `uint32`. Any other word stands for `int64`. */
 export function wrap(value: bigint, representation: string | undefined): bigint {
   if (representation === undefined || representation === 'int64' || !representation.includes('int'))
@@ -163,7 +166,7 @@ export function holds(
     );
   const sense = (): boolean =>
     operator === undefined
-      ? machine.guess('whether a test is negated', 'tests are as they seem', 2)
+      ? !machine.guess('whether a test is negated', TESTS_ARE_NEGATED, 2)
       : operator === '==' || operator === '===';
   if (b === undefined) {
     const name = test ?? attributes.kind ?? '';

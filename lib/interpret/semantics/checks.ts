@@ -91,9 +91,9 @@ export const CHECKS: SemanticsTable = {
     return isOfType(machine, data[0]!, type, 10) ? data[0]! : raise(ERRORS.type);
   },
   InstanceOf: (machine, instruction, [a]) => isOfType(machine, a!, typeNamedBy(instruction), 2),
-  LoadClassId(machine, instruction, [a]) {
+  LoadClassId(machine, _, [a]) {
     machine.assume('which class a number stands for');
-    const { min, max } = machine.demandOf(instruction).claim;
+    const { min, max } = machine.demand().claim;
     const claim = min === INT64.min || max === INT64.max ? CLASS_IDS : integersFrom(min, max);
     return machine.input.take(`the class id of ${classOf(machine, a!)}`, { claim });
   },

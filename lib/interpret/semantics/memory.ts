@@ -28,8 +28,8 @@ function objectOf(
   return datum;
 }
 
-function placeName(machine: Machine, instruction: Instruction): string {
-  return machine.placeNameOf(instruction) ?? halt('is stuck', 'which field or static is meant');
+function placeName(machine: Machine): string {
+  return machine.placeName ?? halt('is stuck', 'which field or static is meant');
 }
 
 /** A `late` field or a lazy static may not be set yet. Its initializer is a call. */
@@ -52,7 +52,7 @@ const loadField: Semantics = (machine, instruction, [instance]) => {
   const { heap } = machine;
   const { slot } = instruction.attributes;
   const object = objectOf(machine, instruction, instance, `\`${slot?.name ?? 'a field'}\``);
-  const place = machine.placeNameOf(instruction);
+  const place = machine.placeName;
   if (place === undefined && object.nature !== 'made' && isFinal(instruction))
     return machine.uninterpreted(instruction, [object], instruction.result?.name);
   if (place === undefined) halt('is stuck', 'which field or static is meant');
@@ -64,7 +64,7 @@ const loadField: Semantics = (machine, instruction, [instance]) => {
   // A constructor that was called may have set it, and the compiler knows whether one was.
   if (object.nature === 'made' && !isStored && !heap.isPrivate(object) && isFixed)
     machine.assume('what a constructor sets');
-  const demand = machine.demandOf(instruction);
+  const demand = machine.demand();
   const datum = heap.read(
     object,
     place,
@@ -81,13 +81,13 @@ const loadField: Semantics = (machine, instruction, [instance]) => {
 };
 
 const loadStatic: Semantics = (machine, instruction) => {
-  const place = placeName(machine, instruction);
+  const place = placeName(machine);
   initialize(machine, instruction, STATICS, place);
   // A final static keeps its value across calls, and the JIT knows the value.
   const isJit = !machine.graph.facts.has('aot');
   if ((machine.heap.epoch > 0 || isJit) && !machine.setting.isEverStored(placeOf(instruction)!))
     machine.assume('whether a static is final');
-  return machine.heap.read(STATICS, place, false, machine.demandOf(instruction));
+  return machine.heap.read(STATICS, place, false, machine.demand());
 };
 
 function lengthOf({ heap }: Machine, array: DartObject): bigint {
@@ -161,7 +161,7 @@ function elementAccessed(instruction: Instruction, base: Datum | undefined): Ele
 
 const loadIndexed: Semantics = (machine, instruction, data) => {
   const element = elementAccessed(instruction, data[0]);
-  const demand = machine.demandOf(instruction);
+  const demand = machine.demand();
   if (element === undefined) {
     const array = objectOf(machine, instruction, data[0], 'an element');
     const className = arrayClassOf(instruction) || array.className;
@@ -205,8 +205,7 @@ const storeIndexed: Semantics = (machine, instruction, data) => {
 const allocation =
   (className: string | undefined, ...places: string[]): Semantics =>
   (machine, instruction, data) => {
-    const stated =
-      className ?? classOfAllocation(instruction) ?? machine.demandOf(instruction).claim.className;
+    const stated = className ?? classOfAllocation(instruction) ?? machine.demand().claim.className;
     const name = withoutPrivateKeys(String(stated));
     const object = new DartObject(
       `the ${name || 'object'} of ${instruction.result?.name}`,
@@ -238,12 +237,12 @@ export const MEMORY: SemanticsTable = {
         ? !machine.heap.isPrivate(object)
         : machine.graph.functionKind === 'Constructor';
     if (datum === null && isUnderConstruction) machine.assume('whether a store initializes its field');
-    machine.heap.write(object, placeName(machine, instruction), datum!);
+    machine.heap.write(object, placeName(machine), datum!);
     return null;
   }),
   LoadStaticField: loadStatic,
-  StoreStaticField(machine, instruction, [datum]) {
-    machine.heap.write(STATICS, placeName(machine, instruction), datum!);
+  StoreStaticField(machine, _, [datum]) {
+    machine.heap.write(STATICS, placeName(machine), datum!);
     return datum!;
   },
   LoadIndexed: loadIndexed,
@@ -266,7 +265,7 @@ export const MEMORY: SemanticsTable = {
   LoadIndexedUnsafe: (machine, instruction, [index]) =>
     machine.input.take(
       `the argument at ${machine.show(index!)} + ${instruction.attributes.offset}`,
-      machine.demandOf(instruction),
+      machine.demand(),
     ),
 
   AllocateObject: allocation(undefined, '.:type_arguments'),

@@ -85,9 +85,17 @@ async function failureOfStep(reader: InputReader, rule: string): Promise<Failure
     const input = encodeUtf8(
       [before!, after!].map((graph) => FORMATS[pieces[0]!.format].write(graph)).join(''),
     );
+    // A load that was moved must not become one that comes from nowhere.
+    const holders = (bytes: Uint8Array): string =>
+      readGraphs(bytes)
+        .graphs.map(({ blocks }) =>
+          blocks.flatMap(instructionsOf).some(({ result }) => result?.name === found.value),
+        )
+        .join();
+    const expected = holders(input);
     const test = (candidate: Uint8Array): boolean => {
       const finding = findingIn(splitGraphs(candidate).pieces);
-      return finding !== undefined && finding.value === found.value;
+      return finding !== undefined && finding.value === found.value && holders(candidate) === expected;
     };
     return { input, test, isStep: true };
   }

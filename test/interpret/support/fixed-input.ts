@@ -3,7 +3,8 @@ import { Random } from '../../../lib/common/random.js';
 import type { FlowGraph } from '../../../lib/il/graph.js';
 import { DartObject, type Datum } from '../../../lib/interpret/data.js';
 import { Input } from '../../../lib/interpret/input.js';
-import { Program } from '../../../lib/interpret/machine.js';
+import { type Run, run as runProgram } from '../../../lib/interpret/machine.js';
+import { Program } from '../../../lib/interpret/program.js';
 import { Setting } from '../../../lib/interpret/setting.js';
 import { INPUTS, type Outcome } from './dart-programs.js';
 
@@ -31,7 +32,7 @@ class FixedInput extends Input {
   }
 }
 
-/** What the VM would print. Undefined when the graph calls something, or needs what the table lacks. */
+/** What the VM would print. Undefined when the graph calls something, hides an operation, or needs what the table lacks. */
 export function interpret(graph: FlowGraph, name: string, index: number): Outcome | undefined {
   const given = INPUTS[index]!;
   const object = (id: string, className: string) => new DartObject(id, 'given', className);
@@ -71,15 +72,16 @@ export function interpret(graph: FlowGraph, name: string, index: number): Outcom
   const setting = new Setting([graph], { hasLargeSmis: true, namesClasses: true });
   const view =
     given.bytesOffset === null ? undefined : { array: bytes, memory: xs, start: given.bytesOffset };
-  let run: ReturnType<Program['run']>;
+  let run: Run;
   try {
-    run = new Program(graph, setting).run(new FixedInput(setting, answers, view), { fuel: 1e6 });
+    run = runProgram(new Program(graph, setting), new FixedInput(setting, answers, view), { fuel: 1e6 });
   } catch (error) {
     if (error instanceof RangeError) return undefined;
     throw error;
   }
   const [end] = run.events;
-  if (run.ending === 'is stuck' || end?.action.startsWith('calls')) return undefined;
+  const isGuessed = [...run.assumptions.values()].some((hidden) => /negated|operation/.test(hidden));
+  if (run.ending === 'is stuck' || isGuessed || end?.action.startsWith('calls')) return undefined;
   if (end === undefined) return { function: name, input: index, result: `${run.ending} ${run.detail}` };
   const changes = new Map(end.changes.map((change) => change.split(' = ') as [string, string]));
   const finalBytes = (id: string, initial: Uint8Array) =>

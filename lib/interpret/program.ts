@@ -1,0 +1,109 @@
+/* A graph made ready to run on many inputs: what need not be worked out on each run is worked out when first reached. */
+import { catchBlocksOf } from '../analysis/implicit-edges.js';
+import { getOrAdd } from '../common/maps.js';
+import type { Block } from '../il/block.js';
+import { isOpaque } from '../il/effects.js';
+import type { FlowGraph } from '../il/graph.js';
+import { type Instruction, typeAtUse } from '../il/instruction.js';
+import { placeOf } from '../il/places.js';
+import type { Value } from '../il/value.js';
+import { type Claim, claimOf, claimOfType, NO_CLAIM } from './claims.js';
+import type { Datum } from './data.js';
+import type { Demand } from './input.js';
+import type { Semantics } from './machine.js';
+import { ARITHMETIC } from './semantics/arithmetic.js';
+import { NO_OPERATIONS, SEMANTICS } from './semantics/table.js';
+import type { Setting } from './setting.js';
+
+export interface Operation {
+  readonly instruction: Instruction;
+  /** Absent for an opcode whose meaning is not known, and for one that the machine runs itself. */
+  readonly semantics: Semantics | undefined;
+  /** The slots of its inputs, and of its result or else -1. */
+  readonly operands: readonly number[];
+  readonly slot: number;
+  readonly claim: Claim;
+  /** The claim is about a value that the graph computes, and not one that it is given. */
+  readonly isComputed: boolean;
+  readonly claimsAtUses: readonly { readonly at: number; readonly claim: Claim }[];
+  readonly placeName: string | undefined;
+  readonly isWatched: boolean;
+  demand: Demand | undefined;
+}
+
+interface BlockCode {
+  /** Its phis or its parameters. */
+  readonly entering: readonly Operation[];
+  readonly body: readonly Operation[];
+}
+
+interface ProgramOptions {
+  /** It is the graph after a pass. A moved instruction keeps the types that its inputs had where it stood, so those are not trusted. */
+  readonly isOnTrial?: boolean;
+  /** A run tells which of these it reached. */
+  readonly watched?: ReadonlySet<Instruction>;
+}
+
+export class Program {
+  readonly catches: ReadonlyMap<number | undefined, Block>;
+  /** By slot. */
+  readonly constants: (Datum | undefined)[] = [];
+  readonly #slots = new Map<Value, number>();
+  readonly #code: (BlockCode | undefined)[] = [];
+
+  constructor(
+    readonly graph: FlowGraph,
+    readonly setting: Setting,
+    private readonly options: ProgramOptions = {},
+  ) {
+    this.catches = catchBlocksOf(graph);
+  }
+
+  /** Where a run keeps the value. */
+  slotOf(value: Value): number {
+    return getOrAdd(this.#slots, value, () => {
+      const { definition } = value;
+      return (
+        this.constants.push(
+          definition?.opcode.classes.has('constant') ? this.setting.constantOf(definition) : undefined,
+        ) - 1
+      );
+    });
+  }
+
+  codeOf(block: Block): BlockCode {
+    return (this.#code[block.index] ??= {
+      entering: this.#prepareAll([...block.initialDefinitions, ...block.phis]),
+      body: this.#prepareAll(block.body),
+    });
+  }
+
+  #prepareAll(instructions: readonly Instruction[]): Operation[] {
+    return instructions
+      .filter(({ opcode }) => !NO_OPERATIONS.has(opcode.name) && !opcode.classes.has('constant'))
+      .map((each) => this.#prepare(each));
+  }
+
+  #prepare(instruction: Instruction): Operation {
+    const { namesClasses } = this.setting.target;
+    const { inputs, result } = instruction;
+    const { name } = (instruction.comparison ?? instruction).opcode;
+    const place = placeOf(instruction);
+    const trusted = this.options.isOnTrial === true ? [] : inputs;
+    return {
+      instruction,
+      semantics:
+        isOpaque(instruction.comparison ?? instruction) || instruction.isCut ? undefined : SEMANTICS[name],
+      operands: inputs.map(({ value }) => this.slotOf(value)),
+      slot: result === undefined ? -1 : this.slotOf(result),
+      claim: result === undefined ? NO_CLAIM : claimOf(instruction, namesClasses),
+      isComputed: name in ARITHMETIC || name === 'Phi',
+      claimsAtUses: trusted
+        .map((use, at) => ({ at, claim: claimOfType(typeAtUse(use), namesClasses) }))
+        .filter(({ claim }) => claim !== NO_CLAIM),
+      placeName: place && this.setting.nameOfPlace(place),
+      isWatched: this.options.watched?.has(instruction) === true,
+      demand: undefined,
+    };
+  }
+}
