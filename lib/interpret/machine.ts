@@ -165,10 +165,9 @@ export class Machine {
   call(instruction: Instruction, name: string, data: readonly Datum[]): Datum {
     this.#record(instruction, `calls ${name}`, data, (shown) => `(${shown})`);
     const key = `call ${++this.heap.epoch}`;
-    const demand = { ...this.demand(), isOpaque: NEW_LIST.test(name) };
     if (this.input.decide(`${key} throws`, instruction.block?.tryIndex === undefined ? 24 : 4))
       raise(this.input.take(`the exception of ${key}`, { claim: NO_CLAIM }));
-    return instruction.result === undefined ? null : this.input.take(`the result of ${key}`, demand);
+    return instruction.result === undefined ? null : this.input.take(`the result of ${key}`, { ...this.demand(), isOpaque: NEW_LIST.test(name) });
   }
 
   #record(

@@ -3,7 +3,7 @@ import { catchBlocksOf } from '../analysis/implicit-edges.js';
 import { getOrAdd } from '../common/maps.js';
 import type { Block } from '../il/block.js';
 import { isOpaque } from '../il/effects.js';
-import type { FlowGraph } from '../il/graph.js';
+import { eachUse, type FlowGraph } from '../il/graph.js';
 import { type Instruction, typeAtUse } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
 import type { Value } from '../il/value.js';
@@ -49,6 +49,8 @@ export class Program {
   /** By slot. */
   readonly constants: (Datum | undefined)[] = [];
   readonly #slots = new Map<Value, number>();
+  /** No input is chosen for a parameter that is not among these. */
+  readonly #used = new Set<Value | undefined>();
   readonly #code: (BlockCode | undefined)[] = [];
 
   constructor(
@@ -57,6 +59,9 @@ export class Program {
     private readonly options: ProgramOptions = {},
   ) {
     this.catches = catchBlocksOf(graph);
+    eachUse(graph, ({ value }, _, inEnvironment) => {
+      if (!inEnvironment || this.catches.size > 0) this.#used.add(value);
+    });
   }
 
   /** Where a run keeps the value. */
@@ -73,7 +78,7 @@ export class Program {
 
   codeOf(block: Block): BlockCode {
     return (this.#code[block.index] ??= {
-      entering: this.#prepareAll([...block.initialDefinitions, ...block.phis]),
+      entering: this.#prepareAll([...block.initialDefinitions.filter(({ result }) => this.#used.has(result)), ...block.phis]),
       body: this.#prepareAll(block.body),
     });
   }

@@ -100,14 +100,14 @@ export class Setting implements InputSpace {
   demandOf(instruction: Instruction): Demand {
     const claim = this.claimOf(instruction);
     if (claim.kind !== 'any' && claim.kind !== 'unstated') return { claim };
-    return { claim, ...this.#usageOf(this.#versionsOf(instruction)[0] ?? instruction) };
+    return { claim, ...this.#usageOf(this.#versionsOf(instruction)) };
   }
 
-  #usageOf({ result }: Instruction): Pick<Demand, 'usedAs' | 'isTested'> {
+  #usageOf(versions: readonly Instruction[]): Pick<Demand, 'usedAs' | 'isTested'> {
     this.#uses ??= new Map(this.graphs.flatMap((graph) => [...computeUses(graph)]));
     let usedAs: Kind | undefined;
     let isTested = false;
-    let level = result === undefined ? [] : [result];
+    let level = versions.flatMap(({ result }) => result ?? []);
     for (let depth = 0; depth < MOST_USE_DEPTH; depth++) {
       const sites = level.flatMap((value) => this.#uses!.get(value) ?? []).slice(0, MOST_USES);
       level = [];

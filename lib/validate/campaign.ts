@@ -8,11 +8,15 @@ import type { Doubts } from './doubts.js';
 import type { Search } from './search.js';
 import { runTrial } from './trial.js';
 
-/** How hard to try. A campaign stops early once each change has had its runs, or when nothing new is reached. */
+/** How hard to try. Work is counted in instructions. Past the least, a campaign stops once each change has had its runs, or
+ * when nothing new is reached. */
 export const EFFORT = {
-  code: { runsPerChange: 48, patience: 64, mostTrials: 600, mostInstructions: 60_000 },
-  claims: { runsPerChange: 16, patience: 16, mostTrials: 100, mostInstructions: 10_000 },
+  code: { runsPerChange: 48, leastWork: 6000, patience: 64, mostTrials: 600, mostWork: 60_000 },
+  claims: { runsPerChange: 16, leastWork: 2000, patience: 16, mostTrials: 100, mostWork: 10_000 },
 } as const;
+
+/** What a trial costs beside its instructions. */
+const WORK_OF_STARTING = 20;
 
 interface Campaign {
   /** An input on which the graphs part, with nothing hidden to explain it. */
@@ -49,7 +53,7 @@ export function runCampaign(
   search.start(old.setting);
   for (
     let count = 0;
-    count < effort.mostTrials && idle < effort.patience && spent < effort.mostInstructions;
+    count < effort.mostTrials && spent < effort.mostWork;
     count++
   ) {
     const input = search.next();
@@ -71,8 +75,8 @@ export function runCampaign(
     for (const each of needed)
       if (runsLeft.set(each, runsLeft.get(each)! - 1).get(each) === 0) runsLeft.delete(each);
     idle = search.learn(input, trial, reached.length > 0) || needed.length > 0 ? 0 : idle + 1;
-    spent += trial.before.length + (trial.after?.length ?? 0);
-    if (input.asked.size === 0 || runsLeft.size === 0) break;
+    spent += WORK_OF_STARTING + trial.before.length + (trial.after?.length ?? 0);
+    if (input.asked.size === 0 || (spent >= effort.leastWork && (runsLeft.size === 0 || idle >= effort.patience))) break;
   }
   return campaign;
 }

@@ -83,7 +83,7 @@ function shrunk(old: Program, now: Program, first: Input, doubts: Doubts): Input
 function describeInput({ asked, answers }: Input): string {
   const parts = [...asked].flatMap((key) => {
     const datum = answers.get(key)!;
-    if (datum instanceof DartObject && datum.id === key)
+    if (datum instanceof DartObject && datum.id.replace(/'+$/, '') === key)
       return datum.nature === 'stranger' ? `${key} of an unrelated class` : [];
     const isQuestion = typeof datum === 'boolean' && / (?:throws|overlaps|is|are|passes)\b/.test(key);
     return isQuestion ? (datum ? key : []) : `${key} = ${show(datum)}`;

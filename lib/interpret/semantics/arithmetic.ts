@@ -83,8 +83,10 @@ export function truncated(value: number): bigint {
 }
 
 /** JIT code checks what it has only guessed. Other code computes on, with whatever bits it finds. */
-function wrongClass({ graph }: Machine, { deoptId }: Instruction): Datum {
-  return deoptId !== undefined && !graph.facts.has('aot') ? halt('deoptimizes', 'class') : GARBAGE;
+function wrongClass(machine: Machine, { deoptId }: Instruction, datum: Datum | undefined): Datum {
+  // The compiler may know the class from a declaration that the dump does not show.
+  if (datum !== null) machine.assume("a value's type");
+  return deoptId !== undefined && !machine.graph.facts.has('aot') ? halt('deoptimizes', 'class') : GARBAGE;
 }
 
 /** `smi` and `int32` operations deoptimize where they would throw or overflow, unless they are told to truncate. */
@@ -123,7 +125,7 @@ function unary(width: string): Semantics {
 const unboxInteger =
   (representation: string): Semantics =>
   (machine, instruction, [a]) =>
-    typeof a === 'bigint' ? wrap(a, representation) : wrongClass(machine, instruction);
+    typeof a === 'bigint' ? wrap(a, representation) : wrongClass(machine, instruction, a);
 
 const toDouble: Semantics = (_, __, [a]) => (typeof a === 'bigint' ? Number(a) : GARBAGE);
 const same: Semantics = (_, __, [a]) => a!;
@@ -246,12 +248,11 @@ export const ARITHMETIC: SemanticsTable = {
     if (from === 'untagged' || to === 'untagged') halt('is stuck', 'an address in memory');
     if (typeof a !== 'bigint') return GARBAGE;
     const result = wrap(wrap(a, from), to);
-    return to === 'int32' && !is_truncating && result !== a && wrongClass(machine, instruction) !== GARBAGE
-      ? GARBAGE
-      : result;
+    const speculates = to === 'int32' && !is_truncating && instruction.deoptId !== undefined && !machine.graph.facts.has('aot');
+    return speculates && result !== a ? halt('deoptimizes', 'overflow') : result;
   },
 
-  ...family('Box BoxInt64 BoxUint8 BoxSmallInt FloatToDouble', same),
+  ...family('Box BoxDouble BoxInteger BoxInt64 BoxUint8 BoxSmallInt FloatToDouble', same),
   BoxInt32: (_, __, [a]) => (typeof a === 'bigint' ? wrap(a, 'int32') : GARBAGE),
   BoxUint32: (_, __, [a]) => (typeof a === 'bigint' ? wrap(a, 'uint32') : GARBAGE),
   ...family('UnboxInt64 UnboxInteger', unboxInteger('int64')),
@@ -262,7 +263,7 @@ export const ARITHMETIC: SemanticsTable = {
     if (typeof a === 'bigint') return machine.graph.facts.has('aot') ? GARBAGE : Number(a);
     if (typeof a === 'number') return rounded(instruction, a);
     const isScalar = instruction.representation === 'double' || instruction.representation === 'float';
-    return isScalar || a === null ? wrongClass(machine, instruction) : a!;
+    return isScalar || a === null ? wrongClass(machine, instruction, a) : a!;
   },
 
   ...family(
@@ -282,7 +283,7 @@ export const ARITHMETIC: SemanticsTable = {
 
   // Each of these gives the same result for the same inputs, and that is all that is known of it.
   ...family(
-    'SimdOp InvokeMathCFunction DoubleToDouble HashIntegerOp HashDoubleOp BitCast BoxLanes UnboxLane FloatCompare ' +
+    'SimdOp InvokeMathCFunction DoubleToDouble HashIntegerOp HashDoubleOp BitCast BoxLanes UnboxLane FloatCompare CompareAsMask ' +
       'StringToCharCode OneByteStringFromCharCode CaseInsensitiveCompare LoadCodeUnits InstantiateType InstantiateTypeArguments LoadThread',
     uninterpreted,
   ),
