@@ -44,7 +44,16 @@ const EDGES = [7n, 8n, 15n, 16n, 30n, 31n, 32n, 53n, 62n, 63n, 64n].flatMap((bit
     BigInt.asIntN(64, edge),
   ),
 );
-const MIXED_BITS = [0x5an, 0xb7n, 0x9c31n, 0x2d4f61e7n, 0xdeadbeefn, 0x1234_5678_9abc_def1n, -0x2b67_19c5_e3a1_40d3n, -0x6d3n];
+const MIXED_BITS = [
+  0x5an,
+  0xb7n,
+  0x9c31n,
+  0x2d4f61e7n,
+  0xdeadbeefn,
+  0x1234_5678_9abc_def1n,
+  -0x2b67_19c5_e3a1_40d3n,
+  -0x6d3n,
+];
 const DOUBLES = [
   0,
   -0,
@@ -173,7 +182,8 @@ export class Input {
     if (kind === 'stranger') return new DartObject(this.#newId(key), 'stranger');
     if (kind === 'string') return new DartObject(this.#newId(key), 'given', '_OneByteString', true);
     if (isVague) return new DartObject(this.#newId(key), demand.isOpaque === true ? 'opaque' : 'given');
-    if (demand.isOpaque === true) return new DartObject(this.#newId(key), 'opaque', claim.className, claim.isExact);
+    if (demand.isOpaque === true)
+      return new DartObject(this.#newId(key), 'opaque', claim.className, claim.isExact);
     // Only values of one type are made the same object, since the compiler may know that two types have none in common.
     const alike = getOrAdd(this.#objects, `${claim.isExact} ${claim.className}`, () => []);
     if (alike.length > 0 && random.oneIn(3)) return random.pick(alike);
@@ -183,7 +193,8 @@ export class Input {
 
   /** An object that was chosen under this key before may still be the answer to another. */
   #newId(key: string): string {
-    for (const datum of this.answers.values()) if (datum instanceof DartObject && datum.id === key) return this.#newId(`${key}'`);
+    for (const datum of this.answers.values())
+      if (datum instanceof DartObject && datum.id === key) return this.#newId(`${key}'`);
     return key;
   }
 
@@ -203,9 +214,14 @@ export class Input {
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const way = random.below(10);
       const constant = way < 2 ? random.pickOrNone(this.space.integers) : undefined;
-      const others = way === 2 ? [range.min, range.max] : way === 3 ? EDGES : way === 4 ? MIXED_BITS : SMALL_INTEGERS;
+      const others =
+        way === 2 ? [range.min, range.max] : way === 3 ? EDGES : way === 4 ? MIXED_BITS : SMALL_INTEGERS;
       const chosen =
-        constant !== undefined ? constant + BigInt(random.between(-1, 1)) : demand.isLength === true ? range.min + random.pick(LENGTHS) : random.pick(others);
+        constant !== undefined
+          ? constant + BigInt(random.between(-1, 1))
+          : demand.isLength === true
+            ? range.min + random.pick(LENGTHS)
+            : random.pick(others);
       if (isInRange(range, chosen)) return chosen;
     }
     return random.pick([range.min, range.max]);

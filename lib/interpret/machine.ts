@@ -167,7 +167,9 @@ export class Machine {
     const key = `call ${++this.heap.epoch}`;
     if (this.input.decide(`${key} throws`, instruction.block?.tryIndex === undefined ? 24 : 4))
       raise(this.input.take(`the exception of ${key}`, { claim: NO_CLAIM }));
-    return instruction.result === undefined ? null : this.input.take(`the result of ${key}`, { ...this.demand(), isOpaque: NEW_LIST.test(name) });
+    return instruction.result === undefined
+      ? null
+      : this.input.take(`the result of ${key}`, { ...this.demand(), isOpaque: NEW_LIST.test(name) });
   }
 
   #record(

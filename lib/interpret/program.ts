@@ -78,7 +78,10 @@ export class Program {
 
   codeOf(block: Block): BlockCode {
     return (this.#code[block.index] ??= {
-      entering: this.#prepareAll([...block.initialDefinitions.filter(({ result }) => this.#used.has(result)), ...block.phis]),
+      entering: this.#prepareAll([
+        ...block.initialDefinitions.filter(({ result }) => this.#used.has(result)),
+        ...block.phis,
+      ]),
       body: this.#prepareAll(block.body),
     });
   }

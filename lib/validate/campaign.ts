@@ -51,11 +51,7 @@ export function runCampaign(
   const senses = new Set<unknown>();
   let [idle, spent] = [0, 0];
   search.start(old.setting);
-  for (
-    let count = 0;
-    count < effort.mostTrials && spent < effort.mostWork;
-    count++
-  ) {
+  for (let count = 0; count < effort.mostTrials && spent < effort.mostWork; count++) {
     const input = search.next();
     const trial = runTrial(old, now, input);
     const runs = trial.after === undefined ? [trial.before] : [trial.before, trial.after];
@@ -76,7 +72,11 @@ export function runCampaign(
       if (runsLeft.set(each, runsLeft.get(each)! - 1).get(each) === 0) runsLeft.delete(each);
     idle = search.learn(input, trial, reached.length > 0) || needed.length > 0 ? 0 : idle + 1;
     spent += WORK_OF_STARTING + trial.before.length + (trial.after?.length ?? 0);
-    if (input.asked.size === 0 || (spent >= effort.leastWork && (runsLeft.size === 0 || idle >= effort.patience))) break;
+    if (
+      input.asked.size === 0 ||
+      (spent >= effort.leastWork && (runsLeft.size === 0 || idle >= effort.patience))
+    )
+      break;
   }
   return campaign;
 }

@@ -29,7 +29,12 @@ export class Doubts {
   about(runs: readonly Run[]): string | undefined {
     for (const { assumptions, events, blocks } of runs) {
       for (const [instruction, hidden] of assumptions) if (this.#wasActedOn(instruction)) return hidden;
-      if (events.some(({ action, instruction }) => action.startsWith('calls') && this.#isReplacedCall(instruction))) return 'what a callee does';
+      if (
+        events.some(
+          ({ action, instruction }) => action.startsWith('calls') && this.#isReplacedCall(instruction),
+        )
+      )
+        return 'what a callee does';
       const ran = [...this.changes.changed].filter((each) => blocks.has(each.block!));
       if (ran.some((each) => this.#isShownOnlyOnce(each)))
         return 'an operand that only one of the graphs shows';
@@ -73,7 +78,8 @@ export class Doubts {
         this.#usersOf(instruction).length > 0 !== this.#usersOf(partner).length > 0
       );
     }
-    if (instruction.opcode.inputsAfterArguments !== undefined && !this.replacesCalls) return this.#isReplacedCall(instruction);
+    if (instruction.opcode.inputsAfterArguments !== undefined && !this.replacesCalls)
+      return this.#isReplacedCall(instruction);
     const reached = new Set([instruction]);
     for (const each of reached) {
       if (

@@ -22,14 +22,27 @@ describe('dartil validate', () => {
   it('finds a store forwarded across a store through a view', () => {
     const { findings, ...counts } = validate(VIEW);
     expect(counts).to.include({ status: 1, steps: 1, agreed: 0, wrong: 1, unchecked: 0 });
-    expect(findings[0]).to.include({ pass: 'After CSE', rule: 'different-behaviour', block: 'B1', value: 'v7' });
-    expect(findings[0].counterexample).to.match(/overlaps .* the graph before returns 0, and the graph after returns 3$/);
-    expect(dartil(['validate', VIEW, '--format', 'github']).stdout).to.match(/^::error file=.*--compiler-passes=-CSE$/m);
+    expect(findings[0]).to.include({
+      pass: 'After CSE',
+      rule: 'different-behaviour',
+      block: 'B1',
+      value: 'v7',
+    });
+    expect(findings[0].counterexample).to.match(
+      /overlaps .* the graph before returns 0, and the graph after returns 3$/,
+    );
+    expect(dartil(['validate', VIEW, '--format', 'github']).stdout).to.match(
+      /^::error file=.*--compiler-passes=-CSE$/m,
+    );
   });
 
   for (const name of ['aot', 'jit']) {
     it(`finds nothing in the real passes of the ${name}, and judges most`, () => {
-      const { status, steps, agreed, findings } = validate(`corpus/dumps/dart-3.12.1/${name}-passes.txt.gz`, '--jobs', '1');
+      const { status, steps, agreed, findings } = validate(
+        `corpus/dumps/dart-3.12.1/${name}-passes.txt.gz`,
+        '--jobs',
+        '1',
+      );
       expect([status, findings]).to.deep.equal([0, []]);
       expect(agreed / steps).to.be.above(0.6);
     });
@@ -48,19 +61,26 @@ describe('dartil validate', () => {
     const dropStores = {
       name: 'drop-stores',
       run({ blocks }) {
-        for (const block of blocks) block.body = block.body.filter(({ opcode }) => !opcode.classes.has('store'));
+        for (const block of blocks)
+          block.body = block.body.filter(({ opcode }) => !opcode.classes.has('store'));
       },
     };
     expect(optimizeGraph(graph!, [dropStores]).outcome).to.equal('optimized');
     const { outcome, diagnostics } = optimizeGraph(graph!, [dropStores], { validate: true });
-    expect([outcome, diagnostics[0]!.rule, diagnostics[0]!.pass]).to.deep.equal(['failed', 'different-behaviour', 'drop-stores']);
+    expect([outcome, diagnostics[0]!.rule, diagnostics[0]!.pass]).to.deep.equal([
+      'failed',
+      'different-behaviour',
+      'drop-stores',
+    ]);
     expect(optimizeGraph(graph!, BUILT_IN_PASSES, { validate: true }).outcome).to.equal('optimized');
   });
 });
 
 describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => {
   const names = ['throw-hoisted', 'load-above-bounds-check', 'load-above-cast', 'load-past-store'];
-  const sources = Object.fromEntries(names.map((name) => [`${name}.dart`, readFileSync(join(CASES, `${name}.dart`), 'utf8')]));
+  const sources = Object.fromEntries(
+    names.map((name) => [`${name}.dart`, readFileSync(join(CASES, `${name}.dart`), 'utf8')]),
+  );
   const imports = names.map((name, at) => `import '${name}.dart' as p${at};`);
   const calls = names.map((_, at) => `if (args.length != ${at + 10}) p${at}.main(args);`);
   const guarded = `// dartil: validate\n@pragma('vm:never-inline')\nint sum(int n) { var s = 0; for (var i = 0; i < n; i++) s += i; return s; }`;
@@ -75,7 +95,9 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
     const { status, stdout } = run('validate', 'all.dart', '--json');
     const { findings } = JSON.parse(stdout);
     expect(status).to.equal(1);
-    expect(findings.map((each) => `${each.function.replace(/.*_/, '')} ${each.pass} ${each.rule}`)).to.have.members([
+    expect(
+      findings.map((each) => `${each.function.replace(/.*_/, '')} ${each.pass} ${each.rule}`),
+    ).to.have.members([
       'lastTried After LICM different-behaviour',
       'fill After LICM new-fault',
       'vowelScore After LICM new-fault',
@@ -83,18 +105,29 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
     ]);
     const hoisted = findings.find((each) => each.function.endsWith('lastTried'));
     expect([hoisted.file, hoisted.line]).to.deep.equal(['throw-hoisted.dart', 11]);
-    expect(hoisted.counterexample).to.match(/^with index = (-?\d+), .* the graph before returns \1, and the graph after returns -1$/);
+    expect(hoisted.counterexample).to.match(
+      /^with index = (-?\d+), .* the graph before returns \1, and the graph after returns -1$/,
+    );
   });
 
   it('is a directive, and lets `reduce` shrink the step', () => {
     run('dump', 'all.dart', '--all-passes', '-f', 'file:*', '-o', 'all.txt');
     const { stdout } = run('test', 'all.txt', '--verbose');
-    expect(stdout).to.match(/^PASS .*sum: validate/m).and.match(/^FAIL .*lastTried: validate/m);
+    expect(stdout)
+      .to.match(/^PASS .*sum: validate/m)
+      .and.match(/^FAIL .*lastTried: validate/m);
 
     run('reduce', 'all.txt', '-f', 'lastTried', '--rule', 'different-behaviour', '-o', 'small.txt');
-    const sizeOf = (file: string) => readGraphs(readFileSync(join(cwd, file)), { function: 'lastTried', pass: 'LICM' }).graphs[0]!.blocks.flatMap(instructionsOf).length;
+    const sizeOf = (file: string) =>
+      readGraphs(readFileSync(join(cwd, file)), {
+        function: 'lastTried',
+        pass: 'LICM',
+      }).graphs[0]!.blocks.flatMap(instructionsOf).length;
     expect(sizeOf('small.txt')).to.be.below(sizeOf('all.txt'));
-    expect(JSON.parse(run('validate', 'small.txt', '--json').stdout).findings[0]).to.include({ pass: 'After LICM', value: 'v19' });
+    expect(JSON.parse(run('validate', 'small.txt', '--json').stdout).findings[0]).to.include({
+      pass: 'After LICM',
+      value: 'v19',
+    });
   });
 });
 

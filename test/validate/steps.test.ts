@@ -52,7 +52,8 @@ B4[target]:12
     DartReturn(v90)`;
 }
 
-const either = (condition: string) => `Branch if ${condition} goto (2, 3)\nB2[target]:4\nDartReturn(v1)\nB3[target]:6\nDartReturn(v2)`;
+const either = (condition: string) =>
+  `Branch if ${condition} goto (2, 3)\nB2[target]:4\nDartReturn(v1)\nB3[target]:6\nDartReturn(v2)`;
 const returning = (...lines: string[]) => `${lines.join('\n')}\nDartReturn(v20)`;
 const integer = (operation: string) => returning(`v20 <- BinaryInt64Op(${operation}) int64`);
 const LENGTH = 'v21 <- LoadField(v15 . TypedDataBase.length {final}) T{_Smi}\nv22 <- UnboxInt64(v21) int64';
@@ -60,53 +61,162 @@ const LOAD = 'v20 <- LoadField(v12 . n) int64';
 
 function outcomeOf(before: string, after: string, pass?: string): string {
   const verdict = validateStep(graph(before), graph(after, pass));
-  return verdict.outcome === 'wrong' ? verdict.finding.rule : verdict.outcome === 'unchecked' ? verdict.reason : verdict.outcome;
+  return verdict.outcome === 'wrong'
+    ? verdict.finding.rule
+    : verdict.outcome === 'unchecked'
+      ? verdict.reason
+      : verdict.outcome;
 }
 
 const STEPS: Record<string, [before: string, after: string, outcome: string, pass?: string]> = {
   'the same code': [integer('+ [tr], v10, v11'), integer('+ [tr], v10, v11'), 'unchanged'],
   'operands swapped in a sum': [integer('+ [tr], v10, v11'), integer('+ [tr], v11, v10'), 'agrees'],
-  'operands swapped in a difference': [integer('- [tr], v10, v11'), integer('- [tr], v11, v10'), 'different-behaviour'],
-  'a shift that loses the sign': [integer('>> [tr], v10, v2'), integer('>>> [tr], v10, v2'), 'different-behaviour'],
-  'a sum in 32 bits': [integer('+ [tr], v10, v2'), returning('v20 <- BinaryUint32Op(+ [tr], v10, v2) uint32'), 'different-behaviour'],
-  "a sum in 32 bits, within the parameter's range": [integer('+ [tr], v18, v2'), returning('v20 <- BinaryUint32Op(+ [tr], v18, v2) uint32'), 'agrees'],
-  'a test that is off by one at a constant': [either('RelationalOp(<, v10, v3)'), either('RelationalOp(<=, v10, v3)'), 'different-behaviour'],
-  'adding 0.0, which matters for -0.0': [returning('v20 <- BinaryDoubleOp(+, v17, v6) double'), 'DartReturn(v17)', 'different-behaviour'],
-  'an unused division, which may throw': ['v20 <- BinaryInt64Op(~/ [tr], v10, v11) int64\nDartReturn(v1)', 'DartReturn(v1)', 'different-behaviour'],
-  'a range that holds': [integer('& [tr], v10, v3'), returning('v20 <- BinaryInt64Op(& [tr], v10, v3) [0, 77777] int64'), 'unchanged'],
-  'a range that does not': [integer('+ [tr], v18, v2'), returning('v20 <- BinaryInt64Op(+ [tr], v18, v2) [1, 9] int64'), 'false-claim'],
-  'a null check removed': [returning('CheckNull:8(v14, CastError)', 'v20 <- LoadField(v14 . n) int64'), returning('v20 <- LoadField(v14 . n) int64'), 'new-fault'],
-  'a needless null check removed': [returning('CheckNull:8(v12, CastError)', LOAD), returning(LOAD), 'agrees'],
+  'operands swapped in a difference': [
+    integer('- [tr], v10, v11'),
+    integer('- [tr], v11, v10'),
+    'different-behaviour',
+  ],
+  'a shift that loses the sign': [
+    integer('>> [tr], v10, v2'),
+    integer('>>> [tr], v10, v2'),
+    'different-behaviour',
+  ],
+  'a sum in 32 bits': [
+    integer('+ [tr], v10, v2'),
+    returning('v20 <- BinaryUint32Op(+ [tr], v10, v2) uint32'),
+    'different-behaviour',
+  ],
+  "a sum in 32 bits, within the parameter's range": [
+    integer('+ [tr], v18, v2'),
+    returning('v20 <- BinaryUint32Op(+ [tr], v18, v2) uint32'),
+    'agrees',
+  ],
+  'a test that is off by one at a constant': [
+    either('RelationalOp(<, v10, v3)'),
+    either('RelationalOp(<=, v10, v3)'),
+    'different-behaviour',
+  ],
+  'adding 0.0, which matters for -0.0': [
+    returning('v20 <- BinaryDoubleOp(+, v17, v6) double'),
+    'DartReturn(v17)',
+    'different-behaviour',
+  ],
+  'an unused division, which may throw': [
+    'v20 <- BinaryInt64Op(~/ [tr], v10, v11) int64\nDartReturn(v1)',
+    'DartReturn(v1)',
+    'different-behaviour',
+  ],
+  'a range that holds': [
+    integer('& [tr], v10, v3'),
+    returning('v20 <- BinaryInt64Op(& [tr], v10, v3) [0, 77777] int64'),
+    'unchanged',
+  ],
+  'a range that does not': [
+    integer('+ [tr], v18, v2'),
+    returning('v20 <- BinaryInt64Op(+ [tr], v18, v2) [1, 9] int64'),
+    'false-claim',
+  ],
+  'a null check removed': [
+    returning('CheckNull:8(v14, CastError)', 'v20 <- LoadField(v14 . n) int64'),
+    returning('v20 <- LoadField(v14 . n) int64'),
+    'new-fault',
+  ],
+  'a needless null check removed': [
+    returning('CheckNull:8(v12, CastError)', LOAD),
+    returning(LOAD),
+    'agrees',
+  ],
   'a bounds check removed': [
-    returning(LENGTH, 'GenericCheckBound:8(v22, v10) int64', 'v20 <- LoadIndexed([_Int32List] v15, v10) int32'),
+    returning(
+      LENGTH,
+      'GenericCheckBound:8(v22, v10) int64',
+      'v20 <- LoadIndexed([_Int32List] v15, v10) int32',
+    ),
     returning(LENGTH, 'v20 <- LoadIndexed([_Int32List] v15, v10) int32'),
     'new-fault',
   ],
   'a store forwarded past one to an alias': [
-    returning('StoreField(v12 . n = v1)', 'v21 <- LoadField(v13 . n) int64', 'v20 <- BinaryInt64Op(+ [tr], v21, v2) int64'),
-    returning('v21 <- LoadField(v13 . n) int64', 'StoreField(v12 . n = v1)', 'v20 <- BinaryInt64Op(+ [tr], v21, v2) int64'),
+    returning(
+      'StoreField(v12 . n = v1)',
+      'v21 <- LoadField(v13 . n) int64',
+      'v20 <- BinaryInt64Op(+ [tr], v21, v2) int64',
+    ),
+    returning(
+      'v21 <- LoadField(v13 . n) int64',
+      'StoreField(v12 . n = v1)',
+      'v20 <- BinaryInt64Op(+ [tr], v21, v2) int64',
+    ),
     'different-behaviour',
   ],
-  'a load merged across a call': [returning('v21 <- LoadField(v12 . n) int64', 'StaticCall:8( g<0> v21)', LOAD).replace('v12 . n) int64\nDart', 'v13 . n) int64\nDart'), `v21 <- LoadField(v12 . n) int64\nv20 <- LoadField(v13 . n) int64\nStaticCall:8( g<0> v21)\nDartReturn(v20)`, 'different-behaviour'],
+  'a load merged across a call': [
+    returning('v21 <- LoadField(v12 . n) int64', 'StaticCall:8( g<0> v21)', LOAD).replace(
+      'v12 . n) int64\nDart',
+      'v13 . n) int64\nDart',
+    ),
+    `v21 <- LoadField(v12 . n) int64\nv20 <- LoadField(v13 . n) int64\nStaticCall:8( g<0> v21)\nDartReturn(v20)`,
+    'different-behaviour',
+  ],
   'a final load merged across a call': [
-    returning('v21 <- LoadField(v12 . id {final}) int64', 'StaticCall:8( g<0> v21)', 'v20 <- LoadField(v12 . id {final}) int64'),
+    returning(
+      'v21 <- LoadField(v12 . id {final}) int64',
+      'StaticCall:8( g<0> v21)',
+      'v20 <- LoadField(v12 . id {final}) int64',
+    ),
     'v21 <- LoadField(v12 . id {final}) int64\nStaticCall:8( g<0> v21)\nDartReturn(v21)',
     'agrees',
   ],
-  'a store lost that a call would see': ['StoreField(v12 . n = v10)\nStaticCall:8( g<0> )\nDartReturn(v0)', 'StaticCall:8( g<0> )\nDartReturn(v0)', 'different-behaviour'],
-  'an object dissolved': [returning('v21 <- AllocateObject(cls=Cell) T{Cell}', 'StoreField(v21 . n = v10)', 'StaticCall:8( g<0> )', 'v20 <- LoadField(v21 . n) int64'), 'StaticCall:8( g<0> )\nDartReturn(v10)', 'agrees'],
+  'a store lost that a call would see': [
+    'StoreField(v12 . n = v10)\nStaticCall:8( g<0> )\nDartReturn(v0)',
+    'StaticCall:8( g<0> )\nDartReturn(v0)',
+    'different-behaviour',
+  ],
+  'an object dissolved': [
+    returning(
+      'v21 <- AllocateObject(cls=Cell) T{Cell}',
+      'StoreField(v21 . n = v10)',
+      'StaticCall:8( g<0> )',
+      'v20 <- LoadField(v21 . n) int64',
+    ),
+    'StaticCall:8( g<0> )\nDartReturn(v10)',
+    'agrees',
+  ],
   'a call lost': ['StaticCall:8( g<0> )\nDartReturn(v0)', 'DartReturn(v0)', 'different-behaviour'],
-  'a call replaced by a pass that may': ['StaticCall:8( g<0> )\nDartReturn(v0)', 'DartReturn(v0)', 'hidden: what a callee does', 'After ApplyICData'],
+  'a call replaced by a pass that may': [
+    'StaticCall:8( g<0> )\nDartReturn(v0)',
+    'DartReturn(v0)',
+    'hidden: what a callee does',
+    'After ApplyICData',
+  ],
   inlining: ['StaticCall:8( g<0> )\nDartReturn(v0)', 'DartReturn(v0)', 'inlining', 'After Inlining'],
-  "a constant's element folded": [returning('v20 <- LoadIndexed([_ImmutableList] v4, v1) T{_Smi}'), 'DartReturn(v3)', 'hidden: the contents of a constant or a new list'],
+  "a constant's element folded": [
+    returning('v20 <- LoadIndexed([_ImmutableList] v4, v1) T{_Smi}'),
+    'DartReturn(v3)',
+    'hidden: the contents of a constant or a new list',
+  ],
   'a store forwarded past one to a static that may be another': [
-    returning('StoreStaticField(count, v10)', 'StoreStaticField(count, v11)', 'v20 <- LoadStaticField(count) T{<:int}'),
+    returning(
+      'StoreStaticField(count, v10)',
+      'StoreStaticField(count, v11)',
+      'v20 <- LoadStaticField(count) T{<:int}',
+    ),
     'StoreStaticField(count, v10)\nStoreStaticField(count, v11)\nDartReturn(v10)',
     'hidden: whether two fields or statics of one name are the same',
   ],
-  'an opcode that is not known': [returning('v20 <- Frobnicate(v10) int64'), returning('v20 <- Frobnicate(v11) int64'), 'unknown: the opcode Frobnicate'],
-  'a change where no input leads': [either('RelationalOp(>, v18, v3)'), either('RelationalOp(>, v18, v3)').replace('Return(v1)', 'Return(v3)'), 'no input reached the change'],
-  'a loop that no longer ends': [loop('', ''), loop('', '').replace('v90, v2', 'v90, v1'), 'different-behaviour'],
+  'an opcode that is not known': [
+    returning('v20 <- Frobnicate(v10) int64'),
+    returning('v20 <- Frobnicate(v11) int64'),
+    'unknown: the opcode Frobnicate',
+  ],
+  'a change where no input leads': [
+    either('RelationalOp(>, v18, v3)'),
+    either('RelationalOp(>, v18, v3)').replace('Return(v1)', 'Return(v3)'),
+    'no input reached the change',
+  ],
+  'a loop that no longer ends': [
+    loop('', ''),
+    loop('', '').replace('v90, v2', 'v90, v1'),
+    'different-behaviour',
+  ],
   'a use without its definition': [integer('+ [tr], v10, v11'), 'DartReturn(v20)', 'invalid-graph'],
 };
 
@@ -116,7 +226,9 @@ describe('a step', () => {
 
   it('has the least counterexample, and the same each time', () => {
     const [before, after] = STEPS['a test that is off by one at a constant']!;
-    const counterexamples = [1, 2].map(() => validateStep(graph(before), graph(after)).finding.counterexample);
+    const counterexamples = [1, 2].map(
+      () => validateStep(graph(before), graph(after)).finding.counterexample,
+    );
     const expected = 'with parameter 0 = 77777 the graph before returns 1, and the graph after returns 0';
     expect(counterexamples).to.deep.equal([expected, expected]);
   });
@@ -125,18 +237,41 @@ describe('a step', () => {
 describe('the rules about motion', () => {
   /** Moves `moved` from behind `ahead` in a loop to before the loop. */
   function ruleFor(ahead: string, moved: string, behind = ''): string | undefined {
-    const graphs = [graph(loop(LENGTH, `${ahead}\n${moved}\n${behind}`)), graph(loop(`${LENGTH}\n${moved}`, `${ahead}\n${behind}`))] as const;
-    return findBadMotion(...graphs, changesBetween(...graphs), new Setting(graphs, targetOf(graphs[1])))?.rule;
+    const graphs = [
+      graph(loop(LENGTH, `${ahead}\n${moved}\n${behind}`)),
+      graph(loop(`${LENGTH}\n${moved}`, `${ahead}\n${behind}`)),
+    ] as const;
+    return findBadMotion(...graphs, changesBetween(...graphs), new Setting(graphs, targetOf(graphs[1])))
+      ?.rule;
   }
-  const [check, element] = ['GenericCheckBound:8(v22, v10) int64', 'v20 <- LoadIndexed([_Int32List] v15, v10) int32'];
+  const [check, element] = [
+    'GenericCheckBound:8(v22, v10) int64',
+    'v20 <- LoadIndexed([_Int32List] v15, v10) int32',
+  ];
   const cast = "AssertAssignable:8(v16, v5, '', instantiator_type_args(v0), function_type_args(v0))";
 
   for (const [name, rule, ...code] of [
     ['a load above its bounds check', 'moved-above-guard', check, element],
     ["a load above another index's check", undefined, check.replace('v10', 'v90'), element],
-    ['a load above its null check', 'moved-above-guard', 'CheckNull:8(v14, CastError)', 'v20 <- LoadField(v14 . n) int64'],
-    ['a load above its cast', 'moved-above-guard', cast, 'v20 <- LoadField(v16 . String.length {final}) T{_Smi}'],
-    ['a load out of a loop that stores to an alias', 'moved-past-store', '', LOAD, 'StoreField(v13 . n = v90)'],
+    [
+      'a load above its null check',
+      'moved-above-guard',
+      'CheckNull:8(v14, CastError)',
+      'v20 <- LoadField(v14 . n) int64',
+    ],
+    [
+      'a load above its cast',
+      'moved-above-guard',
+      cast,
+      'v20 <- LoadField(v16 . String.length {final}) T{_Smi}',
+    ],
+    [
+      'a load out of a loop that stores to an alias',
+      'moved-past-store',
+      '',
+      LOAD,
+      'StoreField(v13 . n = v90)',
+    ],
     ['a load out of a loop that stores to another field', undefined, '', LOAD, 'StoreField(v13 . w = v90)'],
     ['a check above a store', 'moved-past-effect', 'StoreField(v13 . n = v90)', check],
     ['a check that came before the store', undefined, '', check, 'StoreField(v13 . n = v90)'],

@@ -248,7 +248,11 @@ export const ARITHMETIC: SemanticsTable = {
     if (from === 'untagged' || to === 'untagged') halt('is stuck', 'an address in memory');
     if (typeof a !== 'bigint') return GARBAGE;
     const result = wrap(wrap(a, from), to);
-    const speculates = to === 'int32' && !is_truncating && instruction.deoptId !== undefined && !machine.graph.facts.has('aot');
+    const speculates =
+      to === 'int32' &&
+      !is_truncating &&
+      instruction.deoptId !== undefined &&
+      !machine.graph.facts.has('aot');
     return speculates && result !== a ? halt('deoptimizes', 'overflow') : result;
   },
 
