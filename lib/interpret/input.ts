@@ -149,7 +149,7 @@ export class Input {
 
   /** The bytes that have been chosen so far for one state of some memory. */
   bytesOf(key: string): Map<number, number> {
-    return getOrAdd(this.#bytes, key, () => new Map());
+    return getOrAdd(this.#bytes, key, () => new Map<number, number>());
   }
 
   /** Stricter than `fits`: a datum is not chosen merely because the dump cannot rule it out. */

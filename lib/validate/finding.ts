@@ -66,7 +66,7 @@ function simplerThan(datum: Datum): Datum[] {
 function shrunk(old: Program, now: Program, first: Input, doubts: Doubts): Input {
   const { rule } = runTrial(old, now, first).divergence!;
   let [best, left] = [first, MOST_SHRINKING_TRIALS];
-  for (const key of [...first.asked]) {
+  for (const key of first.asked) {
     for (const simpler of simplerThan(best.answers.get(key) ?? null)) {
       if (left-- <= 0) return best;
       const input = best.with(new Map([...best.answers, [key, simpler]]));

@@ -77,9 +77,7 @@ async function failureOfStep(reader: InputReader, rule: string): Promise<Failure
     );
     if (found === undefined) continue;
     const at = pieces.findIndex((piece) => passLabel(piece) === found.pass);
-    const [before, after] = pieces
-      .slice(at - 1, at + 1)
-      .map((piece) => ({ ...readPiece(piece).graph!, pass: piece.pass }));
+    const [before, after] = pieces.slice(at - 1, at + 1).map((piece) => readPiece(piece).graph!);
     // So named, the two are one step wherever they are read.
     before!.pass = after!.pass?.replace(/^After/, 'Before');
     const input = encodeUtf8(
