@@ -1,5 +1,7 @@
 /* Explains a program or a dump: reads its final graphs, measures it if asked, and reports on the user's own lines. */
 import { resolve } from 'node:path';
+import { unlistedJumps } from '../analysis/implicit-edges.js';
+import { computeLoops } from '../analysis/loops.js';
 import { matchesGlob } from '../common/glob.js';
 import { memoize } from '../common/memoize.js';
 import { sourceOf, spanOfLine } from '../diagnostics/source.js';
@@ -8,6 +10,7 @@ import { observe } from '../explain/observe.js';
 import type { StackPlace } from '../explain/profile.js';
 import type { Observation, Remark, RemarkKind } from '../explain/remark.js';
 import { type HotPlace, type ProfileSummary, Report, type ReportScope } from '../explain/report.js';
+import type { FlowGraph } from '../il/graph.js';
 import type { Callees } from '../query/allocating-calls.js';
 import { functionMatcher } from '../vm/function-matcher.js';
 import { isSdkFunction, parseFunctionName } from '../vm/function-name.js';
@@ -90,6 +93,11 @@ function withExcerpt(place: HotPlace): HotPlace {
     : place;
 }
 
+/** Where a jump table leads is known only once the graph is annotated. */
+function mayHaveLoop(plain: FlowGraph): boolean {
+  return unlistedJumps(plain).jumps.length > 0 || computeLoops(plain).loops.length > 0;
+}
+
 /** What goes wrong with reading goes to `onDiagnostic`. Throws `FileError` if a profile cannot be taken. */
 export async function explain(input: string, options: ExplainOptions): Promise<Explanation> {
   const scope = scopeOf(input, options);
@@ -114,6 +122,8 @@ export async function explain(input: string, options: ExplainOptions): Promise<E
       scope.isCharged({ function: name }) ||
       name.includes('&') ||
       (options.files !== undefined && !isSdkFunction(name)),
+    // Most functions have no loop, and so get no remark.
+    annotates: scope.outsideLoops || profile !== undefined ? undefined : mayHaveLoop,
     onCallees: (found) => (callees = found),
   });
   for await (const { graph } of graphs) {

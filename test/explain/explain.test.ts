@@ -72,6 +72,11 @@ describeWithSdk('dartil explain', (sdk) => {
     });
   }
 
+  it('gives lines in a function that has no loop, when asked for what is outside loops', () => {
+    const flags = ['--file', 'write-barrier.dart', '--kind', 'allocation', '--outside-loops'];
+    expect(remarksOf(allCases, '--sdk', sdk, ...flags).map(({ line }) => line)).to.include(15);
+  });
+
   it('tells of megamorphic calls and deoptimizations under the JIT', () => {
     expect(caseOf('receivers', '--jit', '--kind', 'megamorphic').map(outline)).to.deep.equal([
       '8 megamorphic many-receivers',

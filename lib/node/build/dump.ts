@@ -3,7 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 import { annotate, filledGraphOf, withoutInliningIds } from '../../annotate/annotate.js';
 import type { FunctionRecord } from '../../annotate/records.js';
 import { encodeUtf8 } from '../../common/bytes.js';
+import { sourceOf } from '../../diagnostics/source.js';
 import { BEGIN_LINE, END_LINE } from '../../formats/vm-text/lines.js';
+import { readVmText } from '../../formats/vm-text/read.js';
 import { FinalGraphs } from '../../program/final-graphs.js';
 import { type FunctionMatcher, functionMatcher } from '../../vm/function-matcher.js';
 import { shortFunctionName } from '../../vm/function-name.js';
@@ -14,14 +16,20 @@ import { passFlags, sortVmFlags } from './vm-flags.js';
 
 const BATCH_SIZE = 256 * 1024;
 
+function isWorthAnnotating(text: string, options: CompileOptions): boolean {
+  if (options.annotate === false || options.annotates === undefined) return options.annotate !== false;
+  const { graph } = readVmText(sourceOf(withoutInliningIds(text)));
+  return graph === undefined || options.annotates(graph);
+}
+
 /** A pragma can have the VM print earlier passes too, so the final graph is the last. */
-function finalGraphOf(record: FunctionRecord, build: Build, isAnnotated = true): string {
+function finalGraphOf(record: FunctionRecord, build: Build, options: CompileOptions): string {
   const text = record.real();
   const end = text.lastIndexOf(`\n${END_LINE}`);
   if (end < 0) return '';
   const start = text.lastIndexOf(`\n${BEGIN_LINE}`, end) + 1;
   const graph = `${text.slice(start, end)}\n${END_LINE}\n`;
-  return isAnnotated ? annotate(graph, record, build) : withoutInliningIds(graph);
+  return isWorthAnnotating(graph, options) ? annotate(graph, record, build) : withoutInliningIds(graph);
 }
 
 function matcherOf({ function: patterns = [], narrows = () => true }: CompileOptions): FunctionMatcher {
@@ -48,7 +56,7 @@ function* finalGraphs(build: Build, options: CompileOptions): Generator<string> 
   const hosts = new Set(hostsIn(build, options));
   for (const record of build.functions) {
     if (hosts.has(record) || matches(record.name, record.functionKind))
-      yield finalGraphOf(record, build, options.annotate);
+      yield finalGraphOf(record, build, options);
   }
 }
 

@@ -1,5 +1,6 @@
 /* What a caller may say about how a program is compiled. */
 import type { SelectionOptions } from '../../dump/selection.js';
+import type { FlowGraph } from '../../il/graph.js';
 import type { BuildSettings } from '../../vm/build-settings.js';
 import type { FunctionMatcher } from '../../vm/function-matcher.js';
 
@@ -15,6 +16,8 @@ export interface CompileOptions extends SelectionOptions, BuildSettings {
   readonly narrows?: FunctionMatcher | undefined;
   /** Set to false for the VM's graphs alone, without Dart lines or what the text hides. That is quicker. */
   readonly annotate?: boolean | undefined;
+  /** Whether a final graph, as the VM printed it, is worth annotating. It only saves work: others may be too. */
+  readonly annotates?: ((plain: FlowGraph) => boolean) | undefined;
   /** Set to false to print no graphs, when only the effect of `vmFlags` is wanted. */
   readonly printGraphs?: boolean | undefined;
   /** More flags for `gen_snapshot` or the JIT, such as `--trace-precompiler-to=FILE`. They override ours. */
