@@ -6,14 +6,26 @@ import { DiffTotals } from '../../lib/compare/totals.js';
 import { escapeLine } from '../../lib/diagnostics/render.js';
 import { diffInputs } from '../../lib/node/diff-inputs.js';
 import { STANDARD_INPUT } from '../../lib/node/files.js';
+import { Spool } from '../../lib/node/spool.js';
+import { summaryMarkdown } from '../../lib/review/markdown.js';
+import { type FunctionReview, inReadingOrder, reviewFunction } from '../../lib/review/review.js';
+import { summaryLines, summaryRows } from '../../lib/review/summary.js';
 import { defineCommand, INPUTS, UsageError } from '../command.js';
 import { paintDiff } from '../diff-lines.js';
 import { refuseFlags } from '../idle-flags.js';
 import { wholeNumberOption } from '../numbers.js';
 import { DETAIL_OPTIONS, INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
+import type { Session } from '../session.js';
 
 /** The functions with no visible difference are named if there are at most this many, and always in JSON. */
 const MOST_NAMED = 20;
+
+/** The summary comes first, so the rest of what is printed of a function waits in a spool. */
+interface Differing {
+  readonly review: FunctionReview;
+  readonly lines?: (() => string) | undefined;
+  readonly entry?: () => string;
+}
 
 export default defineCommand({
   summary: 'show what changed between two dumps or two passes, renumbering aside',
@@ -23,13 +35,25 @@ export default defineCommand({
     ...INPUT_OPTIONS,
     'pass-a': { type: 'string', describe: 'The pass to take from A' },
     'pass-b': { type: 'string', describe: 'The pass to take from B, or from A again' },
+    'function-a': { type: 'string', conflicts: 'function', describe: 'The function to take from A' },
+    'function-b': {
+      type: 'string',
+      conflicts: 'function',
+      describe: 'The function to compare it with, from B or from A again',
+    },
     keep: { ...DETAIL_OPTIONS.keep, describe: 'Compare these details too (a list with commas)' },
     context: {
       ...wholeNumberOption('context', 0, 'Unchanged lines around each change', '2'),
       alias: 'U',
       conflicts: 'summary',
     },
-    summary: { type: 'boolean', describe: 'Only list the functions that differ' },
+    summary: { type: 'boolean', describe: "Only the summary: each function's loops and bytes of code" },
+    format: {
+      choices: ['text', 'markdown'],
+      conflicts: 'json',
+      describe: 'With markdown, the summary for a pull request',
+      defaultDescription: 'text',
+    },
     ...JSON_OPTION,
     ...OUTPUT_OPTION,
   },
@@ -37,14 +61,26 @@ export default defineCommand({
     ['dartil diff before.txt after.txt', 'what an edit did to the final code'],
     ['dartil diff old/app.dart new/app.dart -f hotLoop', 'compile both, and compare one function'],
     ['dartil diff passes.txt --pass-a "Before CSE" --pass-b CSE', 'what one pass did'],
+    ['dartil diff app.dart --function-a slow --function-b fast', 'compare two variants of a function'],
+    ['dartil diff old/app.dart new/app.dart --format markdown', 'a summary for a pull request'],
   ],
   async run(session, args, reader) {
     const [a, b = a] = args.inputs as [string, string?];
     const passA = args['pass-a'] ?? args.pass ?? 'last';
     const passB = args['pass-b'] ?? args.pass ?? 'last';
-    if (args.inputs.length === 1 && (args['pass-a'] ?? args['pass-b']) === undefined) {
-      throw new UsageError('give a second input, or two passes of this one with --pass-a and --pass-b');
+    const functionA = args['function-a'] ?? args['function-b'];
+    const functionB = args['function-b'] ?? functionA;
+    if (
+      args.inputs.length === 1 &&
+      (args['pass-a'] ?? args['pass-b']) === undefined &&
+      functionA === functionB
+    ) {
+      throw new UsageError(
+        'give a second input, two passes of this one with --pass-a and --pass-b, or two functions with --function-a and --function-b',
+      );
     }
+    const isMarkdown = args.format === 'markdown';
+    if (isMarkdown) refuseFlags(args, ['context'], 'with --format markdown');
     if (args['pass-a'] !== undefined && args['pass-b'] !== undefined)
       refuseFlags(args, ['pass'], 'with both --pass-a and --pass-b');
     if (a === STANDARD_INPUT && b === a)
@@ -63,40 +99,69 @@ export default defineCommand({
 
     const results = await diffInputs(
       reader,
-      { path: a, pass: passA },
-      { path: b, pass: passB },
+      { path: a, pass: passA, function: functionA },
+      { path: b, pass: passB, function: functionB },
       detailOptions(args.keep),
     );
     if (results === undefined) return;
 
-    const summary: string[] = [];
+    const showsLines = !args.summary && !isMarkdown;
+    const spool = new Spool();
+    const differing: Differing[] = [];
     const unsure: string[] = [];
     for (const result of results) {
       const counts = totals.add(result);
       if (result.status === 'same') continue;
       const title = escapeLine(titleOf('graph' in result ? result.graph : result.diff.after));
-      if (result.status === 'no-visible-difference') {
-        unsure.push(`no visible difference in ${title}; ${describeHidden(counts.hidden)}`);
+      const review = reviewFunction(result);
+      if (review === undefined) {
         if (args.json) noVisibleDifference.push(diffToJson(result));
+        else if (unsure.length <= MOST_NAMED)
+          unsure.push(`no visible difference in ${title}; ${describeHidden(counts.hidden)}`);
         continue;
       }
       session.raise(1);
-      summary.push(`${result.status.padEnd(7)} ${title}: ${describeCounts(counts)}\n`);
-      if (args.json) graphs.push(diffToJson(result));
-      else if (!args.summary && 'diff' in result) {
-        session.write(`${paintDiff(functionDiffLines(result, args.context), session.colors)}\n`);
-        await session.drain();
+      const { reordered, bytes, loops } = review;
+      if (args.json) graphs.push({ ...diffToJson(result), reordered, bytes, loops });
+      else if (!showsLines) differing.push({ review });
+      else {
+        const lines = 'diff' in result && paintDiff(functionDiffLines(result, args.context), session.colors);
+        const entry = spool.keepText(`${result.status.padEnd(7)} ${title}: ${describeCounts(counts)}\n`);
+        differing.push({ review, entry, lines: lines ? spool.keepText(`${lines}\n`) : undefined });
       }
     }
 
-    session.write(summary.join(''));
-    if (summary.length > 0) session.write(`${totals.describe()}\n`);
+    const ordered = inReadingOrder(differing);
+    const rows = summaryRows(ordered.map(({ review }) => review));
     // What could not be read was not compared, so there is no verdict on the whole.
-    else if (!args.json && session.counts.error === 0) session.say(totals.describe());
-    if (totals.mixesDialects)
-      session.say('the formats or SDKs differ, so only what both sides state was compared');
-    if (args.json || unsure.length === 0) return;
-    if (unsure.length <= MOST_NAMED) for (const line of unsure) session.say(line);
-    for (const line of describeBlindSpots(totals.hidden).split('\n')) session.say(line);
+    const isWhole = session.counts.error === 0;
+    const remarks = totals.mixesDialects
+      ? ['the formats or SDKs differ, so only what both sides state was compared']
+      : [];
+    const blindSpots = unsure.length === 0 ? [] : describeBlindSpots(totals.hidden).split('\n');
+    if (isMarkdown) {
+      const verdict = isWhole
+        ? totals.describe()
+        : 'part of the input could not be read, and was not compared';
+      return session.write(summaryMarkdown(rows, verdict, [...remarks, ...blindSpots]));
+    }
+    for (const line of summaryLines(rows)) session.write(`${escapeLine(line)}\n`);
+    if (showsLines) await writeDetails(session, ordered);
+    spool.close();
+    if (rows.length > 0) session.write(`${totals.describe()}\n`);
+    else if (!args.json && isWhole) session.say(totals.describe());
+    for (const line of [...remarks, ...(unsure.length <= MOST_NAMED ? unsure : []), ...blindSpots])
+      session.say(line);
   },
 });
+
+/** Each function's diff, and then the full name of every function that differs. */
+async function writeDetails(session: Session, differing: readonly Differing[]): Promise<void> {
+  if (differing.length > 0) session.write('\n');
+  for (const part of ['lines', 'entry'] as const) {
+    for (const each of differing) {
+      session.write(each[part]?.() ?? '');
+      await session.drain();
+    }
+  }
+}

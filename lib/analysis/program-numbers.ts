@@ -123,7 +123,7 @@ function* positionsPassedTo(call: Instruction): Generator<[Instruction, ProgramN
   }
 }
 
-export interface GraphNumbers {
+interface GraphNumbers {
   readonly byUser: ReadonlyMap<Instruction, ProgramNumbers>;
   /** The class ids and what is computed from them. Their ranges say how many classes the program has. */
   readonly derived: ReadonlySet<Value>;

@@ -3,7 +3,7 @@ import { sourceOf } from '../diagnostics/source.js';
 import { CompilationNumbering } from '../dump/numbering.js';
 import { plainGraphOf, printAnnotated } from '../formats/vm-text/annotations.js';
 import { readVmText } from '../formats/vm-text/read.js';
-import type { FlowGraph } from '../il/graph.js';
+import { codeBytesOf, type FlowGraph } from '../il/graph.js';
 import { parsePassName } from '../vm/passes.js';
 import { hiddenPartFiller } from './hidden/fill.js';
 import { OriginFinder } from './origins.js';
@@ -65,6 +65,7 @@ export function annotate(text: string, record: FunctionRecord, program: ProgramR
     annotateEach(text, record.name, (graph, isBeforeInlining) => {
       origins.assign(graph, isBeforeInlining);
       fillHiddenParts(graph);
+      if (graph.facts.has('registers_allocated')) graph.codeBytes = codeBytesOf(final);
     }),
   );
 }

@@ -58,7 +58,7 @@ function strip(graph: FlowGraph, details: Details): void {
   graph.name = stableName(graph.name);
   graph.functionKind &&= stableName(graph.functionKind);
   graph.pass &&= stableName(graph.pass);
-  graph.llvmIndex = graph.slowPaths = undefined;
+  graph.llvmIndex = graph.slowPaths = graph.codeBytes = undefined;
   // An OSR id is a deopt id. All that stays is that there is one.
   graph.osrId &&= 0;
   graph.facts.add('no_deopt_ids');

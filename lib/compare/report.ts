@@ -60,9 +60,18 @@ export function countsOf(result: FunctionDiff): DiffCounts {
   };
 }
 
-/** `4 added, 1 changed`. */
-export function describeCounts({ added, removed, changed, moved, changedBlocks }: DiffCounts): string {
-  const parts = Object.entries({ added, removed, changed: changed - moved, moved })
+/** `4 added, 1 changed`. Of those that moved, `reordered` are counted apart. */
+export function describeCounts(
+  { added, removed, changed, moved, changedBlocks }: DiffCounts,
+  reordered = 0,
+): string {
+  const parts = Object.entries({
+    added,
+    removed,
+    changed: changed - moved,
+    moved: moved - reordered,
+    reordered,
+  })
     .filter(([, count]) => count > 0)
     .map(([what, count]) => `${count} ${what}`);
   if (changedBlocks > 0) parts.push(`${counted(changedBlocks, 'block header')} changed`);

@@ -1,6 +1,7 @@
 /* A diff as lines to read. A changed line uses the names of its own dump, and a context line those of the second. */
 import { findProgramNumbers } from '../analysis/program-numbers.js';
-import { append } from '../common/maps.js';
+import { counted } from '../common/counted.js';
+import { append, groupBy } from '../common/maps.js';
 import { oncePer } from '../common/memoize.js';
 import { type PrintOptions, printBlockHeader, printInstruction } from '../formats/vm-text/print.js';
 import { type Block, instructionsOf } from '../il/block.js';
@@ -9,12 +10,13 @@ import type { Instruction } from '../il/instruction.js';
 import { describeOrigin } from '../vm/describe-origin.js';
 import { type GraphDiff, partnerOf } from './diff.js';
 import { foundPropertiesOf } from './found.js';
+import { findReordered } from './reordered.js';
 import { spellNumbers } from './shifting-numbers.js';
 
 /** One line of a unified diff, which is its `sign` and then its `text`. */
 export interface DiffLine {
-  /** `@` starts a run of lines, and names the block that it starts in. */
-  readonly sign: ' ' | '-' | '+' | '@';
+  /** `@` starts a run of lines, and names the block that it starts in. `~` stands for a block's reorderings. */
+  readonly sign: ' ' | '-' | '+' | '~' | '@';
   readonly text: string;
 }
 
@@ -31,12 +33,22 @@ function isBlock(subject: Subject): subject is Block {
   return 'body' in subject;
 }
 
+const MOST_NAMED = 8;
+
+function describeReordered(moved: readonly Instruction[]): string {
+  const names = moved.slice(0, MOST_NAMED).map(({ result, opcode }) => result?.name ?? opcode.name);
+  const more = moved.length > MOST_NAMED ? ', …' : '';
+  return `  ${counted(moved.length, 'instruction')} reordered, with no dependence changed: ${names.join(', ')}${more}`;
+}
+
 class UnifiedView {
   readonly lines: PlacedLine[] = [];
   readonly #gone: Set<Subject>;
   readonly #fresh: Set<Subject>;
   /** By either side of a change. */
   readonly #aspects = new Map<Subject, readonly string[]>();
+  /** The instructions of a block that moved and changed no dependence, by the first of them. */
+  readonly #reordered = new Map<Subject, Instruction[]>();
   readonly #print: PrintOptions;
   readonly #numbersIn = oncePer((graph: FlowGraph) => findProgramNumbers(graph).byUser);
 
@@ -45,6 +57,11 @@ class UnifiedView {
     this.#fresh = new Set([...diff.added, ...diff.addedBlocks]);
     for (const { before, after, aspects } of [...diff.changed, ...diff.changedBlocks]) {
       this.#aspects.set(before, aspects).set(after, aspects);
+    }
+    for (const [, changes] of groupBy(findReordered(diff), ({ after }) => after.block)) {
+      for (const { before, after } of changes) for (const side of [before, after]) this.#aspects.delete(side);
+      const moved = changes.map(({ after }) => after).sort((a, b) => a.index - b.index);
+      this.#reordered.set(moved[0]!, moved);
     }
     this.#print = { ...diff.details, deoptIds: false };
   }
@@ -110,6 +127,9 @@ class UnifiedView {
     for (const block of this.diff.blockOrders[1]) {
       for (const subject of [block, ...instructionsOf(block)]) {
         const partner = partnerOf(subject, this.diff);
+        const reordered = this.#reordered.get(subject);
+        if (reordered !== undefined)
+          this.lines.push({ sign: '~', text: describeReordered(reordered), block });
         if (this.#fresh.has(subject) || this.#hasMoved(subject)) this.#add('+', subject, block);
         else if (partner === undefined) continue;
         else if (!this.#aspects.has(subject)) this.#add(' ', subject, block);

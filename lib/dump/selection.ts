@@ -50,7 +50,7 @@ function listed(names: Iterable<string>): string {
 }
 
 /** Names as people write them: `Circle.area` for the getter `Circle.get_area`, and `Circle.new`. */
-function asWritten(shortName: string): string {
+export function asWritten(shortName: string): string {
   return shortName.replace(/(^|\.)(?:dyn_)?[gs]et_/, '$1').replace(/\.$/, '.new');
 }
 
@@ -93,6 +93,8 @@ export class Selection {
   readonly #passes = new Map<string, { isWanted: boolean; most: number }>();
   /** For `last`: the latest piece of each compilation that is not over. */
   readonly #latest = new Map<number, Piece>();
+  /** For `Before X`: the same. */
+  readonly #previous = new Map<number, Piece>();
   /** For `last`: graphs of callees and intrinsics, which count only in an input that has no others. */
   readonly #reserve = new Map<string, Piece>();
   /** For `onCompilation`: the chosen pieces of each compilation that is not over. */
@@ -127,11 +129,22 @@ export class Selection {
     if (!this.#wantsFunction(piece) && !this.#wantsInlinedIn(piece)) return;
     if (this.#pass === 'last') this.#latest.set(piece.compilation, piece);
     else if (this.#pass === 'all' || this.#wantsPass(piece, this.#pass)) this.#choose(piece, chosen);
+    if (typeof this.#pass === 'object' && this.#pass.when === 'before')
+      this.#offerPrevious(piece, this.#pass, chosen);
+  }
+
+  /** The VM mostly prints only after each pass. The graph before one is then that after the pass before. */
+  #offerPrevious(piece: Piece, wanted: OnePass, chosen: Piece[]): void {
+    const previous = this.#previous.get(piece.compilation);
+    this.#previous.set(piece.compilation, piece);
+    if (previous === undefined || !isChosen(piece, { ...wanted, when: 'after' })) return;
+    if (parsePassName(previous.pass ?? '').when === 'after') this.#choose(previous, chosen);
   }
 
   endCompilation(compilation: number, chosen: Piece[]): void {
     const piece = this.#latest.get(compilation);
     this.#latest.delete(compilation);
+    this.#previous.delete(compilation);
     if (piece?.role === 'main') {
       this.#hasOwnCompilation = true;
       this.#reserve.clear();
@@ -218,9 +231,14 @@ export class Selection {
       .filter((pass) => pass !== '')
       .map((pass) => pass.replace(/^After /, ''));
     const repeated = [...this.#passes].find(([, { isWanted }]) => isWanted);
-    const near = nearNames(typed.replace(/^after |#\d+$/gi, ''), names);
+    const near = nearNames(typed.replace(/^(?:after|before) |#\d+$/gi, ''), names);
     const notes = [];
     if (repeated !== undefined) notes.push(`a compilation has at most ${repeated[1].most} of ${repeated[0]}`);
+    else if (
+      /^before /i.test(typed) &&
+      near[0]?.toLowerCase() === parsePassName(typed.replace(/#\d+$/, '')).name
+    )
+      notes.push(`no compilation in the input has a graph ahead of that run of ${near[0]}`);
     else if (near.length > 0) notes.push(`did you mean ${listed(near)}?`);
     else
       notes.push(

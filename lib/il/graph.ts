@@ -3,7 +3,7 @@ import type { Source } from '../diagnostics/source.js';
 import { type Block, eachInstructionOf } from './block.js';
 import type { GraphFact } from './facts.js';
 import { eachEnvironmentUse, type Instruction, type Use } from './instruction.js';
-import type { CodeLine } from './machine-code.js';
+import { type CodeLine, codeSize } from './machine-code.js';
 
 /** One function's IL at one moment. It may be broken or partial: judging it is the verifier's job. */
 export class FlowGraph {
@@ -22,6 +22,8 @@ export class FlowGraph {
   llvmIndex: number | undefined = undefined;
   /** Machine code that follows the last block. */
   slowPaths: readonly CodeLine[] | undefined = undefined;
+  /** The size of its machine code, where dartil ran the compiler and kept no listing. See `codeBytesOf`. */
+  codeBytes: number | undefined = undefined;
   /** What every `offset` in the graph points into. It takes no part in equality. */
   source: Source | undefined = undefined;
 
@@ -56,6 +58,16 @@ export function eachUse(
       if (instruction.comparison !== undefined) eachEnvironmentUse(instruction.comparison, visitEntry);
     });
   }
+}
+
+/** The bytes of the function's machine code, if the graph tells. */
+export function codeBytesOf(graph: FlowGraph): number | undefined {
+  let bytes = codeSize(graph.slowPaths);
+  for (const block of graph.blocks) bytes += codeSize(block.code);
+  eachInstruction(graph, ({ code }) => {
+    bytes += codeSize(code);
+  });
+  return bytes > 0 ? bytes : graph.codeBytes;
 }
 
 /** Whether the graph is stack code from before SSA: it has temporaries or locals and no SSA value. */

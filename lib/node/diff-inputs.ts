@@ -1,14 +1,17 @@
+import { increment } from '../common/maps.js';
 import type { DiffOptions } from '../compare/diff.js';
 import { diffPrograms, type FunctionDiff, type ProgramEntry } from '../compare/programs.js';
 import { parsePassChoice } from '../dump/selection.js';
 import { readPiece } from '../dump/read.js';
-import type { Piece } from '../input/piece.js';
+import { compilationKeyOf, type Piece } from '../input/piece.js';
 import type { InputReader } from './input-reader.js';
 import { Spool } from './spool.js';
 
 interface Side {
   readonly path: string;
   readonly pass: string;
+  /** This side's own function, which is paired with the other's whatever their names. */
+  readonly function?: string | undefined;
 }
 
 /** What is wrong with a graph is said only the first time that it is loaded. */
@@ -24,19 +27,25 @@ function loaderOf(fetch: () => Piece, reader: InputReader): ProgramEntry['load']
 /** Finds one side's graphs without parsing them. Returns undefined when the side cannot be read. */
 async function readSide(
   reader: InputReader,
-  { path, pass }: Side,
+  { path, pass, function: own }: Side,
   pairsByPass: boolean,
   spool: Spool,
 ): Promise<ProgramEntry[] | undefined> {
   const entries: ProgramEntry[] = [];
   const { failureCount } = reader;
   let isRepeated = false;
-  for await (const batch of reader.batches({ paths: [path], pass })) {
+  const runs = new Map<string, number>();
+  const selection = own === undefined ? {} : { function: own };
+  for await (const batch of reader.batches({ paths: [path], pass, ...selection })) {
     for (const piece of batch) {
-      isRepeated ||= piece.occurrence > 1;
+      // The graph before a pass may bear the name of another, so the runs of one pass are counted here.
+      const run =
+        typeof parsePassChoice(pass) === 'object' ? increment(runs, compilationKeyOf(piece)) : undefined;
+      isRepeated ||= (run ?? piece.occurrence) > 1;
+      const stage = run === undefined ? `${piece.pass}#${piece.occurrence}` : String(run);
       entries.push({
-        name: piece.name,
-        stage: pairsByPass ? `${piece.pass}#${piece.occurrence}` : undefined,
+        name: own === undefined ? piece.name : '',
+        stage: pairsByPass ? stage : undefined,
         load: loaderOf(spool.keepPiece(piece), reader),
       });
     }

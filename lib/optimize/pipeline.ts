@@ -72,6 +72,7 @@ export function optimizeGraph(
     const before = options.validate === true ? cloneGraph(graph) : undefined;
     pass.run(graph, { options, explain });
     if (!mayHaveChanged) continue;
+    graph.codeBytes = undefined;
     linkGraph(graph);
     const after = verifyGraph(graph);
     if (after.verdict !== 'valid') {

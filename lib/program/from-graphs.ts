@@ -1,5 +1,4 @@
-import { eachInstruction, type FlowGraph } from '../il/graph.js';
-import { codeSize } from '../il/machine-code.js';
+import { codeBytesOf, type FlowGraph } from '../il/graph.js';
 import { learnClassNames } from './class-names.js';
 import { Linker, type FunctionFacts } from './link.js';
 import type { Program } from './program.js';
@@ -29,7 +28,7 @@ export class ProgramBuilder {
       facts.references.set(key, { reference, mentions: (facts.references.get(key)?.mentions ?? 0) + 1 });
     });
     learnClassNames(graph, this.#classNames);
-    const bytes = machineCodeSize(graph);
+    const bytes = codeBytesOf(graph) ?? 0;
     // Closures that share a name each have code. Any other function's new code replaces the old.
     const isShared = !this.#isJit && facts.readings[0]?.role === 'closure';
     if (bytes > 0) facts.bytes = bytes + (isShared ? (facts.bytes ?? 0) : 0);
@@ -46,13 +45,4 @@ export function programFromGraphs(graphs: Iterable<FlowGraph>): Program {
   const builder = new ProgramBuilder();
   for (const graph of graphs) builder.add(graph);
   return builder.finish();
-}
-
-function machineCodeSize(graph: FlowGraph): number {
-  let bytes = codeSize(graph.slowPaths);
-  for (const block of graph.blocks) bytes += codeSize(block.code);
-  eachInstruction(graph, ({ code }) => {
-    bytes += codeSize(code);
-  });
-  return bytes;
 }

@@ -52,6 +52,25 @@ describe('dartil diff', () => {
     expect(document).to.include({ added: 0, removed: 0, changed: 2, moved: 2 });
   });
 
+  it('opens with what the loops gained, and gives that alone as text or Markdown', () => {
+    const loop = 'gained 1 allocation, 1 call; 26-31 -> 30-35 instructions a turn';
+    const summary = `hot.dart\n  changed hotSim: 4 added\n    inner loop at B24: ${loop}\n`;
+    expect(dartil(['diff', BASE, ESCAPES]).stdout.startsWith(`${summary}\n--- `)).to.equal(true);
+    expect(dartil(['diff', BASE, ESCAPES, '--summary']).stdout.replace(/.*\n$/, '')).to.equal(summary);
+    const { status, stdout } = dartil(['diff', BASE, ESCAPES, '--format', 'markdown']);
+    expect(status).to.equal(1);
+    expect(stdout).to.include(
+      '| `hot.dart` | `hotSim` | changed: 4 added | inner loop at `B24`: gained 1 allocation',
+    );
+  });
+
+  it('compares two functions of one dump', () => {
+    const { status, document } = json('diff', BASE, '--function-a', 'hotStays', '--function-b', 'hotSim');
+    expect(status).to.equal(1);
+    expect(document.functions).to.include({ changed: 1, added: 0, removed: 0 });
+    expect(dartil(['diff', BASE, '--function-a', 'hotSim', '--function-b', 'hotSmi']).status).to.equal(2);
+  });
+
   it('gives no answer for one input alone, or a missing one', () => {
     expect(dartil(['diff', BASE]).status).to.equal(2);
     expect(json('diff', BASE, 'absent.txt')).to.nested.include({ status: 2, 'document.removed': 0 });

@@ -149,3 +149,24 @@ describe('--pass', () => {
     it(`tells compilations apart with ${title}`, () => expect(compilationsOf(graphs)).to.equal(expected));
   }
 });
+
+describe('--pass "Before X"', () => {
+  const afters = ['ComputeSSA', 'Canonicalize', 'CSE', 'Canonicalize'].map((pass) => `f: After ${pass}`);
+
+  it('takes the graph after the pass before, for each run or for one', () => {
+    expect(indexes(afters, { pass: 'Before CSE' })).to.deep.equal([2]);
+    expect(indexes(afters, { pass: 'Before Canonicalize' })).to.deep.equal([1, 3]);
+    expect(indexes(afters, { pass: 'Before Canonicalize#2' })).to.deep.equal([3]);
+  });
+
+  it("prefers the VM's own, and never takes another function's", () => {
+    expect(
+      indexes(['f: After ComputeSSA', 'f: Before CSE', 'f: After CSE'], { pass: 'Before CSE' }),
+    ).to.deep.equal([2]);
+    const { pieces, diagnostics } = splitGraphs(dumpOf(['g: After ComputeSSA', 'f: After CSE']), {
+      pass: 'Before CSE',
+    });
+    expect(pieces).to.deep.equal([]);
+    expect(diagnostics[0].notes[0]).to.include('has a graph ahead of that run of CSE');
+  });
+});

@@ -18,7 +18,7 @@ interface NumberedClass {
   readonly isAbstract: boolean;
 }
 
-export class ClassTable {
+class ClassTable {
   /** By ascending id. A class that the compiler dropped is absent, and no object has its id. */
   readonly classes: readonly NumberedClass[];
 

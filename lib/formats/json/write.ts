@@ -33,6 +33,7 @@ export function writeJson(graph: FlowGraph): string {
       instructions: instructionsOf(block).map(instructionFields),
     })),
     slowPaths: graph.slowPaths,
+    codeBytes: graph.codeBytes,
   };
   return `${stringify(document)}\n`;
 }

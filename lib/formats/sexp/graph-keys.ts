@@ -9,6 +9,7 @@ import { FRAME } from './origin.js';
 export const GRAPH_KEYS = new KeyTable<FlowGraph>({
   pass: extensionKey('pass', STRING),
   functionKind: extensionKey('function_kind', NAME),
+  codeBytes: extensionKey('code_bytes', INTEGER),
   osrId: key('osr_id', INTEGER),
   llvmIndex: key('llvm_index', INTEGER),
 });

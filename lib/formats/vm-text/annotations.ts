@@ -21,6 +21,7 @@ import { flatMapText, flatText, READABLE_ESCAPES } from '../../sexp/flat.js';
 import { scanSexps } from '../../sexp/scan.js';
 import type { Entry } from '../../sexp/tree.js';
 import { STRAY_ATTRIBUTES } from '../sexp/attributes.js';
+import { INTEGER } from '../sexp/codec.js';
 import { Reader, Writer } from '../sexp/context.js';
 import { FACTS } from '../sexp/graph-keys.js';
 import { KeyTable, key } from '../sexp/keys.js';
@@ -32,6 +33,7 @@ const FIRST_LINE = /^[ \t]*\/\/ dartil \{ facts /m;
 
 interface Annotation {
   facts?: GraphFact[] | undefined;
+  codeBytes?: number | undefined;
   frame?: Frame | undefined;
   origin?: Origin | undefined;
   attributes?: Attributes | undefined;
@@ -42,6 +44,7 @@ interface Annotation {
 
 const KEYS = new KeyTable<Annotation>({
   facts: key('facts', FACTS),
+  codeBytes: key('code_bytes', INTEGER),
   frame: key('frame', FRAME),
   origin: key('origin', ORIGIN),
   attributes: key('attributes', STRAY_ATTRIBUTES),
@@ -106,6 +109,7 @@ export function applyAnnotations({ plain, annotations }: AnnotatedText, builder:
     while ((waiting.at(-1)?.offset ?? Infinity) < start) waiting.pop();
     const instruction = waiting.at(-1);
     facts.push(...(annotation?.facts ?? []));
+    graph.codeBytes ??= annotation?.codeBytes;
     if (annotation === undefined) {
       const message = "this line's `// dartil` comment is damaged, so what it told is not known";
       const subject = { function: graph.name || undefined, pass: graph.pass };
@@ -201,7 +205,7 @@ export function printAnnotated(plain: PlainGraph, known: FlowGraph): string {
   if (start === undefined || plains.length !== knowns.length || !plains.every(isSame)) return text;
   const lineEndAt = (offset: number): number => text.indexOf('\n', offset) >>> 0;
   const heading = [
-    { facts: [...known.facts].filter((fact) => !plain.facts.has(fact)) },
+    { facts: [...known.facts].filter((fact) => !plain.facts.has(fact)), codeBytes: known.codeBytes },
     ...framesIn(knowns.map(({ origin }) => origin)).map((frame) => ({ frame })),
   ];
   let done = text.lastIndexOf('\n', start) + 1;

@@ -147,7 +147,7 @@ const removeEnvironments: EditPass = (graph) =>
   allNodes(graph).flatMap((node) => clearing(node, ['environment']));
 
 const removeAnnotations: EditPass = (graph) => [
-  ...clearing(graph, ['slowPaths', 'llvmIndex']),
+  ...clearing(graph, ['slowPaths', 'llvmIndex', 'codeBytes']),
   ...graph.blocks.flatMap((block) => clearing(block, [...NODE_FIELDS, 'moves', 'tryIndex'])),
   ...allInstructions(graph).flatMap((instruction) => [
     ...clearing(instruction, [...NODE_FIELDS, 'deoptId', 'type', 'range']),
