@@ -7,6 +7,7 @@ const TOPICS = new Map([
   ['verify-scale', 'the verifier on graphs of 100,000 blocks'],
   ['limits', 'inputs built to cost more than their size'],
   ['diff', 'the diff and the normal form of two dumps'],
+  ['goldens', 'goldens, diff and reach --prune on a dump of 150 MB'],
   ['optimize', "gvn and licm beside the VM's CSE and LICM"],
   ['reach', 'reachability'],
   ['origins', 'how many instructions of a program have their Dart line'],

@@ -1,10 +1,9 @@
 import { counted } from '../../lib/common/counted.js';
-import type { FlowGraph } from '../../lib/il/graph.js';
 import { isProgram } from '../../lib/node/files.js';
 import { holdsTrace } from '../../lib/node/program/load.js';
+import type { PrunableGraphs } from '../../lib/node/program/prunable-graphs.js';
 import { reachInputs } from '../../lib/node/program/reach-inputs.js';
 import { callGraphDiagram } from '../../lib/program/call-graph.js';
-import { pruneGraphs } from '../../lib/program/prune.js';
 import type { Reachability } from '../../lib/program/reach.js';
 import { type ReachQuestion, reportReachability } from '../../lib/program/reach-report.js';
 import { computeRetention, type Retention } from '../../lib/program/retained.js';
@@ -125,14 +124,15 @@ async function traceOf(args: ReachArguments): Promise<string | undefined> {
 
 function* writePruned(
   session: Session,
-  all: FlowGraph[],
+  graphs: PrunableGraphs,
   reachability: Reachability,
   format: FormName,
 ): Generator<string> {
-  const { graphs, duplicates, boundCalls, undecided } = pruneGraphs(all, reachability);
-  for (const graph of graphs) yield `${FORMS[format].write(graph, {}).trimEnd()}\n`;
+  const pruning = graphs.prune(reachability);
+  for (const graph of pruning.graphs) yield `${FORMS[format].write(graph, {}).trimEnd()}\n`;
+  const { keptCount, duplicates, boundCalls, undecided } = pruning;
   session.say(
-    `kept ${graphs.length} of ${counted(all.length, 'graph')}, left out ${counted(duplicates, 'duplicate')}, ` +
+    `kept ${keptCount} of ${counted(graphs.all.length, 'graph')}, left out ${counted(duplicates, 'duplicate')}, ` +
       `bound ${counted(boundCalls, 'call')}`,
   );
   if (undecided > 0)

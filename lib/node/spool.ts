@@ -1,4 +1,5 @@
 /* Holds many texts for later. The first few megabytes stay in memory, and the rest go to a temporary file. */
+import { hash } from 'node:crypto';
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeUtf8, encodeUtf8 } from '../common/bytes.js';
@@ -7,6 +8,11 @@ import { cleanUpAtExit, makeTemporaryFolder } from './cleanup.js';
 import { toFileError } from './errors.js';
 
 const MOST_IN_MEMORY = 16 * 1024 * 1024;
+
+/** What stays in memory to tell whether two texts are equal. */
+export function digestOfText(text: string): string {
+  return hash('sha256', text, 'base64');
+}
 
 interface SpoolFile {
   readonly path: string;

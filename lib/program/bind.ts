@@ -24,9 +24,8 @@ import { canonicalMember } from '../vm/function-name.js';
 const STATIC_CALL = opcodeNamed('StaticCall');
 const CHECK_NULL = opcodeNamed('CheckNull');
 
-/** Changes the graph in place, and returns how many calls it bound. */
+/** Changes a graph that `isInBinary` in place, and returns how many calls it bound. */
 export function bindCalls(graph: FlowGraph, traced: TracedGraphs): number {
-  if (!traced.isInBinary(graph)) return 0;
   const uses = traced.functionsOf(graph).flatMap(({ edges }) => edges);
   let bound = 0;
   for (const block of graph.blocks) {

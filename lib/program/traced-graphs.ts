@@ -6,10 +6,13 @@ import type { Entity, Program } from './program.js';
 import { spellingKey } from '../vm/spelling.js';
 import { readingsOf } from '../vm/function-name.js';
 
+/** All that need be in memory of a graph, to join it to a trace. */
+export type GraphHeading = Pick<FlowGraph, 'name' | 'functionKind' | 'facts' | 'missing'>;
+
 export class TracedGraphs {
   readonly #functions = new Map<string, Entity[]>();
   readonly #graphNames = new Map<string, Set<string>>();
-  readonly #lastGraphs = new Map<string, FlowGraph>();
+  readonly #lastGraphs = new Map<string, GraphHeading>();
   /**
    * Every constructor of the trace has a graph. A constructor's graph with no match is then unused, and not just
    * spelled differently.
@@ -18,7 +21,7 @@ export class TracedGraphs {
 
   constructor(
     trace: Program,
-    private readonly graphs: readonly FlowGraph[],
+    private readonly graphs: readonly GraphHeading[],
   ) {
     for (const entity of trace.functions) append(this.#functions, spellingKey(entity.name), entity);
     for (const graph of graphs) {
@@ -31,7 +34,7 @@ export class TracedGraphs {
   }
 
   /** The functions that the graph may be of. Sibling closures have one name in a dump. */
-  functionsOf(graph: FlowGraph): readonly Entity[] {
+  functionsOf(graph: GraphHeading): readonly Entity[] {
     return this.#functions.get(spellingKey(graph.name)) ?? [];
   }
 
@@ -43,25 +46,25 @@ export class TracedGraphs {
   }
 
   /** The VM first compiles every constructor on trial, and throws that code away. The trace lists the ones it needs. */
-  isUnusedConstructor(graph: FlowGraph): boolean {
+  isUnusedConstructor(graph: GraphHeading): boolean {
     return this.#findsEveryConstructor && isConstructor(graph) && this.functionsOf(graph).length === 0;
   }
 
   /** Whether the trace describes this very graph, and not what later passes or a second compilation made of it. */
-  isInBinary(graph: FlowGraph): boolean {
+  isInBinary(graph: GraphHeading): boolean {
     const isTrial = isConstructor(graph) && this.#lastGraphs.get(graph.name) !== graph;
     return graph.facts.has('registers_allocated') && graph.missing.length === 0 && !isTrial;
   }
 
   /** A graph that shows the trace to be of another compilation. */
-  findUntracedGraph(): FlowGraph | undefined {
+  findUntracedGraph(): GraphHeading | undefined {
     return this.graphs.find(
       (graph) => graph.facts.has('jit') || (!isConstructor(graph) && this.functionsOf(graph).length === 0),
     );
   }
 }
 
-function isConstructor({ name, functionKind }: FlowGraph): boolean {
+function isConstructor({ name, functionKind }: GraphHeading): boolean {
   if (functionKind !== undefined) return functionKind.startsWith('Constructor');
   return readingsOf(name, undefined).every(
     (member) => member.role === 'member' && isConstructorName(member.name),

@@ -21,19 +21,26 @@ export function ownerOfGolden(text: string): string | undefined {
   return quoted?.slice(1, -1);
 }
 
-function inOrderOfNames(graphs: readonly FlowGraph[]): FlowGraph[] {
-  return graphs.toSorted((a, b) => (a.name < b.name ? -1 : a.name > b.name ? 1 : 0));
+export function goldenTextOf(normalGraph: FlowGraph): string {
+  return `${writeSexp(normalGraph).trimEnd()}\n`;
 }
 
-/** The text of a golden file for graphs in normal form. The order in which the VM compiled them is left out. */
+/** The text of a golden file, part by part. The order in which the VM compiled the functions is left out. */
+export function* goldenParts<Graph extends { readonly name: string }>(
+  graphs: readonly Graph[],
+  textOfGraph: (graph: Graph) => string,
+  owner?: string,
+): Generator<string> {
+  if (owner !== undefined)
+    yield `; Golden graphs of "${owner.replace(/\p{Cc}/gu, '?')}", written by dartil.\n`;
+  const sorted = graphs.toSorted((a, b) => (a.name < b.name ? -1 : a.name > b.name ? 1 : 0));
+  for (const [place, graph] of sorted.entries())
+    yield (place > 0 || owner !== undefined ? '\n' : '') + textOfGraph(graph);
+}
+
+/** The text of a golden file for graphs in normal form. */
 export function writeGolden(normalGraphs: readonly FlowGraph[], owner?: string): string {
-  const header =
-    owner === undefined
-      ? []
-      : [`; Golden graphs of "${owner.replace(/\p{Cc}/gu, '?')}", written by dartil.\n`];
-  return header
-    .concat(inOrderOfNames(normalGraphs).map((graph) => `${writeSexp(graph).trimEnd()}\n`))
-    .join('\n');
+  return [...goldenParts(normalGraphs, goldenTextOf, owner)].join('');
 }
 
 export interface GoldenComparison {
@@ -144,13 +151,17 @@ function asOlder(comparison: GoldenComparison): GoldenComparison {
   return { ...comparison, isUpToDate: false };
 }
 
-/** Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. */
+/**
+ * Compares graphs in normal form with a golden's, whose layout, numbering and order do not matter. `isBuilt` says that
+ * dartil compiled the program which they are a part of.
+ */
 export function compareWithGolden(
   normalGraphs: readonly FlowGraph[],
   golden: readonly FlowGraph[],
+  isBuilt = normalGraphs.some(isAnnotated),
 ): GoldenComparison {
   const wholeGolden = golden.map((graph) => normalizeGraph(graph, ALL_DETAILS));
-  const lacksAnnotations = normalGraphs.some(isAnnotated) && !golden.some(isAnnotated);
+  const lacksAnnotations = isBuilt && !golden.some(isAnnotated);
   const normalGolden = lacksAnnotations ? withoutTrials(wholeGolden, normalGraphs) : wholeGolden;
   const exact = compareNormalForms(normalGraphs, normalGolden);
   if (exact.isSame) return lacksAnnotations ? asOlder(exact) : exact;

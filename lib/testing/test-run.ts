@@ -65,8 +65,8 @@ function isExpectedBy({ claim }: Test, found: Diagnostic): boolean {
 }
 
 export class TestRun {
-  /** For a comparison: the valid graphs, in normal form. */
-  readonly normalGraphs: FlowGraph[] = [];
+  /** For a comparison: gets each valid graph, in normal form. */
+  onNormalGraph: ((graph: FlowGraph) => void) | undefined;
   graphCount = 0;
   readonly #failures: Diagnostic[] = [];
   /** For a pattern: the functions into which its own was inlined. */
@@ -199,7 +199,7 @@ export class TestRun {
   #judge(graph: FlowGraph, surroundings: Surroundings): void {
     const { claim, scope } = this.test;
     if (claim.kind === 'golden' || claim.kind === 'same as')
-      this.normalGraphs.push(normalizeGraph(graph, scope.details));
+      this.onNormalGraph?.(normalizeGraph(graph, scope.details));
     if (claim.kind === 'round-trip')
       for (const diagnostic of roundTrip(graph).diagnostics) this.addDiagnostic(diagnostic);
     if (claim.kind === 'pattern') this.#judgePattern(graph, claim.pattern, surroundings);

@@ -53,6 +53,33 @@ describe('the test runner', () => {
     expect(readdirSync(folder)).to.have.members(['hot.txt', 'hot.golden.sexp', 'notes.md']);
   });
 
+  it('rewrites only the functions whose code changed, and none for a class id that shifted', async () => {
+    const dump = (id: number, result: string) =>
+      dumpWith(`v3 <- LoadClassId(v2)\nv4 <- TestRange(v3 in [${id}-${id + 1}])\nDartReturn(v4)`) +
+      dumpWith(`DartReturn(${result})`, 'file:///app/a.dart_::_g');
+    put('a.txt', dump(228, 'v0'));
+    await run(UPDATE);
+    put('a.txt', dump(230, 'v0'));
+    expect(await run(UPDATE)).to.equal('passed');
+    expect(results[0].hidden).to.deep.equal({ renumbered: 1 });
+    put('a.txt', dump(230, 'v2'));
+    expect([await run(), await run(UPDATE), await run()]).to.deep.equal(['failed', 'updated', 'passed']);
+    expect(get('a.golden.sexp')).to.include('228').and.not.include('230');
+  });
+
+  it('counts the graphs of one name, however alike they are', async () => {
+    put('a.txt', SIMPLE.repeat(3));
+    await run(UPDATE);
+    for (const [copies, outcome] of [
+      [2, 'failed'],
+      [3, 'passed'],
+      [4, 'failed'],
+    ] as const) {
+      put('a.txt', SIMPLE.repeat(copies));
+      expect(await run()).to.equal(outcome);
+    }
+  });
+
   it('shows a change of types alone', async () => {
     put('a.txt', SIMPLE);
     await run(UPDATE);

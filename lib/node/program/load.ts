@@ -5,14 +5,13 @@ import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { constants, gunzipSync } from 'node:zlib';
 import { type Source, sourceOf } from '../../diagnostics/source.js';
-import type { FlowGraph } from '../../il/graph.js';
 import { decodeFile } from '../../common/bytes.js';
 import { isGzip, isPrecompilerTrace } from '../../input/split/other-files.js';
 import type { JsonReport } from '../../program/json-input.js';
 import type { Program } from '../../program/program.js';
 import { applyCodeSizes, type CodeSizes, readCodeSizes } from '../../program/sizes.js';
 import { readTrace } from '../../program/trace.js';
-import { TracedGraphs } from '../../program/traced-graphs.js';
+import { type GraphHeading, TracedGraphs } from '../../program/traced-graphs.js';
 import type { Build } from '../build/build.js';
 import { dumpBuild } from '../build/dump.js';
 import { buildProgram } from '../build/find-build.js';
@@ -88,7 +87,7 @@ export function programOfBuild(build: Build, file: string): Program {
 }
 
 /** Reads the trace of the compilation that printed these graphs. Throws `FileError`, also if it is another's. */
-export async function loadTraceOf(graphs: readonly FlowGraph[], path: string): Promise<Program> {
+export async function loadTraceOf(graphs: readonly GraphHeading[], path: string): Promise<Program> {
   const program = await loadTrace(path);
   const untraced = new TracedGraphs(program, graphs).findUntracedGraph();
   if (untraced === undefined) return program;

@@ -2,6 +2,7 @@
 import { aboutInput, type Finding } from '../../diagnostics/diagnostic.js';
 import { missingFunction } from '../../dump/selection.js';
 import type { FlowGraph } from '../../il/graph.js';
+import type { Piece } from '../../input/piece.js';
 import { findFunctions } from '../../program/find.js';
 import { ProgramBuilder } from '../../program/from-graphs.js';
 import type { Entity, Program } from '../../program/program.js';
@@ -13,6 +14,7 @@ import type { Build } from '../build/build.js';
 import { displayName, isProgram } from '../files.js';
 import type { InputReader } from '../input-reader.js';
 import { loadCodeSizes, loadTrace, loadTraceOf, programOfBuild, traceDart } from './load.js';
+import { PrunableGraphs } from './prunable-graphs.js';
 
 interface ReachOptions {
   /** The path of a precompiler trace, which then says what calls what. */
@@ -37,7 +39,7 @@ const NO_MAIN: Finding = {
 /** Reads the graphs of all functions, since a selection only narrows what is shown. */
 async function readGraphs(
   reader: InputReader,
-  take: (graph: FlowGraph) => void,
+  take: (graph: FlowGraph, piece: Piece) => void,
   onBuild?: (build: Build) => void,
 ): Promise<void> {
   const graphs = reader.graphsToShow({
@@ -50,17 +52,18 @@ async function readGraphs(
       reader.fail([diagnostic.rule === 'precompiler-trace' ? { ...diagnostic, message } : diagnostic]);
     },
   });
-  for await (const { graph } of graphs) take(graph);
+  for await (const { graph, piece } of graphs) take(graph, piece);
 }
 
-/** Adds the graphs to `kept`, if that is given. */
+/** Adds the graphs to `store`, if that is given. */
 async function readProgram(
   reader: InputReader,
   trace: string | undefined,
-  kept: FlowGraph[] | undefined,
+  store: PrunableGraphs | undefined,
 ): Promise<Program | undefined> {
   const { paths, options } = reader;
-  const keep = (graph: FlowGraph): void => void kept?.push(graph);
+  const kept = store?.all;
+  const keep = (graph: FlowGraph, piece: Piece): void => store?.add(graph, piece);
   if (trace !== undefined) {
     if (kept === undefined) return loadTrace(trace);
     await readGraphs(reader, keep);
@@ -78,9 +81,9 @@ async function readProgram(
     return traceDart(paths[0]!, options);
   }
   const builder = new ProgramBuilder();
-  await readGraphs(reader, (graph) => {
+  await readGraphs(reader, (graph, piece) => {
     builder.add(graph);
-    keep(graph);
+    keep(graph, piece);
   });
   const program = builder.finish();
   return program.functions.length === 0 ? undefined : program;
@@ -90,9 +93,9 @@ async function readProgram(
 export async function reachInputs(
   reader: InputReader,
   options: ReachOptions,
-): Promise<(ReachQuestion & { readonly graphs: FlowGraph[] }) | undefined> {
+): Promise<(ReachQuestion & { readonly graphs: PrunableGraphs }) | undefined> {
   const { sizes, why } = options;
-  const graphs: FlowGraph[] = [];
+  const graphs = new PrunableGraphs();
   const program = await readProgram(reader, options.trace, options.keepsGraphs ? graphs : undefined);
   if (program === undefined) return undefined;
   if (sizes !== undefined && applyCodeSizes(program, await loadCodeSizes(sizes)) === 0)

@@ -1,16 +1,25 @@
 /* The tests that compare graphs with those of another file: `golden` and `same as`. */
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
+import { append } from '../../common/maps.js';
 import { normalizeGraph } from '../../compare/normalize.js';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { FlowGraph } from '../../il/graph.js';
-import { compareWithGolden, type GoldenComparison, writeGolden } from '../../testing/golden.js';
+import { type Diagnostic, isError } from '../../diagnostics/diagnostic.js';
+import { goldenParts } from '../../testing/golden.js';
+import {
+  compareSets,
+  type SetComparison,
+  type StoredGraph,
+  type TestedGraph,
+} from '../../testing/golden-sets.js';
 import type { TestResult, TestRun } from '../../testing/test-run.js';
 import type { FunctionMatcher } from '../../vm/function-matcher.js';
 import type { CompileOptions } from '../compile.js';
-import { writeFileAtomically } from '../output.js';
-import { type InputOptions, streamGraphs } from '../read-inputs.js';
+import { AtomicFile } from '../output.js';
+import { readPieceBatches, streamGraphs } from '../read-inputs.js';
+import { GraphStore } from './graph-store.js';
 import { besideDirective } from './planner.js';
+
+const WRITE_SIZE = 1024 * 1024;
 
 interface GoldenRequest {
   readonly path: string;
@@ -21,25 +30,12 @@ interface GoldenRequest {
   readonly isSelected: FunctionMatcher | undefined;
 }
 
-async function readAll(
-  path: string,
-  options: Partial<InputOptions> = {},
-): Promise<{ graphs: FlowGraph[]; errors: Diagnostic[] }> {
-  const graphs: FlowGraph[] = [];
-  const errors: Diagnostic[] = [];
-  const onDiagnostic = (diagnostic: Diagnostic): void => {
-    if (diagnostic.severity === 'error') errors.push(diagnostic);
-  };
-  for await (const { graph } of streamGraphs([path], { ...options, onDiagnostic })) graphs.push(graph);
-  return { graphs, errors };
-}
-
-function withBlindSpots(result: TestResult, { counts }: GoldenComparison): TestResult {
+function withBlindSpots(result: TestResult, { counts }: SetComparison): TestResult {
   const { hidden, unseenOperands, opaqueOperands } = counts;
   return { ...result, hidden, unseenOperands, opaqueOperands };
 }
 
-function differing(result: TestResult, comparison: GoldenComparison, failure: Diagnostic): TestResult {
+function differing(result: TestResult, comparison: SetComparison, failure: Diagnostic): TestResult {
   return {
     ...withBlindSpots(result, comparison),
     status: 'failed',
@@ -48,61 +44,125 @@ function differing(result: TestResult, comparison: GoldenComparison, failure: Di
   };
 }
 
-/** Concludes a `same as` test whose own graphs were valid. A Dart file is compiled as the test's own input was. */
-export async function compareWithFile(
-  testRun: TestRun,
-  result: TestResult,
-  file: string,
-  compiling: CompileOptions,
-): Promise<TestResult> {
-  const { scope, directive } = testRun.test;
-  const other = besideDirective(directive!, file);
-  const { graphs, errors } = await readAll(other, {
-    ...compiling,
-    function: scope.function,
-    pass: scope.pass ?? 'last',
-  });
-  if (errors.length > 0) return { ...result, status: 'error', diagnostics: errors };
-  const comparison = compareWithGolden(
-    testRun.normalGraphs,
-    graphs.map((graph) => normalizeGraph(graph, scope.details)),
-  );
-  if (comparison.hasSameCode) return withBlindSpots(result, comparison);
-  const message = `the graphs differ from those of ${file}`;
-  return differing(result, comparison, testRun.atDirective({ severity: 'error', rule: 'same-as', message }));
+function collectErrors(errors: Diagnostic[]): (diagnostic: Diagnostic) => void {
+  return (diagnostic) => {
+    if (isError(diagnostic)) errors.push(diagnostic);
+  };
 }
 
-/** Concludes the golden test of a file whose graphs were valid. `testRuns` are its `golden` directives. */
-export async function compareOrUpdate(
-  testRuns: readonly TestRun[],
-  result: TestResult,
-  request: GoldenRequest,
-): Promise<TestResult> {
-  const { path, owner, update, isSelected = () => true } = request;
-  const actual = testRuns.flatMap((testRun) => testRun.normalGraphs);
-  const exists = existsSync(path);
-  const { graphs, errors } = exists ? await readAll(path) : { graphs: [], errors: [] };
-  const isCompared = (graph: FlowGraph): boolean => isSelected(graph.name, graph.functionKind);
-  const comparison = compareWithGolden(actual, graphs.filter(isCompared));
-  const failure = (message: string): Diagnostic =>
-    testRuns[0]!.atDirective({
-      severity: 'error',
-      rule: 'golden',
-      message,
-      notes: ['if the graphs are right, `dartil test --update` records them'],
-    });
-
-  if ((update ? comparison.isUpToDate : comparison.isSame) && errors.length === 0)
-    return withBlindSpots(result, comparison);
-  // With part of a broken golden unread, a partial update would lose it.
-  if (errors.length > 0 && (!update || request.isSelected !== undefined))
-    return { ...result, status: 'error', diagnostics: errors };
-  if (update) {
-    const kept = graphs.filter((graph) => !isCompared(graph));
-    writeFileAtomically(path, writeGolden(actual.concat(kept), basename(owner)));
-    return { ...withBlindSpots(result, compareWithGolden(actual, actual)), status: 'updated' };
+function writeGoldenFile(path: string, graphs: readonly StoredGraph[], owner: string): void {
+  const file = new AtomicFile(path);
+  let batch = '';
+  for (const part of goldenParts(graphs, (graph) => graph.text(), basename(owner))) {
+    batch += part;
+    if (batch.length < WRITE_SIZE) continue;
+    file.write(batch);
+    batch = '';
   }
-  if (!exists)
-    return { ...result, status: 'failed', diagnostics: [failure(`the golden file ${path} is missing`)] };
-  return differing(result, comparison, failure(`the graphs differ from ${path}`));
+  file.write(batch);
+  file.commit();
+}
+
+/** The comparisons of one file. Call `close` when they are concluded. */
+export class Comparisons {
+  readonly #store = new GraphStore();
+  readonly #graphs = new Map<TestRun, TestedGraph[]>();
+
+  constructor(testRuns: readonly TestRun[]) {
+    for (const testRun of testRuns)
+      testRun.onNormalGraph = (graph) => append(this.#graphs, testRun, this.#store.keepGraph(graph));
+  }
+
+  close(): void {
+    this.#store.close();
+  }
+
+  /** Concludes a `same as` test whose own graphs were valid. A Dart file is compiled as the test's own input was. */
+  async withFile(
+    testRun: TestRun,
+    result: TestResult,
+    file: string,
+    compiling: CompileOptions,
+  ): Promise<TestResult> {
+    const { scope, directive } = testRun.test;
+    const diagnostics: Diagnostic[] = [];
+    const others: StoredGraph[] = [];
+    const graphs = streamGraphs([besideDirective(directive!, file)], {
+      ...compiling,
+      function: scope.function,
+      pass: scope.pass ?? 'last',
+      onDiagnostic: collectErrors(diagnostics),
+    });
+    for await (const { graph } of graphs)
+      others.push(this.#store.keepGraph(normalizeGraph(graph, scope.details)));
+    const comparison = compareSets(this.#graphs.get(testRun) ?? [], others);
+    const errors = diagnostics.concat(this.#store.takeErrors());
+    if (errors.length > 0) return { ...result, status: 'error', diagnostics: errors };
+    if (comparison.hasSameCode) return withBlindSpots(result, comparison);
+    const message = `the graphs differ from those of ${file}`;
+    return differing(
+      result,
+      comparison,
+      testRun.atDirective({ severity: 'error', rule: 'same-as', message }),
+    );
+  }
+
+  async #readGolden(
+    { path, isSelected }: GoldenRequest,
+    actual: readonly TestedGraph[],
+  ): Promise<{ compared: StoredGraph[]; others: StoredGraph[]; errors: Diagnostic[] }> {
+    const golden = {
+      compared: new Array<StoredGraph>(),
+      others: new Array<StoredGraph>(),
+      errors: new Array<Diagnostic>(),
+    };
+    if (!existsSync(path)) return golden;
+    const known = new Map(actual.map((graph) => [graph.digest, graph]));
+    const onDiagnostic = collectErrors(golden.errors);
+    for await (const batch of readPieceBatches([path], { onDiagnostic })) {
+      for (const piece of batch) {
+        const stored = this.#store.keepPiece(piece, known);
+        const graph = isSelected && stored.load();
+        if (isSelected === undefined) golden.compared.push(stored);
+        else if (graph !== undefined)
+          (isSelected(graph.name, graph.functionKind) ? golden.compared : golden.others).push(stored);
+      }
+    }
+    return golden;
+  }
+
+  /** Concludes the golden test of a file whose graphs were valid. `testRuns` are its `golden` directives. */
+  async withGolden(
+    testRuns: readonly TestRun[],
+    result: TestResult,
+    request: GoldenRequest,
+  ): Promise<TestResult> {
+    const { path, owner, update } = request;
+    const actual = testRuns.flatMap((testRun) => this.#graphs.get(testRun) ?? []);
+    const exists = existsSync(path);
+    const golden = await this.#readGolden(request, actual);
+    const comparison = exists ? compareSets(actual, golden.compared) : undefined;
+    const errors = golden.errors.concat(this.#store.takeErrors());
+    const failure = (message: string): Diagnostic =>
+      testRuns[0]!.atDirective({
+        severity: 'error',
+        rule: 'golden',
+        message,
+        notes: ['if the graphs are right, `dartil test --update` records them'],
+      });
+
+    if (comparison?.[update ? 'isUpToDate' : 'isSame'] && errors.length === 0)
+      return withBlindSpots(result, comparison);
+    // With part of a broken golden unread, a partial update would lose it.
+    if (errors.length > 0 && (!update || request.isSelected !== undefined))
+      return { ...result, status: 'error', diagnostics: errors };
+    if (update) {
+      const updated = comparison === undefined || errors.length > 0 ? actual : comparison.updated;
+      writeGoldenFile(path, [...updated, ...golden.others], owner);
+      return { ...withBlindSpots(result, compareSets(actual, actual)), status: 'updated' };
+    }
+    if (comparison === undefined)
+      return { ...result, status: 'failed', diagnostics: [failure(`the golden file ${path} is missing`)] };
+    return differing(result, comparison, failure(`the graphs differ from ${path}`));
+  }
 }

@@ -23,7 +23,7 @@ import { type CompileOptions, whyNotCompiled } from '../compile.js';
 import { isProgram } from '../files.js';
 import { sourceFinder } from '../program-files.js';
 import { readPieceBatches } from '../read-inputs.js';
-import { compareOrUpdate, compareWithFile } from './comparisons.js';
+import { Comparisons } from './comparisons.js';
 import { inputOf, settingsOf } from './planner.js';
 
 /** Which functions' tests to run, how to compile `.dart` files, and whether to rewrite goldens. */
@@ -151,6 +151,15 @@ export class FileRun {
   }
 
   async run(goldenPath: string): Promise<TestResult[]> {
+    const comparisons = new Comparisons(this.#testRuns);
+    try {
+      return await this.#runWith(comparisons, goldenPath);
+    } finally {
+      comparisons.close();
+    }
+  }
+
+  async #runWith(comparisons: Comparisons, goldenPath: string): Promise<TestResult[]> {
     const readingOf = ({ test }: TestRun): string =>
       JSON.stringify([this.#passOf(test), this.#settingsOf(test)]);
     for (const testRuns of groupBy(this.#testRuns, readingOf).values())
@@ -165,7 +174,7 @@ export class FileRun {
       else
         results.push(
           claim.kind === 'same as' && result.status === 'passed'
-            ? await compareWithFile(testRun, result, claim.file, {
+            ? await comparisons.withFile(testRun, result, claim.file, {
                 ...this.options,
                 ...this.#settingsOf(testRun.test),
               })
@@ -179,7 +188,7 @@ export class FileRun {
     const update = this.options.update === true && results.every(({ status }) => status === 'passed');
     const request = { path: goldenPath, owner: this.path, update, isSelected: this.#isSelected };
     const passed: TestResult = { file: this.path, name: 'golden', status: 'passed', diagnostics: [] };
-    const golden = await compareOrUpdate([...goldens.keys()], passed, request);
+    const golden = await comparisons.withGolden([...goldens.keys()], passed, request);
     if (update || this.options.update !== true) return results.concat(golden);
     const notes = ['it was not updated, because another test of this file failed'];
     return results.concat({ ...golden, diagnostics: golden.diagnostics.map((each) => ({ ...each, notes })) });

@@ -1,12 +1,13 @@
 /* The regression runner: finds the tests under some paths, runs them, and looks after their golden files. */
 import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, join, normalize, resolve } from 'node:path';
+import { decodeFile } from '../../common/bytes.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { ownerOfGolden } from '../../testing/golden.js';
 import { MANIFEST_NAME } from '../../testing/manifest.js';
 import type { TestResult } from '../../testing/test-run.js';
 import { FileError, toFileError } from '../errors.js';
-import { filesUnder, isFolder, isProgram, readText, STANDARD_INPUT } from '../files.js';
+import { filesUnder, isFolder, isProgram, readChunks, STANDARD_INPUT } from '../files.js';
 import { checkManifest, GOLDEN_SUFFIX, goldenNamesOf, hasGolden, Planner } from './planner.js';
 import { FileRun, type TestOptions } from './run-file.js';
 
@@ -23,7 +24,12 @@ function unanswered(file: string, name: string, diagnostics: readonly Diagnostic
 
 /** The file beside a golden that it says it was written for. A copy under another name is not dartil's own. */
 async function ownerOf(golden: string): Promise<string | undefined> {
-  const owner = ownerOfGolden(await readText(golden));
+  let owner: string | undefined;
+  // It says so in its first line, and may be very long.
+  for await (const start of readChunks(golden)) {
+    owner = ownerOfGolden(decodeFile(start));
+    break;
+  }
   return owner !== undefined && goldenNamesOf(owner).includes(basename(golden))
     ? join(dirname(golden), owner)
     : undefined;
