@@ -65,6 +65,11 @@ const OTHERS: Readonly<Record<OtherRuleName, Texts>> = {
     'When it throws, a store, a call or an assignment that came first is lost.',
     CONFIRM_THE_PASS,
   ],
+  'slot-overwritten': [
+    'Two variables of nested catches share a stack slot.',
+    'When the inner try throws, the value that the outer catch was given is lost.',
+    'Move the inner try into a function of its own, and report the fault to the Dart SDK.',
+  ],
   'invalid-graph': [
     'A compiler pass left an invalid graph.',
     'The graph before it was valid.',

@@ -106,6 +106,7 @@ export const VALIDATION_RULES = [
   'moved-above-guard',
   'moved-past-store',
   'moved-past-effect',
+  'slot-overwritten',
   'invalid-graph',
 ] as const;
 

@@ -102,8 +102,12 @@ export function claimOfRepresentation(representation: string | undefined): Claim
 }
 
 /** A symbolic bound is left out, since it goes stale. */
-export function claimOf({ type, range, representation }: Instruction, namesClasses: boolean): Claim {
-  const claim = bothOf(claimOfType(type, namesClasses), claimOfRepresentation(representation));
+export function claimOf(
+  { type, range, representation, attributes }: Instruction,
+  namesClasses: boolean,
+): Claim {
+  const typed = bothOf(claimOfType(type, namesClasses), claimOfType(attributes.result_type, namesClasses));
+  const claim = bothOf(typed, claimOfRepresentation(representation));
   if (range === undefined) return claim;
   const [min, max] = [range.min, range.max].map((bound) =>
     bound.kind === 'constant' ? bound.value : undefined,

@@ -46,7 +46,7 @@ export interface Run {
 export interface RunOptions {
   /** How many instructions it may run. */
   readonly fuel: number;
-  /** Gets each instruction that has run, with its result as text. */
+  /** Gets each instruction that has run, with its result, or what it stored, as text. */
   readonly onStep?: ((instruction: Instruction, result: string) => void) | undefined;
 }
 
@@ -120,7 +120,8 @@ export class Machine {
     const operation = this.#operation!;
     operation.demand ??= this.setting.demandOf(operation.instruction);
     // The compiler may know a type that it has not printed.
-    if (operation.demand.claim.kind === 'unstated') this.assume("a value's type");
+    if (operation.demand.claim.kind === 'unstated' && operation.demand.isTested === true)
+      this.assume("a value's type");
     return operation.demand;
   }
 
@@ -293,6 +294,8 @@ export class Machine {
       const data = this.#inputsOf(operation);
       if (semantics === undefined) return this.#jump(instruction, data);
       const datum = semantics(this, comparison ?? instruction, data);
+      if (instruction.opcode.classes.has('store'))
+        this.options.onStep?.(instruction, this.show(data.at(-1)!));
       if (comparison === undefined) this.#define(operation, datum);
       else if (typeof datum !== 'boolean') halt('faults', 'compares something that is no number as one');
       else {

@@ -66,14 +66,7 @@ export class Program {
 
   /** Where a run keeps the value. */
   slotOf(value: Value): number {
-    return getOrAdd(this.#slots, value, () => {
-      const { definition } = value;
-      return (
-        this.constants.push(
-          definition?.opcode.classes.has('constant') ? this.setting.constantOf(definition) : undefined,
-        ) - 1
-      );
-    });
+    return getOrAdd(this.#slots, value, () => this.constants.push(this.setting.constantNamed(value)) - 1);
   }
 
   codeOf(block: Block): BlockCode {

@@ -76,7 +76,7 @@ export class Setting implements InputSpace {
       });
     }
     for (const [definition] of this.#definitions.values()) {
-      const datum = definition!.opcode.classes.has('constant') ? this.constantOf(definition!) : undefined;
+      const datum = definition!.opcode.classes.has('constant') ? this.#constantOf(definition!) : undefined;
       if (typeof datum === 'bigint') this.integers.push(datum);
       if (typeof datum === 'number') this.doubles.push(datum);
     }
@@ -116,7 +116,7 @@ export class Setting implements InputSpace {
         const { opcode, inputs, representation } = user.comparison ?? user;
         const { classes, name } = opcode;
         isTested ||=
-          use === inputs[0] &&
+          (use === inputs[0] || user.comparison !== undefined) &&
           (testsType(user.comparison ?? user) || classes.has('type-check') || classes.has('null-check'));
         const { kind } = claimOfType(typeAtUse(use), this.target.namesClasses);
         if (kind === 'int' || kind === 'double' || kind === 'bool') usedAs ??= kind;
@@ -136,7 +136,17 @@ export class Setting implements InputSpace {
     return { usedAs, isTested };
   }
 
-  constantOf(instruction: Instruction): Datum {
+  /** Undefined for a value that is no constant. The VM does not print one that is only passed in a register. */
+  constantNamed({ definition, omission, id, name }: Value): Datum | undefined {
+    const stated = definition ?? (omission === 'constant' ? this.#definitions.get(id)?.[0] : undefined);
+    if (stated !== undefined)
+      return stated.opcode.classes.has('constant') ? this.#constantOf(stated) : undefined;
+    return omission === 'constant'
+      ? getOrAdd(this.constants, name, () => new DartObject(`#constant (${name})`, 'opaque'))
+      : undefined;
+  }
+
+  #constantOf(instruction: Instruction): Datum {
     const typed = this.#versionsOf(instruction).find(({ type }) => type !== undefined) ?? instruction;
     const value = resolveConstant(typed.attributes.value);
     if (value?.kind === 'null') return null;
@@ -161,7 +171,8 @@ export class Setting implements InputSpace {
     return getOrAdd(this.constants, id, () => new DartObject(id, 'opaque', className, isExact));
   }
 
-  #accessesLike(place: HeapPlace): readonly { instruction: Instruction; place: HeapPlace }[] {
+  /** The loads and stores, in all the graphs, that print with the place's name. */
+  accessesLike(place: HeapPlace): readonly { instruction: Instruction; place: HeapPlace }[] {
     return this.#accesses.get(place.part + place.group) ?? [];
   }
 
@@ -173,7 +184,7 @@ export class Setting implements InputSpace {
       (place.part === 'static' ? '' : '.') +
       withoutPrivateKeys(place.group).replace(/^[A-Z]\w*\.(?=\w+$)/, '');
     const keys = new Set(
-      this.#accessesLike(place).flatMap((each) => (each.place.hides === undefined ? each.place.key : [])),
+      this.accessesLike(place).flatMap((each) => (each.place.hides === undefined ? each.place.key : [])),
     );
     const isQualified = [...keys].filter((key) => key !== place.group).length > 1;
     if (!isQualified) return name + (/@\d+$/.exec(place.group)?.[0] ?? '');
@@ -182,33 +193,7 @@ export class Setting implements InputSpace {
 
   /** Whether the graphs store to the place, which shows that it is not final. */
   isEverStored(place: HeapPlace): boolean {
-    return this.#accessesLike(place).some(({ instruction }) => instruction.opcode.classes.has('store'));
-  }
-
-  /**
-   * Whether the access and another that prints alike may yet mean two places: `A.count` and `B.count`, or `x` and `super.x`.
-   * A name is taken for one place where a graph loads it, computes, and stores it again.
-   */
-  mayHaveNamesake(access: Instruction): boolean {
-    const place = placeOf(access);
-    if (place === undefined || place.part === 'element') return false;
-    const alike = this.#accessesLike(place);
-    if (
-      alike.every((each) => each.place.hides === undefined) ||
-      alike.some(({ instruction }) => instruction.attributes.is_unshadowed)
-    )
-      return false;
-    const ownerOf = ({ inputs }: Instruction): number | undefined =>
-      place.part === 'static' ? undefined : originalOf(inputs[0]!.value).id;
-    const onSameOwner = alike
-      .map(({ instruction }) => instruction)
-      .filter((each) => ownerOf(each) === ownerOf(access));
-    const isUpdate = (store: Instruction): boolean =>
-      store.opcode.classes.has('store') && isComputedFrom(store.inputs.at(-1)!.value, onSameOwner);
-    const isShared = this.graphs.some(
-      (graph) => onSameOwner.filter(({ block }) => graph.blocks[block!.index] === block).length > 1,
-    );
-    return isShared && !onSameOwner.some(isUpdate);
+    return this.accessesLike(place).some(({ instruction }) => instruction.opcode.classes.has('store'));
   }
 }
 
@@ -228,11 +213,4 @@ export function originalOf(value: Value): Value {
     original = input.value;
   }
   return original;
-}
-
-/** Whether the value is arithmetic on the result of one of the loads. */
-function isComputedFrom(value: Value, loads: readonly Instruction[]): boolean {
-  const { definition } = originalOf(value);
-  const isArithmetic = definition?.attributes.operator !== undefined;
-  return isArithmetic && definition.inputs.some((use) => loads.includes(originalOf(use.value).definition!));
 }

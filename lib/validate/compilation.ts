@@ -55,6 +55,8 @@ function isOnePass(before: Piece, after: Piece, all: readonly Piece[]): boolean 
 function advice(before: Piece, after: Piece, isExact: boolean): string {
   if (!isExact)
     return `the dump may lack passes since ${passLabel(before) || 'the graph before'}, and one of those may be to blame`;
+  if (parsePassName(after.pass ?? '').landmark === 'register-allocator')
+    return 'to confirm it, compare a run with --optimization-counter-threshold=-1';
   const name = after.pass?.replace(/^After | .*/g, '') ?? 'NAME';
   return `to confirm it, see whether the program behaves otherwise when it is built with --compiler-passes=-${name}`;
 }

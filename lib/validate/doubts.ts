@@ -11,6 +11,7 @@ import type { Value } from '../il/value.js';
 import type { Run } from '../interpret/machine.js';
 import type { Setting } from '../interpret/setting.js';
 import { type Changes, IGNORED } from './changes.js';
+import { mayHaveNamesake } from './namesakes.js';
 
 /** The compiler folds calls of these, though it does not print them as recognized. */
 const FOLDED_CALLEE = /(?:^|[:.])(?:_interpolate|_haveSameRuntimeType|identical|get:runtimeType|==)/;
@@ -38,7 +39,9 @@ export class Doubts {
       const ran = [...this.changes.changed].filter((each) => blocks.has(each.block!));
       if (ran.some((each) => this.#isShownOnlyOnce(each)))
         return 'an operand that only one of the graphs shows';
-      const hasNamesake = ran.some((each) => this.#isMovedOrGone(each) && this.setting.mayHaveNamesake(each));
+      const hasNamesake = ran.some(
+        (each) => this.#isMovedOrGone(each) && mayHaveNamesake(each, this.setting),
+      );
       if (hasNamesake) return 'whether two fields or statics of one name are the same';
     }
     return undefined;

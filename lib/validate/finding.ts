@@ -1,4 +1,5 @@
 /* Turns a divergence or a bad motion into a finding: which instruction is to blame, and the least input that shows it. */
+import { groupBy } from '../common/maps.js';
 import { parameterNamesOf } from '../dart/parameters.js';
 import { type Diagnostic, diagnose } from '../diagnostics/diagnostic.js';
 import type { ValidationRule } from '../diagnostics/rules.js';
@@ -6,10 +7,12 @@ import { printInstruction } from '../formats/vm-text/print.js';
 import { instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
+import { placeOf } from '../il/places.js';
 import { DartObject, type Datum, show } from '../interpret/data.js';
 import type { Input } from '../interpret/input.js';
 import type { Program } from '../interpret/program.js';
 import { type SourceFinder, spanOfOrigin } from '../query/describe-hits.js';
+import type { SlotClash } from './catch-slots.js';
 import type { Changes } from './changes.js';
 import type { Doubts } from './doubts.js';
 import type { BadMotion } from './motion.js';
@@ -43,6 +46,11 @@ export function findingOfMotion(
 ): StepFinding {
   const message = `${brief(moved)} was moved above ${brief(crossed)} of ${crossed.block!.name}, ${relation}`;
   return { rule, message, instruction: moved, graph: after, counterexample: undefined };
+}
+
+export function findingOfClash({ lost, overwriter }: SlotClash, graph: FlowGraph): StepFinding {
+  const message = `${lost.result?.name} is still needed in ${lost.attributes.location} when the catch ${overwriter.block!.name} puts ${overwriter.result?.name} there`;
+  return { rule: 'slot-overwritten', message, instruction: lost, graph, counterexample: undefined };
 }
 
 export function findingOfFault({ rule, message, value }: Diagnostic, after: FlowGraph): StepFinding {
@@ -92,38 +100,50 @@ function describeInput({ asked, answers }: Input): string {
   return shown.length === 0 ? 'with any input' : `with ${shown.join(', ')}`;
 }
 
-/** The first change that gives another value or runs out of its turn. Failing that, the first that ran at all. */
-function culpritOf(
-  steps: readonly (readonly [Instruction, string])[][],
-  { partners, changed }: Changes,
-): Instruction | undefined {
-  const [old, now] = steps as [(readonly [Instruction, string])[], (readonly [Instruction, string])[]];
-  const results = new Map<Instruction, string[]>();
-  for (const [instruction, result] of old.toReversed())
-    results.set(instruction, [...(results.get(instruction) ?? []), result]);
-  const isNumber = (text: string): boolean => /^-?\d/.test(text);
-  const differing = now.find(([instruction, result]) => {
-    const expected = results.get(partners.get(instruction)!)?.pop();
+type Steps = readonly (readonly [instruction: Instruction, result: string])[];
+
+/** The first instruction of the second run to give another number, or take another branch, than it did in the first. */
+function firstToDiffer(old: Steps, now: Steps, { partners }: Changes): Instruction | undefined {
+  const results = groupBy(old.toReversed(), ([instruction]) => instruction);
+  return now.find(([instruction, result]) => {
+    const expected = results.get(partners.get(instruction)!)?.pop()?.[1];
+    // What is narrowed to 32 bits differs by design.
+    const isComparable = instruction.representation === partners.get(instruction)?.representation;
     return (
-      expected !== undefined &&
-      expected !== result &&
-      (isNumber(result) || instruction.comparison !== undefined)
+      expected !== undefined && expected !== result && isComparable && /^(?:-?\d|true|false)/.test(result)
     );
   })?.[0];
-  const isMoved = (instruction: Instruction): boolean =>
-    changed.has(instruction) && partners.get(instruction)?.block!.id !== instruction.block!.id;
-  const ranNow = now.map(([instruction]) => instruction);
-  // A value that differs may only be where the difference shows: a hoisted load gives the same value every time.
-  const source = differing?.inputs.map(({ value }) => value.definition!).find((each) => changed.has(each));
-  return (
-    (differing && changed.has(differing) ? differing : source) ??
-    ranNow.find(
-      (each) =>
-        isMoved(each) && partners.has(each) && (each.opcode.classes.has('load') || each.opcode.effects.kept),
-    ) ??
-    old.map(([instruction]) => instruction).find((each) => !partners.has(each) && changed.has(each)) ??
-    ranNow.find((each) => changed.has(each))
-  );
+}
+
+/** A value that differs may only be where the fault shows, and so a load that it no longer reads is blamed first. */
+function culpritOf(
+  [old = [], now = []]: readonly Steps[],
+  thrower: Instruction | undefined,
+  changes: Changes,
+): Instruction | undefined {
+  const { partners, changed } = changes;
+  const isMoved = (each: Instruction): boolean =>
+    partners.has(each) && partners.get(each)!.block!.id !== each.block!.id;
+  const isLoad = ({ opcode }: Instruction): boolean => opcode.classes.has('load');
+  const changedSourcesOf = (user: Instruction | undefined): Instruction[] => {
+    const sources = new Set(user === undefined ? [] : [user]);
+    for (const { inputs } of sources)
+      for (const { value } of inputs) if (changed.has(value.definition!)) sources.add(value.definition!);
+    return [...sources].slice(1);
+  };
+  const differing = firstToDiffer(old, now, changes);
+  const gone = changedSourcesOf(differing && partners.get(differing)).filter((each) => !partners.has(each));
+  const [ranBefore, ranAfter] = [old, now].map((steps) => steps.map(([instruction]) => instruction));
+  return [
+    thrower && isMoved(thrower) ? thrower : undefined,
+    gone.find(isLoad),
+    changedSourcesOf(differing).find((each) => isLoad(each) && isMoved(each)),
+    gone[0],
+    differing && changed.has(differing) ? differing : undefined,
+    ranAfter!.find((each) => isMoved(each) && (isLoad(each) || each.opcode.effects.kept)),
+    ranBefore!.find((each) => !partners.has(each) && changed.has(each)),
+    ranAfter!.find((each) => changed.has(each)),
+  ].find((each) => each !== undefined);
 }
 
 export function findingOfDivergence(
@@ -142,15 +162,8 @@ export function findingOfDivergence(
     steps.map((list) => (instruction, result) => list.push([instruction, result])),
   );
   const { rule, before, after, at } = trial.divergence!;
-  const { thrower } = trial.after!;
-  const isToBlame = (each: Instruction | undefined): boolean =>
-    each !== undefined && changes.changed.has(each);
-  const instruction =
-    rule === 'false-claim' || (rule === 'new-fault' && isToBlame(at))
-      ? at
-      : isToBlame(thrower)
-        ? thrower
-        : (culpritOf(steps, changes) ?? at);
+  const isWhereItEnds = rule === 'false-claim' || (rule === 'new-fault' && changes.changed.has(at!));
+  const instruction = isWhereItEnds ? at : (culpritOf(steps, trial.after!.thrower, changes) ?? at);
   const graph =
     instruction !== undefined && old.graph.blocks[instruction.block!.index] === instruction.block
       ? old.graph
@@ -198,6 +211,9 @@ export function placeFinding(finding: StepFinding, pass: string, sourceOf?: Sour
     value: instruction?.result?.name,
     notes: [
       ...(counterexample === undefined ? [] : [counterexample]),
+      ...(instruction && placeOf(instruction)?.hides === 'field'
+        ? ['this takes fields of one name in one object for one field, which the dump does not show']
+        : []),
       ...(dartLine === undefined
         ? []
         : [`the instruction is ${printInstruction(instruction!, { environments: false }).trim()}`]),

@@ -9,6 +9,7 @@ import type { Value } from '../il/value.js';
 import { catchBlocksOf } from '../analysis/implicit-edges.js';
 import { originalOf, type Setting } from '../interpret/setting.js';
 import type { Changes } from './changes.js';
+import { mayHaveNamesake } from './namesakes.js';
 
 export interface BadMotion {
   readonly rule: 'moved-above-guard' | 'moved-past-store' | 'moved-past-effect';
@@ -135,7 +136,7 @@ class Motion {
 
   #storeAmong(code: readonly Instruction[], load: Instruction): Crossing | undefined {
     const place = placeOf(load);
-    if (place?.key === undefined || isFinal(load) || this.setting.mayHaveNamesake(load)) return undefined;
+    if (place?.key === undefined || isFinal(load) || mayHaveNamesake(load, this.setting)) return undefined;
     const [object, index] = load.inputs.map(({ value }) => value);
     const crossed = code.find((store) => {
       const other = store.opcode.classes.has('store') ? placeOf(store) : undefined;

@@ -8,9 +8,16 @@ import { Setting, type Target, targetOf } from '../interpret/setting.js';
 import { verifyGraph } from '../verify/verify.js';
 import { parsePassName } from '../vm/passes.js';
 import { EFFORT, runCampaign } from './campaign.js';
+import { findSlotClash } from './catch-slots.js';
 import { type Changes, changesBetween, newClaimsIn } from './changes.js';
 import { Doubts } from './doubts.js';
-import { findingOfDivergence, findingOfFault, findingOfMotion, type StepFinding } from './finding.js';
+import {
+  findingOfClash,
+  findingOfDivergence,
+  findingOfFault,
+  findingOfMotion,
+  type StepFinding,
+} from './finding.js';
 import { findBadMotion } from './motion.js';
 import { Search } from './search.js';
 
@@ -51,6 +58,9 @@ export class StepJudge {
 
   /** `maySpanPasses`: the dump may have left out passes between the two graphs. */
   judge(before: FlowGraph, after: FlowGraph, maySpanPasses = false): StepVerdict {
+    const allocates = after.facts.has('registers_allocated') && !before.facts.has('registers_allocated');
+    const clash = allocates ? findSlotClash(after) : undefined;
+    if (clash !== undefined) return { outcome: 'wrong', finding: findingOfClash(clash, after) };
     const changes = changesBetween(before, after);
     const isChanged = changes.changed.size > 0;
     const watched = isChanged ? changes.changed : newClaimsIn(after, changes);

@@ -77,7 +77,14 @@ describe('dartil validate', () => {
 });
 
 describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => {
-  const names = ['throw-hoisted', 'load-above-bounds-check', 'load-above-cast', 'load-past-store'];
+  const names = [
+    'throw-hoisted',
+    'load-above-bounds-check',
+    'load-above-cast',
+    'load-past-store',
+    'store-missed-by-catch',
+    'shared-catch-slot',
+  ];
   const sources = Object.fromEntries(
     names.map((name) => [`${name}.dart`, readFileSync(join(CASES, `${name}.dart`), 'utf8')]),
   );
@@ -91,7 +98,7 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
   });
   const run = (...args: string[]) => dartil(args, { cwd, env: { DART_SDK: sdk } });
 
-  it('names LICM, once for each, with the Dart line and the names of the parameters', () => {
+  it('names the pass, once for each, with the Dart line and the names of the parameters', () => {
     const { status, stdout } = run('validate', 'all.dart', '--json');
     const { findings } = JSON.parse(stdout);
     expect(status).to.equal(1);
@@ -102,6 +109,8 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
       'fill After LICM new-fault',
       'vowelScore After LICM new-fault',
       'lastPenalty After LICM different-behaviour',
+      'seenByCatch After CSE different-behaviour',
+      'nested After AllocateRegisters slot-overwritten',
     ]);
     const hoisted = findings.find((each) => each.function.endsWith('lastTried'));
     expect([hoisted.file, hoisted.line]).to.deep.equal(['throw-hoisted.dart', 11]);
