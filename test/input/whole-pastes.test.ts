@@ -208,6 +208,13 @@ describe('fragments', () => {
     ]);
   });
 
+  it('are parted by a comment above a label', () => {
+    const loop = paste('incomplete-disassembly-no-bytes').replace(/^[^]*?(?=again:)/, '');
+    expect(fragmentsOf(`${loop}// after\n${loop}`)).to.deep.equal(
+      Array(2).fill('Branch BoxInt64 BinaryInt64Op Goto'),
+    );
+  });
+
   it('are parted inside a listing that was never closed', () => {
     const start = listing.slice(0, listing.indexOf('        ;; B5'));
     expect(fragmentsOf(`${start}->\n${start.slice(start.indexOf('        ;; v13'))}`)).to.have.length(2);

@@ -27,7 +27,7 @@ const UNMISTAKABLE = new RegExp(
     String.raw`B\d+\[[a-z]`,
     String.raw`(?:[vt]\d+|\(v\d+, v\d+\)) <- [A-Za-z]\w*[:(]`,
     'Branch if ',
-    String.raw`ParallelMove(?: *$| \S+.{0,40} <- | +goto)`,
+    String.raw`ParallelMove(?: *$| \S+.{0,40} <- | +goto| +env=)`,
     String.raw`goto:\d* B?\d`,
     String.raw`igoto:\d*\(`,
     String.raw`[A-Z]\w*:\d+\(`,

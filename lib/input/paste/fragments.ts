@@ -62,6 +62,7 @@ export function continuesGraph(draft: TextDraft, kind: LineKind, plain: string):
       return (
         draft.isListing &&
         !draft.isInterrupted &&
+        !draft.followsSeparator &&
         !isSeparator(plain) &&
         (plain.startsWith(';') || isLabel(plain))
       );
