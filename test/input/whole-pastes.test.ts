@@ -243,7 +243,10 @@ describe('fragments', () => {
       'StoreField Phi AllocateObject LoadField',
     ]);
     const lines = 'v3 <- BooleanNegate(v4)\nv4 <- BooleanNegate(v2)\n';
-    expect(verdictsOf(lines)).to.deep.equal(['incomplete']);
+    const moves = 'MoveArgument(sp[1] <- v2)\nMoveArgument(sp[1] <- v1)\nStaticCall:4( f<0> v1, v2)\n';
+    const constants = 'v3 <- UnboxedConstant:4(#0) env={ v0 }\nv0 <- Constant(#null)\n';
+    for (const each of [lines, moves, constants])
+      expect(verdictsOf(each), each).to.deep.equal(['incomplete']);
     expect(verdictsOf(`B3[target]:4\n${lines}`)).to.deep.equal(['invalid']);
     expect(
       verdictsOf(` 10: B3[target]:4\n${lines.replace('v3', ' 18: v3').replace('\nv4', '\n 12: v4')}`),

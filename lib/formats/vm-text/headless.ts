@@ -31,7 +31,8 @@ export class LineOrder {
   readonly #used = new Set<Value>();
   #last: Instruction | undefined;
   #position = 0;
-  #movedCount = 0;
+  /** Where the arguments of the next call have been moved to. */
+  readonly #moved = new Set<string | Instruction>();
   #stackDepth: number | undefined;
 
   /** Under a header, a line that is only wrong where it stands is left for the verifier to judge. */
@@ -46,9 +47,10 @@ export class LineOrder {
     const { opcode, result, inputs } = next;
     if (opcode === PHI) return last.opcode === PHI;
     if (result?.kind === 'ssa' && this.#used.has(result)) return false;
+    if (opcode.classes.has('argument') && this.#moved.has(next.attributes.location ?? next)) return false;
     const takesArguments = opcode.inputsAfterArguments !== undefined;
-    if (takesArguments && this.#movedCount > inputs.length - opcode.inputsAfterArguments) return false;
-    return !(opcode.isControl && this.#movedCount > 0) && this.#fitsStack(next);
+    if (takesArguments && this.#moved.size > inputs.length - opcode.inputsAfterArguments) return false;
+    return !(opcode.isControl && this.#moved.size > 0) && this.#fitsStack(next);
   }
 
   add(instruction: Instruction): void {
@@ -60,8 +62,9 @@ export class LineOrder {
     inputs.forEach(note);
     eachEnvironmentUse(instruction, note);
     const isArgument = opcode.classes.has('argument');
-    if (opcode.inputsAfterArguments !== undefined) this.#movedCount = 0;
-    else if (isArgument && !opcode.classes.has('push')) this.#movedCount++;
+    if (opcode.inputsAfterArguments !== undefined) this.#moved.clear();
+    else if (isArgument && !opcode.classes.has('push'))
+      this.#moved.add(instruction.attributes.location ?? instruction);
     if (result?.kind === 'temporary') this.#stackDepth = result.id + 1;
     else this.#stackDepth = isArgument ? undefined : this.#depthAfterPops(instruction);
   }

@@ -225,7 +225,10 @@ export class BlockReader {
     const followsGap = this.#foreign.length > 0;
     const current = this.#block;
     if (current !== undefined && this.#header === 'open') {
-      if (staysInHeader(instruction, current, followsGap)) return addToHeader(current, instruction);
+      if (staysInHeader(instruction, current, followsGap) && (this.#order?.admits(instruction) ?? true)) {
+        this.#order?.add(instruction);
+        return addToHeader(current, instruction);
+      }
       if (current.kind !== 'unknown') this.#abandonHeader();
     }
     const needsHeader = followsGap && instruction.opcode.classes.has('parameter');

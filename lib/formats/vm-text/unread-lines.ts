@@ -3,12 +3,14 @@ import type { Diagnostic, Finding } from '../../diagnostics/diagnostic.js';
 import type { Span } from '../../diagnostics/source.js';
 import { opcodeNamed } from '../../il/opcodes/table.js';
 
+// A line that was not read may not have been repaired either.
+const ARROW = String.raw`(?:\\?<\\?-|&lt;-|←)`;
 const ANYWHERE = new RegExp(
   [
-    String.raw`\b[vt]\d{1,15}\)? <- [A-Za-z]\w{0,60}[:(]`,
+    String.raw`\b[vt]\d{1,15}\)? ${ARROW} [A-Za-z]\w{0,60}[:(]`,
     String.raw`\bB\d{1,15}\[(?:graph|join|target|catch|try_entry|\w{1,8}(?: function)? entry)`,
     String.raw`\bBranch if (?:[vt]\d|[A-Z])`,
-    String.raw`\bParallelMove(?: \S.{0,40} <- | ?$|  \S)`,
+    String.raw`\bParallelMove(?: \S.{0,40} ${ARROW} | ?$|  \S)`,
     String.raw`\bgoto:\d{0,15} B?\d|\bigoto:\d{0,15}\(`,
     // S-expressions and JSON.
     String.raw`\(def (?:\(?[vt]\d{1,15}|_) |\(Block B\d|\(Goto B\d|"o": ?"[A-Z]`,

@@ -67,6 +67,6 @@ export function continuesGraph(draft: TextDraft, kind: LineKind, plain: string):
         (plain.startsWith(';') || isLabel(plain))
       );
     default:
-      return !draft.isInterrupted || positionOf(plain) !== undefined;
+      return !(draft.isInterrupted || draft.followsSeparator) || positionOf(plain) !== undefined;
   }
 }
