@@ -1,10 +1,12 @@
 /* What it means that an instruction is printed without a key: it has the default, it has none, or the dump hides it. */
+import { findProgramNumbers } from '../../analysis/program-numbers.js';
 import { oncePer } from '../../common/memoize.js';
 import { VM_KEYS } from '../../formats/sexp/attributes.js';
 import { type AttributeName, attributeSpec } from '../../il/attributes.js';
-import { selectorOf } from '../../il/calls.js';
+import { calleeOf, selectorOf } from '../../il/calls.js';
+import type { FlowGraph } from '../../il/graph.js';
 import { isOpaqueConstant } from '../../il/hidden.js';
-import type { Instruction } from '../../il/instruction.js';
+import { Instruction } from '../../il/instruction.js';
 import type { Opcode } from '../../il/opcodes/row.js';
 import { attributesOfTemplate, parseTemplate } from '../../il/opcodes/template.js';
 import { booleanNode, integerNode, type SExp, stringNode, symbolNode } from '../../sexp/tree.js';
@@ -30,6 +32,19 @@ function showsAttribute({ printer }: Listing, opcode: Opcode, name: AttributeNam
   return printer === 'json' ? Object.values(opcode.spec.json ?? {}).includes(name) : VM_KEYS.has(name);
 }
 
+const usersOfNumbers = oncePer(
+  (graph: FlowGraph) =>
+    new Set(Array.from(findProgramNumbers(graph).byUser.keys(), (user) => user.comparison ?? user)),
+);
+
+/** Whether the instruction has a number that shifts with the program, such as a class id. */
+function mayStandForSomething(instruction: Instruction, { graph }: Listing): boolean {
+  return (
+    usersOfNumbers(graph).has(instruction) ||
+    /#\d/.test(calleeOf(instruction) ?? instruction.attributes.qualified_name ?? '')
+  );
+}
+
 function nodeOf(value: boolean | number | string): SExp {
   if (typeof value === 'boolean') return booleanNode(value);
   return typeof value === 'number' ? integerNode(value) : symbolNode(value);
@@ -42,10 +57,9 @@ export function absentAttribute(instruction: Instruction, key: string, listing: 
   // The VM's own S-expressions leave out a barrier that is known to be absent.
   if (name === 'emit_barrier' && attributes[name] !== undefined) return booleanNode(attributes[name]);
   if (name === 'contents' && !isOpaqueConstant(instruction)) return 'none';
+  if (name === 'stands_for' && !mayStandForSomething(instruction, listing)) return 'none';
   const selector = name === 'function_name' ? selectorOf(instruction) : undefined;
-  // A name that a user sees has no `get:`, and is of no use here.
-  if (selector !== undefined && !(opcode.classes.has('dynamic-call') && attributes.qualified_name))
-    return stringNode(selector);
+  if (selector !== undefined) return stringNode(selector);
   if (isMurky(instruction) || !showsAttribute(listing, opcode, name)) return 'hidden';
   const standard = attributeSpec(name).default;
   if (standard !== undefined) return nodeOf(standard);
@@ -53,7 +67,11 @@ export function absentAttribute(instruction: Instruction, key: string, listing: 
 }
 
 /** For a key of a `def`. The VM prints a type or a range only where it has computed one. */
-export function absentOnDef({ isCut }: Instruction, key: string, { graph }: Listing): Absence {
+export function absentOnDef({ isCut, result }: Instruction, key: string, listing: Listing): Absence {
+  const { graph } = listing;
+  // The normal form drops the range of a class id, and the other listing then answers.
+  const original = result && listing.definitionOf(result.name)?.original;
+  if (key === 'range' && original instanceof Instruction && original.range !== undefined) return 'none';
   if (key === 'representation' && !isCut && graph.facts.has('representations_stated'))
     return symbolNode('tagged');
   return 'hidden';

@@ -12,11 +12,12 @@ import {
 } from '../../../grammar/pattern.js';
 import { layoutOf } from '../../formats/sexp/attributes.js';
 import { isDartValueTag } from '../../formats/sexp/dart-values.js';
+import { selectorOf } from '../../il/calls.js';
 import { HIDDEN_PARTS, hiddenPartsOf, isStringConstant } from '../../il/hidden.js';
 import { Instruction } from '../../il/instruction.js';
 import { withoutPrivateKeys } from '../../il/private-keys.js';
 import { type SAtom, type SExp, type SList, tagOf, valueAt } from '../../sexp/tree.js';
-import { lastWordOf } from '../../vm/members.js';
+import { bareMember, lastWordOf } from '../../vm/members.js';
 import type { Callees } from '../allocating-calls.js';
 import { namesMember } from '../matching.js';
 import { namesOpcode } from '../names.js';
@@ -118,8 +119,13 @@ export class Fitter {
   #fitsOuter(form: ListTerm, tree: SList, instruction: Instruction): boolean {
     const { opcode, comparison } = instruction;
     const name = partsOf(form).opcode;
-    if (opcode.successorCount !== 2 || namesOpcode(name, opcode))
+    if (opcode.successorCount !== 2 || name === opcode.name)
       return this.#fitsInstruction(form, tree, instruction);
+    // A glob may fit both.
+    const mark = this.boundCount;
+    if (namesOpcode(name, opcode) && this.#fitsInstruction(form, tree, instruction)) return true;
+    this.unbind(mark);
+    this.doubts = [];
     if (comparison === undefined) return this.#doubt('what the branch tests');
     return this.#fitsInstruction(form, bodyOf(tree, instruction).elements[1] as SList, comparison);
   }
@@ -224,7 +230,7 @@ export class Fitter {
           : undefined;
     const [wanted, found] = [
       named?.kind === 'atom' ? textOf(named.atom) : undefined,
-      this.#instruction?.attributes.function_name,
+      this.#instruction && selectorOf(this.#instruction),
     ];
     return (
       wanted !== undefined &&
@@ -239,6 +245,14 @@ export class Fitter {
     const [wanted, found] = [textOf(term.atom) ?? '', textOf(node)];
     if (this.#instruction === undefined || wanted === withoutPrivateKeys(found ?? '') || wanted === found)
       return this.#fitsTerm(term, node);
+    // A name that comes from the one that a user sees has lost its `get:`.
+    const { function_name, qualified_name } = this.#instruction.attributes;
+    if (
+      function_name === undefined &&
+      qualified_name !== undefined &&
+      bareMember(wanted) === bareMember(found ?? '')
+    )
+      return this.#doubt('whether the member is an accessor');
     const answer = namesMember(this.#instruction, wanted, this.callees);
     if (answer === 'cannot tell') return this.#doubt(`the class of ${found ?? 'this member'}`);
     return answer === 'yes' || this.#fitsTerm(term, node);

@@ -116,7 +116,11 @@ export class Search {
     this.#fitter = new Fitter(listing, callees, budget);
     const planner = new Fitter(listing, callees, new Budget(Infinity));
     const inBodies = listing.instructionsNamed('*Constant').filter(({ node }) => {
-      return node instanceof Instruction && node.index >= node.block!.initialDefinitions.length;
+      return (
+        node instanceof Instruction &&
+        node.opcode.classes.has('constant') &&
+        node.index >= node.block!.initialDefinitions.length
+      );
     });
     this.#plan = planSearch(
       pattern.forms,
@@ -229,7 +233,11 @@ export class Search {
   /** A ban must hold in both listings. Otherwise a line could slip by in the one that spells it another way. */
   #holds(ban: Ban, step: Step | undefined, choice?: Choice): boolean {
     let doubt: Omit<Doubt, 'subject'> | undefined;
-    for (const listing of [this.listing, this.listings.otherThan(this.listing)]) {
+    // Mostly the opcode is absent, and the normal form need not be made.
+    const isAbsent =
+      ban.form.kind === 'list' &&
+      this.listings.printed.instructionsNamed(partsOf(ban.form).opcode).length === 0;
+    for (const listing of isAbsent ? [] : [this.listing, this.listings.otherThan(this.listing)]) {
       const [scope, after, before] = [ban.scope, ban.after, ban.before].map(
         (anchor) => anchor && listing.twinOf(this.#lines[anchor.index]!),
       );

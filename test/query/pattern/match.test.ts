@@ -35,6 +35,8 @@ describe('a pattern', () => {
       '(BinaryInt64Op _ _ 1) ; a remark': 'yes',
       '(def ?x _) (Binary*Op + ?x 1) (_ ?b)': 'yes',
       '(Return ?x)': 'yes',
+      '(def ?n (UnboxInt64)) (not (_ < _ ?n))': 'pattern',
+      '(not (RelationalOp { stands_for _ }))': 'yes',
       '(def ?list (Parameter 0)) (def ?one 1) (def ?zero (UnboxedConstant 0)) (LoadField ?list)': 'yes',
       '(def ?a 1) (def ?b 1)': 'pattern',
       '(LoadField { is_final true })': 'yes',
@@ -158,6 +160,27 @@ describe('a pattern', () => {
       '(not (StaticCall 7))': 'cannot-match',
       '(def _ 7)': 'cannot-match',
       '(not (def _ 7))': 'cannot-match',
+    });
+
+    it('knows the range of a class id, which a golden drops, but not the class that is tested for', () => {
+      const graph = textGraph(
+        ['v4 <- LoadClassId(v2) [1, 624] int64', 'v5 <- EqualityCompare(v4 == v10) T{bool}'],
+        ['v10 <- UnboxedConstant(#566) int64'],
+      );
+      expect(answer(graph, '(def _ (LoadClassId) { range (Range 1 624) })')).to.equal('yes');
+      expect(answer(graph, '(def _ (LoadClassId) { range (Range 1 9) })')).to.equal('pattern');
+      expect(answer(graph, '(not (EqualityCompare { stands_for "Point" }))')).to.equal('cannot-match');
+    });
+
+    it("knows a dispatched call's member, but not whether it is a getter", () => {
+      const graph = textGraph([
+        'v4 <- LoadClassId(v2)',
+        'v5 <- DispatchTableCall:6( cid=v4 Shape.area<0>, v2)',
+      ]);
+      const answers = ['area', 'get:area', 'size'].map((name) =>
+        answer(graph, `(not (DispatchTableCall { function_name "${name}" }))`),
+      );
+      expect(answers).to.deep.equal(['pattern', 'cannot-match', 'yes']);
     });
 
     it('knows no flag of a JSON dump', () => {

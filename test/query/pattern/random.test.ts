@@ -6,6 +6,7 @@ import { generateGraph } from '../../../lib/fuzz/generate/graph.js';
 import { checkPattern } from '../../../lib/query/pattern/check.js';
 import { parsePattern } from '../../../lib/query/pattern/parse.js';
 import { flatText } from '../../../lib/sexp/flat.js';
+import { tagOf } from '../../../lib/sexp/tree.js';
 import { answer, listsIn, textGraph } from './support.js';
 
 const operator = fc.constantFrom('+', '*');
@@ -78,7 +79,7 @@ describe('random patterns', () => {
     const property = fc.property(fc.nat(40), fc.nat(), edits, (seed, choice, edits) => {
       const graph = generateGraph(seed, { blocks: 6 });
       const sections = listsIn(serializeGraph(graph));
-      const lines = sections.flatMap(listsIn);
+      const lines = sections.filter((section) => tagOf(section) !== 'SlowPaths').flatMap(listsIn);
       const words = flatText(lines[choice % lines.length]).split(/(?<=[ ()])|(?=[ ()])/);
       for (const [at, token] of edits) words[at % words.length] = ` ${token} `;
       const text = words.join('');
