@@ -3,7 +3,7 @@
  * their modules one by one as dartil takes to check a small graph. The library stays as tsc wrote it.
  */
 import { appendFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import { licencesOf } from './licences.js';
 
 const BUNDLES = [
@@ -13,7 +13,7 @@ const BUNDLES = [
 ] as const;
 
 for (const { entry, outfile, format } of BUNDLES) {
-  const { metafile } = await build({
+  const { metafile } = await build<BuildOptions & { metafile: true }>({
     entryPoints: [entry],
     outfile,
     bundle: true,

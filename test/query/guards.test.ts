@@ -2,7 +2,7 @@ import { appendFileSync, cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { dartil, scratchFolder } from '../support/cli.js';
-import { corpusPath } from '../support/corpus.js';
+import { corpusPath, corpusText } from '../support/corpus.js';
 import { joinPrograms } from '../support/files.js';
 import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
 
@@ -88,9 +88,10 @@ describe('a guard on a dump', () => {
 
   it('is not met by a loop with an unknown opcode, which is not clean either', () => {
     expect(check('cases/guards/old-boxing.txt', '-e', 'no boxing in loop').status).to.equal(1);
-    expect(dartil(['list', corpusPath('cases/guards/old-boxing.txt')]).stdout).to.contain(
-      'in loops: cannot tell of 2 instructions',
-    );
+    const input = corpusText('cases/guards/old-boxing.txt').replace(/(?<=[bB]ox)Double/g, 'Quad');
+    const { status, stdout } = dartil(['check', '-', '-e', 'no boxing in loop'], { input });
+    expect([status, stdout.startsWith('error[cannot-tell]')]).to.deep.equal([1, true]);
+    expect(dartil(['list', '-'], { input }).stdout).to.contain('in loops: cannot tell of 2 instructions');
   });
 
   it('needs a loop in some selected graph, though not in each', () => {
