@@ -12,6 +12,7 @@ import type { Heading } from '../lib/input/piece.js';
 import { FileNamer } from '../lib/node/file-namer.js';
 import { isFolder } from '../lib/node/files.js';
 import { shortFunctionName } from '../lib/vm/function-name.js';
+import { whyMermaidRefuses } from '../lib/render/mermaid.js';
 import { PICTURE_DETAILS } from '../lib/render/views/rows.js';
 import { type PictureOptions, VIEWS, writeDot, writeMermaid, writeSvg } from '../lib/render/write.js';
 import type { Layout } from '../lib/sexp/print.js';
@@ -70,6 +71,11 @@ function namesFolder(path: string, bareNameToo: boolean): boolean {
   return isFolder(path) || /[/\\]$/.test(path) || (bareNameToo && extname(path) === '' && !existsSync(path));
 }
 
+export function refuseLargeMermaid(text: string, subject: string): void {
+  const why = whyMermaidRefuses(text);
+  if (why !== undefined) throw new UsageError(`the flowchart of ${subject} is too large: ${why}`);
+}
+
 /** Writes graphs in one form: to the session's results, or a file for each when `-o` names a folder. */
 export class GraphOutput {
   readonly #folder: string | undefined;
@@ -103,6 +109,7 @@ export class GraphOutput {
     const { layout, view, show } = this.args;
     const form = FORMS[this.to];
     const text = form.write(graph, { layout, view, show });
+    if (this.to === 'mermaid') refuseLargeMermaid(text, shortFunctionName(name) || 'this graph');
     if (this.#folder !== undefined) {
       const title = `${shortFunctionName(name).replace(/\.$/, '.new')} ${pass.replace(/^After /, '')}`;
       this.session.outputs.add(join(this.#folder, this.#namer.name(title, form.extension)), text);

@@ -11,7 +11,7 @@ import { diagramToDot } from '../../lib/render/dot.js';
 import { diagramToMermaid } from '../../lib/render/mermaid.js';
 import { diagramToSvg } from '../../lib/render/svg.js';
 import { type Arguments, defineCommand, INPUTS, UsageError } from '../command.js';
-import { FORM_NAMES, FORMS, type FormName, pictureOfFile } from '../graph-output.js';
+import { FORM_NAMES, FORMS, type FormName, pictureOfFile, refuseLargeMermaid } from '../graph-output.js';
 import { refuseFlags } from '../idle-flags.js';
 import { INPUT_OPTIONS, JSON_OPTION, OUTPUT_OPTION } from '../options.js';
 import { printChain, printReachCounts, printReachLists, TOP_OPTION } from '../program-reports.js';
@@ -91,9 +91,9 @@ export default defineCommand({
     const { reachability, isShown, graphs } = question;
     if (format !== undefined) {
       const draw = PICTURES.get(format);
-      const parts = draw
-        ? [draw(callGraphDiagram(reachability, ({ name }) => isShown(name)))]
-        : writePruned(session, graphs, reachability, format);
+      const picture = draw?.(callGraphDiagram(reachability, ({ name }) => isShown(name)));
+      if (format === 'mermaid') refuseLargeMermaid(picture!, 'the calls');
+      const parts = picture === undefined ? writePruned(session, graphs, reachability, format) : [picture];
       if (!(await deliver(session, parts))) return;
     }
     report(session, question, format === undefined ? top : undefined);

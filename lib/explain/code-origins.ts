@@ -1,5 +1,5 @@
 /* Gives each byte of a function's machine code the origin that its time is charged to. */
-import { listingOf } from '../annotate/hidden/listing.js';
+import { type Listing, listingOf } from '../annotate/hidden/listing.js';
 import { countLeading } from '../common/search.js';
 import type { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
@@ -11,7 +11,17 @@ interface Stretch {
   readonly origin: Origin | undefined;
 }
 
-const JUMP = /^j[a-z]+ (\+?\d+|0x[\da-f]+)$/;
+/** The branches of x64, ARM and RISC-V. Calls are left out: they are not yet linked, and seem to lead to themselves. */
+const JUMP =
+  /^(?:j(?!al)[a-z]*|[ct]bn?z[wx]?|b\.?(?:eq|ne|cs|cc|mi|pl|vs|vc|hi|hs|lo|ls|ge|lt|gt|le)?[uz]?) (?:.*[ ,])?([-+]?\d+|0x[\da-f]+)$/;
+
+/** The address that a jump leads to, whether the listing gives that or the distance. */
+export function jumpTargetOf({ address, text }: Listing[number]): number | undefined {
+  const operand = JUMP.exec(text.trim())?.[1];
+  return operand === undefined
+    ? undefined
+    : Number(operand) + (operand.startsWith('0x') ? 0 : Number(address));
+}
 
 /** The origin of a block's header, and then that of each of its instructions. */
 function originsIn({ body }: Block): (Origin | undefined)[] {
@@ -38,12 +48,11 @@ export function originsByOffset(graph: FlowGraph): (offset: number) => Origin | 
   for (const block of graph.blocks) {
     const origins = originsIn(block);
     for (const [index, node] of [block, ...block.body].entries()) {
-      for (const { address, text } of listingOf(node)) {
-        const [start, origin] = [Number(address), origins[index]];
+      for (const line of listingOf(node)) {
+        const [start, origin] = [Number(line.address), origins[index]];
         stretches.push({ start, origin });
         // A slow path serves the instruction that jumps to it.
-        const operand = JUMP.exec(text)?.[1] ?? '';
-        const target = Number(operand) + (operand.startsWith('0x') ? 0 : start);
+        const target = jumpTargetOf(line) ?? -1;
         if (target >= slowStart) stretches.push({ start: target, origin });
       }
     }

@@ -54,7 +54,9 @@ export function observe(
   const costs = new Costs(graph);
   const values = new Values(graph, sourceOf);
   const observations: Observation[] = [];
+  let ordinal = -1;
   eachInstruction(graph, (instruction) => {
+    ordinal++;
     const name = classOf(instruction, costs);
     if (name === undefined) return;
     const loop = costs.loops.loopOf(instruction.block!);
@@ -67,7 +69,7 @@ export function observe(
     const site = { instruction, loop, costs, values, callees };
     const isStatic = name === 'call' && instruction.opcode.name === 'StaticCall';
     const cause = isStatic ? explainNotInlined(site) : EXPLAINERS[name](site);
-    observations.push({ kind: isStatic ? 'not-inlined' : name, ...cause, ...place });
+    observations.push({ kind: isStatic ? 'not-inlined' : name, ...cause, ...place, ordinal });
   });
   return observations;
 }

@@ -22,6 +22,8 @@ export interface Observation extends Cause {
   readonly graphName: string;
   readonly origin: Origin | undefined;
   readonly loopDepth: number;
+  /** How many instructions `eachInstruction` visits before this one. Holding the instruction would hold its graph. */
+  readonly ordinal?: number | undefined;
 }
 
 /** A function and a line in it. A dump with no origins gives the function alone. */

@@ -6,7 +6,7 @@ import { type DiagnosticPalette, escapeLine } from '../diagnostics/render.js';
 import type { Remark, RemarkPlace } from './remark.js';
 import type { HotPlace, ProfileSummary } from './report.js';
 
-function percent(share: number): string {
+export function percent(share: number): string {
   return `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
 }
 
@@ -15,7 +15,7 @@ function placeText({ function: name, file, line }: RemarkPlace): string {
 }
 
 /** `dynamic-call in a loop (31% of samples)`. */
-function headline({ kind, loopDepth, share, isShareOfFunction }: Remark): string {
+export function headline({ kind, loopDepth, share, isShareOfFunction }: Remark): string {
   const loops = loopDepth === 0 ? '' : loopDepth === 1 ? ' in a loop' : ` in ${loopDepth} nested loops`;
   return (
     kind +

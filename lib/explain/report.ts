@@ -114,6 +114,11 @@ export class Report {
 
   /** The hottest first, and then the deepest in loops. */
   remarks(): Remark[] {
+    return this.remarksWithObservations().map(({ remark }) => remark);
+  }
+
+  /** The same, each with what it stands for. */
+  remarksWithObservations(): { remark: Remark; observations: readonly Observation[] }[] {
     const remarks = this.#observations
       .map((each) => ({ ...this.#remarkOn(each), share: this.#shareOf([each]), observation: each }))
       .sort(
@@ -130,10 +135,14 @@ export class Report {
     return [...groups.values()]
       .map((group) => {
         const { observation: _, ...first } = group[0]!;
-        return { ...first, count: group.length, share: this.#shareOf(group.map((each) => each.observation)) };
+        const observations = group.map((each) => each.observation);
+        return {
+          remark: { ...first, count: group.length, share: this.#shareOf(observations) },
+          observations,
+        };
       })
       .sort(
-        (a, b) =>
+        ({ remark: a }, { remark: b }) =>
           (b.share ?? 0) - (a.share ?? 0) ||
           b.loopDepth - a.loopDepth ||
           (a.file ?? a.function).localeCompare(b.file ?? b.function, 'en') ||

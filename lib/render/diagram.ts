@@ -6,7 +6,10 @@ import type { Instruction } from '../il/instruction.js';
 import type { LayoutEdge, LayoutGroup, LayoutInput, LayoutNode } from './layout/layout.js';
 
 /** A `definition` and a `value` spell a value's name; a `block` spells a block's name or number. */
-type SpanStyle = 'plain' | 'strong' | 'faint' | 'definition' | 'value' | 'block' | 'constant';
+type PictureStyle = 'plain' | 'strong' | 'faint' | 'definition' | 'value' | 'block' | 'constant';
+
+/** The others are for what the viewer adds. */
+type SpanStyle = PictureStyle | 'share' | 'remark' | 'jump';
 
 export interface Span {
   readonly text: string;

@@ -9,6 +9,21 @@ const SPECIAL = /[^\p{L}\p{N} ,.()=+/?!-]|^[^\p{L}]|(?<=www)\./gu;
 // Our lines are already wrapped, so Mermaid must not wrap them again.
 const SETTINGS = { flowchart: { wrappingWidth: 1200 } };
 
+// The defaults of Mermaid's `maxTextSize` and `maxEdges`, which only the site that shows a diagram can raise.
+const MOST_CHARACTERS = 50_000;
+const MOST_EDGES = 500;
+const EDGE_LINE = /^ {2}n\d+ [-=]/gm;
+
+/** Why Mermaid would show an error in place of this flowchart, if it would. */
+export function whyMermaidRefuses(text: string): string | undefined {
+  const sizes = [
+    [text.length, MOST_CHARACTERS, 'characters'],
+    [text.match(EDGE_LINE)?.length ?? 0, MOST_EDGES, 'edges'],
+  ] as const;
+  const [size, most, unit] = sizes.find(([size, most]) => size > most) ?? [];
+  return unit && `it has ${size} ${unit}, and Mermaid draws at most ${most}; use --to svg or --to dot`;
+}
+
 export function diagramToMermaid(diagram: Diagram): string {
   const { nodes, groups, edges } = diagram;
   const body = nestingOf(diagram).map((step) => {

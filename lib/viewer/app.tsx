@@ -1,49 +1,27 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Dump, dumpOf } from './dump.js';
-import { loadFiles } from './load.js';
-import type { Payload } from './payload.js';
+import { pasted, useDropAndPaste } from './drop.js';
+import type { OpenDumps } from './entry.js';
+import { whyElsewhere } from './link.js';
+import { useOpening } from './opening.js';
+import { NoticeBar } from './panel.js';
+import { INITIAL_SETTINGS } from './settings.js';
+import type { Shelf } from './shelf.js';
 import { Workspace } from './workspace.js';
 
-type Slot = 'dump' | 'against';
-
-const pasted = (text: string): File => new File([text], 'pasted text');
-
 /** Holds the open dumps, and opens others that are chosen, dropped or pasted. */
-export function App({ payload }: { readonly payload: Payload }): JSX.Element {
-  const [{ dump, against, openCount }, setDumps] = useState<
-    Record<Slot, Dump | undefined> & { openCount: number }
-  >(() => ({ dump: dumpOf(payload.pieces), against: dumpOf(payload.against), openCount: 0 }));
-  const [message, setMessage] = useState('');
-  const open = (slot: Slot, files: readonly File[]): void => {
-    if (files.length === 0) return;
-    setMessage('Reading…');
-    void loadFiles(files).then(({ pieces, problems }) => {
-      setMessage(problems.join('\n'));
-      const opened = dumpOf(pieces);
-      if (opened === undefined) return;
-      setDumps((now) => {
-        if (slot === 'against' && now.dump !== undefined) return { ...now, against: opened };
-        // A link that came with the empty page is meant for the first dump; any other is stale.
-        if (now.dump !== undefined) history.replaceState(null, '', '#');
-        return { dump: opened, against: undefined, openCount: now.openCount + 1 };
-      });
-    });
-  };
+export function App({ shelf, initial }: { shelf: Shelf; initial: OpenDumps }): JSX.Element {
+  const { dump, against, notice: said, setNotice, open } = useOpening(shelf, initial);
+  const [settings, setSettings] = useState(INITIAL_SETTINGS);
   useDropAndPaste(open);
   useLayoutEffect(() => {
-    addEventListener('error', (event) => setMessage(`This is a bug in dartil: ${event.message}`));
+    addEventListener('error', (event) => setNotice({ text: `This is a bug in dartil: ${event.message}` }));
   }, []);
+  useLayoutEffect(() => setSettings((now) => ({ ...now, filter: '', query: '' })), [dump]);
 
-  const notice = message !== '' && (
-    <div class="notice bar" role="alert">
-      <p>{message}</p>
-      <button class="button" onClick={() => setMessage('')}>
-        Dismiss
-      </button>
-    </div>
-  );
+  const notice = said && <NoticeBar {...said} onDismiss={() => setNotice(undefined)} />;
   if (dump === undefined) {
+    const awaited = whyElsewhere(location.hash, undefined);
     return (
       <main class="welcome">
         <h1>dartil</h1>
@@ -61,7 +39,7 @@ export function App({ payload }: { readonly payload: Payload }): JSX.Element {
           </button>
           <FileButton label="Open files" onFiles={(files) => open('dump', files)} />
         </div>
-        {notice}
+        {notice ?? (awaited && <NoticeBar text={awaited} />)}
       </main>
     );
   }
@@ -71,7 +49,12 @@ export function App({ payload }: { readonly payload: Payload }): JSX.Element {
       <FileButton label="Compare" onFiles={(files) => open('against', files)} />
     </>
   );
-  return <Workspace key={openCount} {...{ dump, against, fileButtons, notice }} warn={setMessage} />;
+  return (
+    <Workspace
+      key={`${dump.id} ${against?.id}`}
+      {...{ dump, against, settings, setSettings, fileButtons, notice }}
+    />
+  );
 }
 
 function FileButton({ label, onFiles }: { label: string; onFiles: (files: File[]) => void }): JSX.Element {
@@ -88,22 +71,4 @@ function FileButton({ label, onFiles }: { label: string; onFiles: (files: File[]
       <input ref={input} type="file" multiple hidden onChange={onChange} />
     </>
   );
-}
-
-function useDropAndPaste(open: (slot: Slot, files: readonly File[]) => void): void {
-  useLayoutEffect(() => {
-    const filesOf = (data: DataTransfer | null): File[] => {
-      const text = data?.getData('text/plain');
-      return data?.files.length ? [...data.files] : text ? [pasted(text)] : [];
-    };
-    document.ondragover = (event) => event.preventDefault();
-    document.ondrop = (event) => {
-      event.preventDefault();
-      open(event.shiftKey ? 'against' : 'dump', filesOf(event.dataTransfer));
-    };
-    document.onpaste = ({ target, clipboardData }) => {
-      if (!(target instanceof HTMLInputElement && target.type === 'search'))
-        open('dump', filesOf(clipboardData));
-    };
-  }, []);
 }

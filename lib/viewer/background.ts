@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { whenUnpacked } from './unpack.js';
 
 /** Short enough that keys and the pointer never wait for long. */
 const SLICE_MS = 12;
@@ -10,16 +11,18 @@ export function useBackgroundWork(start: () => Iterator<void>, inputs: readonly 
   useEffect(() => {
     const steps = start();
     let paintedAt = -Infinity;
+    let isWanted = true;
     const slice = (): void => {
+      if (!isWanted) return;
       const until = performance.now() + SLICE_MS;
       let isDone = false;
       while (!isDone && performance.now() < until) isDone = steps.next().done === true;
-      if (!isDone) timer = setTimeout(slice);
+      if (!isDone) setTimeout(slice);
       if (!isDone && performance.now() < paintedAt + REPAINT_MS) return;
       paintedAt = performance.now();
       setProgress({});
     };
-    let timer = setTimeout(slice);
-    return () => clearTimeout(timer);
+    whenUnpacked(() => setTimeout(slice));
+    return () => (isWanted = false);
   }, inputs);
 }

@@ -1,16 +1,20 @@
 /* Draws a scene: loop frames and edges as SVG, and nodes as HTML, whose text can be selected and searched. */
 import type { JSX } from 'preact';
+import { percent } from '../explain/render.js';
 import type { Span } from '../render/diagram.js';
 import type { WrappedRow } from '../render/drawing.js';
 import { type Box, intersects } from '../render/layout/geometry.js';
 import { edgeMarkup, groupMarkup, tintOf } from '../render/svg.js';
 import { CHANGE_SIGNS } from './changes.js';
+import { addressOf } from './code-listing.js';
 import type { Highlights } from './highlights.js';
-import type { Scene } from './scene.js';
-import { nameOf, type Subject } from './subject.js';
+import type { Scene, SceneRow } from './scene.js';
+import { chargedPlaceOf, shortPlace } from './source.js';
+import { nameOf } from './subject.js';
 
 const MARK_SIGN = '●';
 const FINDING_SIGN = '!';
+const TARGET_SIGN = '▸';
 
 export interface BoxesProps {
   readonly scene: Scene;
@@ -19,8 +23,8 @@ export interface BoxesProps {
   readonly region: Box;
   /** False when zoomed far out, where boxes are drawn empty. */
   readonly withText: boolean;
-  /** `name` is that of the value or block under the pointer, if any. */
-  readonly onPick: (subject: Subject, name: string | undefined) => void;
+  /** `name` is the text of the value, block or jump under the pointer, if any. */
+  readonly onPick: (row: SceneRow, name: string | undefined) => void;
 }
 
 export function Boxes(props: BoxesProps): JSX.Element {
@@ -50,8 +54,14 @@ export function Boxes(props: BoxesProps): JSX.Element {
         return (
           <div
             key={index}
-            class={classes('box', node.isMissing && 'missing', rows.length > 0 && 'headed')}
+            class={classes(
+              'box',
+              node.isMissing && 'missing',
+              rows.length > 0 && 'headed',
+              !withText && 'blank',
+            )}
             style={`left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px;--tint:${tint}`}
+            onClick={withText ? undefined : () => props.onPick(title.row, undefined)}
           >
             {withText && [title, ...rows].map((row) => rowView(row, props))}
           </div>
@@ -70,41 +80,60 @@ export function classes(...names: (string | false | undefined)[]): string {
   return names.filter(Boolean).join(' ');
 }
 
-function rowView({ row, lines }: WrappedRow, { scene, highlights, onPick }: BoxesProps): JSX.Element {
-  const { subject } = row;
+/** A bar at the left of a row or a line grows with its share. The root keeps small shares in sight. */
+export function heatOf(share: number | undefined): string | undefined {
+  return share === undefined ? undefined : `--heat:${Math.min(1, Math.sqrt(4 * share)).toFixed(2)}`;
+}
+
+function rowView({ row: plain, lines }: WrappedRow, { scene, highlights, onPick }: BoxesProps): JSX.Element {
+  const row: SceneRow = plain;
+  const { subject, owner, finding, machine, share } = row;
   const change = subject && scene.changes.get(subject);
+  const mark = subject && highlights.marked.get(subject);
+  const isSelected = subject !== undefined && highlights.selected === subject;
+  const { operand } = highlights;
   // A removed row comes from the earlier graph, where the same name may mean another value.
-  const litName = change === 'removed' ? undefined : highlights.name;
-  const text = lines.map((line, index) => [index > 0 && '\n', spansView(line, litName)]);
-  if (subject === undefined) {
-    const severity = scene.findingRows.get(row)?.severity;
-    return (
-      <div class={classes('row', severity && `finding ${severity}`)} data-sign={severity && FINDING_SIGN}>
-        {text}
-      </div>
-    );
-  }
-  const mark = highlights.marked.get(subject);
+  const litName =
+    change === 'removed' ? undefined : isSelected && operand ? nameOf(operand) : highlights.name;
   const pick = ({ target }: MouseEvent): void => {
-    const isName = change !== 'removed' && target instanceof Element && target.matches('.value, .block');
-    onPick(subject, isName ? target.textContent : undefined);
+    // The end of a drag over text is no click.
+    if (getSelection()?.isCollapsed === false && (target as Element).closest('.listing')) return;
+    const isName =
+      change !== 'removed' && target instanceof Element && target.matches('.value, .block, .jump');
+    onPick(row, isName ? target.textContent : undefined);
   };
+  const from = machine?.sources.map(addressOf).join(', ');
+  const place = chargedPlaceOf(subject);
+  const signs = finding ? FINDING_SIGN : from ? TARGET_SIGN : change ? CHANGE_SIGNS[change] : ' ';
+  const notes = [
+    change,
+    mark && `${mark} in a loop`,
+    from && `reached from ${from}`,
+    place && shortPlace({ ...place.frame, line: place.line }),
+    share && `this line has ${percent(share)} of samples`,
+  ];
   return (
     <div
       class={classes(
         'row',
         change,
         mark && 'marked',
-        highlights.users.get(subject) && 'related',
-        highlights.found.has(subject) && 'found',
-        highlights.selected === subject && 'selected',
+        finding && `finding ${finding.severity}`,
+        machine && 'machine',
+        subject && highlights.users.get(subject) && 'related',
+        highlights.onLine.has((subject ?? owner)!) && 'on-line',
+        machine && owner !== undefined && owner === highlights.selected && 'owned',
+        highlights.found.has(row) && 'found',
+        (isSelected || (subject === undefined && highlights.focus === row)) && 'selected',
       )}
-      data-name={nameOf(subject)}
-      data-sign={(change ? CHANGE_SIGNS[change] : ' ') + (mark ? MARK_SIGN : '')}
-      title={[change, mark && `${mark} in a loop`].filter(Boolean).join('; ')}
+      style={heatOf(share)}
+      data-name={subject && nameOf(subject)}
+      data-address={machine && addressOf(machine)}
+      data-sign={signs + (mark ? MARK_SIGN : '')}
+      title={notes.filter(Boolean).join('; ')}
       onClick={pick}
     >
-      {text}
+      {lines.map((line, index) => [index > 0 && '\n', spansView(line, litName)])}
     </div>
   );
 }

@@ -1,21 +1,36 @@
 import type { JSX, RefObject } from 'preact';
 import { useImperativeHandle, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Box, Point, Size } from '../render/layout/geometry.js';
+import { type Box, intersects, type Point, type Size } from '../render/layout/geometry.js';
 import { Boxes, type BoxesProps, classes } from './boxes.js';
-import { type Camera, fit, keepAnchored, initialCamera, pan, reveal, visibleBox, zoom } from './camera.js';
+import {
+  type Camera,
+  centreOf,
+  FAR_SCALE,
+  fit,
+  keepInSight,
+  pan,
+  reveal,
+  toWindow,
+  visibleBox,
+  zoom,
+} from './camera.js';
 import { useGestures } from './gestures.js';
-import type { Scene } from './scene.js';
-import type { Subject } from './subject.js';
+import type { Place } from './place.js';
+import { isListing } from './scene.js';
+import { cameraFor, hadFocus, rememberView } from './views.js';
 
 export const ZOOM_STEP = 1.25;
 /** A scene with more rows is drawn only near the window, and without text from far away. */
 const FEW_ROWS = 400;
-/** The same limit for the text view. It is higher, since people select and copy from that view. */
+/** The same limit for a listing. It is higher, since people select and copy from it. */
 const FEW_LISTED_ROWS = 2000;
 const TEXT_SCALE = 0.2;
 const TILE = 512;
+/** Markers that are nearer than this many pixels are drawn as one. */
+const MARKER_SIZE = 6;
 
 export interface CanvasControls {
+  camera(): Camera;
   fit(): void;
   actualSize(): void;
   zoom(factor: number): void;
@@ -24,20 +39,15 @@ export interface CanvasControls {
 
 interface CanvasProps extends Pick<BoxesProps, 'scene' | 'highlights' | 'onPick'> {
   readonly controls: RefObject<CanvasControls | null>;
-  /** True for the text view, which scrolls like a document and does not zoom. */
-  readonly isListing: boolean;
-  readonly pass: number;
-  /** Finds in this scene a subject of the scene that was shown before, at `pass`. */
-  readonly carry: (subject: Subject, pass: number) => Subject | undefined;
-  /** Where to look first. */
-  readonly start: Subject | undefined;
-  /** Each change brings the selection into view. */
-  readonly revealCount: number;
+  readonly place: Place;
 }
 
-/** The window onto a scene. It keeps its place from one scene to the next. */
+/** The window onto the scenes of one function in one view. It keeps its place from one scene to the next. */
 export function Canvas(props: CanvasProps): JSX.Element {
-  const { scene, highlights, isListing, pass, onPick } = props;
+  const { scene, highlights, place, onPick } = props;
+  const { history, pass, mode } = place;
+  const { focus } = highlights;
+  const scrolls = isListing(mode);
   const element = useRef<HTMLDivElement>(null);
   const [camera, setCamera] = useState<Camera>({ x: 0, y: 0, scale: 1 });
   const windowSize = (): Size => ({
@@ -46,56 +56,74 @@ export function Canvas(props: CanvasProps): JSX.Element {
   });
   const latest = useRef(camera);
   const move = (change: (camera: Camera) => Camera): void => {
-    latest.current = change(latest.current);
-    if (isListing) {
-      const scroller = element.current!;
-      scroller.scrollTo(latest.current.x, latest.current.y);
-      latest.current = scrollOf(scroller);
+    let next = change(latest.current);
+    if (scrolls) {
+      element.current!.scrollTo(next.x, next.y);
+      next = scrollOf(element.current!);
     }
+    const { x, y, scale } = latest.current;
+    if (next.x !== x || next.y !== y || next.scale !== scale) latest.current = next;
+    rememberView(history, {
+      mode,
+      pass,
+      places: scene.places,
+      focus,
+      window: windowSize(),
+      camera: latest.current,
+    });
     setCamera(latest.current);
   };
-  const zoomBy = (factor: number, at?: Point): void => {
+  const inSight = (next: Camera): Camera =>
+    scrolls ? next : keepInSight(next, windowSize(), scene.layout.nodes);
+  /** What the user is after, if that is in view, and otherwise the middle. */
+  const pointToZoomAt = (): Point => {
     const size = windowSize();
-    if (!isListing) move((now) => zoom(now, factor, at ?? { x: size.width / 2, y: size.height / 2 }));
+    const view = visibleBox(latest.current, size);
+    const boxes = [focus, ...highlights.found].flatMap((row) => (row && scene.places.get(row)) ?? []);
+    const box = boxes.find((each) => intersects(each, view));
+    const isNear = latest.current.scale >= FAR_SCALE;
+    const point = toWindow(latest.current, box === undefined ? centreOf(view) : isNear ? box : centreOf(box));
+    return { x: Math.max(0, point.x), y: point.y };
+  };
+  const zoomBy = (factor: number, at = pointToZoomAt()): void => {
+    if (!scrolls) move((now) => inSight(zoom(now, factor, at)));
   };
   const controls: CanvasControls = {
-    fit: () => move(() => fit(scene.layout, windowSize())),
+    camera: () => latest.current,
+    fit: () => scrolls || move(() => fit(scene.layout, windowSize())),
     actualSize: () => zoomBy(1 / latest.current.scale),
-    zoom: zoomBy,
-    pan: (dx, dy) => move((now) => pan(now, dx, dy)),
+    zoom: (factor) => zoomBy(factor),
+    pan: (dx, dy) => move((now) => inSight(pan(now, dx, dy))),
   };
   useImperativeHandle(props.controls, () => controls);
-  const gestures = useGestures((dx, dy) => controls.pan(dx, dy), zoomBy);
+  const drag = (dx: number, dy: number): void => move((now) => pan(now, dx, dy));
+  const gestures = useGestures(drag, (dx, dy) => controls.pan(dx, dy), zoomBy);
   const onScroll = (): void => {
     // The event may come after the canvas has been replaced.
     if (element.current === null) return;
     const scrolled = scrollOf(element.current);
-    if (isListing) return move(() => scrolled);
+    if (scrolls) return move(() => scrolled);
     // The browser's own search scrolls the element to what it finds. Turn that scroll into a pan.
     element.current.scrollTo(0, 0);
-    controls.pan(scrolled.x, scrolled.y);
+    drag(scrolled.x, scrolled.y);
   };
 
-  const shown = useRef<{ scene: Scene; pass: number; selected: Subject | undefined } | undefined>(undefined);
+  const revealed = useRef<number | undefined>(undefined);
   useLayoutEffect(() => {
-    const before = shown.current;
-    if (before === undefined) {
-      const start = (props.start && scene.places.get(props.start)) ?? { x: 0, y: 0 };
-      move((now) => (isListing ? now : initialCamera(scene.layout, windowSize(), start)));
-    } else if (before.scene !== scene) {
-      const placeAfter = (subject: Subject): Box | undefined =>
-        scene.places.get(props.carry(subject, before.pass) ?? subject);
-      move((now) => keepAnchored(now, windowSize(), before.scene.places, before.selected, placeAfter));
-    }
-    shown.current = { scene, pass, selected: highlights.selected };
-  }, [scene, highlights.selected]);
-  useLayoutEffect(() => {
-    const place = highlights.selected && scene.places.get(highlights.selected);
-    if (place !== undefined) move((now) => reveal(now, windowSize(), place));
-  }, [props.revealCount]);
+    // On a return to a view, a selection that the user had scrolled away from stays out of sight.
+    const wantsReveal =
+      revealed.current === undefined
+        ? !hadFocus(history, mode, focus)
+        : revealed.current !== place.revealCount;
+    revealed.current = place.revealCount;
+    const box = wantsReveal && focus !== undefined ? scene.places.get(focus) : undefined;
+    const kept = cameraFor(history, scene, { mode, pass, focus, window: windowSize() });
+    move(() => (box === undefined ? kept : reveal(kept, windowSize(), box)));
+  }, [scene, focus, place.revealCount]);
+  useLayoutEffect(() => move((now) => place.camera ?? now), [place.camera]);
 
   const { width, height } = scene.layout;
-  const isSmall = scene.places.size <= (isListing ? FEW_LISTED_ROWS : FEW_ROWS);
+  const isSmall = scene.places.size <= (scrolls ? FEW_LISTED_ROWS : FEW_ROWS);
   const region = isSmall ? { x: 0, y: 0, width, height } : tilesAround(camera);
   const withText = isSmall || camera.scale >= TEXT_SCALE;
   // Reusing the element lets Preact skip all the boxes while the user pans.
@@ -104,26 +132,50 @@ export function Canvas(props: CanvasProps): JSX.Element {
     [scene, highlights, region.x, region.y, region.width, region.height, withText, onPick],
   );
   const { x, y, scale } = camera;
+  const isFar = scale < FAR_SCALE;
   const transform = `translate(${Math.round(-x * scale)}px,${Math.round(-y * scale)}px) scale(${scale})`;
+  // Lines keep about one pixel's width. Each new width restyles every box, so it goes by powers of two.
+  const pixel = isFar ? 2 ** Math.round(-Math.log2(scale)) : 1;
   return (
     <div
       ref={element}
-      class={classes('canvas', isListing && 'listing')}
+      class={classes('canvas', scrolls && 'listing', mode === 'code' && 'code', isFar && 'far')}
       role="application"
       aria-label="The graph. J and K select instructions; press ? for all keys."
       tabIndex={0}
       onScroll={onScroll}
-      {...(isListing ? {} : gestures)}
+      {...(scrolls ? {} : gestures)}
     >
       <div
         class="world dartil"
-        style={`width:${width}px;height:${height}px;transform:${isListing ? 'none' : transform}`}
+        style={`width:${width}px;height:${height}px;transform:${scrolls ? 'none' : transform};--pixel:${pixel}px`}
       >
         {boxes}
       </div>
-      {!isListing && <ZoomButtons controls={controls} scale={scale} />}
+      {isFar && <Markers {...props} camera={camera} />}
+      {!scrolls && <ZoomButtons controls={controls} scale={scale} />}
     </div>
   );
+}
+
+/** Shows at a fixed size where the lit rows are, which from far away are thinner than a pixel. */
+function Markers({ scene, highlights, camera }: CanvasProps & { camera: Camera }): JSX.Element {
+  const { found, onLine, focus } = highlights;
+  const kinds = {
+    'on-line': Array.from(onLine, (subject) => scene.rows.get(subject)),
+    found: [...found],
+    selected: [focus],
+  };
+  const markers = new Map<string, JSX.Element>();
+  for (const [kind, rows] of Object.entries(kinds)) {
+    for (const box of rows.flatMap((row) => (row && scene.places.get(row)) ?? [])) {
+      const { x, y } = toWindow(camera, centreOf(box));
+      if (x < 0 || y < 0 || x > innerWidth || y > innerHeight) continue;
+      const cell = `${kind} ${Math.round(x / MARKER_SIZE)} ${Math.round(y / MARKER_SIZE)}`;
+      markers.set(cell, <div class={`marker ${kind}`} style={`left:${x}px;top:${y}px`} />);
+    }
+  }
+  return <div aria-hidden="true">{[...markers.values()]}</div>;
 }
 
 function scrollOf({ scrollLeft, scrollTop }: Element): Camera {

@@ -2,6 +2,7 @@
 import { append } from '../common/maps.js';
 import { type GraphDiff, isMove } from '../compare/diff.js';
 import { instructionsOf } from '../il/block.js';
+import { eachInstruction } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Subject } from './subject.js';
 
@@ -17,6 +18,21 @@ export function changesOf(diff: GraphDiff | undefined): Map<Subject, ChangeKind>
   for (const subject of [...diff.removedBlocks, ...diff.removed]) changes.set(subject, 'removed');
   for (const { after } of diff.changedBlocks) changes.set(after, 'changed');
   for (const change of diff.changed) changes.set(change.after, isMove(change) ? 'moved' : 'changed');
+  return changes;
+}
+
+/** The same for one pass. A diff lets a new value stand in for a removed one, but here its users show a new name. */
+export function changesByPass(diff: GraphDiff | undefined): Map<Subject, ChangeKind> {
+  const changes = changesOf(diff);
+  const removed = new Set(diff?.removed);
+  if (diff === undefined || removed.size === 0) return changes;
+  eachInstruction(diff.before, (user) => {
+    const now = diff.instructionPartners.get(user);
+    if (now === undefined || changes.has(now)) return;
+    const lost = user.inputs.filter(({ value }) => removed.has(value.definition!));
+    const names = new Set(lost.length === 0 ? [] : now.inputs.map(({ value }) => value.name));
+    if (lost.some(({ value }) => !names.has(value.name))) changes.set(now, 'changed');
+  });
   return changes;
 }
 

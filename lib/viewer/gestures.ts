@@ -11,6 +11,7 @@ const MOST_ZOOM_PIXELS = 25;
 
 /** Dragging and the wheel pan. The wheel with Ctrl zooms, and that is also how browsers report a pinch. */
 export function useGestures(
+  drag: (dx: number, dy: number) => void,
   pan: (dx: number, dy: number) => void,
   zoom: (factor: number, at: Point) => void,
 ): DOMAttributes<HTMLDivElement> {
@@ -28,7 +29,7 @@ export function useGestures(
       // Capturing also keeps the release from clicking a row.
       element.setPointerCapture(pointerId);
       last.current = { x: clientX, y: clientY };
-      pan(dx, dy);
+      drag(dx, dy);
     },
     onWheel(event) {
       event.preventDefault();

@@ -13,7 +13,9 @@ export function Help(): JSX.Element {
         ])}
       </dl>
       <form method="dialog" class="bar">
-        <p class="grow dim">Drop a file or paste IL to open it. Drop it with Shift to compare against it.</p>
+        <p class="dim">
+          Drop a file or paste IL to open it. Drop it with Shift to compare against it. Back undoes any move.
+        </p>
         <button class="button">Close</button>
       </form>
     </dialog>

@@ -2,30 +2,45 @@ import { Analyses } from '../analysis/analyses.js';
 import { Block, instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { Costs } from '../query/costs.js';
-import { textOf } from '../render/diagram.js';
-import type { Scene } from './scene.js';
+import { codeListingOf } from './code-listing.js';
+import { rowOf, type Scene, type SceneRow } from './scene.js';
+import { linesOf } from './source.js';
 import { isIn, nameOf, type Subject } from './subject.js';
 
-/** What stands out in a scene. None of it changes the layout. */
-export interface Highlights {
+interface Chosen {
+  /** It may belong to another pass's graph, when it does not exist in this one. */
   readonly selected: Subject | undefined;
+  readonly line: string | undefined;
+  readonly address: string | undefined;
+  /** The input or successor of the selection that a key would go to. */
+  readonly operand: Subject | undefined;
+  readonly found: readonly SceneRow[];
+  /** The one of `found` that the user stepped to. */
+  readonly hit: SceneRow | undefined;
+}
+
+/** What stands out in a scene. None of it changes the layout. */
+export interface Highlights extends Pick<Chosen, 'selected' | 'operand' | 'hit'> {
   /** The users of the selected value, and whether it is an input of each or only in its environment. */
   readonly users: ReadonlyMap<Subject, boolean>;
   /** The name of the selected value or block. */
   readonly name: string | undefined;
   /** The checks, boxing, allocations and calls in loops, each with its classes. */
   readonly marked: ReadonlyMap<Subject, string>;
-  readonly found: ReadonlySet<Subject>;
+  readonly found: ReadonlySet<SceneRow>;
+  /** The instructions of the selected line of Dart. */
+  readonly onLine: ReadonlySet<Subject>;
+  /** The row that the window is to show. */
+  readonly focus: SceneRow | undefined;
 }
 
-/** `selected` may belong to another pass's graph, when it does not exist in this one. */
 export function highlightsOf(
   graph: FlowGraph,
   scene: Scene,
-  selected: Subject | undefined,
+  chosen: Chosen,
   marksLoops: boolean,
-  query: string,
 ): Highlights {
+  const { selected, line, address, hit } = chosen;
   const isHere = selected !== undefined && isIn(graph, selected);
   const value = isHere && !(selected instanceof Block) ? selected.result : undefined;
   const users = new Map<Subject, boolean>();
@@ -33,13 +48,17 @@ export function highlightsOf(
     []) {
     users.set(user, users.get(user) === true || !inEnvironment);
   }
-  const marked = marksLoops ? costsInLoops(graph) : new Map<Subject, string>();
+  const onLine = new Set<Subject>(line === undefined ? [] : linesOf(graph).get(line)?.instructions);
+  const machine = address === undefined ? undefined : codeListingOf(graph).byAddress.get(Number(address));
+  const firstOnLine = [...onLine].find((each) => scene.rows.has(each)) ?? [...onLine][0];
   return {
-    selected,
+    ...chosen,
     users,
     name: isHere ? nameOf(selected) : undefined,
-    marked,
-    found: search(scene, query),
+    marked: marksLoops ? costsInLoops(graph) : new Map<Subject, string>(),
+    found: new Set(chosen.found),
+    onLine,
+    focus: hit ?? (machine && scene.rows.get(machine)) ?? rowOf(scene, selected ?? firstOnLine),
   };
 }
 
@@ -51,17 +70,4 @@ function costsInLoops(graph: FlowGraph): Map<Subject, string> {
     if (classes.length > 0 || isInDoubt) marked.set(instruction, classes.join(', ') || 'cannot tell');
   }
   return marked;
-}
-
-/** The rows that hold some text, in reading order. */
-function search({ nodes }: Scene, query: string): Set<Subject> {
-  const wanted = query.trim().toLowerCase();
-  const found = new Set<Subject>();
-  if (wanted === '') return found;
-  for (const { node } of nodes) {
-    for (const { subject, spans } of [node.title, ...node.rows]) {
-      if (subject !== undefined && textOf(spans).toLowerCase().includes(wanted)) found.add(subject);
-    }
-  }
-  return found;
 }

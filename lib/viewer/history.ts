@@ -1,14 +1,23 @@
 import { getOrAdd } from '../common/maps.js';
 import { type GraphDiff, partnerOf } from '../compare/diff.js';
 import { passStep } from '../compare/pass-history.js';
+import { Block } from '../il/block.js';
+import { pieceSize } from '../input/piece.js';
+import { type ChangeKind, changesByPass } from './changes.js';
 import type { ListedCompilation } from './dump.js';
+import { replacementsIn } from './replacements.js';
 import { type Snapshot, takeSnapshot } from './snapshot.js';
-import { findSubject, isIn, type Subject } from './subject.js';
+import { findSubject, type Subject } from './subject.js';
 
 /** A subject, and the pass in whose graph it is. */
 export interface SubjectAtPass {
   readonly pass: number;
   readonly subject: Subject;
+}
+
+/** What a subject has become: itself, a new instruction in its place, or an older one that took over its uses. */
+export interface Followed extends SubjectAtPass {
+  readonly link: 'same' | 'replaced' | 'merged';
 }
 
 /** One compilation's graphs, each read, verified and compared with the one before when it is first asked for. */
@@ -17,6 +26,7 @@ export class History {
   readonly id = History.#count++;
   readonly #snapshots = new Map<number, Snapshot>();
   readonly #diffs = new Map<number, GraphDiff | undefined>();
+  readonly #changes = new Map<number, ReadonlyMap<Subject, ChangeKind>>();
 
   constructor(readonly compilation: ListedCompilation) {}
 
@@ -37,6 +47,10 @@ export class History {
     });
   }
 
+  changes(pass: number): ReadonlyMap<Subject, ChangeKind> {
+    return getOrAdd(this.#changes, pass, () => changesByPass(this.diff(pass)));
+  }
+
   /** Whether the snapshot and the diff of the pass are already computed. */
   isKnown(pass: number): boolean {
     return this.#diffs.has(pass);
@@ -54,27 +68,32 @@ export class History {
     }
   }
 
-  /** Whether the subject is in this compilation, rather than in the dump that it is compared against. */
-  has({ pass, subject }: SubjectAtPass): boolean {
-    return isIn(this.snapshot(pass).graph, subject);
+  /** The same subject in a neighbouring pass, or failing that what replaced it or what it replaced. */
+  step({ pass, subject }: SubjectAtPass, direction: number): Followed | undefined {
+    const diff = this.diff(Math.max(pass, pass + direction));
+    const partner = partnerOf(subject, diff);
+    const other =
+      partner ?? (diff && !(subject instanceof Block) ? replacementsIn(diff).get(subject) : undefined);
+    if (other === undefined) return undefined;
+    const link = partner ? 'same' : partnerOf(other, diff) ? 'merged' : 'replaced';
+    return { pass: pass + direction, subject: other, link };
   }
 
-  /** Follows a subject towards a pass, for as long as it exists. */
-  follow({ pass: from, subject: start }: SubjectAtPass, to: number): SubjectAtPass {
-    let pass = from;
-    let subject = start;
-    for (const direction = Math.sign(to - from); pass !== to; pass += direction) {
-      const partner = partnerOf(subject, this.diff(Math.max(pass, pass + direction)));
-      if (partner === undefined) break;
-      subject = partner;
+  /** Follows a subject towards a pass, as far as it can. Where it is merged into another, it stays for that pass. */
+  follow(start: SubjectAtPass, to: number): Followed {
+    let reached: Followed = { pass: start.pass, subject: start.subject, link: 'same' };
+    while (reached.pass !== to) {
+      const next = this.step(reached, Math.sign(to - start.pass));
+      if (next === undefined || (next.link === 'merged' && next.pass === to)) break;
+      reached = next.link === 'same' || reached.link === 'merged' ? { ...next, link: reached.link } : next;
     }
-    return { pass, subject };
+    return reached;
   }
 
-  /** The subject as it is at another pass, if it exists there. */
+  /** The subject as it is at another pass, if it or a new instruction in its place exists there. */
   at(start: SubjectAtPass, pass: number): Subject | undefined {
     const reached = this.follow(start, pass);
-    return reached.pass === pass ? reached.subject : undefined;
+    return reached.pass === pass && reached.link !== 'merged' ? reached.subject : undefined;
   }
 
   /** Looks a name up in a pass, or failing that in the nearest pass that has it. */
@@ -89,4 +108,23 @@ export class History {
     }
     return undefined;
   }
+}
+
+/** Parsed graphs take about twenty times the room of their text. */
+const MOST_TEXT_KEPT = 8 * 1024 * 1024;
+const FEWEST_KEPT = 4;
+
+const recent = new Map<ListedCompilation, History>();
+
+/** The histories that were asked for last are kept, and with them the user's place in each. */
+export function historyOf(compilation: ListedCompilation): History {
+  const history = recent.get(compilation) ?? new History(compilation);
+  recent.delete(compilation);
+  recent.set(compilation, history);
+  let size = 0;
+  for (const [age, each] of [...recent.keys()].reverse().entries()) {
+    for (const piece of each.pieces) size += pieceSize(piece);
+    if (age >= FEWEST_KEPT && size > MOST_TEXT_KEPT) recent.delete(each);
+  }
+  return history;
 }

@@ -1,17 +1,20 @@
 import type { JSX } from 'preact';
 import { partnerOf } from '../compare/diff.js';
+import { percent } from '../explain/render.js';
 import { printInstruction } from '../formats/vm-text/print.js';
 import { printRange } from '../formats/vm-text/range.js';
 import { printDartValue, printType } from '../formats/vm-text/values.js';
 import { Block, successorsOf } from '../il/block.js';
-import { type Environment, type Instruction, typeAtUse, type Use } from '../il/instruction.js';
-import { codeSize } from '../il/machine-code.js';
+import type { CidRange } from '../il/feedback.js';
+import { framesOf, type Instruction, typeAtUse, type Use } from '../il/instruction.js';
 import { printable } from '../render/lines.js';
-import { changesOf } from './changes.js';
 import { shortPassLabel } from './dump.js';
 import type { History, SubjectAtPass } from './history.js';
-import { Findings, Section, Statement, SubjectLink } from './panel.js';
+import { Findings, MachineCode, Remarks, Section, SelectionTitle, Statement, SubjectLink } from './panel.js';
+import { atPass, type Picked } from './place.js';
+import { shareOf } from './scene.js';
 import type { Session } from './session.js';
+import { chargedPlaceOf, shortPlace } from './source.js';
 import { blockOf, nameOf, type Subject } from './subject.js';
 
 interface Props<Shown extends Subject = Subject> {
@@ -21,49 +24,75 @@ interface Props<Shown extends Subject = Subject> {
 
 interface SelectionProps {
   readonly session: Session;
-  readonly selection: SubjectAtPass;
+  readonly selection: Picked;
+}
+
+/** Why the instruction shown is not simply the one that was picked. */
+function fateOf({ place, reached }: Session, selection: Picked): string {
+  const { pass, link } = reached!;
+  if (selection.history !== place.history) return 'Only the other dump has it.';
+  const picked = `${nameOf(selection.subject)} of ${shortPassLabel(place.history.compilation.pieces[selection.pass]!)}`;
+  if (pass > place.pass) return 'It does not exist yet.';
+  if (pass < place.pass) return 'It has been removed.';
+  if (link === 'same') return '';
+  return pass < selection.pass
+    ? `It is later replaced by ${picked}.`
+    : `It has taken the place of ${picked}.`;
 }
 
 /** The details panel for the selection. */
 export function Inspector({ session, selection }: SelectionProps): JSX.Element {
-  const { place, snapshot, diff, scene } = session;
-  const { pass, subject } = place.history.follow(selection, place.pass);
-  const isOurs = place.history.has(selection);
-  const absence = ['It has been removed.', '', 'It does not exist yet.'][Math.sign(pass - place.pass) + 1];
+  const { place, findings, diff, scene, report } = session;
+  const { history } = place;
+  const reached = session.reached!;
+  const { pass, subject } = reached;
+  const isOurs = selection.history === history;
   const change = scene?.changes.get(subject);
   const before = change === 'changed' || change === 'moved' ? partnerOf(subject, diff) : undefined;
+  const heir = isOurs && pass === place.pass - 1 ? history.step(reached, 1)?.subject : undefined;
+  const canFollow = isOurs && (history.isComplete || pass === history.length - 1);
+  const final = canFollow ? history.at(reached, history.length - 1) : undefined;
   return (
     <>
-      <h3>
-        <span class="name">{nameOf(subject)}</span> {change}
-        <button class="close" aria-label="Select nothing" onClick={() => session.select(undefined)}>
-          ×
-        </button>
-      </h3>
+      <SelectionTitle session={session} name={nameOf(subject)}>
+        {change}
+      </SelectionTitle>
       <p class="statement code">
         <Statement subject={subject} />
       </p>
-      <p class="remark">{isOurs ? absence : 'Only the other dump has it.'}</p>
+      <p class="said">{fateOf(session, selection)}</p>
       <Section title="Before" items={before ? [before] : []}>
         {(was) => [<span class="code dim">{blockOf(was).name} </span>, <Statement subject={was} />]}
       </Section>
-      <Findings
-        session={session}
-        findings={snapshot.findings.filter((finding) => finding.subject === subject)}
-      />
+      <Section title="Replaced by" items={heir ? [heir] : []}>
+        {(subject) => <SubjectLink {...{ session, subject }} />}
+      </Section>
+      <Findings session={session} findings={findings.filter((finding) => finding.subject === subject)} />
+      <Remarks session={session} remarks={(final && report.remarksOn.get(final)) ?? []} />
       {!(subject instanceof Block) && <Facts {...{ session, subject }} />}
       {isOurs && pass === place.pass && <Links {...{ session, subject }} />}
-      <MachineCode {...{ session, subject }} />
-      {isOurs && place.history.length > 1 && <ChangeHistory {...{ session, selection }} />}
+      <MachineCode session={session} subjects={final ? [final] : []} />
+      {isOurs && history.length > 1 && <ChangeHistory {...{ session, selection }} />}
     </>
   );
 }
 
-function Facts({ subject }: Props<Instruction>): JSX.Element {
+/** The VM names a range of classes after the owner of its target, which need not even be among them. */
+function classesOf({ firstCid, lastCid, className }: CidRange): string {
+  if (firstCid === lastCid) return className ?? `cid ${firstCid}`;
+  return `${lastCid - firstCid + 1} classes, cid ${firstCid}-${lastCid}`;
+}
+
+function Facts({ session, subject }: Props<Instruction>): JSX.Element {
+  const [place, share] = [chargedPlaceOf(subject), shareOf(subject, session.report)];
   const { type, range, representation, attributes } = subject;
   const deoptId = subject.deoptId ?? subject.comparison?.deoptId;
   const facts = {
     block: subject.block!.name,
+    line:
+      place &&
+      `${subject.origin?.isInferred ? 'near ' : ''}${shortPlace({ ...place.frame, line: place.line })}`,
+    time: share === undefined ? undefined : `${percent(share)} of samples, for this copy of its line`,
     type: type && printType(type),
     range: range && printRange(range),
     representation,
@@ -72,17 +101,14 @@ function Facts({ subject }: Props<Instruction>): JSX.Element {
   };
   const entries = [
     ...(attributes.ic_data?.checks ?? []).map((check) => ({ ...check, classes: check.classes.join(', ') })),
-    ...(attributes.targets ?? []).map((target) => ({
-      ...target,
-      classes: target.className ?? `cid ${target.firstCid}`,
-    })),
+    ...(attributes.targets ?? []).map((target) => ({ ...target, classes: classesOf(target) })),
   ];
   return (
     <>
       <dl>
         {Object.entries(facts).map(([name, text]) => text && [<dt>{name}</dt>, <dd>{printable(text)}</dd>])}
       </dl>
-      {attributes.ic_data?.checks.length === 0 && <p class="remark">Its inline cache is empty.</p>}
+      {attributes.ic_data?.checks.length === 0 && <p class="said">Its inline cache is empty.</p>}
       <Section
         title={attributes.ic_data?.isMegamorphic ? 'Inline cache, megamorphic' : 'Inline cache'}
         items={entries}
@@ -108,9 +134,7 @@ function Links({ session, subject }: Props): JSX.Element {
     return <SubjectLink {...{ session, remark }} subject={definition} />;
   };
   const isBlock = subject instanceof Block;
-  const frames: Environment[] = [];
-  const innermost = subject.environment ?? (isBlock ? undefined : subject.comparison?.environment);
-  for (let frame = innermost; frame !== undefined; frame = frame.outer) frames.push(frame);
+  const frames = framesOf(subject.environment ?? (isBlock ? undefined : subject.comparison?.environment));
   return (
     <>
       <Section title="Predecessors" items={isBlock ? subject.predecessors : []} children={toBlock} />
@@ -139,59 +163,46 @@ function Links({ session, subject }: Props): JSX.Element {
   );
 }
 
-function MachineCode({ subject: { code } }: Props): JSX.Element | null {
-  if (code === undefined || code.length === 0) return null;
-  return (
-    <section aria-label="Machine code">
-      <h3>
-        Machine code <span class="count">{codeSize(code)} bytes</span>
-      </h3>
-      <pre>
-        {code.map(({ kind, text }) => printable(kind === 'comment' ? `;; ${text}` : text)).join('\n')}
-      </pre>
-    </section>
-  );
-}
-
 function describe(subject: Subject): string {
   if (subject instanceof Block)
     return `${subject.name} → ${successorsOf(subject).map(nameOf).join(', ') || 'exit'}`;
   return `${subject.block!.name} ${printInstruction(subject, { environments: false, deoptIds: false, moves: false })}`;
 }
 
-/** The passes at which the selection came, changed in any way, or went. */
+/** The passes at which the selection came, changed in any way, was replaced, or went. */
 function eventsOf(
   history: History,
   selection: SubjectAtPass,
 ): { pass: number; event: string; text: string }[] {
-  let { pass, subject }: { pass: number; subject: Subject | undefined } = history.follow(selection, 0);
-  const events = [{ pass, event: pass === 0 ? '' : 'added', text: describe(subject) }];
-  while (subject !== undefined && ++pass < history.length) {
-    const diff = history.diff(pass);
-    subject = partnerOf(subject, diff);
-    const text = subject === undefined ? '' : describe(subject);
-    if (text === events.at(-1)!.text) continue;
-    events.push({
-      pass,
-      event: subject === undefined ? 'removed' : (changesOf(diff).get(subject) ?? ''),
-      text,
-    });
+  let now = history.follow(selection, 0);
+  const events = [{ pass: now.pass, event: now.pass === 0 ? '' : 'added', text: describe(now.subject) }];
+  for (let pass = now.pass + 1; pass < history.length; pass++) {
+    const next = history.step(now, 1);
+    if (next === undefined || next.link === 'merged') {
+      events.push({
+        pass,
+        event: 'removed',
+        text: next === undefined ? '' : `its uses went to ${nameOf(next.subject)}`,
+      });
+      break;
+    }
+    now = next;
+    const text = describe(now.subject);
+    const event = now.link === 'replaced' ? 'replaced' : (history.changes(pass).get(now.subject) ?? '');
+    if (text !== events.at(-1)!.text) events.push({ pass, event, text });
   }
   return events;
 }
 
 function ChangeHistory({ session, selection }: SelectionProps): JSX.Element {
   const { history, pass: shown } = session.place;
-  if (!history.isComplete) return <p class="remark">Comparing the passes…</p>;
+  if (!history.isComplete) return <p class="said">Comparing the passes…</p>;
   const events = eventsOf(history, selection);
   const current = events.findLast(({ pass }) => pass <= shown);
   return (
     <Section title="History" items={events}>
       {(entry) => (
-        <button
-          aria-current={entry === current}
-          onClick={() => session.setPlace((now) => ({ ...now, pass: entry.pass }))}
-        >
+        <button aria-current={entry === current} onClick={() => session.go((now) => atPass(now, entry.pass))}>
           <b>{shortPassLabel(history.compilation.pieces[entry.pass]!)}</b> {entry.event}
           <div class="code dim">{printable(entry.text)}</div>
         </button>

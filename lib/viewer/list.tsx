@@ -16,6 +16,8 @@ interface ListProps {
   readonly id: string;
   readonly label: string;
   readonly count: number;
+  /** Changes when the user sorts or filters, which takes the list to its top. */
+  readonly arrangement?: string;
   readonly chosen: number;
   readonly optionAt: (index: number) => Option;
   readonly onChoose: (index: number) => void;
@@ -28,7 +30,7 @@ function leaveFocus(event: MouseEvent): void {
 }
 
 /** A list box that makes elements only for the rows near its window, since a program may have 50,000 functions. */
-export function List({ id, label, count, chosen, optionAt, onChoose }: ListProps): JSX.Element {
+export function List({ id, label, count, arrangement, chosen, optionAt, onChoose }: ListProps): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   useLayoutEffect(() => {
@@ -39,6 +41,12 @@ export function List({ id, label, count, chosen, optionAt, onChoose }: ListProps
     }
     setScrollTop(list.scrollTop);
   }, [chosen, count]);
+  const arranged = useRef(arrangement);
+  useLayoutEffect(() => {
+    if (arranged.current === arrangement) return;
+    arranged.current = arrangement;
+    setScrollTop((element.current!.scrollTop = 0));
+  }, [arrangement]);
 
   const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
   const end = Math.min(count, Math.ceil((scrollTop + innerHeight) / ROW_HEIGHT) + SPARE_ROWS);

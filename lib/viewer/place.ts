@@ -1,26 +1,70 @@
-/* Where the user is in a dump, and the link that says so. */
-import { passLabel } from '../input/piece.js';
-import { type ListedCompilation, type Dump, matchingPass } from './dump.js';
-import { History, type SubjectAtPass } from './history.js';
-import { MODES, type Mode } from './scene.js';
-import { nameOf } from './subject.js';
-import { functionMatcher } from '../vm/function-matcher.js';
+/* Where the user is in a dump, and the steps from there. */
+import { oncePer } from '../common/memoize.js';
+import type { Camera } from './camera.js';
+import { type ListedCompilation, passNamed, portableLabel } from './dump.js';
+import { type Followed, type History, historyOf, type SubjectAtPass } from './history.js';
+import type { Mode } from './scene.js';
 
-export interface Place {
+/** What the colours of added, removed, moved and changed rows are relative to. */
+export const BASELINES = ['previous', 'other', 'none'] as const;
+
+export type Baseline = (typeof BASELINES)[number];
+
+/** Kept with the pass at which it was picked, so that it survives stepping through passes that lack it. */
+export interface Picked extends SubjectAtPass {
+  /** Our own, or that of the same function in the other dump. */
   readonly history: History;
-  readonly pass: number;
-  /** Kept with the pass at which it was picked, so that it survives stepping through passes that lack it. */
-  readonly selection: SubjectAtPass | undefined;
-  readonly mode: Mode;
-  /** Incremented to ask the canvas to bring the selection into view. */
-  readonly revealCount: number;
+  /** It was picked as a row that the next pass struck out, and so is not to be taken for its replacement there. */
+  readonly isStruck: boolean;
 }
 
-/** Moves to another compilation, at the same pass if it has that pass. */
+interface Choice {
+  readonly selection: Picked | undefined;
+  /** A line of Dart, as `lineName` spells it. */
+  readonly line: string | undefined;
+  /** A machine instruction of the selection. */
+  readonly address: string | undefined;
+}
+
+export const NO_CHOICE: Choice = { selection: undefined, line: undefined, address: undefined };
+
+export interface Place extends Choice {
+  readonly history: History;
+  readonly pass: number;
+  /** The `portableLabel` of the pass that the user chose last, which this function or view may lack. */
+  readonly wantedPass: string | undefined;
+  readonly mode: Mode;
+  readonly baseline: Baseline;
+  /** Incremented to ask the canvas to bring the selection into view. */
+  readonly revealCount: number;
+  /** Set by Back, to return the window to where it was. */
+  readonly camera?: Camera | undefined;
+}
+
+const lastVisitTo = oncePer<History, { choice: Choice }>(() => ({ choice: NO_CHOICE }));
+
+/** Only the last pass has machine code. */
+function passFor({ compilation }: History, mode: Mode, wantedPass: string | undefined): number {
+  return passNamed(compilation, mode === 'code' ? undefined : wantedPass);
+}
+
+/** Moves to another compilation, at the same pass if it has that pass, and to what was selected there before. */
 export function inCompilation(place: Place, compilation: ListedCompilation): Place {
   if (compilation === place.history.compilation) return place;
-  const pass = matchingPass(place.history.compilation, place.pass, compilation);
-  return { ...place, history: new History(compilation), pass, selection: undefined };
+  const { selection, line, address, mode, wantedPass } = place;
+  lastVisitTo(place.history).choice = { selection, line, address };
+  const history = historyOf(compilation);
+  const pass = passFor(history, mode, wantedPass);
+  return { ...place, ...lastVisitTo(history).choice, history, pass, camera: undefined };
+}
+
+export function inMode(place: Place, mode: Mode): Place {
+  if (mode === place.mode) return place;
+  return { ...place, mode, pass: passFor(place.history, mode, place.wantedPass), camera: undefined };
+}
+
+export function atPass(place: Place, pass: number): Place {
+  return { ...place, pass, wantedPass: portableLabel(place.history.compilation, pass) };
 }
 
 /** Moves to the next pass in a direction. With `skipsQuiet`, passes that changed nothing are skipped. */
@@ -28,50 +72,19 @@ export function stepPass(place: Place, direction: 1 | -1, skipsQuiet: boolean): 
   const { history } = place;
   let pass = place.pass + direction;
   while (skipsQuiet && pass > 0 && pass < history.length - 1 && history.diff(pass)?.isSame) pass += direction;
-  return pass < 0 || pass >= history.length ? place : { ...place, pass };
+  return pass < 0 || pass >= history.length ? place : atPass(place, pass);
 }
 
-/** The place as a URL fragment, such as `#function=…&pass=After+CSE&value=v12`. */
-export function linkTo({ history, pass, selection, mode }: Place): string {
-  const { name, copy, pieces } = history.compilation;
-  const reached = selection && history.has(selection) ? history.follow(selection, pass) : undefined;
-  const value = reached === undefined ? '' : nameOf(reached.subject);
-  const fields = {
-    function: name,
-    copy: copy > 1 ? String(copy) : '',
-    pass: passLabel(pieces[pass]!),
-    // A name such as `B3.4` is a position, and would mean a different instruction in another pass.
-    value: reached?.pass !== pass && value.includes('.') ? '' : value,
-    view: mode === 'cfg' ? '' : mode,
-  };
-  return `#${new URLSearchParams(Object.entries(fields).filter(([, text]) => text !== '')).toString()}`;
+/** The pass of another dump's compilation that the one shown is compared with. */
+export function matchingPass({ history, pass }: Pick<Place, 'history' | 'pass'>, other: History): number {
+  return passNamed(other.compilation, portableLabel(history.compilation, pass));
 }
 
-/**
- * Where a link leads. Functions and passes may be named as on the command line. `missing` lists what the link names and
- * the dump lacks.
- */
-export function followLink(dump: Dump, link: string): { place: Place; missing: string[] } {
-  const fields = new URLSearchParams(link.slice(1));
-  const missing: string[] = [];
-  const look = <Found>(field: string, find: (text: string) => Found | undefined): Found | undefined => {
-    const text = fields.get(field);
-    const found = text === null ? undefined : find(text);
-    if (text !== null && found === undefined) missing.push(`${field} ${text}`);
-    return found;
-  };
-  const named = look('function', (name) => findCompilation(dump, name, Number(fields.get('copy') ?? 1)));
-  const history = new History(named ?? dump.compilations.find(({ isOwn }) => isOwn) ?? dump.compilations[0]!);
-  const pass = look('pass', (label) => history.compilation.findPass(label)) ?? history.length - 1;
-  const selection = look('value', (name) => history.find(name, pass));
-  const mode = look('view', (name) => MODES.find((each) => each === name)) ?? 'cfg';
-  return { place: { history, pass, selection, mode, revealCount: 0 }, missing };
-}
-
-function findCompilation({ compilations }: Dump, name: string, copy: number): ListedCompilation | undefined {
-  const exact = compilations.find((each) => each.name === name && each.copy === copy);
-  if (exact !== undefined) return exact;
-  const isNamed = functionMatcher(name);
-  const named = compilations.filter((each) => isNamed(each.name, each.pieces[0]!.functionKind));
-  return named.filter(({ isOwn }) => isOwn)[copy - 1] ?? named[copy - 1];
+/** What the selection has become at the pass shown, or where it was last seen. */
+export function reachedFrom(place: Place): Followed | undefined {
+  const { selection, history, pass } = place;
+  if (selection === undefined) return undefined;
+  if (selection.history !== history)
+    return selection.history.follow(selection, matchingPass(place, selection.history));
+  return history.follow(selection, selection.isStruck && pass === selection.pass + 1 ? selection.pass : pass);
 }

@@ -12,6 +12,8 @@ export interface PlacedFinding {
   readonly diagnostic: Diagnostic;
   /** Undefined when it is about the graph as a whole. */
   readonly subject: Subject | undefined;
+  /** For a finding about a pass: an input on which the graphs before and after it differ. */
+  readonly counterexample?: string | undefined;
 }
 
 /** A note says what the VM's printer left out, and is no fault. */
@@ -37,7 +39,7 @@ export function takeSnapshot(piece: Piece): Snapshot {
 const comparePlaces = (a: Place, b: Place): number => a.line - b.line || a.column - b.column;
 
 /** A finding belongs to the last instruction or header that begins before it, if that is in the block it names. */
-function placeFindings(graph: FlowGraph, diagnostics: readonly Diagnostic[]): PlacedFinding[] {
+export function placeFindings(graph: FlowGraph, diagnostics: readonly Diagnostic[]): PlacedFinding[] {
   const starts = subjectsOf(graph)
     .filter(({ offset }) => offset >= 0)
     .map((subject) => ({ subject, place: locate(graph.source!, subject.offset) }))

@@ -1,4 +1,4 @@
-import { Block, instructionsOf } from '../il/block.js';
+import { Block, instructionsOf, successorsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 
@@ -14,9 +14,9 @@ export function blockOf(subject: Subject): Block {
   return subject instanceof Block ? subject : subject.block!;
 }
 
-export function isIn(graph: FlowGraph | undefined, subject: Subject): boolean {
+export function isIn(graph: FlowGraph, subject: Subject): boolean {
   const block = blockOf(subject);
-  return graph?.blocks[block.index] === block;
+  return graph.blocks[block.index] === block;
 }
 
 /** `B3`, `v12`, or `B3.4` for an instruction that has no name of its own. */
@@ -26,6 +26,24 @@ export function nameOf(subject: Subject): string {
   return result?.definition === subject ? result.name : `${block!.name}.${index}`;
 }
 
-export function findSubject(graph: FlowGraph, name: string): Subject | undefined {
-  return subjectsOf(graph).find((subject) => nameOf(subject) === name);
+/** A name that fits no other. A broken graph may have two blocks called `B3`, and the second is then `B3~2`. */
+export function uniqueNameOf(graph: FlowGraph, subject: Subject): string {
+  const name = nameOf(subject);
+  const place = subjectsOf(graph)
+    .filter((each) => nameOf(each) === name)
+    .indexOf(subject);
+  return place > 0 ? `${name}~${place + 1}` : name;
+}
+
+export function findSubject(graph: FlowGraph, uniqueName: string): Subject | undefined {
+  const [name, count = 1] = uniqueName.split('~');
+  return subjectsOf(graph).filter((subject) => nameOf(subject) === name)[Number(count) - 1];
+}
+
+/** The definitions of a subject's inputs, and then the blocks that it leads to. */
+export function operandsOf(subject: Subject): Subject[] {
+  const definitions =
+    subject instanceof Block ? [] : subject.inputs.flatMap(({ value }) => value.definition ?? []);
+  const successors = subject instanceof Block ? successorsOf(subject) : subject.successors;
+  return [...new Set<Subject>([...definitions, ...successors.filter(({ isDefined }) => isDefined)])];
 }

@@ -1,58 +1,27 @@
 /* What the list of functions says about each, worked out in the background. */
-import type { HiddenCounts } from '../compare/blind-spots.js';
-import { diffPrograms, type FunctionDiff, type ProgramEntry } from '../compare/programs.js';
-import { GraphBuilder } from '../il/builder.js';
-import type { FlowGraph } from '../il/graph.js';
-import { readPiece } from '../dump/read.js';
-import { type ListedCompilation, type Dump } from './dump.js';
-import { type Status, takeSnapshot } from './snapshot.js';
+import { oncePer } from '../common/memoize.js';
+import type { Dump, ListedCompilation } from './dump.js';
+import { reportOf } from './remarks.js';
+import { type Snapshot, type Status, takeSnapshot } from './snapshot.js';
 
 const WORST_FIRST: readonly Status[] = ['unreadable', 'invalid', 'incomplete', 'valid'];
 
-export interface Pairing {
-  readonly status: Exclude<FunctionDiff['status'], 'removed'>;
-  readonly hidden?: HiddenCounts;
-  /** The same function in the other dump. */
-  readonly other: ListedCompilation | undefined;
-}
+/** The worst status among each compilation's graphs, as far as `survey` has come. */
+export const statusesOf = oncePer<Dump, Map<ListedCompilation, Status>>(() => new Map());
 
-/** Fills in the worst status among each compilation's graphs, and yields after each graph. No graph is kept. */
-export function* surveyStatuses(dump: Dump, statuses: Map<ListedCompilation, Status>): Generator<void> {
+/** Finds each compilation's status and remarks, and yields after each graph. No graph is kept. */
+export function* survey(dump: Dump): Generator<void> {
+  const statuses = statusesOf(dump);
   for (const compilation of dump.compilations) {
+    if (statuses.has(compilation)) continue;
     const seen = new Set<Status>();
+    let last: Snapshot | undefined;
     for (const piece of compilation.pieces) {
-      seen.add(takeSnapshot(piece).status);
+      last = takeSnapshot(piece);
+      seen.add(last.status);
       yield;
     }
+    reportOf(dump, compilation, last!);
     statuses.set(compilation, WORST_FIRST.find((status) => seen.has(status))!);
-  }
-}
-
-/** Pairs functions as `diff` does, by their last graphs. `first` goes first, since somebody is looking at it. */
-export function* surveyPairings(
-  dump: Dump,
-  against: Dump,
-  first: ListedCompilation,
-  pairings: Map<ListedCompilation, Pairing>,
-): Generator<void> {
-  const owners = new WeakMap<FlowGraph, ListedCompilation>();
-  const programEntryOf = (compilation: ListedCompilation): ProgramEntry => ({
-    name: compilation.name,
-    stage: String(compilation.isOwn),
-    load(): FlowGraph {
-      const graph = readPiece(compilation.pieces.at(-1)!).graph ?? new GraphBuilder().finish();
-      owners.set(graph, compilation);
-      return graph;
-    },
-  });
-  const ours = [...new Set([first, ...dump.compilations])];
-  for (const result of diffPrograms(against.compilations.map(programEntryOf), ours.map(programEntryOf))) {
-    if ('diff' in result) {
-      const { before, after, hidden } = result.diff;
-      pairings.set(owners.get(after)!, { status: result.status, hidden, other: owners.get(before) });
-    } else if (result.status === 'added') {
-      pairings.set(owners.get(result.graph)!, { status: 'added', other: undefined });
-    }
-    yield;
   }
 }

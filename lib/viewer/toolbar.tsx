@@ -1,97 +1,168 @@
 import type { JSX } from 'preact';
 import { PICTURE_DETAILS } from '../render/views/rows.js';
-import { showHelp, stepSelection } from './keys.js';
+import { hasCode } from './code-listing.js';
+import { Choice, SearchBox, StatusBadge } from './controls.js';
+import { showHelp, stepRow } from './keys.js';
+import type { Layout } from './layout.js';
+import { type Baseline, inMode, stepPass } from './place.js';
 import { MODES, type Mode } from './scene.js';
 import type { Session } from './session.js';
-import { type Baseline, type Settings, toggleDetail, toggleTheme } from './settings.js';
-import { StatusBadge } from './sidebar.js';
+import { type Panel, toggleDetail, toggleTheme } from './settings.js';
 
-const MODE_LABELS: Record<Mode, string> = {
+const LABELS: Record<Mode | Panel, string> = {
   cfg: 'Graph',
   text: 'Text',
   dominators: 'Dominators',
   dataflow: 'Data flow',
+  code: 'Machine code',
+  functions: 'Functions',
+  source: 'Source',
+  details: 'Details',
 };
 
-export function Toolbar({ session }: { readonly session: Session }): JSX.Element {
-  const { place, settings, snapshot, highlights, against, setPlace, setSettings } = session;
-  const { name, shortName, pieces } = place.history.compilation;
-  const change = (changes: Partial<Settings>): void => setSettings((now) => ({ ...now, ...changes }));
-  const findNext = ({ key, shiftKey }: KeyboardEvent): void => {
-    if (key === 'Enter') stepSelection(session, shiftKey ? -1 : 1, (row) => highlights!.found.has(row));
+export function PanelButtons({ layout }: { readonly layout: Layout }): JSX.Element {
+  return (
+    <div class="panel-buttons bar">
+      <div class="joined" role="group" aria-label="Panels">
+        {layout.offered.map((panel) => (
+          <button
+            class="button"
+            aria-pressed={layout.shown.includes(panel)}
+            onClick={() => layout.toggle(panel)}
+          >
+            {LABELS[panel]}
+          </button>
+        ))}
+      </div>
+      <button class="button" onClick={toggleTheme}>
+        Theme
+      </button>
+      <button class="button" onClick={showHelp}>
+        Keys
+      </button>
+    </div>
+  );
+}
+
+function Find({ session }: { readonly session: Session }): JSX.Element {
+  const { settings, highlights, changeSettings } = session;
+  const found = [...(highlights?.found ?? [])];
+  const at = found.findIndex((row) => row === highlights?.focus);
+  const findNext = (hasShift: boolean): void => {
+    const row = stepRow(session, hasShift ? -1 : 1, (each) => highlights!.found.has(each));
+    if (row !== undefined) session.selectHit(row);
   };
+  return (
+    <div class="find">
+      {settings.query.trim() !== '' && (
+        <span class="dim" role="status">
+          {at < 0 ? `${found.length} found` : `${at + 1} of ${found.length}`}
+        </span>
+      )}
+      <SearchBox
+        label="Find in graph"
+        placeholder="Find in graph (g)"
+        value={settings.query}
+        onChange={(query) => changeSettings({ query })}
+        onEnter={findNext}
+      />
+    </div>
+  );
+}
+
+export function Toolbar({ session, layout }: { session: Session; layout: Layout }): JSX.Element {
+  const { place, settings, snapshot, findings, last, against, go, setSettings, changeSettings } = session;
+  const { history, pass } = place;
+  const { name, shortName, pieces } = history.compilation;
+  const passButton = (direction: 1 | -1, label: string, sign: string): JSX.Element => (
+    <button
+      class="button"
+      aria-label={label}
+      title={label}
+      disabled={pieces[pass + direction] === undefined}
+      onClick={({ shiftKey }) => go((now) => stepPass(now, direction, shiftKey))}
+    >
+      {sign}
+    </button>
+  );
+  const modes = MODES.filter((mode) => mode !== 'code' || mode === place.mode || hasCode(last.graph));
+  const options = (
+    <>
+      <div role="group" aria-label="Show">
+        {PICTURE_DETAILS.map((detail) => (
+          <label>
+            <input
+              type="checkbox"
+              checked={settings.show.includes(detail)}
+              onChange={() => setSettings((now) => toggleDetail(now, detail))}
+            />
+            {detail}
+          </label>
+        ))}
+      </div>
+      <button
+        class="button"
+        title="Mark checks, boxing, allocations and calls in loops (l)"
+        aria-pressed={settings.marksLoops}
+        onClick={() => changeSettings({ marksLoops: !settings.marksLoops })}
+      >
+        Loop costs
+      </button>
+      <Choice<Baseline>
+        label="Changes to show"
+        value={place.baseline}
+        options={{
+          previous: 'Changes by this pass',
+          ...(against && { other: `Changes since ${against.title}` }),
+          none: 'No changes',
+        }}
+        onChange={(baseline) => go((now) => ({ ...now, baseline }))}
+      />
+    </>
+  );
   return (
     <header>
       <div class="bar">
-        <h2 class="grow" title={name} aria-live="polite">
-          <b>{shortName}</b> <span class="dim">{pieces[place.pass]!.pass}</span>{' '}
-          <StatusBadge status={snapshot.status} />
+        {history.length > 1 && (
+          <div class="joined">
+            {passButton(-1, 'Previous pass', '‹')}
+            {passButton(1, 'Next pass', '›')}
+          </div>
+        )}
+        <h2 title={name} aria-live="polite">
+          <b>{shortName}</b> <span class="dim">{pieces[pass]!.pass}</span>{' '}
+          <StatusBadge status={snapshot.status} isWrong={findings.length > snapshot.findings.length} />
         </h2>
-        {settings.query !== '' && <span class="dim">{highlights?.found.size} found</span>}
-        <input
-          type="search"
-          placeholder="Find in graph (g)"
-          aria-label="Find in graph"
-          value={settings.query}
-          onInput={({ currentTarget }) => change({ query: currentTarget.value })}
-          onKeyDown={findNext}
-        />
-        <button
-          class="button"
-          aria-pressed={settings.hasInspector}
-          onClick={() => change({ hasInspector: !settings.hasInspector })}
-        >
-          Details
-        </button>
-        <button class="button" onClick={toggleTheme}>
-          Theme
-        </button>
-        <button class="button" onClick={showHelp}>
-          Keys
-        </button>
+        {!layout.isNarrow && [<Find session={session} />, <PanelButtons layout={layout} />]}
       </div>
       <div class="bar toolbar">
-        <div role="group" aria-label="View">
-          {MODES.map((mode) => (
+        <div class="joined" role="group" aria-label="View">
+          {modes.map((mode) => (
             <button
               class="button"
               aria-pressed={mode === place.mode}
-              onClick={() => setPlace((now) => ({ ...now, mode }))}
+              onClick={() => go((now) => inMode(now, mode))}
             >
-              {MODE_LABELS[mode]}
+              {LABELS[mode]}
             </button>
           ))}
         </div>
-        <div role="group" aria-label="Show">
-          {PICTURE_DETAILS.map((detail) => (
-            <label>
-              <input
-                type="checkbox"
-                checked={settings.show.includes(detail)}
-                onChange={() => setSettings((now) => toggleDetail(now, detail))}
-              />
-              {detail}
-            </label>
-          ))}
-        </div>
-        <button
-          class="button"
-          title="Mark checks, boxing, allocations and calls in loops (l)"
-          aria-pressed={settings.marksLoops}
-          onClick={() => change({ marksLoops: !settings.marksLoops })}
-        >
-          Loop costs
-        </button>
-        <select
-          aria-label="Changes to show"
-          value={settings.baseline}
-          onChange={({ currentTarget }) => change({ baseline: currentTarget.value as Baseline })}
-        >
-          <option value="previous">Changes by this pass</option>
-          {against && <option value="other">Changes since {against.title}</option>}
-          <option value="none">No changes</option>
-        </select>
+        {layout.isNarrow ? (
+          <>
+            <Find session={session} />
+            <button
+              class="button"
+              aria-expanded={settings.hasOptions}
+              onClick={() => changeSettings({ hasOptions: !settings.hasOptions })}
+            >
+              Options
+            </button>
+          </>
+        ) : (
+          options
+        )}
       </div>
+      {layout.isNarrow && settings.hasOptions && <div class="bar toolbar">{options}</div>}
     </header>
   );
 }

@@ -1,84 +1,112 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useCallback, useRef, useState } from 'preact/hooks';
-import { useBackgroundWork } from './background.js';
-import { Canvas, type CanvasControls } from './canvas.js';
-import type { Dump } from './dump.js';
+import { useCallback, useLayoutEffect, useRef } from 'preact/hooks';
+import { classes } from './boxes.js';
+import { Canvas } from './canvas.js';
+import { hasCode } from './code-listing.js';
+import { FunctionList, listFunctions } from './function-list.js';
 import { Help } from './help.js';
 import { Inspector } from './inspector.js';
 import { useShortcuts } from './keys.js';
+import { useLayout } from './layout.js';
+import { LineDetails } from './line-details.js';
 import { Overview } from './overview.js';
-import { inCompilation } from './place.js';
-import { type Session, useSession } from './session.js';
-import { FunctionList, filterFunctions, PassList, useStatuses } from './sidebar.js';
-import { findSubject, type Subject } from './subject.js';
-import { Toolbar } from './toolbar.js';
+import { NoticeBar } from './panel.js';
+import { PassList } from './pass-list.js';
+import { atPass, inCompilation } from './place.js';
+import type { SceneRow } from './scene.js';
+import { type Session, type SessionProps, useSession } from './session.js';
+import { SourcePane } from './source-pane.js';
+import { findSubject } from './subject.js';
+import { PanelButtons, Toolbar } from './toolbar.js';
 
-interface WorkspaceProps {
-  readonly dump: Dump;
-  readonly against: Dump | undefined;
+const SCROLL_BAR = 16;
+
+interface WorkspaceProps extends SessionProps {
   readonly fileButtons: ComponentChildren;
   readonly notice: ComponentChildren;
-  readonly warn: (message: string) => void;
 }
 
 /** The page while a dump is open. */
-export function Workspace({ dump, against, fileButtons, notice, warn }: WorkspaceProps): JSX.Element {
-  const session = useSession(dump, against, warn);
-  const { history, selection } = session.place;
-  useBackgroundWork(() => history.compareAll(), [history]);
-
-  const statuses = useStatuses(session);
-  const [query, onQuery] = useState('');
-  const listed = filterFunctions(session, statuses, query);
+export function Workspace({ fileButtons, notice, ...props }: WorkspaceProps): JSX.Element {
+  const session = useSession(props);
+  const { dump, problems } = session;
+  const layout = useLayout(session);
+  const { isNarrow, shown } = layout;
+  const listed = listFunctions(session);
   const stepFunction = (direction: 1 | -1): void =>
-    session.setPlace((now) => {
+    session.go((now) => {
       const next = listed[listed.indexOf(now.history.compilation) + direction];
       return next === undefined ? now : inCompilation(now, next);
     });
-  const canvas = useRef<CanvasControls>(null);
-  useShortcuts({ session, canvas, stepFunction });
+  useShortcuts({ session, layout, stepFunction });
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const measure = (): void => session.setCanvasWidth(main.current!.clientWidth - SCROLL_BAR);
+    measure();
+    addEventListener('resize', measure);
+    return () => removeEventListener('resize', measure);
+  }, [isNarrow, shown.join()]);
 
   return (
-    <div class="app">
-      <nav class="sidebar">
-        <div class="bar">
-          <h1 class="grow" title={dump.title}>
-            {dump.title}
-          </h1>
-          {fileButtons}
-        </div>
-        <FunctionList {...{ session, statuses, listed, query, onQuery }} onStep={stepFunction} />
-        <PassList session={session} />
-      </nav>
-      <main>
-        <Toolbar session={session} />
+    <div class={classes('app', isNarrow && 'narrow')}>
+      {shown.includes('functions') && (
+        <nav class="sidebar">
+          <div class="bar files">
+            <h1 class="grow" title={dump.title}>
+              {dump.title}
+            </h1>
+            {fileButtons}
+          </div>
+          <FunctionList {...{ session, listed }} onStep={stepFunction} />
+          <PassList session={session} />
+        </nav>
+      )}
+      <Toolbar {...{ session, layout }} />
+      <main ref={main}>
         {notice}
-        <Picture session={session} controls={canvas} />
+        {problems.length > 0 && <NoticeBar text={problems.join('\n')} onDismiss={session.dismissProblems} />}
+        <Picture session={session} />
       </main>
-      {session.settings.hasInspector && (
-        <aside class="inspector" aria-label="Details">
-          {selection ? <Inspector {...{ session, selection }} /> : <Overview session={session} />}
-        </aside>
+      {isNarrow && <PanelButtons layout={layout} />}
+      {shown.some((panel) => panel !== 'functions') && (
+        <div class={classes('side', shown.includes('source') && 'with-source')}>
+          {shown.includes('source') && <SourcePane key={session.place.history.id} session={session} />}
+          {shown.includes('details') && <Details session={session} />}
+        </div>
       )}
       <Help />
     </div>
   );
 }
 
-interface PictureProps {
-  readonly session: Session;
-  readonly controls: { current: CanvasControls | null };
+function Details({ session }: { readonly session: Session }): JSX.Element {
+  const { history, selection, line } = session.place;
+  const element = useRef<HTMLElement>(null);
+  useLayoutEffect(() => element.current!.scrollTo(0, 0), [history, selection?.subject, line]);
+  return (
+    <aside ref={element} class="inspector" aria-label="Details">
+      {selection ? (
+        <Inspector {...{ session, selection }} />
+      ) : line === undefined ? (
+        <Overview session={session} />
+      ) : (
+        <LineDetails {...{ session, line }} />
+      )}
+    </aside>
+  );
 }
 
-function Picture({ session, controls }: PictureProps): JSX.Element {
-  const { scene, highlights, snapshot } = session;
-  const { history, pass, mode, revealCount } = session.place;
+function Picture({ session }: { readonly session: Session }): JSX.Element {
+  const { scene, highlights, snapshot, last, place } = session;
+  const { history, mode } = place;
   const { graph } = snapshot;
   const onPick = useCallback(
-    (subject: Subject, name: string | undefined): void => {
-      const picked = (graph && name !== undefined && findSubject(graph, name)) || subject;
+    ({ subject, owner, machine }: SceneRow, name: string | undefined): void => {
+      const target = name === undefined ? undefined : machine?.target;
+      if (target !== undefined) return session.select(target.owner, true, target);
+      const picked = (graph && name !== undefined && findSubject(graph, name)) || (subject ?? owner);
       // Clicking a use lights its definition without leaving; clicking it again goes there.
-      session.select(picked, picked === highlights?.selected);
+      session.select(picked, machine === undefined && picked === highlights?.selected, machine);
     },
     [highlights],
   );
@@ -86,12 +114,26 @@ function Picture({ session, controls }: PictureProps): JSX.Element {
     return <p class="bar">This graph could not be read. The details panel says why.</p>;
   }
   return (
-    <Canvas
-      key={`${history.id} ${mode}`}
-      {...{ scene, highlights, onPick, controls, pass, revealCount }}
-      isListing={mode === 'text'}
-      start={graph.blocks[1]}
-      carry={(subject, from) => history.at({ pass: from, subject }, pass)}
-    />
+    <>
+      {mode === 'code' && !hasCode(graph) && (
+        <div class="bar hint">
+          <p class="grow">
+            {hasCode(last.graph)
+              ? 'Only the last pass has machine code.'
+              : 'The page has no machine code for this function. Give dartil view the .dart file, with --function.'}
+          </p>
+          {hasCode(last.graph) && (
+            <button class="button" onClick={() => session.go((now) => atPass(now, history.length - 1))}>
+              Go there
+            </button>
+          )}
+        </div>
+      )}
+      <Canvas
+        key={`${history.id} ${mode}`}
+        controls={session.canvas}
+        {...{ scene, highlights, onPick, place }}
+      />
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { PAGE_LIMIT } from '../../lib/node/page.js';
+import { PAGE_LIMIT } from '../../lib/node/view.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusText } from '../support/corpus.js';
 

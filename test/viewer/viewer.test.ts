@@ -64,7 +64,10 @@ describeWithChromium('the viewer', (browser) => {
     page.on('dialog', (dialog) => faults.push(`a dialog: ${dialog.message()}`));
     page.on(
       'request',
-      (request) => request.isNavigationRequest() || faults.push(`a request: ${request.url()}`),
+      (request) =>
+        request.isNavigationRequest() ||
+        request.url().startsWith('blob:') ||
+        faults.push(`a request: ${request.url()}`),
     );
   });
   beforeEach(() => {
@@ -187,9 +190,9 @@ describeWithChromium('the viewer', (browser) => {
     expect(await page.locator('.row.removed, .row.changed').count()).to.equal(0);
     await see('#functions .option:has(.counts)', 'hot60753');
     expect(await texts('#functions .option:has(.counts)')).to.deep.equal([
-      'hotParse hot.dart≈',
-      'hotSim hot.dartchanged',
-      'hot60753 hot.dart≈',
+      'hotParse hot.dart≈4',
+      'hotSim hot.dartchanged3',
+      'hot60753 hot.dart≈2',
     ]);
     await page.getByText('Loop costs').click();
     await see('.row.marked[data-sign="+●"]', 'AllocateObject(cls=Vec)');
