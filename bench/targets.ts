@@ -1,9 +1,9 @@
 /*
  * The targets of docs/performance.md, each measured beside its baseline. The exit code is 1 if one is missed.
  *
- *   npm run bench [-- targets GROUP…]      GROUP is compiler, memory, parsers, llvm, whole or start
+ *   npm run bench [-- targets GROUP…]      GROUP is compiler, memory, validate, parsers, llvm, whole or start
  */
-import { statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { FileError } from '../lib/node/errors.js';
@@ -100,6 +100,20 @@ async function memory(): Promise<void> {
   report('growth of memory, ten times as much', tenfold!, 'once', once!, 'MB', ['at most', MOST_GROWTH]);
 }
 
+async function validate(): Promise<void> {
+  const job = dartil('validate', DUMP);
+  const times = await race(1, { writing: await dumpJob(), validate: job });
+  report('`validate`, every pass', times.validate, '`gen_snapshot`', times.writing, 's', ['at most', 20]);
+  const quarter = join(folder, 'quarter.txt');
+  const dump = readFileSync(DUMP);
+  writeFileSync(quarter, dump.subarray(0, dump.indexOf('*** BEGIN CFG', dump.length / 4)));
+  const [peak, part] = [await peakMemory(job), await peakMemory(dartil('validate', quarter))];
+  report('peak memory: `validate`, every pass', peak, 'a quarter of it', part, 'MB', [
+    'at most',
+    MOST_GROWTH,
+  ]);
+}
+
 function parsers(): void {
   const texts = sexpTexts(corpusText(WHOLE));
   const [scan, json] = besideJsonParse(texts);
@@ -160,7 +174,7 @@ async function start(): Promise<void> {
   report('`verify`, one small graph', verify * 1000, '`node -e 0`', node * 1000, 'ms', ['at most', 7]);
 }
 
-const GROUPS = new Map(Object.entries({ compiler, memory, parsers, llvm, whole, start }));
+const GROUPS = new Map(Object.entries({ compiler, memory, validate, parsers, llvm, whole, start }));
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...GROUPS.keys()];
 const unknown = wanted.find((name) => !GROUPS.has(name));
 if (unknown !== undefined) throw new Error(`${unknown} is none of ${[...GROUPS.keys()].join(', ')}`);

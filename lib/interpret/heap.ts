@@ -16,6 +16,8 @@ interface Cell {
 
 interface State {
   readonly cells: Map<Place, Cell>;
+  /** What the input gave for each place, unless a store came after. */
+  readonly lastRead: Map<Place, Datum>;
   /** What other code knows it as. An object that the graph made has no name until it escapes. */
   name: string | undefined;
   /** For a copy: the object and the epoch from which the places without a cell come. */
@@ -60,9 +62,16 @@ export class Heap {
   read(object: DartObject, place: string, isFinal: boolean, demand: Demand): Datum {
     const stored = this.stored(object, place, isFinal);
     if (stored !== undefined) return stored;
-    const { name, original } = this.#stateOf(object);
-    if (name !== undefined)
-      return this.input.take(name + place + sinceCall(isFinal ? 0 : this.epoch), demand);
+    const { name, original, cells, lastRead } = this.#stateOf(object);
+    if (name !== undefined) {
+      // Most calls leave most places alone, and much code gets no further if one does not.
+      const last = lastRead.has(place) ? lastRead.get(place) : cells.get(place)?.datum;
+      const isInput = !(last instanceof DartObject) || last.nature !== 'made';
+      const key = name + place + sinceCall(isFinal ? 0 : this.epoch);
+      const datum = this.input.take(key, demand, isInput ? last : undefined);
+      lastRead.set(place, datum);
+      return datum;
+    }
     return original === undefined
       ? null
       : this.input.take(original.name + place + sinceCall(isFinal ? 0 : original.epoch), demand);
@@ -88,7 +97,8 @@ export class Heap {
   }
 
   write(object: DartObject, place: Place, datum: Datum): void {
-    const { cells, name } = this.#stateOf(object);
+    const { cells, name, lastRead } = this.#stateOf(object);
+    lastRead.delete(place);
     // A new object is full of nulls and zero bytes, so the compiler may drop a store of one.
     if (
       name === undefined &&
@@ -104,7 +114,12 @@ export class Heap {
     const { cells, name, original } = this.#stateOf(from);
     const current = [...cells].filter(([place]) => this.stored(from, place, false) !== undefined);
     const source = name === undefined ? original : { name, epoch: this.epoch };
-    this.#states.set(to, { cells: new Map(current), name: undefined, ...(source && { original: source }) });
+    this.#states.set(to, {
+      cells: new Map(current),
+      lastRead: new Map(),
+      name: undefined,
+      ...(source && { original: source }),
+    });
   }
 
   /** Names an object without letting it escape. */
@@ -154,6 +169,7 @@ export class Heap {
   #stateOf(object: DartObject): State {
     return getOrAdd(this.#states, object, () => ({
       cells: new Map(),
+      lastRead: new Map(),
       name: object.nature === 'made' ? undefined : object.id,
     }));
   }

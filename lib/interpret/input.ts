@@ -85,6 +85,8 @@ const MOST_TRIES = 4;
 export class Input {
   /** The keys that the present runs have asked for, in order. */
   readonly asked = new Set<string>();
+  /** The key that was last asked for. */
+  latest: string | undefined;
   readonly #objects = new Map<string, DartObject[]>();
   readonly #placements = new Map<DartObject, Placement>();
   readonly #ownedMemories = new Set<DartObject>();
@@ -109,21 +111,23 @@ export class Input {
     this.#lastAccess = undefined;
   }
 
-  /** Ends the run if an answer that is already in use does not meet the demand. */
-  take(key: string, demand: Demand): Datum {
+  /** Ends the run if an answer that is already in use does not meet the demand. `likely` is chosen more often than not. */
+  take(key: string, demand: Demand, likely?: Datum): Datum {
+    this.latest = key;
     const known = this.answers.get(key);
     if (this.asked.has(key)) return fits(demand.claim, known!) ? known! : halt('cannot happen');
     this.asked.add(key);
     if (known !== undefined && this.#admits(demand, known)) return known;
     this.answers.delete(key);
-    const chosen = this.#choose(key, demand);
+    const isLikely = likely !== undefined && this.#admits(demand, likely) && !this.random.oneIn(3);
+    const chosen = isLikely ? likely : this.#choose(key, demand);
     this.answers.set(key, chosen);
     return chosen;
   }
 
   /** True one time in `odds`. */
   decide(key: string, odds: number): boolean {
-    this.asked.add(key);
+    this.asked.add((this.latest = key));
     return getOrAdd(this.answers, key, () => this.random.oneIn(odds)) === true;
   }
 
@@ -159,6 +163,7 @@ export class Input {
     if (datum === SENTINEL) return mayChooseSentinel(claim);
     if (!fits(claim, datum)) return false;
     if (typeof datum === 'bigint' && !isInRange(this.#rangeOf(demand), datum)) return false;
+    if (datum instanceof DartObject && datum.nature !== 'opaque' && demand.isOpaque === true) return false;
     if (datum instanceof DartObject && datum.nature !== 'opaque' && claim.kind === 'object')
       return datum.className === claim.className && datum.isExact === claim.isExact;
     if (maySurprise(demand) || (claim.kind !== 'any' && claim.kind !== 'unstated')) return true;

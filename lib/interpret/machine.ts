@@ -2,6 +2,7 @@
 import { type Block, isFunctionEntryKind, successorsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { framesOf, type Instruction } from '../il/instruction.js';
+import type { Value } from '../il/value.js';
 import { fits, hasType, isInRange, NO_CLAIM } from './claims.js';
 import { DartObject, type Datum, type Ending, GARBAGE, Halt, halt, raise, show } from './data.js';
 import { Heap } from './heap.js';
@@ -39,8 +40,12 @@ export interface Run {
   readonly length: number;
   /** The instructions whose outcome rested on something that the dump hides, each with what that is. */
   readonly assumptions: ReadonlyMap<Instruction, string>;
-  /** The operands of some of its comparisons, which hint at inputs that go another way. */
-  readonly comparisons: readonly (readonly [Datum, Datum])[];
+  /** For each instruction that read the input, the key of what it last read. */
+  readonly keys: ReadonlyMap<Instruction, string>;
+  /** The loads that read what the run itself had stored. */
+  readonly rereads: ReadonlySet<Instruction>;
+  /** What the value last was. */
+  readonly datumOf: (value: Value) => Datum | undefined;
 }
 
 export interface RunOptions {
@@ -50,7 +55,6 @@ export interface RunOptions {
   readonly onStep?: ((instruction: Instruction, result: string) => void) | undefined;
 }
 
-const MOST_COMPARISONS = 48;
 const EXCEPTION_REGISTER = /^(?:[re]ax|r0|a0|Exception)$/;
 const STACK_TRACE_REGISTER = /^(?:[re]dx|r1|a1|StackTrace)$/;
 const STACK_TRACE = new DartObject('a stack trace', 'opaque');
@@ -73,10 +77,13 @@ export class Machine {
   readonly #events: RunEvent[] = [];
   readonly #blocks = new Set<Block>();
   readonly #assumptions = new Map<Instruction, string>();
-  readonly #comparisons: [Datum, Datum][] = [];
+  readonly #keys = new Map<Instruction, string>();
+  readonly #rereads = new Set<Instruction>();
   #operation: Operation | undefined;
   #thrower: Instruction | undefined;
   #length = 0;
+  /** The run has met an integer of which the dump shows not even the type. The compiler may know its range. */
+  #hasUnprintedRange = false;
 
   constructor(
     private readonly program: Program,
@@ -103,7 +110,9 @@ export class Machine {
       reached: this.#reached,
       length: this.#length,
       assumptions: this.#assumptions,
-      comparisons: this.#comparisons,
+      keys: this.#keys,
+      rereads: this.#rereads,
+      datumOf: (value) => this.#read(this.program.slotOf(value)),
     };
   }
 
@@ -122,6 +131,7 @@ export class Machine {
     // The compiler may know a type that it has not printed.
     if (operation.demand.claim.kind === 'unstated' && operation.demand.isTested === true)
       this.assume("a value's type");
+    this.#hasUnprintedRange ||= operation.demand.usedAs === 'int' && operation.demand.isTested !== true;
     return operation.demand;
   }
 
@@ -158,8 +168,10 @@ export class Machine {
     );
   }
 
-  compared(a: Datum, b: Datum): void {
-    if (this.#comparisons.length < MOST_COMPARISONS) this.#comparisons.push([a, b]);
+  /** Reads a field or a static. */
+  load(object: DartObject, place: string, isFinal: boolean, demand: Demand): Datum {
+    if (this.heap.stored(object, place, isFinal) !== undefined) this.#rereads.add(this.#current!);
+    return this.heap.read(object, place, isFinal, demand);
   }
 
   /** Lets other code run. It sees the data and the heap, may change all that it can reach, and may throw. */
@@ -242,10 +254,9 @@ export class Machine {
 
   #argument(parameter: Instruction): Datum {
     const { index, kind } = parameter.attributes;
-    return this.input.take(
-      index === undefined ? (kind ?? parameter.result!.name) : `parameter ${index}`,
-      this.demand(),
-    );
+    const key = index === undefined ? (kind ?? parameter.result!.name) : `parameter ${index}`;
+    this.#keys.set(parameter, key);
+    return this.input.take(key, this.demand());
   }
 
   /** A catch sees each variable as it is in the environment of what threw. */
@@ -293,7 +304,9 @@ export class Machine {
       this.#begin(operation);
       const data = this.#inputsOf(operation);
       if (semantics === undefined) return this.#jump(instruction, data);
+      this.input.latest = undefined;
       const datum = semantics(this, comparison ?? instruction, data);
+      if (this.input.latest !== undefined) this.#keys.set(instruction, this.input.latest);
       if (instruction.opcode.classes.has('store'))
         this.options.onStep?.(instruction, this.show(data.at(-1)!));
       if (comparison === undefined) this.#define(operation, datum);
@@ -320,15 +333,17 @@ export class Machine {
     );
   }
 
-  #define({ instruction, slot, claim, isComputed }: Operation, datum: Datum): void {
+  #define({ instruction, slot, claim, isComputed, isDecoded }: Operation, datum: Datum): void {
     this.options.onStep?.(instruction, this.show(datum));
     if (slot < 0) return;
     this.#values[slot] = datum;
     if (fits(claim, datum)) return;
     // A wrong guess at a class can lead a value of any type anywhere.
-    const isSure = !isInRange(claim, datum) || (!hasType(claim, datum) && this.#assumptions.size === 0);
+    const isSure = isInRange(claim, datum)
+      ? isComputed && !hasType(claim, datum) && this.#assumptions.size === 0
+      : isDecoded || (isComputed && !this.#hasUnprintedRange);
     halt(
-      isComputed && isSure && !this.#assumptions.has(instruction) ? 'breaks a claim' : 'cannot happen',
+      isSure && !this.#assumptions.has(instruction) ? 'breaks a claim' : 'cannot happen',
       this.show(datum),
     );
   }

@@ -12,6 +12,7 @@ import type { Datum } from './data.js';
 import type { Demand } from './input.js';
 import type { Semantics } from './machine.js';
 import { ARITHMETIC } from './semantics/arithmetic.js';
+import { elementOf } from './semantics/elements.js';
 import { NO_OPERATIONS, SEMANTICS } from './semantics/table.js';
 import type { Setting } from './setting.js';
 
@@ -25,6 +26,8 @@ export interface Operation {
   readonly claim: Claim;
   /** The claim is about a value that the graph computes, and not one that it is given. */
   readonly isComputed: boolean;
+  /** It decodes the bytes of typed data, so its range must hold whatever they are. */
+  readonly isDecoded: boolean;
   readonly claimsAtUses: readonly { readonly at: number; readonly claim: Claim }[];
   readonly placeName: string | undefined;
   readonly isWatched: boolean;
@@ -42,6 +45,20 @@ interface ProgramOptions {
   readonly isOnTrial?: boolean;
   /** A run tells which of these it reached. */
   readonly watched?: ReadonlySet<Instruction>;
+}
+
+function isComputed(instruction: Instruction): boolean {
+  const { name } = (instruction.comparison ?? instruction).opcode;
+  return name in ARITHMETIC || name === 'Phi';
+}
+
+function isDecoded({ opcode, attributes: { array_class = '' } }: Instruction): boolean {
+  return opcode.name === 'LoadIndexed' && elementOf(array_class) !== undefined;
+}
+
+/** Whether a run can show what the compiler claims of the result to be false. Any other result is chosen to fit. */
+export function canBelieClaim(instruction: Instruction): boolean {
+  return isComputed(instruction) || isDecoded(instruction);
 }
 
 export class Program {
@@ -98,10 +115,11 @@ export class Program {
       operands: inputs.map(({ value }) => this.slotOf(value)),
       slot: result === undefined ? -1 : this.slotOf(result),
       claim: result === undefined ? NO_CLAIM : claimOf(instruction, namesClasses),
-      isComputed: name in ARITHMETIC || name === 'Phi',
+      isComputed: isComputed(instruction),
+      isDecoded: isDecoded(instruction),
       claimsAtUses: trusted
         .map((use, at) => ({ at, claim: claimOfType(typeAtUse(use), namesClasses) }))
-        .filter(({ claim }) => claim !== NO_CLAIM),
+        .filter(({ at, claim }) => claim !== NO_CLAIM && inputs[at]!.value.omission !== 'constant'),
       placeName: place && this.setting.nameOfPlace(place),
       isWatched: this.options.watched?.has(instruction) === true,
       demand: undefined,

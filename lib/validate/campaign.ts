@@ -1,12 +1,15 @@
 /* Runs the two graphs of a step on input after input, until they part or enough has been seen. */
+import { groupBy } from '../common/maps.js';
 import type { Block } from '../il/block.js';
+import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import type { Input } from '../interpret/input.js';
 import type { Program } from '../interpret/program.js';
 import { TESTS_ARE_NEGATED } from '../interpret/semantics/arithmetic.js';
+import type { Changes } from './changes.js';
 import type { Doubts } from './doubts.js';
 import type { Search } from './search.js';
-import { runTrial } from './trial.js';
+import { runTrial, type Trial } from './trial.js';
 
 /** How hard to try. Work is counted in instructions. Past the least, a campaign stops once each change has had its runs, or
  * when nothing new is reached. */
@@ -37,22 +40,63 @@ function lastOfEachBlock(watched: ReadonlySet<Instruction>): Instruction[] {
   return [...last.values()];
 }
 
+/** Where in the graph before to aim, so as to reach an instruction of either graph. */
+function goalFor(
+  instruction: Instruction,
+  before: FlowGraph,
+  { partners }: Changes,
+): Instruction | undefined {
+  const { index, id } = instruction.block!;
+  if (before.blocks[index] === instruction.block) return instruction;
+  return partners.get(instruction) ?? before.blocks.find((block) => block.id === id)?.body[0];
+}
+
+/** Whether a changed instruction took or gave another number in one run than in the other, or branched another way. */
+function isInfected({ before, after }: Trial, { partners }: Changes): boolean {
+  return [...(after?.reached ?? [])].some((now) => {
+    const old = partners.get(now);
+    if (old === undefined || !before.reached.has(old) || old.representation !== now.representation)
+      return false;
+    const [was, is] = [old.result ?? old.inputs.at(-1)?.value, now.result ?? now.inputs.at(-1)?.value];
+    const [a, b] = [was && before.datumOf(was), is && after!.datumOf(is)];
+    const hasMoved = old.block!.id !== now.block!.id;
+    return now.comparison === undefined
+      ? !hasMoved && typeof a === typeof b && typeof a !== 'object' && !Object.is(a, b)
+      : now.successors.some(
+          ({ id }, at) =>
+            id === old.successors[at]?.id &&
+            after!.blocks.has(now.successors[at]!) !== before.blocks.has(old.successors[at]),
+        );
+  });
+}
+
+interface CampaignOptions {
+  readonly search: Search;
+  readonly doubts: Doubts;
+  readonly changes: Changes;
+  readonly effort: (typeof EFFORT)[keyof typeof EFFORT];
+}
+
 export function runCampaign(
   [old, now]: readonly [Program, Program],
   watched: ReadonlySet<Instruction>,
-  {
-    search,
-    doubts,
-    effort,
-  }: { search: Search; doubts: Doubts; effort: (typeof EFFORT)[keyof typeof EFFORT] },
+  { search, doubts, changes, effort }: CampaignOptions,
 ): Campaign {
   const campaign: Campaign = { isReached: false };
   const runsLeft = new Map(lastOfEachBlock(watched).map((each) => [each, effort.runsPerChange as number]));
+  const aims = groupBy(watched, ({ block }) => block);
+  const goals = new Map(
+    [...runsLeft.keys()].map((last) => [
+      last,
+      aims.get(last.block)!.flatMap((each) => goalFor(each, old.graph, changes) ?? []),
+    ]),
+  );
   const senses = new Set<unknown>();
-  let [idle, spent] = [0, 0];
-  search.start(old.setting);
+  let [idle, spent, isPromising] = [0, 0, false];
+  search.start(old);
   for (let count = 0; count < effort.mostTrials && spent < effort.mostWork; count++) {
-    const input = search.next();
+    const wanted = [...(runsLeft.size > 0 ? runsLeft : goals).keys()];
+    const input = search.next(goals.get(wanted[count % wanted.length]!)!);
     const trial = runTrial(old, now, input);
     const runs = trial.after === undefined ? [trial.before] : [trial.before, trial.after];
     if (trial.divergence !== undefined) {
@@ -70,13 +114,12 @@ export function runCampaign(
     campaign.isReached ||= reached.length > 0;
     for (const each of needed)
       if (runsLeft.set(each, runsLeft.get(each)! - 1).get(each) === 0) runsLeft.delete(each);
-    idle = search.learn(input, trial, reached.length > 0) || needed.length > 0 ? 0 : idle + 1;
+    const hasInfection = trial.divergence === undefined ? isInfected(trial, changes) : senses.size > 0;
+    isPromising ||= hasInfection;
+    idle = search.learn(input, trial, hasInfection) || needed.length > 0 ? 0 : idle + 1;
     spent += WORK_OF_STARTING + trial.before.length + (trial.after?.length ?? 0);
-    if (
-      input.asked.size === 0 ||
-      (spent >= effort.leastWork && (runsLeft.size === 0 || idle >= effort.patience))
-    )
-      break;
+    const isExhausted = runsLeft.size === 0 || idle >= effort.patience * (campaign.isReached ? 1 : 3);
+    if (input.asked.size === 0 || (spent >= effort.leastWork && isExhausted && !isPromising)) break;
   }
   return campaign;
 }

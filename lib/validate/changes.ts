@@ -5,7 +5,7 @@ import { oncePer } from '../common/memoize.js';
 import type { AttributeName } from '../il/attributes.js';
 import type { FlowGraph } from '../il/graph.js';
 import { framesOf, type Instruction, type Use } from '../il/instruction.js';
-import { ARITHMETIC } from '../interpret/semantics/arithmetic.js';
+import { canBelieClaim } from '../interpret/program.js';
 import { NO_OPERATIONS } from '../interpret/semantics/table.js';
 
 /** These tell of feedback, registers, aliasing and the collector, or are dartil's own findings. None changes a result. */
@@ -43,13 +43,20 @@ function tokenOf({ value }: Use): string {
     : `${value.name}${constant?.kind === 'double' ? constant.value : ''}`;
 }
 
-/** All that decides what an instruction does, but for its place. */
-function signatureOf(instruction: Instruction): string {
+/** What an instruction computes from which inputs. */
+export function operationOf(instruction: Instruction): string {
   const { opcode, attributes } = instruction.comparison ?? instruction;
-  const { inputs, successors, representation, block, environment } = instruction;
-  let text = `${opcode.name} ${representation} ${inputs.map(tokenOf).join()} ${successors.map(({ id }) => id).join()}`;
+  let text = `${opcode.name} ${instruction.representation} ${instruction.inputs.map(tokenOf).join()}`;
   for (const [name, value] of Object.entries(attributes))
     if (!IGNORED.has(name)) text += ` ${name}=${typeof value === 'object' ? spell(value) : value}`;
+  return text;
+}
+
+/** All that decides what an instruction does, but for its place. */
+function signatureOf(instruction: Instruction): string {
+  const { opcode } = instruction.comparison ?? instruction;
+  const { successors, block, environment } = instruction;
+  const text = `${operationOf(instruction)} ${successors.map(({ id }) => id).join()}`;
   if (opcode.name === 'Phi') return `${text} ${block?.predecessors.map(({ id }) => id).join()}`;
   // Only a catch reads an environment.
   if (block?.tryIndex === undefined || opcode.isControl !== opcode.name.endsWith('Throw')) return text;
@@ -119,7 +126,7 @@ export function newClaimsIn(after: FlowGraph, { partners }: Changes): Set<Instru
   const claiming = [...signaturesOf(after).keys()].filter((each) => {
     const partner = partners.get(each);
     return (
-      (each.opcode.name in ARITHMETIC || each.opcode.name === 'Phi') &&
+      canBelieClaim(each) &&
       partner !== undefined &&
       (each.type ?? each.range) !== undefined &&
       claimOf(each) !== claimOf(partner)

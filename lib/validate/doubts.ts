@@ -10,7 +10,7 @@ import type { Instruction } from '../il/instruction.js';
 import type { Value } from '../il/value.js';
 import type { Run } from '../interpret/machine.js';
 import type { Setting } from '../interpret/setting.js';
-import { type Changes, IGNORED } from './changes.js';
+import { type Changes, IGNORED, operationOf } from './changes.js';
 import { mayHaveNamesake } from './namesakes.js';
 
 /** The compiler folds calls of these, though it does not print them as recognized. */
@@ -28,7 +28,7 @@ export class Doubts {
 
   /** What hidden thing may explain a divergence of these runs. */
   about(runs: readonly Run[]): string | undefined {
-    for (const { assumptions, events, blocks } of runs) {
+    for (const { assumptions, events, blocks, rereads } of runs) {
       for (const [instruction, hidden] of assumptions) if (this.#wasActedOn(instruction)) return hidden;
       if (
         events.some(
@@ -39,12 +39,20 @@ export class Doubts {
       const ran = [...this.changes.changed].filter((each) => blocks.has(each.block!));
       if (ran.some((each) => this.#isShownOnlyOnce(each)))
         return 'an operand that only one of the graphs shows';
+      // A load that met no store of its name has the same result whether the name is one place or two.
+      const metStore = (each: Instruction): boolean => !each.opcode.classes.has('load') || rereads.has(each);
       const hasNamesake = ran.some(
-        (each) => this.#isMovedOrGone(each) && mayHaveNamesake(each, this.setting),
+        (each) => this.#isMovedOrGone(each) && metStore(each) && mayHaveNamesake(each, this.setting),
       );
       if (hasNamesake) return 'whether two fields or statics of one name are the same';
     }
-    return undefined;
+    const [inline, native] = [/^MemoryCopy$/, /^(?:LeafRuntime|C)Call$/].map((opcodes) =>
+      runs.map(
+        ({ events }) => events.filter(({ instruction }) => opcodes.test(instruction.opcode.name)).length,
+      ),
+    );
+    // The VM copies memory inline or with the C library, and the text does not name the C function.
+    return new Set(inline).size > 1 && new Set(native).size > 1 ? 'what a native function does' : undefined;
   }
 
   /** dartil fills in hidden parts from the last graph, and cannot always trace them back. */
@@ -76,8 +84,12 @@ export class Doubts {
     const partner = partners.get(instruction);
     if (partner !== undefined) {
       const isCall = instruction.opcode.classes.has('call');
+      // A test that both graphs make in the same way gets the same guess in both, wherever it leads.
+      const isSameTest =
+        instruction.comparison?.attributes.operator !== undefined &&
+        operationOf(instruction) === operationOf(partner);
       return (
-        (changed.has(instruction) && !isCall) ||
+        (changed.has(instruction) && !isCall && !isSameTest) ||
         this.#usersOf(instruction).length > 0 !== this.#usersOf(partner).length > 0
       );
     }

@@ -41,11 +41,12 @@ function brief(instruction: Instruction): string {
 }
 
 export function findingOfMotion(
-  { rule, moved, crossed, relation }: BadMotion,
+  { rule, moved, isReplaced, crossed, relation }: BadMotion,
+  before: FlowGraph,
   after: FlowGraph,
 ): StepFinding {
-  const message = `${brief(moved)} was moved above ${brief(crossed)} of ${crossed.block!.name}, ${relation}`;
-  return { rule, message, instruction: moved, graph: after, counterexample: undefined };
+  const message = `${brief(moved)} was ${isReplaced ? 'replaced by a value from' : 'moved'} above ${brief(crossed)} of ${crossed.block!.name}, ${relation}`;
+  return { rule, message, instruction: moved, graph: isReplaced ? before : after, counterexample: undefined };
 }
 
 export function findingOfClash({ lost, overwriter }: SlotClash, graph: FlowGraph): StepFinding {

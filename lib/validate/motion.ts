@@ -1,10 +1,11 @@
 /* Rules about where a pass may move an instruction. They need no lucky input. */
 import { Analyses } from '../analysis/analyses.js';
 import type { Loop } from '../analysis/loops.js';
+import { Block } from '../il/block.js';
 import { effectsOf } from '../il/effects.js';
 import type { FlowGraph } from '../il/graph.js';
 import { framesOf, type Instruction } from '../il/instruction.js';
-import { isFinal, placeOf } from '../il/places.js';
+import { isFinal, isNativeSlot, placeOf } from '../il/places.js';
 import type { Value } from '../il/value.js';
 import { catchBlocksOf } from '../analysis/implicit-edges.js';
 import { originalOf, type Setting } from '../interpret/setting.js';
@@ -13,15 +14,16 @@ import { mayHaveNamesake } from './namesakes.js';
 
 export interface BadMotion {
   readonly rule: 'moved-above-guard' | 'moved-past-store' | 'moved-past-effect';
-  /** In the graph after. */
+  /** In the graph after. A load that an earlier value has replaced is in the graph before. */
   readonly moved: Instruction;
+  readonly isReplaced: boolean;
   /** What it crossed, in the graph before. */
   readonly crossed: Instruction;
   /** What `crossed` is to it. */
   readonly relation: string;
 }
 
-type Crossing = Omit<BadMotion, 'moved'>;
+type Crossing = Omit<BadMotion, 'moved' | 'isReplaced'>;
 
 const isSameValue = (a: Value | undefined, b: Value | undefined): boolean =>
   a !== undefined && b !== undefined && originalOf(a).id === originalOf(b).id;
@@ -32,6 +34,18 @@ const isNew = (value: Value | undefined): boolean => {
     /List\./.test(definition?.attributes.function_name ?? '')
   );
 };
+
+/** The compiler takes any call to write every field that can be written, unless the object is new and has not escaped. */
+function callAmong(code: readonly Instruction[], load: Instruction): Crossing | undefined {
+  const { slot } = load.attributes;
+  if (slot === undefined || isNativeSlot(slot) || isFinal(load) || isNew(load.inputs[0]?.value))
+    return undefined;
+  const crossed = code.find(
+    ({ opcode, attributes }) =>
+      opcode.inputsAfterArguments !== undefined && attributes.recognized_kind === undefined,
+  );
+  return crossed && { rule: 'moved-past-store', crossed, relation: 'which may write what it reads' };
+}
 
 class Motion {
   readonly #old: Analyses;
@@ -59,7 +73,7 @@ class Motion {
     return (
       (isLoad
         ? (this.#guardAmong(overtaken, was, is) ??
-          this.#storeAmong([...overtaken, ...this.#codeOf(left)], was))
+          this.#writerAmong([...overtaken, ...this.#codeOf(left)], was))
         : undefined) ??
       (throws ? (this.#effectAmong(overtaken) ?? this.#assignmentSkipped(was, is, left)) : undefined)
     );
@@ -89,22 +103,23 @@ class Motion {
           .filter((each) => this.changes.partners.has(each));
   }
 
+  /** In the graph before, as far back as the block `last`. */
+  #alwaysBefore(instruction: Instruction, last?: Block): Instruction[] {
+    const { dominators } = this.#old;
+    const code: Instruction[] = [];
+    for (let block = instruction.block; block !== undefined; block = dominators.immediateDominator(block)) {
+      for (const each of block.body) if (dominators.precedes(each, instruction)) code.push(each);
+      if (block.id === last?.id) break;
+    }
+    return code;
+  }
+
   /** What always ran before the instruction, and now always runs after it. */
   #overtakenBy(was: Instruction, is: Instruction): Instruction[] {
-    const overtaken: Instruction[] = [];
-    for (let block = was.block; block !== undefined; block = this.#old.dominators.immediateDominator(block)) {
-      for (const each of block.body) {
-        const partner = this.changes.partners.get(each);
-        if (
-          partner !== undefined &&
-          this.#old.dominators.precedes(each, was) &&
-          this.#now.dominators.precedes(is, partner)
-        )
-          overtaken.push(each);
-      }
-      if (block.id === is.block!.id) break;
-    }
-    return overtaken;
+    return this.#alwaysBefore(was, is.block).filter((each) => {
+      const partner = this.changes.partners.get(each);
+      return partner !== undefined && this.#now.dominators.precedes(is, partner);
+    });
   }
 
   #guardAmong(overtaken: readonly Instruction[], was: Instruction, is: Instruction): Crossing | undefined {
@@ -129,9 +144,51 @@ class Motion {
       body.some((each) => guards(each) && this.#now.dominators.precedes(each, is)),
     );
     const crossed = overtaken.find(guards);
-    return crossed && !isStillGuarded
+    // A comparison of the index may make its check needless. Only a run can tell.
+    const mayBeNeedless =
+      crossed?.opcode.classes.has('bounds-check') === true &&
+      this.#alwaysBefore(crossed).some(
+        ({ comparison, inputs }) =>
+          comparison?.opcode.name === 'RelationalOp' && inputs.some(({ value }) => isSameValue(value, index)),
+      );
+    return crossed && !isStillGuarded && !mayBeNeedless
       ? { rule: 'moved-above-guard', crossed, relation: 'which guards it' }
       : undefined;
+  }
+
+  #writerAmong(code: readonly Instruction[], load: Instruction): Crossing | undefined {
+    return this.#storeAmong(code, load) ?? callAmong(code, load);
+  }
+
+  /** For a load that is gone: a call that always runs between it and the access whose value now stands for it. */
+  staleReuseOf(load: Instruction): Crossing | undefined {
+    const { partners } = this.changes;
+    const { dominators, uses } = this.#old;
+    const place = placeOf(load);
+    const site = uses
+      .get(load.result!)
+      ?.find(
+        ({ user, inEnvironment }) =>
+          !inEnvironment && !(user instanceof Block) && partners.has(user) && !user.opcode.classes.has('phi'),
+      );
+    if (place === undefined || site === undefined || site.user instanceof Block) return undefined;
+    const standIn = partners.get(site.user)!.inputs[site.user.inputs.indexOf(site.use)]?.value;
+    if (standIn === undefined || originalOf(standIn).definition?.opcode.classes.has('constant') !== false)
+      return undefined;
+    const alike = this.setting
+      .accessesLike(place)
+      .map(({ instruction }) => instruction)
+      .filter(({ block }) => this.before.blocks[block!.index] === block);
+    const sources = alike.filter(
+      (each) =>
+        isSameValue(each.result ?? each.inputs.at(-1)!.value, standIn) && !dominators.precedes(load, each),
+    );
+    const isAfterSources = (call: Instruction): boolean =>
+      sources.length > 0 && sources.every((source) => dominators.precedes(source, call));
+    return callAmong(
+      this.#alwaysBefore(load).filter((each) => partners.has(each) && isAfterSources(each)),
+      load,
+    );
   }
 
   #storeAmong(code: readonly Instruction[], load: Instruction): Crossing | undefined {
@@ -197,10 +254,12 @@ export function findBadMotion(
   const motion = new Motion(before, after, changes, setting);
   for (const was of changes.changed) {
     const moved = changes.partners.get(was);
-    if (moved === undefined || before.blocks[was.block!.index] !== was.block) continue;
-    const hasMoved = was.block!.id !== moved.block!.id || was.index > moved.index;
-    const crossing = hasMoved ? motion.crossingOf(was, moved) : undefined;
-    if (crossing !== undefined) return { ...crossing, moved };
+    if (before.blocks[was.block!.index] !== was.block) continue;
+    const crossing =
+      moved === undefined
+        ? was.opcode.name === 'LoadField' && motion.staleReuseOf(was)
+        : (was.block!.id !== moved.block!.id || was.index > moved.index) && motion.crossingOf(was, moved);
+    if (crossing) return { ...crossing, moved: moved ?? was, isReplaced: moved === undefined };
   }
   return undefined;
 }

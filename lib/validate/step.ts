@@ -92,12 +92,13 @@ export class StepJudge {
     const { witness, doubt, obstacle, isReached } = runCampaign(programs, watched, {
       search: this.#search,
       doubts,
+      changes,
       effort,
     });
     if (witness !== undefined)
       return { outcome: 'wrong', finding: findingOfDivergence(...programs, witness, changes, doubts) };
     const motion = findBadMotion(before, after, changes, setting);
-    if (motion !== undefined) return { outcome: 'wrong', finding: findingOfMotion(motion, after) };
+    if (motion !== undefined) return { outcome: 'wrong', finding: findingOfMotion(motion, before, after) };
     if (doubt !== undefined) return unchecked(`hidden: ${doubt}`);
     if (isReached) return { outcome: 'agrees' };
     if (obstacle === undefined) return unchecked('no input reached the change');

@@ -156,8 +156,6 @@ export function holds(
   const { operator, lower, upper, test } = attributes;
   if (a === GARBAGE || b === GARBAGE) return GARBAGE;
   if (lower !== undefined && upper !== undefined) {
-    machine.compared(a, lower);
-    machine.compared(a, upper);
     return typeof a === 'bigint' ? (a >= lower && a <= upper) === (operator === 'is') : GARBAGE;
   }
   if (attributes.cid_results !== undefined)
@@ -182,7 +180,6 @@ export function holds(
   }
   if (operator === undefined || opcode.name === 'TestInt' || opcode.name === 'TestSmi')
     return typeof a === 'bigint' && typeof b === 'bigint' ? ((a & b) === 0n) === sense() : GARBAGE;
-  machine.compared(a, b);
   if (operator === '===' || operator === '!==') {
     if (a instanceof DartObject && b instanceof DartObject && a.nature !== 'made' && b.nature !== 'made')
       machine.assume("an object's class");

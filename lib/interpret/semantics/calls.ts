@@ -2,7 +2,7 @@
 import { callArguments, selectorOf } from '../../il/calls.js';
 import type { Instruction } from '../../il/instruction.js';
 import { visibleName } from '../../vm/members.js';
-import { type Datum, ERRORS, raise } from '../data.js';
+import { type Datum, ERRORS, Pointer, raise } from '../data.js';
 import type { Machine, Semantics, SemanticsTable } from '../machine.js';
 import { doubleResult, integerResult, orderResult, truncated, wrap } from './arithmetic.js';
 import { isOfType } from './checks.js';
@@ -64,7 +64,8 @@ const stubCall: Semantics = (machine, instruction, data) => {
   return machine.call(
     instruction,
     `${opcode.name}${attributes.kind === undefined ? '' : ` ${attributes.kind}`}`,
-    data,
+    // A pass may hand a stub the address of a list's elements in place of the list.
+    data.map((datum) => (datum instanceof Pointer && datum.offset === 0 ? datum.array : datum)),
   );
 };
 

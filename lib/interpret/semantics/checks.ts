@@ -59,11 +59,10 @@ function typeNamedBy({ attributes }: Instruction): string {
 
 const boundsCheck =
   (fail: () => never): Semantics =>
-  (machine, { attributes }, [length, index]) => {
+  (_, { attributes }, [length, index]) => {
     if (attributes.is_phantom) return index!;
     if (typeof length !== 'bigint' || typeof index !== 'bigint')
       halt('faults', 'checks an index that is no integer');
-    machine.compared(index, length);
     return index >= 0n && index < length ? index : fail();
   };
 
@@ -73,7 +72,8 @@ const speculation =
     passes(machine, instruction, data) ? null : halt('deoptimizes', 'class');
 
 export const CHECKS: SemanticsTable = {
-  CheckNull: (_, __, [a]) => a ?? raise(ERRORS.null),
+  CheckNull: (_, { attributes }, [a]) =>
+    a ?? raise(attributes.exception === 'CastError' ? ERRORS.type : ERRORS.null),
   AssertBoolean: (_, __, [a]) => (typeof a === 'boolean' ? a : raise(ERRORS.type)),
   GenericCheckBound: boundsCheck(() => raise(ERRORS.range)),
   CheckArrayBound: boundsCheck(() => halt('deoptimizes', 'bounds')),

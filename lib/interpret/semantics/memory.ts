@@ -3,16 +3,23 @@ import { classOfAllocation } from '../../il/calls.js';
 import type { Instruction } from '../../il/instruction.js';
 import { isFinal, placeOf } from '../../il/places.js';
 import { withoutPrivateKeys } from '../../il/private-keys.js';
-import { bothOf, claimOfRepresentation, INT64, integersFrom } from '../claims.js';
+import { bothOf, type Claim, claimOfRepresentation, INT64, integersFrom } from '../claims.js';
 import { DartObject, type Datum, ERRORS, halt, Pointer, raise, SENTINEL } from '../data.js';
 import { STATICS } from '../heap.js';
 import type { Machine, Semantics, SemanticsTable } from '../machine.js';
+import { wrap } from './arithmetic.js';
 import { bytesOf, type Element, elementOf, fromBytes } from './elements.js';
 import { family } from './family.js';
 
 const LENGTH = { claim: integersFrom(0n, INT64.max), isLength: true };
 const LONGEST_ALLOCATION = 2n ** 24n;
 const IMMUTABLE = /String|^_ImmutableList$|^TypeArguments$|^_Record$/;
+
+/** A constant list prints with its length. */
+function lengthsOf({ id }: DartObject): Claim {
+  const printed = /^#_\w+ len:(\d+)(?: \(\w+\))?$/.exec(id)?.[1];
+  return printed === undefined ? LENGTH.claim : integersFrom(BigInt(printed), BigInt(printed));
+}
 
 function objectOf(
   machine: Machine,
@@ -39,9 +46,10 @@ function initialize(machine: Machine, instruction: Instruction, owner: DartObjec
   const stored = machine.heap.stored(owner, place, true);
   const name = machine.show(owner) + place;
   if (machine.initialized.has(name) || (stored !== undefined && stored !== SENTINEL)) return;
-  const isUnset =
-    (stored === SENTINEL && machine.heap.isPrivate(owner)) ||
-    machine.guess('whether a variable is set', `${name} is not set yet`, 6);
+  const isKnown = stored === SENTINEL && machine.heap.isPrivate(owner);
+  const isUnset = isKnown || machine.input.decide(`${name} is not set yet`, 6);
+  // The compiler may know that it is set, and of a new object that it is not.
+  if (!isKnown && (isUnset || owner.nature === 'made')) machine.assume('whether a variable is set');
   if (isUnset && throws_on_initialization) raise(ERRORS.late);
   machine.initialized.add(name);
   if (isUnset) machine.heap.write(owner, place, machine.call(instruction, `the initializer of ${name}`, []));
@@ -65,16 +73,19 @@ const loadField: Semantics = (machine, instruction, [instance]) => {
   if (object.nature === 'made' && !isStored && !heap.isPrivate(object) && isFixed)
     machine.assume('what a constructor sets');
   const demand = machine.demand();
-  const datum = heap.read(
+  const datum = machine.load(
     object,
     place,
     isFixed,
-    place === '.length' ? { ...demand, claim: bothOf(demand.claim, LENGTH.claim), isLength: true } : demand,
+    place === '.length'
+      ? { ...demand, claim: bothOf(demand.claim, lengthsOf(object)), isLength: true }
+      : demand,
   );
   if (!isStored && slot?.name === 'GrowableObjectArray.data' && datum instanceof DartObject) {
-    // The backing store has room for all the elements.
+    // The backing store has room for all the elements, unless the run itself has made the list too long for it.
+    const isOwnLength = heap.stored(object, '.length', false) !== undefined;
     const length = heap.read(object, '.length', false, LENGTH);
-    if (typeof length === 'bigint')
+    if (typeof length === 'bigint' && !(isOwnLength && machine.input.asked.has(`${datum.id}.length`)))
       heap.read(datum, '.length', true, { ...LENGTH, claim: integersFrom(length, INT64.max) });
   }
   return datum;
@@ -87,11 +98,11 @@ const loadStatic: Semantics = (machine, instruction) => {
   const isJit = !machine.graph.facts.has('aot');
   if ((machine.heap.epoch > 0 || isJit) && !machine.setting.isEverStored(placeOf(instruction)!))
     machine.assume('whether a static is final');
-  return machine.heap.read(STATICS, place, false, machine.demand());
+  return machine.load(STATICS, place, false, machine.demand());
 };
 
 function lengthOf({ heap }: Machine, array: DartObject): bigint {
-  const length = heap.read(array, '.length', true, LENGTH);
+  const length = heap.read(array, '.length', true, { ...LENGTH, claim: lengthsOf(array) });
   return typeof length === 'bigint' ? length : halt('is stuck', 'the length of a list');
 }
 
@@ -145,7 +156,11 @@ function arrayClassOf({ attributes }: Instruction): string {
 }
 
 /** Dart 2 does not print the class of the array, so it is that of the object. */
-function elementAccessed(instruction: Instruction, base: Datum | undefined): Element | undefined {
+function elementAccessed(
+  machine: Machine,
+  instruction: Instruction,
+  [base, index]: readonly Datum[],
+): Element | undefined {
   const array = base instanceof Pointer ? base.array : base;
   const className = arrayClassOf(instruction) || (array instanceof DartObject ? array.className : '');
   const element = elementOf(className);
@@ -154,13 +169,16 @@ function elementAccessed(instruction: Instruction, base: Datum | undefined): Ele
     (base instanceof Pointer || /^$|Typed|ByteData|\dx\d/.test(className)) &&
     array instanceof DartObject &&
     array.nature !== 'stranger'
-  )
+  ) {
+    // Whatever the unit of the index, an empty list has no element.
+    if (base === array && lengthOf(machine, array) === 0n) checkedIndex(machine, array, index, 'accesses');
     halt('is stuck', 'the kind of an element');
+  }
   return element;
 }
 
 const loadIndexed: Semantics = (machine, instruction, data) => {
-  const element = elementAccessed(instruction, data[0]);
+  const element = elementAccessed(machine, instruction, data);
   const demand = machine.demand();
   if (element === undefined) {
     const array = objectOf(machine, instruction, data[0], 'an element');
@@ -186,11 +204,12 @@ const loadIndexed: Semantics = (machine, instruction, data) => {
       machine.input.take(key, { claim: claimOfRepresentation(element.representation) }),
     );
   });
-  return fromBytes(element, bytes);
+  const datum = fromBytes(element, bytes);
+  return typeof datum === 'bigint' ? wrap(datum, instruction.representation) : datum;
 };
 
 const storeIndexed: Semantics = (machine, instruction, data) => {
-  const element = elementAccessed(instruction, data[0]);
+  const element = elementAccessed(machine, instruction, data);
   if (element === undefined) {
     const array = objectOf(machine, instruction, data[0], 'an element');
     machine.heap.write(array, `[${checkedIndex(machine, array, data[1], 'writes')}]`, data[2]!);
