@@ -21,26 +21,18 @@ import validate from './commands/validate.js';
 import verify from './commands/verify.js';
 import view from './commands/view.js';
 
+/** By what people come to do. */
+export const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, Command>>>> = {
+  'Make Dart code faster': { explain, list, view, calls, reach },
+  'Keep it fast': { test, check, diff },
+  'Debug the compiler': { passes, validate, verify, opt, reduce },
+  'Work with dumps': { dump, convert, roundtrip, fmt, fuzz },
+  'Set up': { completion: completionFor(() => COMMANDS) },
+};
+
+/** By name. */
 export const COMMANDS: ReadonlyMap<string, Command> = new Map(
-  Object.entries<Command>({
-    calls,
-    check,
-    completion: completionFor(() => COMMANDS),
-    convert,
-    diff,
-    dump,
-    explain,
-    fmt,
-    fuzz,
-    list,
-    opt,
-    passes,
-    reach,
-    reduce,
-    roundtrip,
-    test,
-    validate,
-    verify,
-    view,
-  }),
+  Object.values(COMMAND_GROUPS)
+    .flatMap((group) => Object.entries(group))
+    .sort(([a], [b]) => (a < b ? -1 : 1)),
 );

@@ -3,7 +3,7 @@
 import yargs, { type Argv, type ParserConfigurationOptions } from 'yargs';
 import { STANDARD_INPUT } from '../lib/node/files.js';
 import { packageVersion } from '../lib/node/package-files.js';
-import { COMMANDS } from './catalog.js';
+import { COMMAND_GROUPS, COMMANDS } from './catalog.js';
 import { type Arguments, type Command, didYouMean, type OptionTable, UsageError } from './command.js';
 import { flagsBySpelling, forYargs, markValues } from './flag-values.js';
 import { runsProgram } from './idle-flags.js';
@@ -41,13 +41,29 @@ const BUILT_IN_FLAGS: OptionTable = {
   version: { alias: 'V', type: 'boolean' },
 };
 
-const OVERVIEW_END = `Examples:
-  dartil list app.dart --function parse
+/** yargs can only list commands under one heading. */
+function overview(): string {
+  const width = Math.max(...[...COMMANDS.keys()].map(({ length }) => length));
+  const groups = Object.entries(COMMAND_GROUPS).map(([purpose, commands]) => {
+    const lines = Object.entries(commands).map(
+      ([name, { summary }]) => `  ${name.padEnd(width)}  ${summary}`,
+    );
+    return [`${purpose}:`, ...lines].join('\n');
+  });
+  return `Usage: dartil COMMAND [options]
+
+See what the Dart compiler makes of your code, and check the compiler's own work.
+
+${groups.join('\n\n')}
+
+Examples:
+  dartil explain app.dart
   dartil verify dump.txt
   dartil view dump.txt -o dump.html
 
-\`dartil COMMAND --help\` describes a command.
+\`dartil COMMAND --help\` describes a command, and \`dartil --version\` prints the version.
 Exit code: 0 all is well, 1 the answer is no, 2 no answer.`;
+}
 
 /**
  * Operands are counted with `demandCommand` and taken from `_`. yargs's named positionals would lose `-`, and would
@@ -104,7 +120,6 @@ export function parseCommandLine(typed: readonly string[]): Invocation | string 
     .locale('en')
     .updateStrings(WORDING)
     .parserConfiguration(PARSING)
-    .usage("Usage: dartil COMMAND [options]\n\nRead, verify, diff, draw and test the Dart VM's compiler IL.")
     .wrap(Math.min(WIDEST_HELP, process.stdout.columns || WIDEST_HELP))
     .version(packageVersion())
     .alias({ help: 'h', version: 'V' })
@@ -136,10 +151,8 @@ export function parseCommandLine(typed: readonly string[]): Invocation | string 
   parser.parseSync(markValues(words, options), {}, (_error, argv, text) => {
     // The examples are added here, because yargs would wrap them and they could then not be copied.
     const examples = command?.examples.map(([line, effect]) => `  # ${effect}\n  ${line}`).join('\n\n');
-    output =
-      argv.help === true
-        ? `${text}\n\n${examples === undefined ? OVERVIEW_END : `Examples:\n${examples}`}`
-        : text;
+    if (argv.help !== true) output = text;
+    else output = examples === undefined ? overview() : `${text}\n\nExamples:\n${examples}`;
   });
   return invocation ?? `${output}\n`;
 }
