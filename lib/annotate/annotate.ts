@@ -4,6 +4,7 @@ import { CompilationNumbering } from '../dump/numbering.js';
 import { plainGraphOf, printAnnotated } from '../formats/vm-text/annotations.js';
 import { readVmText } from '../formats/vm-text/read.js';
 import { codeBytesOf, type FlowGraph } from '../il/graph.js';
+import { stageBoundsOf } from '../vm/facts.js';
 import { parsePassName } from '../vm/passes.js';
 import { hiddenPartFiller } from './hidden/fill.js';
 import { OriginFinder } from './origins.js';
@@ -18,6 +19,9 @@ export function withoutInliningIds(text: string): string {
   return text.replace(INLINING_ID, '');
 }
 
+/** A graph's first two lines, of which the second names its pass. */
+const HEADING = /^.*\n((?:Before|After) .*)\n/;
+
 /** Has `fill` complete each graph of the function's own compilation, and writes what it added into the text. */
 function annotateEach(
   text: string,
@@ -26,10 +30,17 @@ function annotateEach(
 ): string {
   const numbering = new CompilationNumbering(() => {});
   let isBeforeInlining = false;
+  // Four passes in five leave a graph as it was, and at the same stage it then gets the same annotations.
+  let last: { body: string; stage: string; graph: FlowGraph; annotated: string } | undefined;
   return text.replace(GRAPH, (graphText) => {
-    const graph = read(graphText);
-    if (graph === undefined) return graphText;
-    const { name, functionKind, pass, source } = graph;
+    const [heading = '', statedPass] = HEADING.exec(graphText) ?? [];
+    const body = graphText.slice(heading.length);
+    const earlier = statedPass !== undefined && last?.body === body ? last : undefined;
+    const named = earlier?.graph ?? read(graphText);
+    if (named === undefined) return graphText;
+    const { name, functionKind } = named;
+    const pass = earlier === undefined ? named.pass : statedPass;
+    const content = sourceOf(graphText);
     const { role } = numbering.number({
       name,
       functionKind,
@@ -37,7 +48,7 @@ function annotateEach(
       format: 'text',
       file: '',
       line: 1,
-      content: source!,
+      content,
     });
     numbering.settle();
     // The graphs of a callee that is being inlined have none of the function's numbers.
@@ -45,10 +56,15 @@ function annotateEach(
     const { landmark, when } = parsePassName(pass ?? '');
     if (landmark === 'optimized-start' || landmark === 'inliner')
       isBeforeInlining = landmark !== 'inliner' || when === 'before';
+    const { least, greatest } = stageBoundsOf(pass ?? '');
+    const stage = `${least} ${greatest} ${isBeforeInlining}`;
+    if (earlier?.stage === stage) return heading + earlier.annotated;
+    const graph = earlier === undefined ? named : read(graphText)!;
     const plain = plainGraphOf(graph);
     fill(graph, isBeforeInlining);
     graph.facts.add('annotated');
-    return printAnnotated(plain, graph);
+    last = { body, stage, graph, annotated: printAnnotated(plain, graph).slice(heading.length) };
+    return heading + last.annotated;
   });
 }
 

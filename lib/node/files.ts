@@ -53,7 +53,8 @@ export function filesUnder(folder: string): string[] {
   const isLeftOut = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
   const walker = new fdir({ relativePaths: true, suppressErrors: false, exclude: isLeftOut });
   try {
-    const paths = walker.crawl(folder).sync();
+    // Given `.`, fdir leaves the subfolders out of its paths.
+    const paths = walker.crawl(resolve(folder)).sync();
     return paths
       .map((path) => join(folder, path))
       .filter((path) => !isLeftOut(basename(path)) && !isFolder(path))

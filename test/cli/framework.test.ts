@@ -10,6 +10,7 @@ import { colorsFor, forTerminal } from '../../cli/terminal.js';
 import { renderDiagnostic } from '../../lib/diagnostics/render.js';
 import { missingFunction } from '../../lib/dump/selection.js';
 import { CLI, dartil, scratchFolder } from '../support/cli.js';
+import { makeFiles } from '../support/files.js';
 import { corpusPath, corpusText } from '../support/corpus.js';
 
 const clean = corpusText('pastes/clean.txt');
@@ -100,6 +101,12 @@ describe('the command line', () => {
       expect(status).to.equal(2);
       expect(stdout).to.contain('Circle_Circle.');
       expect(stderr).to.contain('its gzip data is damaged');
+    });
+
+    it('finds the files in subfolders, however the folder is spelled', () => {
+      const cwd = makeFiles({ 'a/b/graph.txt': clean });
+      for (const folder of ['.', './', 'a', './a/', 'a/..', cwd])
+        expect(dartil(['verify', folder], { cwd }).stdout, folder).to.equal('1 graph: 1 valid\n');
     });
 
     it('counts the other files of a folder', () => {
