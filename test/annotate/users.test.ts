@@ -92,7 +92,7 @@ describeWithSdk('with the facts of a build,', (sdk) => {
 
   it('a golden of the first release passes, fails on an edit that it shows, and gains the rest on update', () => {
     for (const file of ['app.dart', 'app.golden.sexp'])
-      copyFileSync(corpusPath(`cases/release-goldens/${file}`), join(cwd, file));
+      copyFileSync(corpusPath(`release/program/${file}`), join(cwd, file));
     const source = readFileSync(join(cwd, 'app.dart'), 'utf8');
     const test = (text: string, ...flags: string[]) => {
       writeFileSync(join(cwd, 'app.dart'), text);

@@ -6,7 +6,7 @@ import * as nodeExports from '../../lib/node/index.js';
 import { generatedParts, MARK } from '../../scripts/reference.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
-import { codeBlocks, PAGES, ROOT, readProjectFile } from '../support/docs.js';
+import { codeBlocks, exportsListedIn, PAGES, ROOT, readProjectFile, sessionsOf } from '../support/docs.js';
 import { describeWithSdk } from '../support/sdk.js';
 
 describe('the manual', () => {
@@ -17,11 +17,7 @@ describe('the manual', () => {
   });
 
   it('lists exactly what the library exports', () => {
-    const cells = readProjectFile('docs/library.md')
-      .split('## Exports')[1]!
-      .matchAll(/^\|[^|]*\|(.*)\|$/gm);
-    const listed = [...cells].flatMap(([, cell]) => [...cell!.matchAll(/`(\w+)`/g)].map(([, name]) => name));
-    expect(listed.filter((name) => name !== 'dartil')).to.have.members([
+    expect(exportsListedIn('docs/library.md')).to.have.members([
       ...Object.keys(browserExports),
       ...Object.keys(nodeExports),
     ]);
@@ -45,19 +41,15 @@ describe('the manual', () => {
     }
   });
 
-  const sessions = codeBlocks('console').flatMap(({ page, text }) =>
-    text
-      .split(/^\$ /m)
-      .filter((part) => /^(?:npx )?dartil .*(?:corpus|docs)\//.test(part))
-      .map((part) => ({ page, part })),
-  );
-  const needsSdk = ({ part }) => /^.*\.dart\b/.test(part);
+  const sessions = codeBlocks('console')
+    .flatMap(sessionsOf)
+    .filter(({ command }) => /^(?:npx )?dartil .*(?:corpus|docs)\//.test(command));
+  const needsSdk = ({ command }) => /\.dart\b/.test(command);
   for (const session of sessions.filter((each) => !needsSdk(each))) showsWhatIsPrinted(session);
   describeWithSdk('where it compiles', () => sessions.filter(needsSdk).forEach(showsWhatIsPrinted));
 });
 
-function showsWhatIsPrinted({ page, part }) {
-  const [command, ...shown] = part.replace(/\\\n\s*/g, '').split('\n');
+function showsWhatIsPrinted({ page, command, shown }) {
   it(`shows what this prints: ${command} (${page})`, () => {
     const cwd = scratchFolder();
     symlinkSync(corpusPath(''), join(cwd, 'corpus'), 'junction');
@@ -67,8 +59,6 @@ function showsWhatIsPrinted({ page, part }) {
       words.map((word) => word.replace(/^['"]|['"]$/g, '')),
       { cwd },
     );
-    expect(`${stdout}\n${stderr}`.split('\n')).to.include.members(
-      shown.filter((line) => line !== '' && line !== '…'),
-    );
+    expect(`${stdout}\n${stderr}`.split('\n')).to.include.members(shown);
   });
 }

@@ -6,7 +6,7 @@ import { expect } from 'chai';
 import { buildSync } from 'esbuild';
 import { scratchFolder } from '../support/cli.js';
 import { corpusBytes, corpusPath, corpusText } from '../support/corpus.js';
-import { codeBlocks, ROOT, readProjectFile } from '../support/docs.js';
+import { codeBlocks, codeBlocksOf, RELEASED_MANUAL, ROOT, readProjectFile } from '../support/docs.js';
 
 function run(cwd: string, command: string, ...args: string[]): string {
   // On Windows npm and npx are scripts for the shell.
@@ -91,11 +91,13 @@ describe('the package, installed elsewhere', () => {
     ).to.equal('valid');
   });
 
-  const examples = codeBlocks('ts', 'js')
-    .filter(({ text }) => /from 'dartil/.test(text))
+  const examples = [...codeBlocks('ts', 'js'), ...codeBlocksOf(RELEASED_MANUAL, 'ts', 'js')]
+    .filter(
+      ({ text }, at, all) => /from 'dartil/.test(text) && all.findIndex((each) => each.text === text) === at,
+    )
     .map((example, index) => ({ ...example, file: `example-${index}.${example.language}` }));
 
-  it("type-checks the manual's examples, and its own declarations", () => {
+  it("type-checks the examples of today's manual and the released one, and its own declarations", () => {
     const typed = examples.filter(({ language }) => language === 'ts');
     expect(typed).to.have.length.above(2);
     for (const { file, text } of typed) writeFileSync(join(home, file), text);
