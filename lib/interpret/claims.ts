@@ -60,7 +60,8 @@ const MOST_TYPE_CLAIMS = 10_000;
 
 /** `namesClasses`: a type with no relation is a class, as in Dart 3. */
 export function claimOfType(type: CompileType | undefined, namesClasses: boolean): Claim {
-  if (type === undefined) return NO_CLAIM;
+  // `T{}` is printed of a value whose type is still being worked out.
+  if (type === undefined || (type.kind === 'printed' && type.name === '')) return NO_CLAIM;
   const relation = type.kind === 'printed' ? type.relation : undefined;
   const view = viewOfType(type);
   const key = `${+namesClasses}${+type.nullable}${+type.canBeSentinel}${relation}${view.name}`;

@@ -55,6 +55,7 @@ export interface RunOptions {
   readonly onStep?: ((instruction: Instruction, result: string) => void) | undefined;
 }
 
+export const USES_GARBAGE = 'uses something that is no number as one';
 const EXCEPTION_REGISTER = /^(?:[re]ax|r0|a0|Exception)$/;
 const STACK_TRACE_REGISTER = /^(?:[re]dx|r1|a1|StackTrace)$/;
 const STACK_TRACE = new DartObject('a stack trace', 'opaque');
@@ -290,7 +291,7 @@ export class Machine {
       const datum = this.#read(slot);
       if (datum === undefined) halt('is stuck', 'a value that the dump leaves out');
       if (datum === GARBAGE && !isComputed && instruction.opcode.spec.redefines !== 0)
-        halt('faults', 'uses something that is no number as one');
+        halt('faults', USES_GARBAGE);
       data.push(datum);
     }
     for (const { at, claim } of claimsAtUses) if (!fits(claim, data[at]!)) halt('cannot happen');

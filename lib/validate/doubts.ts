@@ -88,8 +88,13 @@ export class Doubts {
       const isSameTest =
         instruction.comparison?.attributes.operator !== undefined &&
         operationOf(instruction) === operationOf(partner);
+      // A negation may be folded into a test whose sense is not printed.
+      const mayBeNegated = [instruction, partner].some((test) =>
+        this.#usersOf(test).some((user) => user.opcode.name === 'BooleanNegate' && !partners.has(user)),
+      );
       return (
         (changed.has(instruction) && !isCall && !isSameTest) ||
+        mayBeNegated ||
         this.#usersOf(instruction).length > 0 !== this.#usersOf(partner).length > 0
       );
     }

@@ -1,7 +1,7 @@
 /* Runs the graphs before and after a pass on one input, and compares all that could be seen of the two runs. */
 import type { Instruction } from '../il/instruction.js';
 import type { Input } from '../interpret/input.js';
-import { type Run, type RunEvent, type RunOptions, run } from '../interpret/machine.js';
+import { type Run, type RunEvent, type RunOptions, run, USES_GARBAGE } from '../interpret/machine.js';
 import type { Program } from '../interpret/program.js';
 
 /** How the two runs part. */
@@ -45,6 +45,19 @@ function isSame(a: RunEvent, b: RunEvent): boolean {
   );
 }
 
+/**
+ * A parameter, a result or a field is unboxed only if the compiler knows that it gets nothing but numbers. So where the
+ * first run passed on something else, its input is one that the program never gives.
+ */
+function passesOnNoNumber(before: Run, { detail, last }: Run): boolean {
+  if (detail !== USES_GARBAGE || !/Call$|Return$|^Store(?:Instance)?Field$/.test(last!.opcode.name))
+    return false;
+  const block = [...before.blocks].find(({ id }) => id === last!.block!.id);
+  return (
+    block !== undefined && (before.thrower?.block !== block || before.thrower.opcode.classes.has('call'))
+  );
+}
+
 function divergenceOf(before: Run, after: Run): Divergence | undefined {
   const common = Math.min(before.events.length, after.events.length);
   for (let at = 0; at < common; at++) {
@@ -64,6 +77,7 @@ function divergenceOf(before: Run, after: Run): Divergence | undefined {
   if (next === undefined && !(failsBoundsCheck && before.events.length === after.events.length))
     return undefined;
   const does = next ?? 'fails a bounds check';
+  if (passesOnNoNumber(before, after)) return undefined;
   if (ending === 'faults') return { rule: 'new-fault', before: does, after: detail, at: last };
   if (ending === 'breaks a claim')
     return {

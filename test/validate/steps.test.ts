@@ -18,6 +18,7 @@ B0[graph]:0 {
       v4 <- Constant(#_ImmutableList len:5) T{_ImmutableList}
       v5 <- Constant(#Type: String) T{_Type}
       v6 <- UnboxedConstant(#0.0) double
+      v7 <- Constant(#TypeParameter: X0?; bound: Cell) T{_TypeParameter}
 }
 B1[function entry]:2 {
       v10 <- Parameter(0 @rdi) int64
@@ -217,6 +218,56 @@ const STEPS: Record<string, [before: string, after: string, outcome: string, pas
     loop('', '').replace('v90, v2', 'v90, v1'),
     'different-behaviour',
   ],
+  'a range that an element may exceed': [
+    returning(LENGTH, 'GenericCheckBound:8(v22, v1) int64', 'v20 <- LoadIndexed([_Int32List] v15, v1) int32'),
+    returning(
+      LENGTH,
+      'GenericCheckBound:8(v22, v1) int64',
+      'v20 <- LoadIndexed([_Int32List] v15, v1) [0, 2147483647] int32',
+    ),
+    'false-claim',
+  ],
+  'a type that is still being worked out': [
+    loop('', ''),
+    loop('', '').replace('alive int64', 'alive int64 T{}'),
+    'unchanged',
+  ],
+  'a wrong result behind three tests of computed values': [0, 1]
+    .map(
+      (at) => `v21 <- BinaryInt64Op(+ [tr], v10, v3) int64
+    Branch if EqualityCompare(v21 == v2) goto (2, 5)
+B2[target]:4
+    v22 <- LoadField(v12 . n) int64
+    v23 <- BinaryInt64Op(- [tr], v22, v3) int64
+    Branch if EqualityCompare(v23 == v3) goto (3, 6)
+B3[target]:6
+    v24 <- BinaryInt64Op(- [tr], v3, v11) int64
+    Branch if EqualityCompare(v24 == v22) goto (4, 7)
+B4[target]:8
+    DartReturn(v${at + 1})
+${[5, 6, 7].map((id) => `B${id}[target]:${id * 2}\nDartReturn(v3)`).join('\n')}`,
+    )
+    .concat('different-behaviour'),
+  "a cast to one of Dart 2's type parameters removed": [
+    "AssertAssignable:8(v0, v7, '', instantiator_type_args(v0), function_type_args(v0))\nDartReturn(v0)",
+    'DartReturn(v0)',
+    "hidden: an object's class",
+  ],
+  'a negation folded into a test that prints without its sense': [
+    returning('v21 <- DoubleTestOp(IsNaN v17) T{bool}', 'v20 <- BooleanNegate(v21) T{bool}'),
+    'v21 <- DoubleTestOp(IsNaN v17) T{bool}\nDartReturn(v21)',
+    'hidden: whether a test is negated',
+  ],
+  'an argument unboxed for a callee that takes only integers': [
+    'Branch if StrictCompare(===, v16, v0) goto (2, 3)\nB2[target]:4\nStaticCall:8( g<0> v16)\nDartReturn(v0)\nB3[target]:6\nCheckNull:10(v16, CastError)\nDartReturn(v0)',
+    'Branch if StrictCompare(===, v16, v0) goto (2, 3)\nB2[target]:4\nv20 <- UnboxInt64(v16) int64\nStaticCall:8( g<0> v20)\nDartReturn(v0)\nB3[target]:6\nCheckNull:10(v16, CastError)\nDartReturn(v0)',
+    'no input reached the change',
+  ],
+  "a copy that is given the elements' address for the list": [
+    'MemoryCopy(v15, v15, v1, v1, v1, dest_cid=_Int8List (1), src_cid=_Int8List (1), element_size=1)\nDartReturn(v0)',
+    'v20 <- LoadField(v15 . PointerBase.data, MayLoadInnerPointer) untagged\nMemoryCopy(v20, v15, v1, v1, v1, dest_cid=_Int8List (1), src_cid=_Int8List (1), element_size=1)\nDartReturn(v0)',
+    'agrees',
+  ],
   'a use without its definition': [integer('+ [tr], v10, v11'), 'DartReturn(v20)', 'invalid-graph'],
 };
 
@@ -250,6 +301,17 @@ describe('the rules about motion', () => {
   ];
   const cast = "AssertAssignable:8(v16, v5, '', instantiator_type_args(v0), function_type_args(v0))";
 
+  it('find a load that is replaced by one from before a call', () => {
+    const start = 'v21 <- LoadField(v12 . n) int64\nStaticCall:8( g<0> v21)';
+    const graphs = [graph(returning(start, LOAD)), graph(`${start}\nDartReturn(v21)`)] as const;
+    const motion = findBadMotion(
+      ...graphs,
+      changesBetween(...graphs),
+      new Setting(graphs, targetOf(graphs[1])),
+    );
+    expect(motion).to.include({ rule: 'moved-past-store', isReplaced: true });
+  });
+
   for (const [name, rule, ...code] of [
     ['a load above its bounds check', 'moved-above-guard', check, element],
     ["a load above another index's check", undefined, check.replace('v10', 'v90'), element],
@@ -273,6 +335,14 @@ describe('the rules about motion', () => {
       'StoreField(v13 . n = v90)',
     ],
     ['a load out of a loop that stores to another field', undefined, '', LOAD, 'StoreField(v13 . w = v90)'],
+    ['a load out of a loop with a call', 'moved-past-store', '', LOAD, 'StaticCall:8( g<0> )'],
+    [
+      'a final load out of a loop with a call',
+      undefined,
+      '',
+      LOAD.replace(' n)', ' n {final})'),
+      'StaticCall:8( g<0> )',
+    ],
     ['a check above a store', 'moved-past-effect', 'StoreField(v13 . n = v90)', check],
     ['a check that came before the store', undefined, '', check, 'StoreField(v13 . n = v90)'],
   ] as [string, string | undefined, string, string, string?][])

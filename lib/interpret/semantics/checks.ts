@@ -43,7 +43,7 @@ function surelyIs(datum: Datum, type: string): boolean | undefined {
 
 /** `odds` are those of a no. The compiler knows more of the types than it prints, so any answer rests on that. */
 export function isOfType(machine: Machine, datum: Datum, type: string, odds: number): boolean {
-  const name = type.replace(/^#?(?:Type(?:Parameter)?: )?/, '');
+  const name = type.replace(/^#?(?:Type(?:Parameter)?: )?|; bound: .*/g, '');
   const known = surelyIs(datum, name);
   const isOpenObject = datum instanceof DartObject && datum.nature !== 'stranger';
   if (known === undefined)
