@@ -182,6 +182,12 @@ describe('a pasted disassembly', () => {
     });
   }
 
+  it("may have the marks that perf's terminal gives to jumps", () => {
+    const text = ';; goto:28 B5\n  1.25 │ 30:   cmp    0x38(%r14),%rsp\n       │     ↑ jmp    30\n';
+    const [goto] = instructionsIn(readGraphs(text).graphs[0]);
+    expect(goto.code.map(({ kind }) => kind)).to.deep.equal(['instruction', 'instruction']);
+  });
+
   it('does not join two blocks across an ellipsis', () => {
     const [graph] = readGraphs(listing.replace(/ +;; v23[^]*?;; ParallelMove rax <- r8/, '...')).graphs;
     expect(instructionsIn(graph).at(-1).block.name).to.not.equal('B3');
@@ -208,6 +214,14 @@ describe('fragments', () => {
     ]);
   });
 
+  it('are parted where a diff turns from what it removes to what it adds', () => {
+    const lines = ['- v9 <- BoxInt64(v2)', '- CheckSmi(v9)', '+ CheckSmi(v2)', '+ v10 <- UnboxInt64(v2)'];
+    expect(fragmentsOf(lines.join('\n'))).to.deep.equal(['BoxInt64 CheckSmi', 'CheckSmi UnboxInt64']);
+    const unframed = clean.slice(clean.indexOf('===='), clean.indexOf('*** END'));
+    const changed = unframed.replace(/^/gm, ' ').replace(/^ (.*LoadIndexed.*)/m, '-$1\n+$1');
+    expect(fragmentsOf(changed).map((each) => each.match(/LoadIndexed/g)?.length)).to.deep.equal([1, 1]);
+  });
+
   it('are parted by a comment above a label', () => {
     const loop = paste('incomplete-disassembly-no-bytes').replace(/^[^]*?(?=again:)/, '');
     expect(fragmentsOf(`${loop}// after\n${loop}`)).to.deep.equal(
@@ -229,7 +243,9 @@ describe('fragments', () => {
 
   it('are read through the tags of a highlighter, also from one line', () => {
     const text = paste('incomplete-highlighted');
-    for (const each of [text, text.trimEnd().replaceAll('\n', '<br>')])
+    const rows = text.match(/<span.*<\/span>/g)!;
+    const wrapped = ['div', 'p', 'tr'].map((tag) => rows.map((row) => `<${tag}>${row}</${tag}>`).join(''));
+    for (const each of [text, text.trimEnd().replaceAll('\n', '<br>'), ...wrapped])
       expect(fragmentsOf(each)).to.deep.equal(['Parameter BooleanNegate DartReturn']);
   });
 

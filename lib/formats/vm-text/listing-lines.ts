@@ -12,8 +12,10 @@ const ADDRESSED = new RegExp(
 );
 
 const REGISTER = String.raw`[re]?(?:[a-d]x|[sd]i|[sb]p)|[a-d]l|[rxwvdsqat]\d{1,2}[bwdl]?|[xy]mm\d{1,2}|[xwc]?(?:sp|zr)|fp|lr|pp|ip|pc|thr|tmp2?`;
+/** On a terminal, perf marks the target of a jump with its offset, and a jump, call or return with an arrow. */
+const PERF_MARKS = String.raw`(?:[\da-f]{1,3}: +)?(?:(?:[↑↓→←]|<-|->) )?`;
 const ASSEMBLY = new RegExp(
-  String.raw`^\s*(?:(?:lock|rep) )?(?:${[
+  String.raw`^\s*${PERF_MARKS}(?:(?:lock|rep) )?(?:${[
     String.raw`[a-z][a-z\d.]{0,15}\s+(?:[*%{]{0,2}(?:${REGISTER})(?=[,.!}]|\s*$|\s+;)|[*$#+-]{0,2}0x[\da-f]|[$#+-]\d|\[[a-z%]|->\w|(?:[dq]?word|byte) )`,
     String.raw`(?:j[a-z]{1,3}|callq?|b|bl|b\.?(?:eq|ne|[lg][te]|ls|hi|c[cs]|v[cs]|mi|pl))\s+\S+(?: <.*>)?\s*$`,
     String.raw`(?:retq?|nop|int3|leaveq?|cdq|cqo|hlt)\s*$`,

@@ -2,7 +2,7 @@
 import { advance, type Line } from './line-buffer.js';
 
 const LAST_BREAK_TAG = /<br ?\/?>$/;
-const INNER_BREAK_TAG = /<br ?\/?>(?=.)/g;
+const INNER_BREAK_TAG = /(?:<br ?\/?>|<\/(?:div|tr|p)>(?=<(?:div|tr|p)\b))(?=.)/g;
 const OPENING = /^(?:\ufeff|(?:<(?:pre|code|p)(?: [^<>]*)?>)+(?=.)|```(?=[^`]*\s\S))/;
 const CLOSING = /(?<=[^`\s])```$|(?<=[^>])(?:<\/(?:pre|code|p)>){1,3}$/;
 /** A row of Observatory's table: the address, two shares of the profile, the instruction, and an object. */
@@ -12,7 +12,8 @@ const TABLE_ROW =
 /** A page may have a whole dump on one line. HTML has no raw arrow, so a line with one is a constant's. */
 export function splitAtBreakTags(line: Line): Line[] {
   const { text } = line;
-  if (!text.includes('<br') || text.includes(' <- ') || /^\s*(?:[({"]|====)/.test(text)) return [line];
+  if (text.search(INNER_BREAK_TAG) < 0 || text.includes(' <- ') || /^\s*(?:[({"]|====)/.test(text))
+    return [line];
   const starts = [0, ...Array.from(text.matchAll(INNER_BREAK_TAG), (tag) => tag.index + tag[0].length)];
   return starts.map((start, at) => ({
     ...line,

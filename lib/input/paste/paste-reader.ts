@@ -10,7 +10,7 @@ import { kindOfLine } from './line-kinds.js';
 import { splitAtBreakTags, withoutMarkup } from './markup.js';
 import { NodeAssembler } from './node-assembler.js';
 import type { PieceSink, RawPiece } from '../piece.js';
-import { findAnchor, findKnownPrefix, generalizePrefix } from './prefixes.js';
+import { diffSignOf, findAnchor, findKnownPrefix, generalizePrefix } from './prefixes.js';
 import { plainLine, stripColour, stripHighlighting } from './repair.js';
 import { StrayLines } from './stray-lines.js';
 import { type AssemblerOutput, TextAssembler } from './text-assembler.js';
@@ -22,6 +22,8 @@ class Writer {
   /** A prefix of no known kind, learnt from the line where a graph began. */
   #prefix: RegExp | undefined;
   #isPrefixConfirmed = false;
+  /** The sign that a diff put before the open graph's lines, if any of them has one. */
+  #sign: string | undefined;
 
   constructor(output: AssemblerOutput) {
     this.text = new TextAssembler(output);
@@ -38,6 +40,8 @@ class Writer {
     const kind = kindOfLine(plain);
     const startsGraph = kind === 'begin' || kind === 'name' || kind === 'fence';
     if (startsGraph && line === original) this.#prefix = undefined;
+    if (startsGraph || !this.text.isOpen) this.#sign = undefined;
+    if (!this.text.isInsideFrame) this.#partVersions(original);
     if (!startsGraph && plain.endsWith(BEGIN_LINE)) {
       this.nodes.close();
       this.nodes.expectsSexp = false;
@@ -66,6 +70,14 @@ class Writer {
   close(): void {
     this.text.close();
     this.nodes.close();
+  }
+
+  /** What a diff removes and what it adds were never in one graph. */
+  #partVersions({ text }: Line): void {
+    const sign = diffSignOf(text);
+    if (sign === undefined) return;
+    if (sign !== (this.#sign ?? sign)) this.text.close();
+    this.#sign = sign;
   }
 
   #learnPrefix(line: Line, anchor: number): Line {

@@ -71,11 +71,18 @@ const PREFIX_END = /(?:[-+:|│\]>#/*`\d]|\dZ)\s*$/;
 
 const isComment = (plain: string): boolean => looksLikeIl(plain) || blockNamedBy(plain) !== undefined;
 
+/** The `-` or `+` that a diff put before a line of IL. */
+export function diffSignOf(text: string): string | undefined {
+  const sign = text[0];
+  return (sign === '-' || sign === '+') && looksLikeIl(plainLine(text.slice(1))) ? sign : undefined;
+}
+
 /** Where a graph starts in a line that has something unknown before it, or -1. */
 export function findAnchor(text: string): number {
   const begin = text.lastIndexOf(BEGIN_LINE);
   if (begin > 0 && text.slice(begin + BEGIN_LINE.length).trim() === '') return begin;
   if (text.trimStart().startsWith(';')) return -1;
+  if (diffSignOf(text) !== undefined) return 1;
   // gdb numbers the VM's comments as if they were lines of source.
   const number = LINE_NUMBER.exec(text)?.[0].length;
   if (number !== undefined && isComment(plainLine(text.slice(number)))) return number;
