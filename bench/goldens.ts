@@ -1,5 +1,5 @@
 /*
- * The time and memory of goldens, `diff` and `reach --prune` on a large dump of final graphs, and on a third of it.
+ * The CPU time and memory of goldens, `diff` and `reach --prune` on a large dump of final graphs, and on a third of it.
  * The dump is copies of a real program's, each in a package of its own.
  *
  *   npm run bench -- goldens [MEGABYTES]
@@ -8,7 +8,7 @@ import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeTemporaryFolder } from '../lib/node/cleanup.js';
 import { corpusText } from '../test/support/corpus.js';
-import { dartil, peakMemory } from './processes.js';
+import { dartil, type Usage, usageOf } from './processes.js';
 
 const MOST_MEGABYTES = 500;
 /** Of the time for a byte of the large dump to that for a byte of the small one. */
@@ -18,10 +18,8 @@ const megabytes = Number(process.argv[2] ?? 150);
 if (!(megabytes > 0)) throw new Error('usage: npm run bench -- goldens [MEGABYTES]');
 const program = corpusText('dumps/dart-3.12.1/whole.txt.gz');
 
-interface Measurement {
-  readonly secondsPerMegabyte: number;
-  readonly seconds: number;
-  readonly peak: number;
+interface Measurement extends Usage {
+  readonly secondsPerByte: number;
 }
 
 async function measure(size: number): Promise<Map<string, Measurement>> {
@@ -34,19 +32,13 @@ async function measure(size: number): Promise<Map<string, Measurement>> {
     // Another build of the same code has other numbers for its values.
     appendFileSync(
       rebuilt,
-      text.replace(/\bv(\d+)\b/g, (_, id: string) => `v${Number(id) + 7}`),
+      text.replace(/\(#.*|\bv(\d+)\b/g, (constant, id?: string) =>
+        id === undefined ? constant : `v${Number(id) + 7}`,
+      ),
     );
   }
   const jobs = {
-    'convert --normalize': dartil(
-      'convert',
-      dump,
-      '--normalize',
-      '--to',
-      'sexp',
-      '-o',
-      join(folder.path, 'normal.sexp'),
-    ),
+    verify: dartil('verify', dump, '--jobs', '1'),
     'test --update': dartil('test', dump, '--update'),
     test: dartil('test', dump),
     diff: dartil('diff', dump, rebuilt),
@@ -54,30 +46,33 @@ async function measure(size: number): Promise<Map<string, Measurement>> {
   };
   const measurements = new Map<string, Measurement>();
   for (const [name, job] of Object.entries(jobs)) {
-    const start = performance.now();
-    const peak = await peakMemory(job);
-    const seconds = (performance.now() - start) / 1000;
-    measurements.set(name, { peak, seconds, secondsPerMegabyte: (seconds * 1e6) / statSync(dump).size });
+    const usage = await usageOf(job);
+    console.error(`${name} on ${size} MB: ${usage.peak.toFixed(0)} MB, ${usage.cpuSeconds.toFixed(1)} s`);
+    measurements.set(name, { ...usage, secondsPerByte: usage.cpuSeconds / statSync(dump).size });
   }
   folder.remove();
   return measurements;
 }
 
-const [small, large] = [await measure(megabytes / 3), await measure(megabytes)];
+const [small, large] = await Promise.all([measure(megabytes / 3), measure(megabytes)]);
 const [baseline] = large.values();
 console.log(
-  `| On ${megabytes} MB | Peak memory | Time | To the baseline | For each byte, to a third of the dump |`,
+  `| On ${megabytes} MB | Peak memory | CPU time | To the baseline | For each byte, to a third of the dump |`,
 );
 console.log('| --- | --- | --- | --- | --- |');
 for (const [name, measured] of large) {
-  const { peak, seconds, secondsPerMegabyte } = measured;
-  const slowdown = secondsPerMegabyte / small.get(name)!.secondsPerMegabyte;
-  const missed = (isMet: boolean): string => (isMet || measured === baseline ? '' : ', missed');
+  const { peak, cpuSeconds, secondsPerByte } = measured;
+  const slowdown = secondsPerByte / small.get(name)!.secondsPerByte;
+  const missed = (isMet: boolean): string => {
+    if (isMet || measured === baseline) return '';
+    process.exitCode = 1;
+    return ', missed';
+  };
   const cells = [
     `\`${name}\`${measured === baseline ? ' (the baseline)' : ''}`,
     `${peak.toFixed(0)} MB${missed(peak <= MOST_MEGABYTES)}`,
-    `${seconds.toFixed(0)} s`,
-    (seconds / baseline!.seconds).toFixed(2),
+    `${cpuSeconds.toFixed(0)} s`,
+    (cpuSeconds / baseline!.cpuSeconds).toFixed(2),
     `${slowdown.toFixed(2)}${missed(slowdown <= MOST_SLOWDOWN)}`,
   ];
   console.log(`| ${cells.join(' | ')} |`);

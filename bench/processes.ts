@@ -66,12 +66,23 @@ export async function race<Name extends string>(
   return Object.fromEntries(entrants.map(({ name, times }) => [name, median(times)])) as Record<Name, number>;
 }
 
-const PRINT_PEAK = `import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => console.log(process.resourceUsage().maxRSS));`;
+const PRINT_USAGE = `import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())));`;
 
-/** The most megabytes that a run of dartil had resident. */
-export async function peakMemory({ command: [node, ...args], piped }: Job): Promise<number> {
-  const probe = `--import=data:text/javascript,${encodeURIComponent(PRINT_PEAK)}`;
+export interface Usage {
+  /** The most megabytes that were resident. */
+  readonly peak: number;
+  readonly cpuSeconds: number;
+}
+
+/** What a run of dartil took, on all of its threads. */
+export async function usageOf({ command: [node, ...args], piped }: Job): Promise<Usage> {
+  const probe = `--import=data:text/javascript,${encodeURIComponent(PRINT_USAGE)}`;
   const output = await run({ command: [node, probe, ...args], piped });
-  return (Number(output.trimEnd().split('\n').at(-1)) * 1024) / 1e6;
+  const usage = JSON.parse(output.trimEnd().split('\n').at(-1)!) as NodeJS.ResourceUsage;
+  return { peak: (usage.maxRSS * 1024) / 1e6, cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6 };
+}
+
+export async function peakMemory(job: Job): Promise<number> {
+  return (await usageOf(job)).peak;
 }

@@ -73,6 +73,14 @@ function optimizeLater(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
 }
 
+/**
+ * The commands that work on final graphs remember a little of every function, and make much garbage for each. V8 would
+ * let the heap grow to four times what is alive before it collects.
+ */
+function collectSooner(): void {
+  setFlagsFromString('--heap-growing-percent=25');
+}
+
 function printError(message: string, hint?: string): void {
   process.stderr.write(`error: ${escapeLine(message)}\n${hint === undefined ? '' : `${hint}\n`}`);
 }
@@ -122,6 +130,7 @@ export async function run(words: readonly string[]): Promise<ExitCode> {
     session = sessionFor(parsed.command, args);
     exitOnSignals(session.status);
     if (args.inputs.some(isProgram)) optimizeLater();
+    else if (parsed.command.defaultPass === 'last') collectSooner();
     await runCommand(parsed.command, session, args);
     return session.exitCode;
   } catch (error) {

@@ -43,14 +43,12 @@ export class Spool {
     return () => decodeUtf8(fetch());
   }
 
-  keepPiece({ content, ...rest }: Piece): () => Piece {
-    if (content instanceof Uint8Array) {
-      const fetch = this.#keep(content);
-      return () => ({ ...rest, content: fetch() });
-    }
+  keepPiece(piece: Piece): () => Piece {
+    const { content } = piece;
+    if (content instanceof Uint8Array) return pieceFetcher(piece, this.#keep(content));
     const { text, ...source } = content;
     const fetch = this.keepText(text);
-    return () => ({ ...rest, content: { ...source, text: fetch() } });
+    return pieceFetcher(piece, () => ({ ...source, text: fetch() }));
   }
 
   close(): void {
@@ -86,4 +84,24 @@ export class Spool {
 
 function fetcherOf(bytes: Uint8Array): () => Uint8Array {
   return () => bytes;
+}
+
+/** The fields are held one by one, which takes a fraction of the room of a copy that lacks one. */
+function pieceFetcher(piece: Piece, fetch: () => Piece['content']): () => Piece {
+  const { format, file, line, name, functionKind, pass, bodyId, index, compilation, occurrence, role } =
+    piece;
+  return () => ({
+    format,
+    file,
+    line,
+    name,
+    functionKind,
+    pass,
+    content: fetch(),
+    bodyId,
+    index,
+    compilation,
+    occurrence,
+    role,
+  });
 }

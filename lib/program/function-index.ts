@@ -23,7 +23,9 @@ export class FunctionIndex<Named extends { readonly name: string } = Entity> {
   add(entity: Named, readings: readonly Member[]): void {
     this.#byFullName.set(entity.name, entity);
     for (const reading of readings) {
-      const declaration = { ...reading, entity };
+      // Spelled out, since a spread makes a larger object and there is one for each function of the program.
+      const { library, owner, path, name, role, isCanonical } = reading;
+      const declaration = { library, owner, path, name, role, isCanonical, entity };
       this.declarations.push(declaration);
       if (reading.role === 'closure' || reading.role === 'tear-off') {
         append(this.#closures, flatten(reading.name), declaration);

@@ -14,7 +14,8 @@ export interface FunctionFacts {
   readonly name: string;
   readonly functionKind: string | undefined;
   readonly readings: readonly Member[];
-  readonly references: Map<string, { readonly reference: Reference; readonly mentions: number }>;
+  /** How often they mention each. */
+  readonly references: Map<Reference, number>;
   graphCount: number;
   bytes: number | undefined;
 }
@@ -48,14 +49,14 @@ export class Linker {
     this.#isPartial =
       isJit ||
       shipped.some(({ references }) =>
-        [...references.values()].some(({ reference }) => this.#index.lacksCallee(reference)),
+        [...references.keys()].some((reference) => this.#index.lacksCallee(reference)),
       );
   }
 
   link(): Program {
     const program = this.#program;
     for (const [caller, { references }] of this.#facts) {
-      for (const { reference, mentions } of references.values()) this.#connect(caller, reference, mentions);
+      for (const [reference, mentions] of references) this.#connect(caller, reference, mentions);
     }
     for (const work of this.#deferred) work();
     for (const declaration of this.#index.declarations) {
