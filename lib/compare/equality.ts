@@ -2,6 +2,7 @@
  * Exact equality of graphs. It walks whatever fields the objects have, and names only those that it skips, so
  * a field that is added to the model and forgotten by a format is still compared.
  */
+import { shortened } from '../common/shortened.js';
 import { Block } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import { Environment, Instruction, Use } from '../il/instruction.js';
@@ -168,5 +169,5 @@ function brief(thing: unknown): string {
     const isPlain = typeof part !== 'object' || part?.constructor === Object || Array.isArray(part);
     return typeof part === 'bigint' || !isPlain ? brief(part) : part;
   });
-  return text.length > MAX_BRIEF ? `${text.slice(0, MAX_BRIEF)}…` : text;
+  return shortened(text, MAX_BRIEF);
 }

@@ -1,5 +1,6 @@
 /* The summary of a diff as GitHub's Markdown, for a pull request. */
 import { counted } from '../common/counted.js';
+import { shortened } from '../common/shortened.js';
 import { escapeLine } from '../diagnostics/render.js';
 import { describeNames, type SummaryRow } from './summary.js';
 
@@ -13,9 +14,7 @@ const MOST_LOOPS = 20;
  * is read before the span is, and parsers disagree about a backslash in front of that, so such a one is spelled out.
  */
 function code(text: string): string {
-  const shown =
-    text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME).replace(/\p{Surrogate}$/u, '')}…` : text;
-  const cell = escapeLine(shown)
+  const cell = escapeLine(shortened(text, LONGEST_NAME))
     .replace(/\\(?=\|)/g, '\\x5c')
     .replaceAll('|', '\\|');
   const fence = '`'.repeat(Math.max(0, ...(cell.match(/`+/g) ?? []).map((run) => run.length)) + 1);

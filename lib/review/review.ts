@@ -5,7 +5,7 @@ import type { FunctionDiff } from '../compare/programs.js';
 import { findReordered } from '../compare/reordered.js';
 import { countsOf, describeCounts } from '../compare/report.js';
 import { asWritten } from '../dump/selection.js';
-import { codeBytesOf } from '../il/graph.js';
+import { codeBytesOf, type FlowGraph } from '../il/graph.js';
 import { isSdkFunction, parseFunctionName, shortFunctionName } from '../vm/function-name.js';
 import { stableName } from '../vm/stable.js';
 import { compareLoops, type LoopChange } from './loops.js';
@@ -34,6 +34,14 @@ function packageOf(name: string): string {
   return /^package:[^/]*/.exec(library)?.[0] ?? library.replace(/^file:/, '');
 }
 
+/** A setter has Dart's `=`, which tells it from its getter. */
+function shortNameOf({ name, functionKind }: FlowGraph): string {
+  const short = shortFunctionName(stableName(name));
+  // Text prints the getter `x` as it does a method `get_x`.
+  if (functionKind === 'RegularFunction') return short;
+  return asWritten(short) + (/(?:^|\.)(?:dyn_)?set_/.test(short) ? '=' : '');
+}
+
 /** Undefined for a function with no difference to show. */
 export function reviewFunction(result: FunctionDiff): FunctionReview | undefined {
   const { status } = result;
@@ -43,14 +51,13 @@ export function reviewFunction(result: FunctionDiff): FunctionReview | undefined
   const before = diff?.before ?? (status === 'removed' ? lone : undefined);
   const after = diff?.after ?? (status === 'added' ? lone : undefined);
   const { name, pass } = (after ?? before)!;
-  const shortName = (full: string): string => asWritten(shortFunctionName(full));
-  const names = new Set([before, after].flatMap((graph) => (graph ? shortName(stableName(graph.name)) : [])));
+  const names = new Set([before, after].flatMap((graph) => (graph ? shortNameOf(graph) : [])));
   const counts = countsOf(result);
   const reordered = diff === undefined ? 0 : findReordered(diff).length;
   const edits = describeCounts(counts, reordered);
   return {
     status,
-    name: detached(names.size > 1 ? [...names].join(' -> ') : shortName(name) || '(no name)'),
+    name: detached([...names].map((each) => each || '(no name)').join(' -> ')),
     package: detached(packageOf(name)),
     pass: pass && detached(pass),
     edits,

@@ -83,6 +83,17 @@ describe('the summary of a diff', () => {
     ]);
   });
 
+  it('tells a setter from its getter, and both from a method that is named like one', () => {
+    const added = Object.entries({
+      get_x: 'GetterFunction',
+      set_x: 'SetterFunction',
+      set_up: 'RegularFunction',
+    }).map(([member, functionKind]) =>
+      Object.assign(graphWith('DartReturn(v2)', `file:///a.dart_A_${member}`), { functionKind }),
+    );
+    expect(rowsOf([], added).flatMap(({ names }) => names)).to.deep.equal(['A.x', 'A.x=', 'A.set_up']);
+  });
+
   it('takes the bytes from a disassembly', () => {
     const graph = corpusGraph('dumps/dart-3.12.1/aot-disassembly.txt.gz', {
       function: 'tourLoop',

@@ -1,3 +1,4 @@
+import { shortened } from '../../common/shortened.js';
 import { type Diagnostic, diagnose } from '../../diagnostics/diagnostic.js';
 import type { Source } from '../../diagnostics/source.js';
 import { flatText, READABLE_ESCAPES } from '../../sexp/flat.js';
@@ -9,8 +10,7 @@ const MAX_QUOTED = 60;
 
 /** A node for a message, cut short if it is long. */
 export function quoteNode(node: SExp): string {
-  const text = flatText(node, READABLE_ESCAPES);
-  return text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
+  return shortened(flatText(node, READABLE_ESCAPES), MAX_QUOTED);
 }
 
 /** A list around a node, and the key or index at which the way down leaves it. */

@@ -10,6 +10,7 @@ import {
   wordOf,
 } from '../../../grammar/pattern.js';
 import { oncePer } from '../../common/memoize.js';
+import { shortened } from '../../common/shortened.js';
 import { isDartValueTag } from '../../formats/sexp/dart-values.js';
 
 /** Instructions in order, with names for what they share. `parsePattern` makes one. */
@@ -85,18 +86,14 @@ export const namesIn = oncePer((form: LineForm) => collectNames(form, true));
 /** The names that stand outside the form's maps. */
 export const operandNamesIn = oncePer((form: LineForm) => collectNames(form, false));
 
-const LONGEST_QUOTE = 160;
-
-export function shortened(text: string, most = LONGEST_QUOTE): string {
-  return text.length > most ? `${text.slice(0, most)}…` : text;
-}
+export const LONGEST_QUOTE = 160;
 
 /** Part of a pattern on one line, without its comments. */
 export function quote({ text }: Pick<Pattern, 'text'>, { offset, end }: Extent): string {
   const words = text
     .slice(offset, end)
     .replace(/("(?:[^"\\]|\\.)*")|(?:\s|(?<![^\s(){},]);.*)+/g, (_, string?: string) => string ?? ' ');
-  return shortened(words.trim());
+  return shortened(words.trim(), LONGEST_QUOTE);
 }
 
 /** Like `quote`, but a group is shown without what it holds. */

@@ -1,5 +1,6 @@
 /* Says why a pattern does not match: how far it came, what its names stood for, and which line came nearest. */
 import type { Extent, Form } from '../../../grammar/pattern.js';
+import { shortened } from '../../common/shortened.js';
 import type { Finding, Note } from '../../diagnostics/diagnostic.js';
 import { Instruction } from '../../il/instruction.js';
 import { flatText, READABLE_ESCAPES } from '../../sexp/flat.js';
@@ -7,7 +8,7 @@ import { type Entry, listNode, type SExp, tagOf, valueAt } from '../../sexp/tree
 import type { Callees } from '../allocating-calls.js';
 import { dartNote, type SourceFinder } from '../describe-hits.js';
 import { Budget, Fitter, type Mismatch } from './fit.js';
-import { operandNamesIn, type Pattern, partsOf, quote, quoteForm, shortened } from './forms.js';
+import { LONGEST_QUOTE, operandNamesIn, type Pattern, partsOf, quote, quoteForm } from './forms.js';
 import type { Line } from './listing.js';
 import { candidatesFor, type DeadEnd, type Doubt } from './search.js';
 import { type Step, tagOfScope } from './steps.js';
@@ -57,7 +58,7 @@ function plain(node: SExp): SExp {
 }
 
 function show(node: SExp): string {
-  return shortened(flatText(node, READABLE_ESCAPES));
+  return shortened(flatText(node, READABLE_ESCAPES), LONGEST_QUOTE);
 }
 
 function showLine({ group, tree, node }: Line): string {
