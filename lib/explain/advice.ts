@@ -55,3 +55,8 @@ export const ADVICE = {
   splitTry:
     'test for the failure in place of catching it, or move the `try` out to the caller, around its loop',
 } as const;
+
+/** Whether the advice is to change a loop. A hot line need not be in one. */
+export function needsLoop(advice: string | undefined): boolean {
+  return /\bloop\b/.test(advice ?? '');
+}

@@ -4,6 +4,7 @@ import { spanOfLine } from '../diagnostics/source.js';
 import { chainOf, type Origin } from '../il/origin.js';
 import type { SourceFinder } from '../query/describe-hits.js';
 import { isSdkFunction, shortFunctionName } from '../vm/function-name.js';
+import { needsLoop } from './advice.js';
 import type { Profile, StackPlace } from './profile.js';
 import type { Observation, Remark, RemarkKind, RemarkPlace } from './remark.js';
 
@@ -211,7 +212,8 @@ export class Report {
       inlinedInto: places.slice(index + 1).map(shown),
       loopDepth,
       message: within + observation.message,
-      advice: isInLibrary ? undefined : observation.advice,
+      advice:
+        isInLibrary || (loopDepth === 0 && needsLoop(observation.advice)) ? undefined : observation.advice,
       count: 1,
       isShareOfFunction: this.profile === undefined || this.#hasLines ? undefined : true,
       excerpt:

@@ -158,6 +158,6 @@ export class Values {
   #describeParameter({ attributes, block }: Instruction): string {
     if (block?.kind === 'catch' || block?.kind === 'osr') return 'a local variable';
     const name = (this.#parameters ??= parameterNamesOf(this.graph, this.sourceOf))[attributes.index ?? -1];
-    return name === undefined ? 'a parameter' : name === 'this' ? '`this`' : `the parameter \`${name}\``;
+    return !name ? 'a parameter' : name === 'this' ? '`this`' : `the parameter \`${name}\``;
   }
 }

@@ -11,6 +11,7 @@ type Oracle =
   | 'false-alarm'
   | 'missed-fault'
   | 'lost-line'
+  | 'pattern'
   | 'target-crash'
   | 'target-hang';
 
@@ -20,6 +21,7 @@ export const NEEDS_EXPECTATION: ReadonlySet<Oracle> = new Set([
   'false-alarm',
   'missed-fault',
   'lost-line',
+  'pattern',
 ]);
 
 /** What went wrong with one case, and which oracle saw it. */

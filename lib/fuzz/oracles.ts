@@ -15,6 +15,8 @@ import { writeVmText } from '../formats/vm-text/write.js';
 import type { FlowGraph } from '../il/graph.js';
 import { decodeUtf8 } from '../common/bytes.js';
 import { readGraphs } from '../dump/read.js';
+import { checkPattern } from '../query/pattern/check.js';
+import { parsePattern } from '../query/pattern/parse.js';
 import { writeDot, writeMermaid, writeSvg } from '../render/write.js';
 import { treeDifference } from '../sexp/difference.js';
 import { scanSexps } from '../sexp/scan.js';
@@ -37,6 +39,8 @@ const WRITERS: readonly ((graph: FlowGraph) => unknown)[] = [
 ];
 /** Parsimmon is ten times slower than the scanner, so it runs on one case in four, and on no long input. */
 const GRAMMAR_TURNS = 4;
+/** One S-expression case in sixteen is also read as a pattern. */
+const PATTERN_TURN = 8;
 const LONGEST_FOR_GRAMMAR = 20_000;
 
 /** Makes a case and holds dartil to every oracle that applies. It throws nothing. */
@@ -67,6 +71,9 @@ function judgeCase({ input, format, expectation, turn }: FuzzCase): FuzzFailure 
     for (const diagnostic of trip.diagnostics) diagnostics.push(diagnostic);
     WRITERS[turn]?.(graph);
   }
+  const isPatternsTurn = turn === PATTERN_TURN && format === 'sexp' && input.length <= LONGEST_FOR_GRAMMAR;
+  const asPattern = isPatternsTurn ? checkAsPattern(decodeUtf8(input), graphs, expectation) : undefined;
+  if (asPattern !== undefined) return asPattern;
   return checkPlaces(diagnostics, input) ?? (expectation && checkAnswer(expectation, graphs, diagnostics));
 }
 
@@ -84,6 +91,25 @@ function checkScanner(text: string): FuzzFailure | undefined {
   if (difference === undefined) return undefined;
   const message = `the scanner and the grammar give different trees at ${difference.path.join('/')}`;
   return failure('scanner', message, `${difference.a?.kind} ${difference.b?.kind}`);
+}
+
+/** Patterns are pasted S-expressions, so every mutation of a graph is one of a pattern too. */
+function checkAsPattern(
+  text: string,
+  graphs: readonly FlowGraph[],
+  expectation: KnownAnswer | undefined,
+): FuzzFailure | undefined {
+  const parsed = parsePattern(text);
+  if (parsed.pattern === undefined) {
+    const isPlaced = parsed.offset >= 0 && parsed.offset <= text.length;
+    return isPlaced
+      ? undefined
+      : failure('bad-diagnostic', `a pattern is refused outside its text: ${parsed.message}`);
+  }
+  const [mismatch] = graphs.map((graph) => checkPattern(graph, parsed.pattern));
+  return expectation?.kind === 'valid' && mismatch?.rule === 'pattern'
+    ? failure('pattern', `a graph does not match its own S-expression: ${mismatch.message}`)
+    : undefined;
 }
 
 function checkPlaces(diagnostics: readonly Diagnostic[], input: Uint8Array): FuzzFailure | undefined {

@@ -87,6 +87,8 @@ export class Input {
   readonly asked = new Set<string>();
   /** The key that was last asked for. */
   latest: string | undefined;
+  /** How many times the usual length a run on it may have. */
+  stamina = 1;
   readonly #objects = new Map<string, DartObject[]>();
   readonly #placements = new Map<DartObject, Placement>();
   readonly #ownedMemories = new Set<DartObject>();
@@ -102,7 +104,7 @@ export class Input {
 
   /** An input with these answers, which chooses the rest anew. */
   with(answers: Map<string, Datum>): Input {
-    return new Input(this.random, this.space, answers);
+    return Object.assign(new Input(this.random, this.space, answers), { stamina: this.stamina });
   }
 
   /** Begins another comparison, in which an answer that no longer meets its demand may be chosen anew. */

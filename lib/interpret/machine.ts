@@ -206,6 +206,8 @@ export class Machine {
         [previous, block] = [block, this.#runBody(block)];
       } catch (error) {
         if (!(error instanceof Halt)) throw error;
+        if (error.ending === 'faults' && this.input.latest !== undefined)
+          this.#keys.set(this.#current!, this.input.latest);
         if (error.ending !== 'throws') return error;
         this.#thrower ??= this.#current;
         const handler: Block | undefined =

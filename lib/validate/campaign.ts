@@ -21,6 +21,11 @@ export const EFFORT = {
 /** What a trial costs beside its instructions. */
 const WORK_OF_STARTING = 20;
 
+/** Until a change is reached, a campaign tries this many times as hard. */
+const BOOST = 4;
+/** Its runs may then be this many times as long, which is enough for a few loops over 64 elements. */
+const STAMINA = 12;
+
 interface Campaign {
   /** An input on which the graphs part, with nothing hidden to explain it. */
   witness?: Input;
@@ -92,12 +97,15 @@ export function runCampaign(
     ]),
   );
   const senses = new Set<unknown>();
-  let [idle, spent, isPromising] = [0, 0, false];
+  let [idle, spent, isPromising, isShortOfFuel] = [0, 0, false, false];
+  const boost = (): number => (campaign.isReached ? 1 : BOOST);
   search.start(old);
-  for (let count = 0; count < effort.mostTrials && spent < effort.mostWork; count++) {
+  for (let count = 0; count < effort.mostTrials && spent < effort.mostWork * boost(); count++) {
     const wanted = [...(runsLeft.size > 0 ? runsLeft : goals).keys()];
     const input = search.next(goals.get(wanted[count % wanted.length]!)!);
+    if (isShortOfFuel && !campaign.isReached) input.stamina = STAMINA;
     const trial = runTrial(old, now, input);
+    isShortOfFuel ||= trial.before.ending === 'runs out of fuel';
     const runs = trial.after === undefined ? [trial.before] : [trial.before, trial.after];
     if (trial.divergence !== undefined) {
       // Where the text hides the sense of a test, a fault must show whichever it is.
@@ -118,7 +126,7 @@ export function runCampaign(
     isPromising ||= hasInfection;
     idle = search.learn(input, trial, hasInfection) || needed.length > 0 ? 0 : idle + 1;
     spent += WORK_OF_STARTING + trial.before.length + (trial.after?.length ?? 0);
-    const isExhausted = runsLeft.size === 0 || idle >= effort.patience * (campaign.isReached ? 1 : 3);
+    const isExhausted = runsLeft.size === 0 || idle >= effort.patience * boost();
     if (input.asked.size === 0 || (spent >= effort.leastWork && isExhausted && !isPromising)) break;
   }
   return campaign;

@@ -36,6 +36,9 @@ export class Doubts {
         )
       )
         return 'what a callee does';
+      // A `late` variable with no initializer prints like one that has one, and the compiler knows that it only throws.
+      if (events.some(({ action }) => action.startsWith('calls the initializer')))
+        return 'whether a variable has an initializer';
       const ran = [...this.changes.changed].filter((each) => blocks.has(each.block!));
       if (ran.some((each) => this.#isShownOnlyOnce(each)))
         return 'an operand that only one of the graphs shows';
@@ -82,33 +85,38 @@ export class Doubts {
   #wasActedOn(instruction: Instruction): boolean {
     const { partners, changed } = this.changes;
     const partner = partners.get(instruction);
-    if (partner !== undefined) {
-      const isCall = instruction.opcode.classes.has('call');
-      // A test that both graphs make in the same way gets the same guess in both, wherever it leads.
-      const isSameTest =
-        instruction.comparison?.attributes.operator !== undefined &&
-        operationOf(instruction) === operationOf(partner);
-      // A negation may be folded into a test whose sense is not printed.
-      const mayBeNegated = [instruction, partner].some((test) =>
-        this.#usersOf(test).some((user) => user.opcode.name === 'BooleanNegate' && !partners.has(user)),
-      );
-      return (
-        (changed.has(instruction) && !isCall && !isSameTest) ||
-        mayBeNegated ||
-        this.#usersOf(instruction).length > 0 !== this.#usersOf(partner).length > 0
-      );
+    if (partner === undefined) {
+      return instruction.opcode.inputsAfterArguments !== undefined && !this.replacesCalls
+        ? this.#isReplacedCall(instruction)
+        : this.#feeds([instruction], ({ opcode }) => opcode.effects.kept || opcode.classes.has('store'));
     }
-    if (instruction.opcode.inputsAfterArguments !== undefined && !this.replacesCalls)
-      return this.#isReplacedCall(instruction);
-    const reached = new Set([instruction]);
-    for (const each of reached) {
-      if (
-        partners.has(each) ||
-        each.comparison !== undefined ||
-        each.opcode.effects.kept ||
-        each.opcode.classes.has('store')
+    // A test that both graphs make in the same way gets the same guess in both, wherever it leads.
+    const isSameTest =
+      instruction.comparison?.attributes.operator !== undefined &&
+      operationOf(instruction) === operationOf(partner);
+    if (changed.has(instruction) && !instruction.opcode.classes.has('call') && !isSameTest) return true;
+    const [own, other] = [this.#usersOf(instruction), this.#usersOf(partner)];
+    const users = [...own, ...other];
+    // A negation may be folded into a test whose sense is not printed.
+    if (users.some((user) => user.opcode.name === 'BooleanNegate' && !partners.has(user))) return true;
+    return (
+      own.length > 0 !== other.length > 0 &&
+      this.#feeds(
+        users,
+        (user) =>
+          user.opcode.effects.kept &&
+          (user.opcode.inputsAfterArguments === undefined
+            ? !user.opcode.classes.has('store')
+            : this.#isReplacedCall(user)),
       )
-        return true;
+    );
+  }
+
+  /** Whether one of these, or of their users that are in only one graph, is in both graphs, is a branch, or `matters`. */
+  #feeds(start: readonly Instruction[], matters: (instruction: Instruction) => boolean): boolean {
+    const reached = new Set(start);
+    for (const each of reached) {
+      if (this.changes.partners.has(each) || each.comparison !== undefined || matters(each)) return true;
       for (const user of this.#usersOf(each)) reached.add(user);
     }
     return false;

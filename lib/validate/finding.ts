@@ -188,6 +188,11 @@ export function findingOfDivergence(
   };
 }
 
+/** `names` are by index, with '' for one that is not known. */
+export function withParameterNames(text: string, names: readonly string[]): string {
+  return text.replace(/\bparameter (\d+)/g, (whole, index: string) => names[Number(index)] || whole);
+}
+
 /** A finding with its place, as plain data. */
 export interface PassFinding extends Diagnostic {
   readonly counterexample: string | undefined;
@@ -197,10 +202,7 @@ export interface PassFinding extends Diagnostic {
 export function placeFinding(finding: StepFinding, pass: string, sourceOf?: SourceFinder): PassFinding {
   const { rule, message, instruction, graph } = finding;
   const names = parameterNamesOf(graph, sourceOf);
-  const counterexample = finding.counterexample?.replace(
-    /\bparameter (\d+)/g,
-    (text, index: string) => names[Number(index)] ?? text,
-  );
+  const counterexample = finding.counterexample && withParameterNames(finding.counterexample, names);
   const dartLine = spanOfOrigin(instruction?.origin, sourceOf);
   const inDump = diagnose(graph.source, instruction?.offset ?? -1, 0, {
     severity: 'error',

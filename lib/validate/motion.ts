@@ -35,14 +35,21 @@ const isNew = (value: Value | undefined): boolean => {
   );
 };
 
-/** The compiler takes any call to write every field that can be written, unless the object is new and has not escaped. */
+/** The compiler takes any call to write every field that can be written, unless the object is new and is not given to it. */
 function callAmong(code: readonly Instruction[], load: Instruction): Crossing | undefined {
   const { slot } = load.attributes;
-  if (slot === undefined || isNativeSlot(slot) || isFinal(load) || isNew(load.inputs[0]?.value))
+  if (
+    slot === undefined ||
+    isFinal(load) ||
+    (isNativeSlot(slot) && slot.name?.startsWith('Growable') !== true)
+  )
     return undefined;
+  const object = load.inputs[0]?.value;
   const crossed = code.find(
-    ({ opcode, attributes }) =>
-      opcode.inputsAfterArguments !== undefined && attributes.recognized_kind === undefined,
+    ({ opcode, attributes, inputs }) =>
+      opcode.inputsAfterArguments !== undefined &&
+      attributes.recognized_kind === undefined &&
+      (!isNew(object) || inputs.some(({ value }) => isSameValue(value, object))),
   );
   return crossed && { rule: 'moved-past-store', crossed, relation: 'which may write what it reads' };
 }

@@ -54,7 +54,7 @@ export class Search {
     const random = this.#random;
     const { setting } = this.#program!;
     const inherited = this.#inherited.pop();
-    if (inherited !== undefined) return Object.assign(inherited, { space: setting });
+    if (inherited !== undefined) return Object.assign(inherited, { space: setting, stamina: 1 });
     if (this.#kept.length === 0 || random.oneIn(6)) return new Input(random, setting);
     const goal = random.pickOrNone(goals);
     const nearest = goal && random.pickOrNone(this.#frontierOf(goal.block!));

@@ -91,9 +91,16 @@ function divergenceOf(before: Run, after: Run): Divergence | undefined {
     : undefined;
 }
 
+/** The graph after may know more of its input. But a call that the first run never made there says nothing about that. */
+function refutesInput(before: Run, { ending, last, events }: Run): boolean {
+  if (ending !== 'cannot happen' || last?.opcode.name === 'Stop') return false;
+  const [own, other] = [events.at(-1), before.events[events.length - 1]];
+  return own?.instruction !== last || other?.instruction.deoptId === last?.deoptId;
+}
+
 function runBoth(old: Program, now: Program, input: Input, onSteps: readonly RunOptions['onStep'][]): Trial {
   const before = run(old, input, {
-    fuel: FUEL + FUEL_PER_BLOCK * old.graph.blocks.length,
+    fuel: input.stamina * (FUEL + FUEL_PER_BLOCK * old.graph.blocks.length),
     onStep: onSteps[0],
   });
   // A graph that faults, or belies itself, has been given something that the real program never gives it.
@@ -101,10 +108,7 @@ function runBoth(old: Program, now: Program, input: Input, onSteps: readonly Run
     return { before, after: undefined, divergence: undefined, isWhole: false };
   const fuel = isWhole(before) ? 20 * before.length + FUEL : before.length;
   const after = run(now, input, { fuel, onStep: onSteps[1] });
-  const divergence =
-    after.ending === 'cannot happen' && after.last?.opcode.name !== 'Stop'
-      ? undefined
-      : divergenceOf(before, after);
+  const divergence = refutesInput(before, after) ? undefined : divergenceOf(before, after);
   return { before, after, divergence, isWhole: isWhole(before) && isWhole(after) };
 }
 

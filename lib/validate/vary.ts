@@ -9,7 +9,7 @@ import type { Setting } from '../interpret/setting.js';
 
 const MOST_SOURCES = 24;
 /** A list that is too short by one is mostly too short again on the next turn of its loop. */
-const SPARE_ELEMENTS = [1n, 1n, 4n, 300n];
+const SPARE_ELEMENTS = [1n, 4n, 300n, 300n];
 const NEAR_MISSES = [0n, 0n, 1n, -1n];
 
 export class Variation {
@@ -35,6 +35,12 @@ export class Variation {
     const { opcode, attributes } = aim.comparison ?? aim;
     const values = aim.inputs.map(({ value }) => value);
     const place = placeOf(aim);
+    const lengthKey = run.ending === 'faults' && run.last === aim ? run.keys.get(aim) : undefined;
+    const length = lengthKey?.endsWith('.length') === true ? this.answers.get(lengthKey) : undefined;
+    if (typeof length === 'bigint') {
+      this.answers.set(lengthKey!, length + random.pick(SPARE_ELEMENTS));
+      return true;
+    }
     if (place !== undefined && place.part !== 'static' && random.oneIn(2)) {
       // Only two accesses to one place show their order.
       const others = this.setting
@@ -45,8 +51,8 @@ export class Variation {
       return address.map(({ value }, at) => this.#bringTogether([values[at]!, value], 0n)).includes(true);
     }
     if (opcode.classes.has('bounds-check')) {
-      const [length, index] = values.map(run.datumOf);
-      const isTooShort = typeof index === 'bigint' && typeof length === 'bigint' && index >= length;
+      const [limit, index] = values.map(run.datumOf);
+      const isTooShort = typeof index === 'bigint' && typeof limit === 'bigint' && index >= limit;
       if (isTooShort && index < 2n ** 16n && this.#move(values[0]!, index + random.pick(SPARE_ELEMENTS)))
         return true;
       return run.thrower === aim ? this.#move(values[1]!, 0n) : this.#bringTogether(values, 0n);

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { oncePer } from '../common/memoize.js';
 import { detachedPiece, type Piece } from '../input/piece.js';
 import { type Validation, validateCompilation } from '../validate/compilation.js';
-import type { PassFinding } from '../validate/finding.js';
+import { type PassFinding, withParameterNames } from '../validate/finding.js';
 import type { Dump, ListedCompilation } from './dump.js';
 import type { History } from './history.js';
 import { type PlacedFinding, placeFindings } from './snapshot.js';
@@ -83,8 +83,7 @@ export function placePassFinding(
 ): PlacedFinding {
   const { pieces, key } = history.compilation;
   const names = dump.parameterNames?.[key] ?? [];
-  const named = (text: string): string =>
-    text.replace(/\bparameter (\d+)/g, (whole, index: string) => names[Number(index)] ?? whole);
+  const named = (text: string): string => withParameterNames(text, names);
   const diagnostic = {
     ...found,
     notes: found.notes?.map((note) => (typeof note === 'string' ? named(note) : note)),

@@ -77,6 +77,34 @@ describeWithSdk('dartil explain', (sdk) => {
     expect(remarksOf(allCases, '--sdk', sdk, ...flags).map(({ line }) => line)).to.include(15);
   });
 
+  it('names a parameter rightly or not at all, when the compiler has dropped another', () => {
+    const cwd = makeFiles({
+      'app.dart': `import 'dart:typed_data';
+        @pragma('vm:never-inline') int told(int unused, Uint8List table, int n, {int step = 1}) {
+          var s = 0; for (var i = 0; i < n; i += step) s += table[i]; return s; }
+        @pragma('vm:never-inline') int untold(Uint8List unused, Uint8List table, int n) {
+          var s = 0; for (var i = 0; i < n; i++) s += table[i]; return s; }
+        @pragma('vm:never-inline') int once(Uint8List table) => table[7];
+        void main(List<String> args) {
+          final [a, b] = [Uint8List(args.length), Uint8List(9)];
+          print(told(1, a, b[0]) + untold(b, a, b[1]) + once(a));
+        }`,
+    });
+    const remarks = remarksOf(
+      join(cwd, 'app.dart'),
+      '--sdk',
+      sdk,
+      '--kind',
+      'bounds-check',
+      '--outside-loops',
+    );
+    const on = (line) => remarks.find((each) => each.line === line);
+    expect(on(3).message).to.include('the parameter `table`');
+    expect(on(5).message).to.include('a parameter').and.not.include('unused');
+    // Nor is there advice about a loop where there is none.
+    expect(on(6)).to.include({ reason: 'length-unknown' }).and.not.have.property('advice');
+  });
+
   it('tells of megamorphic calls and deoptimizations under the JIT', () => {
     expect(caseOf('receivers', '--jit', '--kind', 'megamorphic').map(outline)).to.deep.equal([
       '8 megamorphic many-receivers',

@@ -84,6 +84,7 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
     'load-past-store',
     'store-missed-by-catch',
     'shared-catch-slot',
+    'do-while-bounds',
   ];
   const sources = Object.fromEntries(
     names.map((name) => [`${name}.dart`, readFileSync(join(CASES, `${name}.dart`), 'utf8')]),
@@ -110,6 +111,7 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
       'vowelScore After LICM new-fault',
       'lastPenalty After LICM different-behaviour',
       'seenByCatch After CSE different-behaviour',
+      'numberAll After RangeAnalysis new-fault',
       'nested After AllocateRegisters slot-overwritten',
     ]);
     const hoisted = findings.find((each) => each.function.endsWith('lastTried'));

@@ -268,6 +268,15 @@ ${[5, 6, 7].map((id) => `B${id}[target]:${id * 2}\nDartReturn(v3)`).join('\n')}`
     'v20 <- LoadField(v15 . PointerBase.data, MayLoadInnerPointer) untagged\nMemoryCopy(v20, v15, v1, v1, v1, dest_cid=_Int8List (1), src_cid=_Int8List (1), element_size=1)\nDartReturn(v0)',
     'agrees',
   ],
+  'a load merged across one of a late field': [
+    returning(
+      'v21 <- LoadField(v12 . n) int64',
+      'v22 <- LoadField:8(v12 . rest, CallsInitializer) T{Cell}',
+      LOAD,
+    ),
+    'v21 <- LoadField(v12 . n) int64\nv22 <- LoadField:8(v12 . rest, CallsInitializer) T{Cell}\nDartReturn(v21)',
+    'hidden: whether a variable has an initializer',
+  ],
   'a use without its definition': [integer('+ [tr], v10, v11'), 'DartReturn(v20)', 'invalid-graph'],
 };
 

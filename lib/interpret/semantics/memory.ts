@@ -13,6 +13,7 @@ import { family } from './family.js';
 
 const LENGTH = { claim: integersFrom(0n, INT64.max), isLength: true };
 const LONGEST_ALLOCATION = 2n ** 24n;
+const VECTORS = /\dx\d/;
 const IMMUTABLE = /String|^_ImmutableList$|^TypeArguments$|^_Record$/;
 
 /** A constant list prints with its length. */
@@ -164,6 +165,11 @@ function elementAccessed(
   const array = base instanceof Pointer ? base.array : base;
   const className = arrayClassOf(instruction) || (array instanceof DartObject ? array.className : '');
   const element = elementOf(className);
+  // A vector is kept whole, as an object would be, so no view of its bytes sees it.
+  if (VECTORS.test(className) && base instanceof DartObject && VECTORS.test(base.className)) {
+    machine.assume('an operation that is not modelled');
+    return undefined;
+  }
   if (
     element === undefined &&
     (base instanceof Pointer || /^$|Typed|ByteData|\dx\d/.test(className)) &&
