@@ -1,4 +1,9 @@
-/* How soon the page can be used, and how long a step to the next pass takes: `npm run bench -- viewer`, after a build. */
+/*
+ * How soon the page can be used, and how long a step to the next pass takes. A program adds the page of all its
+ * functions, with their source and machine code.
+ *
+ *   npm run bench -- viewer [FILE.dart]
+ */
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,9 +16,11 @@ const STEPS = 60;
 /** The page has finished its background work when it uses less CPU than this in a second. */
 const IDLE_MS = 5;
 
-function pageOf(dump: string): string {
+const DUMPS = 'corpus/dumps/dart-3.12.1';
+
+function pageOf(...args: string[]): string {
   const file = join(scratchFolder(), 'page.html');
-  const { status, stderr } = dartil(['view', `corpus/dumps/dart-3.12.1/${dump}`, '-o', file]);
+  const { status, stderr } = dartil(['view', ...args, '-o', file]);
   if (status !== 0) throw new Error(stderr);
   return file;
 }
@@ -44,21 +51,37 @@ async function cpuTimeOf(work: () => Promise<unknown>): Promise<number> {
   return (await cpuTime()) - start;
 }
 
-const whole = pageOf('whole.txt.gz');
-const clockTimes: number[] = [];
-const cpuTimes: number[] = [];
-for (let run = 0; run < RUNS; run++) {
-  await page.goto('about:blank');
-  await page.goto(pathToFileURL(whole).href);
-  await page.waitForSelector('.row');
-  clockTimes.push(await painted());
-  cpuTimes.push(await cpuTime());
-}
-console.log(`page of a whole program: ${(statSync(whole).size / 1e6).toFixed(2)} MB`);
-console.log(`first graph painted, by the clock: ${summary(clockTimes)}`);
-console.log(`first graph painted, CPU: ${summary(cpuTimes)}`);
+// The page tells when its first row was painted, since asking from outside would wait for its background work.
+await page.addInitScript(`window.firstPaint = new Promise((done) => {
+  const observer = new MutationObserver(() => {
+    if (document.querySelector('.row') === null) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+  });
+  observer.observe(document, { childList: true, subtree: true });
+})`);
 
-await page.goto(`${pathToFileURL(pageOf('aot-passes.txt.gz')).href}#function=main&pass=ComputeSSA`);
+const pages = [
+  ['one function, the baseline', pageOf(`${DUMPS}/aot.txt`, '--function', 'tourLoop')],
+  ['a whole dump', pageOf(`${DUMPS}/whole.txt.gz`)],
+  ...process.argv.slice(2).map((program) => [program, pageOf(program)] as const),
+] as const;
+const paints = pages.map((): number[] => []);
+for (let run = 0; run < RUNS; run++) {
+  for (const [at, [, file]] of pages.entries()) {
+    await page.goto('about:blank');
+    await page.goto(pathToFileURL(file).href);
+    paints[at]!.push(await page.evaluate<number>('firstPaint'));
+  }
+}
+for (const [at, [title, file]] of pages.entries()) {
+  const ratio = median(paints[at]!) / median(paints[0]!);
+  console.log(
+    `${title}, ${(statSync(file).size / 1e6).toFixed(2)} MB: painted in ${summary(paints[at]!)} by the clock; ${ratio.toFixed(1)} times the baseline`,
+  );
+}
+
+await page.goto(`${pathToFileURL(pageOf(`${DUMPS}/aot-passes.txt.gz`)).href}#function=main&pass=ComputeSSA`);
 await page.waitForSelector('.row');
 while ((await cpuTimeOf(() => page.waitForTimeout(1000))) > IDLE_MS);
 const steps: number[] = [];

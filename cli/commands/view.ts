@@ -15,7 +15,13 @@ export default defineCommand({
       type: 'boolean',
       describe: 'Run the program with the words after --, and show where its time goes',
     },
-    'no-source': { type: 'boolean', describe: 'Leave the Dart source of the functions out of the page' },
+    source: {
+      type: 'boolean',
+      describe: "Embed the functions' Dart source; --no-source leaves it out",
+      defaultDescription: 'on',
+      // The parser takes a switch that is false for one that was not given.
+      coerce: (isOn: boolean) => (isOn ? 'on' : 'off'),
+    },
   },
   examples: [
     ['dartil view dump.txt -o page.html', 'every function and pass of a dump'],
@@ -36,7 +42,7 @@ export default defineCommand({
       throw new UsageError('--against needs an INPUT to compare');
     if (profile && (inputs.length !== 1 || !namesDartFile(inputs)))
       throw new UsageError('--profile runs a program, so it needs one .dart file');
-    const withSource = args['no-source'] !== true;
+    const withSource = args.source !== 'off';
     const made = await makePage(reader, { against, withSource, withProfile: profile === true });
     if (made === undefined) return;
     session.write(made.page);

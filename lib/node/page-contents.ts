@@ -2,8 +2,10 @@
 import { withoutInliningIds } from '../annotate/annotate.js';
 import type { FunctionRecord } from '../annotate/records.js';
 import { getOrAdd, groupBy } from '../common/maps.js';
+import { countLeading } from '../common/search.js';
 import { declarationsOf } from '../dart/declarations.js';
 import { parameterNamesOf } from '../dart/parameters.js';
+import { dartTokens } from '../dart/tokens.js';
 import { locate, type Source, sourceOf } from '../diagnostics/source.js';
 import { compilationsOf } from '../dump/compilation.js';
 import { calleesAmong, type GraphReport, reportOnGraph } from '../explain/graph-report.js';
@@ -25,9 +27,13 @@ const MOST_CODE = 48 * 1024 * 1024;
 /** The members and top-level declarations that hold some lines. A line outside them all stands alone. */
 function passagesOf(source: Source, wanted: ReadonlySet<number>): Passage[] {
   const lines = source.text.split('\n');
+  const code = dartTokens(source.text).filter(({ kind }) => kind !== 'comment');
+  // The comments before a declaration may begin on the last line of the one above it.
+  const startOf = (from: number): number =>
+    code[countLeading(code, ({ offset }) => offset < from)]?.offset ?? from;
   const members = declarationsOf(source.text)
     .filter(({ container }) => container === undefined)
-    .map(({ from, to }) => [locate(source, from).line, locate(source, to).line] as const);
+    .map(({ from, to }) => [locate(source, startOf(from)).line, locate(source, to).line] as const);
   const ranges: [number, number][] = [];
   for (const line of [...wanted].filter((each) => each >= 1 && each <= lines.length).sort((a, b) => a - b)) {
     const last = ranges.at(-1);

@@ -9,11 +9,11 @@ export const LIGHT = {
   faint: '#565e70',
   value: '#1a56c4',
   block: '#8a3ab9',
-  constant: '#9a5300',
+  constant: '#8f4c00',
   edge: '#5a6272',
-  true: '#17803d',
-  false: '#c62f2f',
-  exceptional: '#965900',
+  true: '#136d34',
+  false: '#b52626',
+  exceptional: '#8a5200',
   loop: '#3b82f6',
 } as const;
 
@@ -31,7 +31,7 @@ export const DARK: Palette = {
   constant: '#e9b26b',
   edge: '#98a1b3',
   true: '#56c97f',
-  false: '#f47d7d',
+  false: '#fa9494',
   exceptional: '#e5a33c',
   loop: '#5b9bff',
 };

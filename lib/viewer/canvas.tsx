@@ -16,6 +16,7 @@ import {
 } from './camera.js';
 import { useGestures } from './gestures.js';
 import type { Place } from './place.js';
+import { useResize } from './resize.js';
 import { isListing } from './scene.js';
 import { cameraFor, hadFocus, rememberView } from './views.js';
 
@@ -75,18 +76,17 @@ export function Canvas(props: CanvasProps): JSX.Element {
   };
   const inSight = (next: Camera): Camera =>
     scrolls ? next : keepInSight(next, windowSize(), scene.layout.nodes);
-  /** What the user is after, if that is in view, and otherwise the middle. */
-  const pointToZoomAt = (): Point => {
-    const size = windowSize();
-    const view = visibleBox(latest.current, size);
-    const boxes = [focus, ...highlights.found].flatMap((row) => (row && scene.places.get(row)) ?? []);
+  /** Without a point, zooms at what the user is after if that is in view, and otherwise at the middle. */
+  const zoomBy = (factor: number, at?: Point): void => {
+    if (scrolls) return;
+    const [from, size] = [latest.current, windowSize()];
+    const view = visibleBox(from, size);
+    const boxes = at
+      ? []
+      : [focus, ...highlights.found].flatMap((row) => (row && scene.places.get(row)) ?? []);
     const box = boxes.find((each) => intersects(each, view));
-    const isNear = latest.current.scale >= FAR_SCALE;
-    const point = toWindow(latest.current, box === undefined ? centreOf(view) : isNear ? box : centreOf(box));
-    return { x: Math.max(0, point.x), y: point.y };
-  };
-  const zoomBy = (factor: number, at = pointToZoomAt()): void => {
-    if (!scrolls) move((now) => inSight(zoom(now, factor, at)));
+    const next = zoom(from, factor, at ?? toWindow(from, centreOf(box ?? view)));
+    move(() => (box !== undefined && next.scale >= FAR_SCALE ? reveal(next, size, box) : inSight(next)));
   };
   const controls: CanvasControls = {
     camera: () => latest.current,
@@ -121,6 +121,14 @@ export function Canvas(props: CanvasProps): JSX.Element {
     move(() => (box === undefined ? kept : reveal(kept, windowSize(), box)));
   }, [scene, focus, place.revealCount]);
   useLayoutEffect(() => move((now) => place.camera ?? now), [place.camera]);
+  useResize(element, (before) => {
+    const box = focus && scene.places.get(focus);
+    const wasSeen =
+      box !== undefined &&
+      latest.current.scale >= FAR_SCALE &&
+      intersects(box, visibleBox(latest.current, before));
+    move((now) => (wasSeen ? reveal(now, windowSize(), box) : inSight(now)));
+  });
 
   const { width, height } = scene.layout;
   const isSmall = scene.places.size <= (scrolls ? FEW_LISTED_ROWS : FEW_ROWS);

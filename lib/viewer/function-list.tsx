@@ -27,6 +27,14 @@ function orderOf({ dump, settings: { order } }: Session): Order {
   return order;
 }
 
+/** The whole name is the best match, then the member's, then a part of it. An inlinee comes after its function. */
+function closenessOf({ shortName, isOwn }: ListedCompilation, word: string | undefined): number {
+  if (word === undefined) return 0;
+  const name = shortName.toLowerCase();
+  const fit = [name.includes(word), name.endsWith(`.${word}`), name === word].lastIndexOf(true);
+  return 2 * fit + Number(isOwn);
+}
+
 /** The functions that match every word of the filter. A word matches part of the name, or a badge as in `is:invalid`. */
 export function listFunctions(session: Session): readonly ListedCompilation[] {
   const { dump, comparison, settings } = session;
@@ -48,13 +56,10 @@ export function listFunctions(session: Session): readonly ListedCompilation[] {
     .filter((compilation) => words.every((word) => matches(compilation, word)))
     .map((compilation) => ({
       compilation,
-      exactness:
-        words.length > 0 && compilation.shortName.toLowerCase() === words[0]
-          ? 1 + Number(compilation.isOwn)
-          : 0,
+      closeness: closenessOf(compilation, words[0]),
       weight: weightOf(dump, compilation),
     }))
-    .sort((a, b) => b.exactness - a.exactness || b.weight - a.weight)
+    .sort((a, b) => b.closeness - a.closeness || b.weight - a.weight)
     .map(({ compilation }) => compilation);
 }
 

@@ -1,5 +1,5 @@
 /* The Dart beside the IL: the function, and below it those that were inlined into it. */
-import type { JSX } from 'preact';
+import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { groupBy } from '../common/maps.js';
 import { oncePer } from '../common/memoize.js';
@@ -12,16 +12,52 @@ import { classes, heatOf, spansView } from './boxes.js';
 import { colouredLines } from './dart-colours.js';
 import type { History } from './history.js';
 import { Prose } from './panel.js';
+import { useResize } from './resize.js';
 import { LEAST_SHARE } from './scene.js';
 import type { Session } from './session.js';
 import { chargedPlaceOf, type Listing, linesOf, listingsOf, placesOf, shortPlace } from './source.js';
 
 /** More lines than this are drawn only for the declarations that are asked for. */
 const MOST_OPEN_LINES = 1500;
+/** A declaration's title stays at the top, and covers this much. */
+const TITLE_HEIGHT = 24;
 
 const lastLookAt = oncePer<History, { top?: number; line?: string | undefined }>(() => ({}));
 
 const spansOf = oncePer(({ text }: Listing) => colouredLines(text));
+
+/**
+ * Keeps the current line in view. With none, the pane opens on the hottest line, and on a return to a function it is as
+ * it was left. `shifts` are whatever else may move the line.
+ */
+function useScroller(
+  history: History,
+  current: string | undefined,
+  shifts: readonly unknown[],
+): RefObject<HTMLDivElement | null> {
+  const element = useRef<HTMLDivElement>(null);
+  const look = lastLookAt(history);
+  const show = (row: HTMLElement | null): void => {
+    const pane = element.current!;
+    if (row === null) return;
+    const top = row.offsetTop - pane.scrollTop;
+    if (top < TITLE_HEIGHT || top + row.offsetHeight > pane.clientHeight)
+      pane.scrollTop = row.offsetTop - pane.clientHeight / 3;
+  };
+  const isMounted = useRef(false);
+  useLayoutEffect(() => {
+    const pane = element.current!;
+    if (!isMounted.current && look.top === undefined) show(pane.querySelector('.hottest'));
+    else if (!isMounted.current) pane.scrollTop = look.top!;
+    if (isMounted.current || current !== look.line) show(pane.querySelector('.current'));
+    look.line = current;
+    isMounted.current = true;
+    look.top = pane.scrollTop;
+    pane.onscroll = () => (look.top = pane.scrollTop);
+  }, [current, ...shifts]);
+  useResize(element, () => show(element.current!.querySelector('.current')));
+  return element;
+}
 
 export function SourcePane({ session }: { readonly session: Session }): JSX.Element {
   const { dump, place, snapshot, last, reached, report } = session;
@@ -42,28 +78,7 @@ export function SourcePane({ session }: { readonly session: Session }): JSX.Elem
     (place.line === undefined ? chargedPlaceOf(subject) : undefined);
   const current = charged === undefined ? place.line : lineNameOf(charged);
 
-  const scroller = useRef<HTMLDivElement>(null);
-  const look = lastLookAt(place.history);
-  const bringIntoView = (selector: string): void => {
-    const [pane, row] = [scroller.current!, scroller.current!.querySelector<HTMLElement>(selector)];
-    if (row === null) return;
-    const top = row.offsetTop - pane.scrollTop;
-    if (top < 2 * row.offsetHeight || top + row.offsetHeight > pane.clientHeight)
-      pane.scrollTop = row.offsetTop - pane.clientHeight / 3;
-  };
-  useLayoutEffect(() => {
-    if (look.top === undefined) bringIntoView('.hottest');
-    else scroller.current!.scrollTop = look.top;
-  }, []);
-  useLayoutEffect(() => {
-    if (current !== look.line || asked !== undefined) bringIntoView('.current');
-    look.line = current;
-  }, [current, asked]);
-  const isFirst = useRef(true);
-  useLayoutEffect(() => {
-    if (!isFirst.current) bringIntoView('.current');
-    isFirst.current = false;
-  }, [listings.length]);
+  const scroller = useScroller(place.history, current, [asked, listings.length]);
 
   const lit = chain.map(lineNameOf);
   const [opened, setOpened] = useState<readonly string[]>([]);
@@ -84,11 +99,7 @@ export function SourcePane({ session }: { readonly session: Session }): JSX.Elem
 
   return (
     <section class="source" aria-label="Source">
-      <div
-        ref={scroller}
-        class="declarations"
-        onScroll={({ currentTarget }) => (look.top = currentTarget.scrollTop)}
-      >
+      <div ref={scroller} class="declarations">
         {declarations}
         {listings.length === 0 && <p class="bar dim">No line of Dart is known for this function.</p>}
         {listings.some(({ hasText }) => !hasText) && (

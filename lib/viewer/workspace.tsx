@@ -13,6 +13,7 @@ import { Overview } from './overview.js';
 import { NoticeBar } from './panel.js';
 import { PassList } from './pass-list.js';
 import { atPass, inCompilation } from './place.js';
+import { useResize } from './resize.js';
 import type { SceneRow } from './scene.js';
 import { type Session, type SessionProps, useSession } from './session.js';
 import { SourcePane } from './source-pane.js';
@@ -40,12 +41,9 @@ export function Workspace({ fileButtons, notice, ...props }: WorkspaceProps): JS
     });
   useShortcuts({ session, layout, stepFunction });
   const main = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    const measure = (): void => session.setCanvasWidth(main.current!.clientWidth - SCROLL_BAR);
-    measure();
-    addEventListener('resize', measure);
-    return () => removeEventListener('resize', measure);
-  }, [isNarrow, shown.join()]);
+  const measure = (): void => session.setCanvasWidth(main.current!.clientWidth - SCROLL_BAR);
+  useLayoutEffect(measure, []);
+  useResize(main, measure);
 
   return (
     <div class={classes('app', isNarrow && 'narrow')}>

@@ -48,6 +48,21 @@ describe('dartil convert', () => {
     expect(stderr).to.contain('this graph is incomplete');
   });
 
+  it('refuses a flowchart that Mermaid would not draw, and names a form that works', () => {
+    const chain = (length: number, line = '') =>
+      `B0[graph]:0\nB1[function entry]:2\n  goto:0 B2\n${Array.from({ length }, (_, at) => `B${at + 2}[join]:0 pred(B${at + 1})\n${line}  goto:0 B${at + 3}\n`).join('')}`;
+    const flowchart = (input: string) => dartil(['convert', '-', '--to', 'mermaid'], { input });
+    expect(flowchart(chain(498)).status).to.equal(0);
+    const refusals = {
+      '501 edges': flowchart(chain(499)),
+      'at most 50000': flowchart(chain(100, '  CheckStackOverflow:8(stack=0, loop=0)\n'.repeat(12))),
+    };
+    for (const [cause, { status, stdout, stderr }] of Object.entries(refusals)) {
+      expect([status, stdout]).to.deep.equal([2, '']);
+      expect(stderr).to.contain(cause).and.contain('--to svg');
+    }
+  });
+
   it('puts several pictures in a folder, and never in one file', () => {
     const folder = join(scratchFolder(), 'pictures');
     expect(dartil(['convert', AOT, '--to', 'svg', '-f', 'tourLoop*', '-o', folder]).status).to.equal(0);

@@ -21,6 +21,8 @@ export function onPath(...names: string[]): string | undefined {
 
 export const CHROMIUM = process.env.CHROMIUM || onPath('chromium', 'chromium-browser');
 
+export const FIREFOX = process.env.FIREFOX || onPath('firefox-esr', 'firefox');
+
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({ executablePath: CHROMIUM, args: QUIET_FLAGS });
 }

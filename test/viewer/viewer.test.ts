@@ -1,91 +1,22 @@
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { statSync } from 'node:fs';
 import { expect } from 'chai';
-import type { Page } from 'playwright-core';
-import { dartil, scratchFolder } from '../support/cli.js';
-import { corpusPath, corpusText } from '../support/corpus.js';
-import { describeWithChromium } from '../support/program-suites.js';
 import { HOSTILE, HOSTILE_TEXT } from '../render/samples.js';
+import { corpusText } from '../support/corpus.js';
+import { DUMPS, describeViewer, pageOf, section } from './driver.js';
 
-const DUMPS = 'corpus/dumps/dart-3.12.1';
-
-describeWithChromium('the viewer', (browser) => {
-  const folder = scratchFolder();
-  const pages = new Map<string, string>();
-  let page: Page;
-  let faults: string[];
-
-  function write(args: string[]): string {
-    const key = args.join(' ');
-    if (!pages.has(key)) {
-      const file = join(folder, `${pages.size}.html`);
-      expect(dartil(['view', ...args, '-o', file]).status).to.equal(0);
-      pages.set(key, file);
-    }
-    return pages.get(key)!;
-  }
-
-  async function open(args: string[], link = '') {
-    await page.goto('about:blank');
-    await page.goto(pathToFileURL(write(args)).href + link);
-    await page.waitForSelector(args.length === 0 ? '.welcome' : '.row');
-  }
-
-  const openPasses = (link: string) =>
-    open([`${DUMPS}/aot-passes.txt.gz`, '--function', 'tourLoop', '--function', 'tourNestedLoops'], link);
-  const see = (selector: string, hasText?: string | RegExp) =>
-    page.locator(selector, { hasText }).first().waitFor();
-  const texts = (selector: string) => page.locator(selector).allTextContents();
-  const section = (title: string) => `.inspector section[aria-label="${title}"]`;
-  const boxOf = async (selector: string) => (await page.locator(selector).first().boundingBox())!;
-
-  async function paste(text: string) {
-    await page.evaluate((pasted) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData('text/plain', pasted);
-      document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
-    }, text);
-  }
-
-  async function drop(name: string, shiftKey = false) {
-    const file = { name, shiftKey, bytes: [...readFileSync(corpusPath(name))] };
-    await page.evaluate(({ name, shiftKey, bytes }) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, shiftKey, bubbles: true }));
-    }, file);
-  }
-
-  before(async () => {
-    page = await browser().newPage();
-    page.on('pageerror', (error) => faults.push(String(error)));
-    page.on('console', (message) => faults.push(message.text()));
-    page.on('dialog', (dialog) => faults.push(`a dialog: ${dialog.message()}`));
-    page.on(
-      'request',
-      (request) =>
-        request.isNavigationRequest() ||
-        request.url().startsWith('blob:') ||
-        faults.push(`a request: ${request.url()}`),
-    );
-  });
-  beforeEach(() => {
-    faults = [];
-    return page.setViewportSize({ width: 1400, height: 900 });
-  });
-  afterEach(() => expect(faults).to.deep.equal([]));
+describeViewer('the viewer', (viewer) => {
+  const { open, openPasses, see, texts, boxOf, paste, drop } = viewer;
 
   it('holds a whole program in under 3 MB, and finds a function by keyboard', async () => {
     const args = [`${DUMPS}/whole.txt.gz`];
-    expect(statSync(write(args)).size).to.be.below(3_000_000);
+    expect(statSync(pageOf(args)).size).to.be.below(3_000_000);
     await open(args);
     await see('.functions', '1597');
-    await page.keyboard.press('/');
-    await page.keyboard.type('tourtrycatch');
-    await page.keyboard.press('Enter');
+    await viewer.page.keyboard.press('/');
+    await viewer.page.keyboard.type('tourtrycatch');
+    await viewer.page.keyboard.press('Enter');
     await see('h2', 'tourTryCatch');
-    expect(await page.locator('.edge.exceptional').count()).to.equal(3);
+    expect(await viewer.page.locator('.edge.exceptional').count()).to.equal(3);
   });
 
   it('shows what a pass removed, and dims the passes that did nothing', async () => {
@@ -93,9 +24,9 @@ describeWithChromium('the viewer', (browser) => {
     await see('.row.removed[data-sign^="−"]', 'GenericCheckBound');
     await see('#passes .quiet', /^DSE$/);
     await see('#passes .option:not(.quiet)', 'LICM↕2');
-    await page.click('.row.removed');
+    await viewer.page.click('.row.removed');
     await see(section('History'), 'RangeAnalysis removed');
-    await page.keyboard.press('Shift+ArrowLeft');
+    await viewer.page.keyboard.press('Shift+ArrowLeft');
     await see('h2', 'After LICM');
     await see('.row.selected:not(.removed)', 'GenericCheckBound');
     expect(await texts('.row.moved .definition')).to.deep.equal(['v17', 'v24']);
@@ -103,9 +34,9 @@ describeWithChromium('the viewer', (browser) => {
 
   it('lights a value and its uses, and tells its story', async () => {
     await openPasses('#function=tourLoop&pass=RangeAnalysis');
-    await page.locator('.row .value', { hasText: /^v5$/ }).last().click();
+    await viewer.page.locator('.row .value', { hasText: /^v5$/ }).last().click();
     await see('.row.selected', 'v5 <- phi');
-    expect(await page.locator('.row.related').count()).to.equal(3);
+    expect(await viewer.page.locator('.row.related').count()).to.equal(3);
     await see('.inspector dl', 'T{<:int}');
     await see('.inspector dl', '[0, v24]');
     await page
@@ -118,10 +49,10 @@ describeWithChromium('the viewer', (browser) => {
 
   for (const view of ['cfg', 'text']) {
     it(`holds the selection in its place through the passes, as ${view}`, async () => {
-      await page.setViewportSize({ width: 1400, height: 500 });
+      await viewer.page.setViewportSize({ width: 1400, height: 500 });
       await openPasses(`#function=tourNestedLoops&pass=SelectRepresentations%231&value=v10&view=${view}`);
       const before = await boxOf('.row.selected');
-      for (let step = 0; step < 9; step++) await page.keyboard.press('ArrowRight');
+      for (let step = 0; step < 9; step++) await viewer.page.keyboard.press('ArrowRight');
       await see('h2', 'RangeAnalysis');
       const after = await boxOf('.row.selected');
       expect(await texts('.row.selected .definition')).to.deep.equal(['v10']);
@@ -131,12 +62,12 @@ describeWithChromium('the viewer', (browser) => {
 
   it('keeps a link to the function, pass and value, and follows one', async () => {
     await openPasses('#function=tourLoop&pass=LICM');
-    await page.click('[data-name=v24] .definition');
-    await page.waitForURL(/value=v24/);
-    await openPasses(new URL(page.url()).hash);
+    await viewer.page.click('[data-name=v24] .definition');
+    await viewer.page.waitForURL(/value=v24/);
+    await openPasses(new URL(viewer.page.url()).hash);
     await see('h2', 'tourLoop After LICM');
     await see('.row.selected', 'v24');
-    await page.evaluate(() => (location.hash = '#function=tourNestedLoops&pass=Nope'));
+    await viewer.page.evaluate(() => (location.hash = '#function=tourNestedLoops&pass=Nope'));
     await see('h2', 'tourNestedLoops');
     await see('[role=alert]', 'pass Nope');
   });
@@ -144,16 +75,16 @@ describeWithChromium('the viewer', (browser) => {
   it('pans, zooms and fits', async () => {
     await openPasses('#function=tourNestedLoops');
     const start = await boxOf('.world');
-    await page.mouse.move(600, 500);
-    await page.mouse.down();
-    await page.mouse.move(650, 400, { steps: 2 });
-    await page.mouse.up();
+    await viewer.page.mouse.move(600, 500);
+    await viewer.page.mouse.down();
+    await viewer.page.mouse.move(650, 400, { steps: 2 });
+    await viewer.page.mouse.up();
     const dragged = await boxOf('.world');
     expect([dragged.x - start.x, dragged.y - start.y].map(Math.round)).to.deep.equal([50, -100]);
-    expect(await page.locator('.row.selected').count()).to.equal(0);
-    await page.keyboard.press('+');
+    expect(await viewer.page.locator('.row.selected').count()).to.equal(0);
+    await viewer.page.keyboard.press('+');
     expect((await boxOf('.world')).width).to.be.closeTo(start.width * 1.25, 1);
-    await page.keyboard.press('f');
+    await viewer.page.keyboard.press('f');
     const [world, canvas] = [await boxOf('.world'), await boxOf('.canvas')];
     expect(world.y).to.be.above(canvas.y);
     expect(world.y + world.height).to.be.within(canvas.y + canvas.height - 40, canvas.y + canvas.height);
@@ -166,17 +97,17 @@ describeWithChromium('the viewer', (browser) => {
       .to.contain('T{')
       .and.not.contain('ParallelMove')
       .and.not.contain('[0, ');
-    for (const label of ['types', 'moves', 'ranges']) await page.getByLabel(label).click();
+    for (const label of ['types', 'moves', 'ranges']) await viewer.page.getByLabel(label).click();
     expect(await shown())
       .to.contain('ParallelMove')
       .and.contain('[0, ')
       .and.not.contain('T{');
-    await page.getByLabel('Find in graph').fill('loadindexed');
-    await page.keyboard.press('Enter');
+    await viewer.page.getByLabel('Find in graph').fill('loadindexed');
+    await viewer.page.keyboard.press('Enter');
     await see('.row.found.selected', 'LoadIndexed');
-    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const background = () => viewer.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     const light = await background();
-    await page.getByText('Theme').click();
+    await viewer.page.getByText('Theme').click();
     expect(await background()).to.not.equal(light);
   });
 
@@ -186,17 +117,17 @@ describeWithChromium('the viewer', (browser) => {
       '#function=hotSim',
     );
     await see('.row.added', 'AllocateObject');
-    expect(await page.locator('.row.added').count()).to.equal(4);
-    expect(await page.locator('.row.removed, .row.changed').count()).to.equal(0);
+    expect(await viewer.page.locator('.row.added').count()).to.equal(4);
+    expect(await viewer.page.locator('.row.removed, .row.changed').count()).to.equal(0);
     await see('#functions .option:has(.counts)', 'hot60753');
     expect(await texts('#functions .option:has(.counts)')).to.deep.equal([
       'hotParse hot.dart≈4',
       'hotSim hot.dartchanged3',
       'hot60753 hot.dart≈2',
     ]);
-    await page.getByText('Loop costs').click();
+    await viewer.page.getByText('Loop costs').click();
     await see('.row.marked[data-sign="+●"]', 'AllocateObject(cls=Vec)');
-    expect(await page.locator('.row.marked', { hasText: 'ArgumentError' }).count()).to.equal(0);
+    expect(await viewer.page.locator('.row.marked', { hasText: 'ArgumentError' }).count()).to.equal(0);
   });
 
   it('puts a finding under its instruction, and marks the function and the pass', async () => {
@@ -216,7 +147,7 @@ describeWithChromium('the viewer', (browser) => {
     await see(section('Environment'), 'fp[-3]');
     await drop('dumps/dart-3.12.1/aot-disassembly.txt.gz');
     await see('h1', 'aot-disassembly');
-    await page.locator('#functions .option', { hasText: /^tourLoop / }).click();
+    await viewer.page.locator('#functions .option', { hasText: /^tourLoop / }).click();
     await page
       .locator('.row', { hasText: 'BinaryInt64Op' })
       .first()
@@ -246,9 +177,9 @@ describeWithChromium('the viewer', (browser) => {
     await see('.row', '</script>');
     await paste(HOSTILE_TEXT);
     await see('h2', '<i>"f"&x;\\ After <b>Pass</b>');
-    await page.click('[data-name=v1] .definition');
+    await viewer.page.click('[data-name=v1] .definition');
     await see('.statement', HOSTILE);
-    expect(await page.locator('img, h2 i').count()).to.equal(0);
+    expect(await viewer.page.locator('img, h2 i').count()).to.equal(0);
   });
 
   it('draws a large graph only near the window, and goes to any part of it', async () => {
@@ -259,9 +190,9 @@ describeWithChromium('the viewer', (browser) => {
     await open([]);
     await paste(`B0[graph]:0\nB1[function entry]:2\n  goto:0 B2\n${chain.join('')}`);
     await see('.inspector dl', '3002');
-    expect(await page.locator('.box').count()).to.be.below(100);
-    await page.getByLabel('Find in graph').fill('B2900[');
-    await page.keyboard.press('Enter');
+    expect(await viewer.page.locator('.box').count()).to.be.below(100);
+    await viewer.page.getByLabel('Find in graph').fill('B2900[');
+    await viewer.page.keyboard.press('Enter');
     expect((await boxOf('.row.selected[data-name=B2900]')).y).to.be.within(100, 900);
   });
 });
