@@ -8,7 +8,7 @@ import { instructionsOf } from '../il/block.js';
 import type { FlowGraph } from '../il/graph.js';
 import type { Instruction } from '../il/instruction.js';
 import { placeOf } from '../il/places.js';
-import { DartObject, type Datum, show } from '../interpret/data.js';
+import { DartObject, type Datum, SENTINEL, show } from '../interpret/data.js';
 import type { Input } from '../interpret/input.js';
 import type { Program } from '../interpret/program.js';
 import { type SourceFinder, spanOfOrigin } from '../query/describe-hits.js';
@@ -86,6 +86,21 @@ function shrunk(old: Program, now: Program, first: Input, doubts: Doubts): Input
     }
   }
   return best;
+}
+
+/** An object is named after the key that it was first chosen for. If this run never asked for that, it gets another name. */
+function namerFor({ asked, answers }: Input): (text: string) => string {
+  const names = new Map<string, string>();
+  for (const key of asked) {
+    const datum = answers.get(key);
+    if (!(datum instanceof DartObject) || datum.id.startsWith('#') || names.has(datum.id)) continue;
+    const first = datum.id.replace(/'+$/, '');
+    if (datum !== SENTINEL && (!asked.has(first) || answers.get(first) !== datum)) names.set(datum.id, key);
+  }
+  return (text) =>
+    [...names]
+      .reverse()
+      .reduce((named, [id, key]) => named.replace(`${key} = ${id}, `, '').replaceAll(id, key), text);
 }
 
 /** An object that is only itself, and a thing that did not happen, go without saying. */
@@ -169,10 +184,10 @@ export function findingOfDivergence(
     instruction !== undefined && old.graph.blocks[instruction.block!.index] === instruction.block
       ? old.graph
       : now.graph;
-  const given = describeInput(input);
+  const [given, named] = [describeInput(input), namerFor(input)];
   if (rule === 'false-claim') {
     const message = `${printInstruction(instruction!, { environments: false }).trim()} claims a range or a type that does not hold`;
-    return { rule, message, instruction, graph, counterexample: `${given} the graph after ${after}` };
+    return { rule, message, instruction, graph, counterexample: named(`${given} the graph after ${after}`) };
   }
   const subject =
     instruction === undefined
@@ -184,7 +199,7 @@ export function findingOfDivergence(
     message,
     instruction,
     graph,
-    counterexample: `${given} the graph before ${before}, and the graph after ${after}`,
+    counterexample: named(`${given} the graph before ${before}, and the graph after ${after}`),
   };
 }
 

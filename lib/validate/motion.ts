@@ -27,13 +27,20 @@ type Crossing = Omit<BadMotion, 'moved' | 'isReplaced'>;
 
 const isSameValue = (a: Value | undefined, b: Value | undefined): boolean =>
   a !== undefined && b !== undefined && originalOf(a).id === originalOf(b).id;
-const isNew = (value: Value | undefined): boolean => {
-  const { definition } = value === undefined ? {} : originalOf(value);
-  return (
-    definition?.opcode.classes.has('allocation') === true ||
-    /List\./.test(definition?.attributes.function_name ?? '')
-  );
-};
+
+/** Whether the value may be an object that the graph made, or one that it has put in such an object. */
+function mayBeNew(value: Value | undefined): boolean {
+  const reached = new Set(value === undefined ? [] : [originalOf(value)]);
+  for (const { definition } of reached) {
+    if (definition === undefined) continue;
+    const { opcode, attributes, inputs } = definition;
+    if (opcode.classes.has('allocation') || /List(?:@\d+)?\./.test(attributes.function_name ?? ''))
+      return true;
+    const sources = opcode.classes.has('phi') ? inputs : opcode.classes.has('load') ? inputs.slice(0, 1) : [];
+    for (const source of sources) reached.add(originalOf(source.value));
+  }
+  return false;
+}
 
 /** The compiler takes any call to write every field that can be written, unless the object is new and is not given to it. */
 function callAmong(code: readonly Instruction[], load: Instruction): Crossing | undefined {
@@ -49,7 +56,7 @@ function callAmong(code: readonly Instruction[], load: Instruction): Crossing | 
     ({ opcode, attributes, inputs }) =>
       opcode.inputsAfterArguments !== undefined &&
       attributes.recognized_kind === undefined &&
-      (!isNew(object) || inputs.some(({ value }) => isSameValue(value, object))),
+      (!mayBeNew(object) || inputs.some(({ value }) => isSameValue(value, object))),
   );
   return crossed && { rule: 'moved-past-store', crossed, relation: 'which may write what it reads' };
 }
@@ -216,7 +223,10 @@ class Motion {
         value.definition === undefined ? '' : this.setting.claimOf(value.definition).className;
       return (
         isSameValue(owner, object) ||
-        (!isNew(owner) && !isNew(object) && typeOf(object!) !== '' && typeOf(owner!) === typeOf(object!))
+        (!mayBeNew(owner) &&
+          !mayBeNew(object) &&
+          typeOf(object!) !== '' &&
+          typeOf(owner!) === typeOf(object!))
       );
     });
     return crossed && { rule: 'moved-past-store', crossed, relation: 'which may write what it reads' };
@@ -226,7 +236,7 @@ class Motion {
     const crossed = overtaken.find(
       ({ opcode, inputs }) =>
         opcode.inputsAfterArguments !== undefined ||
-        (opcode.classes.has('store') && (opcode.name === 'StoreStaticField' || !isNew(inputs[0]?.value))),
+        (opcode.classes.has('store') && (opcode.name === 'StoreStaticField' || !mayBeNew(inputs[0]?.value))),
     );
     return (
       crossed && { rule: 'moved-past-effect', crossed, relation: 'whose effect is then lost when it throws' }

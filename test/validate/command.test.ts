@@ -85,6 +85,7 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
     'store-missed-by-catch',
     'shared-catch-slot',
     'do-while-bounds',
+    'first-turn-unchecked',
   ];
   const sources = Object.fromEntries(
     names.map((name) => [`${name}.dart`, readFileSync(join(CASES, `${name}.dart`), 'utf8')]),
@@ -112,6 +113,7 @@ describeWithSdk('dartil validate on programs that Dart 3 miscompiles', (sdk) => 
       'lastPenalty After LICM different-behaviour',
       'seenByCatch After CSE different-behaviour',
       'numberAll After RangeAnalysis new-fault',
+      'expandWords After RangeAnalysis new-fault',
       'nested After AllocateRegisters slot-overwritten',
     ]);
     const hoisted = findings.find((each) => each.function.endsWith('lastTried'));

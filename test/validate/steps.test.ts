@@ -352,6 +352,13 @@ describe('the rules about motion', () => {
       LOAD.replace(' n)', ' n {final})'),
       'StaticCall:8( g<0> )',
     ],
+    [
+      "a new list's length out of a loop with a call",
+      undefined,
+      '',
+      'v30 <- StaticCall:12( _GrowableList@0150898.<0> v0, v1) T{_GrowableList}\nv20 <- LoadField(v30 . GrowableObjectArray.length) T{_Smi}',
+      'StaticCall:8( g<0> )',
+    ],
     ['a check above a store', 'moved-past-effect', 'StoreField(v13 . n = v90)', check],
     ['a check that came before the store', undefined, '', check, 'StoreField(v13 . n = v90)'],
   ] as [string, string | undefined, string, string, string?][])

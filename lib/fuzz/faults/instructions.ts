@@ -100,8 +100,10 @@ export const INSTRUCTION_FAULTS: Planters = {
       return boxed;
     }),
     whereAllAreStated((target) => {
+      // A name is fresh only until the next is made, unless its instruction is in the graph by then.
+      const owner = addConstant(target, NULL).result!;
       const unboxed = Object.assign(target.define('LoadThread'), { representation: 'int64' });
-      target.insert(unboxed, storeOf(addConstant(target, NULL).result!, unboxed.result!));
+      target.insert(unboxed, storeOf(owner, unboxed.result!));
       return unboxed.result;
     }),
   ],
