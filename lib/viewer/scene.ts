@@ -132,6 +132,8 @@ export function buildScene(graph: FlowGraph, options: SceneOptions): Scene {
     }
   }
   const nodes = plain.nodes.map((node) => {
+    // A block that is only named is in no graph, and so cannot be selected.
+    if (node.isMissing) return { ...node, title: { spans: node.title.spans } };
     const [title, ...rows] = withReport([node.title, ...node.rows], report);
     return {
       ...node,

@@ -162,7 +162,7 @@ describeViewer('the viewer', (viewer) => {
     await paste(corpusText('pastes/same-logcat.txt'));
     await see('.inspector dl', 'Verdictvalid');
     await paste(corpusText('pastes/incomplete-loop-only.txt'));
-    await see('.box.missing');
+    await viewer.page.locator('.box.missing .row').first().dispatchEvent('click');
     await see('h2 .badge', 'incomplete');
     await drop('faults/malformed.missing-operand.sexp');
     await see(section('Findings'), 'malformed');
