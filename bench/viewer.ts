@@ -67,18 +67,20 @@ const pages = [
   ...process.argv.slice(2).map((program) => [program, pageOf(program)] as const),
 ] as const;
 const paints = pages.map((): number[] => []);
+const cpuTimes = pages.map((): number[] => []);
 for (let run = 0; run < RUNS; run++) {
   for (const [at, [, file]] of pages.entries()) {
     await page.goto('about:blank');
     await page.goto(pathToFileURL(file).href);
     paints[at]!.push(await page.evaluate<number>('firstPaint'));
+    cpuTimes[at]!.push(await cpuTime());
   }
 }
 for (const [at, [title, file]] of pages.entries()) {
   const ratio = median(paints[at]!) / median(paints[0]!);
-  console.log(
-    `${title}, ${(statSync(file).size / 1e6).toFixed(2)} MB: painted in ${summary(paints[at]!)} by the clock; ${ratio.toFixed(1)} times the baseline`,
-  );
+  console.log(`${title}, ${(statSync(file).size / 1e6).toFixed(2)} MB`);
+  console.log(`  first paint, by the clock: ${summary(paints[at]!)}; ${ratio.toFixed(1)} times the baseline`);
+  console.log(`  first paint, CPU: ${summary(cpuTimes[at]!)}`);
 }
 
 await page.goto(`${pathToFileURL(pageOf(`${DUMPS}/aot-passes.txt.gz`)).href}#function=main&pass=ComputeSSA`);

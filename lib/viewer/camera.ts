@@ -57,7 +57,8 @@ export function reveal(from: Camera, window: Size, row: Box): Camera {
   const isFar = from.scale < FAR_SCALE;
   const camera = isFar ? { x: Infinity, y: Infinity, scale: READABLE_SCALE } : from;
   const view = visibleBox(camera, window);
-  const fitsAcross = row.x >= view.x && row.x + Math.min(row.width, view.width - 2 * MARGIN) <= view.x + view.width;
+  const fitsAcross =
+    row.x >= view.x && row.x + Math.min(row.width, view.width - 2 * MARGIN) <= view.x + view.width;
   const fitsDown = row.y >= view.y && row.y + row.height <= view.y + view.height;
   if (fitsAcross && fitsDown) return camera;
   return {

@@ -39,7 +39,7 @@ describeViewer('the viewer', (viewer) => {
     expect(await viewer.page.locator('.row.related').count()).to.equal(3);
     await see('.inspector dl', 'T{<:int}');
     await see('.inspector dl', '[0, v24]');
-    await page
+    await viewer.page
       .locator(`${section('History')} button`)
       .first()
       .click();
@@ -148,7 +148,7 @@ describeViewer('the viewer', (viewer) => {
     await drop('dumps/dart-3.12.1/aot-disassembly.txt.gz');
     await see('h1', 'aot-disassembly');
     await viewer.page.locator('#functions .option', { hasText: /^tourLoop / }).click();
-    await page
+    await viewer.page
       .locator('.row', { hasText: 'BinaryInt64Op' })
       .first()
       .click({ position: { x: 5, y: 5 } });
