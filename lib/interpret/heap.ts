@@ -7,7 +7,7 @@ import { DartObject, type Datum, show } from './data.js';
 import type { Demand, Input } from './input.js';
 
 /** `.x` or `[3]`, or the number of a byte of typed data. */
-export type Place = string | number;
+type Place = string | number;
 
 interface Cell {
   readonly datum: Datum;

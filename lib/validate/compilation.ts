@@ -36,7 +36,7 @@ export function addValidation(total: Validation, part: Validation): void {
 }
 
 /** Which steps to judge, and where Dart source is found. */
-export interface CompilationOptions {
+interface CompilationOptions {
   /** Only the steps of this pass, named as for `--pass`. */
   readonly pass?: string | undefined;
   readonly sourceOf?: SourceFinder | undefined;

@@ -5,7 +5,7 @@ import { type Run, type RunEvent, type RunOptions, run, USES_GARBAGE } from '../
 import type { Program } from '../interpret/program.js';
 
 /** How the two runs part. */
-export interface Divergence {
+interface Divergence {
   readonly rule: 'different-behaviour' | 'new-fault' | 'false-claim';
   /** What each graph does: `returns 100`. */
   readonly before: string;

@@ -10,7 +10,7 @@ import { changesBetween } from '../../validate/changes.js';
 import { type Items, type ReductionTest, removeChunks } from './chunks.js';
 import { GraphEditor } from './editor.js';
 
-export type Step = readonly [before: FlowGraph, after: FlowGraph];
+type Step = readonly [before: FlowGraph, after: FlowGraph];
 
 /** Lists pairs of instructions, and says what to do to each of a pair. */
 interface StepPass {

@@ -45,7 +45,7 @@ export function runTask(task: TaskName, piece: PieceText): GraphReport {
   return { readerDiagnostics, ...TASKS[task](graph) };
 }
 
-export interface Batch {
+interface Batch {
   readonly task: TaskName;
   readonly pieces: readonly PieceText[];
 }
