@@ -66,9 +66,14 @@ describe("text → S-expression → text gives the compiler's lines back", () =>
 });
 
 describeWithSdk('fresh dumps from Dart 3', (sdk) => {
-  for (const program of ['libraries.dart', 'records-and-ffi.dart']) {
+  for (const [program, annotate] of Object.entries({
+    'libraries.dart': false,
+    'records-and-ffi.dart': true,
+  })) {
     it(`reads ${program} whole and valid, and writes its lines back`, async () => {
-      expect(checkDump(await compiled(program, { sdk }), { comparesLines: true })).to.be.above(1000);
+      expect(checkDump(await compiled(program, { sdk, annotate }), { comparesLines: true })).to.be.above(
+        1000,
+      );
     });
   }
 });

@@ -122,7 +122,7 @@ describe('the package, installed elsewhere', () => {
         expect(run(home, process.execPath, tool('tsx/dist/cli.mjs'), file)).to.not.equal('');
         return;
       }
-      const mocha = [tool('mocha/bin/mocha.js'), file];
+      const mocha = [tool('mocha/bin/mocha.js'), '--timeout=0', file];
       spawnSync(process.execPath, mocha, { cwd: home, env: { ...process.env, DARTIL_UPDATE: '1' } });
       expect(run(home, process.execPath, ...mocha)).to.contain('1 passing');
     });

@@ -16,6 +16,7 @@ import type { FunctionMatcher } from '../../vm/function-matcher.js';
 import type { CompileOptions } from '../compile.js';
 import { AtomicFile } from '../output.js';
 import { readPieceBatches, streamGraphs } from '../read-inputs.js';
+import { logInput } from '../read-log.js';
 import { GraphStore } from './graph-store.js';
 import { besideDirective } from './planner.js';
 
@@ -117,6 +118,8 @@ export class Comparisons {
       errors: new Array<Diagnostic>(),
     };
     if (!existsSync(path)) return golden;
+    // It is the user's even if it holds no graph.
+    logInput(path);
     const known = new Map(actual.map((graph) => [graph.digest, graph]));
     const onDiagnostic = collectErrors(golden.errors);
     for await (const batch of readPieceBatches([path], { onDiagnostic })) {
