@@ -10,6 +10,8 @@ import { generateGraph } from '../../lib/fuzz/generate/graph.js';
 import { Random } from '../../lib/common/random.js';
 import type { FlowGraph } from '../../lib/il/graph.js';
 import { readGraphs } from '../../lib/dump/read.js';
+import { normalizeGraph } from '../../lib/compare/normalize.js';
+import { compareWithGolden } from '../../lib/testing/golden.js';
 import { corpusGraph, corpusGraphs, corpusText } from '../support/corpus.js';
 import { textGraph } from '../support/text.js';
 import { EDITS, edited } from './edit.js';
@@ -152,7 +154,7 @@ describe('diffGraphs', () => {
     });
 
     for (const kind of Object.keys(EDITS)) {
-      it(`reports a single edit: ${kind}`, () => {
+      it(`reports a single edit, and so does a golden: ${kind}`, () => {
         const holds = (seed: number) => {
           const [graph, random] = [anyGraph(seed), Random.seeded(seed)];
           const other = edited(graph, kind, random);
@@ -161,7 +163,8 @@ describe('diffGraphs', () => {
             scramble(graph, random, { keepsTableOrder: true }),
             other,
           );
-          return added.length + removed.length + changed.length > 0;
+          const { isSame } = compareWithGolden([normalizeGraph(other)], [normalizeGraph(graph)]);
+          return added.length + removed.length + changed.length > 0 && !isSame;
         };
         fc.assert(fc.property(fc.nat(), holds), { seed: 1, numRuns: 50 });
       });
