@@ -23,7 +23,6 @@ export class ProgramBuilder {
       (): FunctionFacts => ({
         name,
         functionKind,
-        readings: readingsOf(name, functionKind),
         references: new Map(),
         graphCount: 0,
         bytes: undefined,
@@ -35,7 +34,7 @@ export class ProgramBuilder {
     learnClassNames(graph, this.#classNames);
     const bytes = codeBytesOf(graph) ?? 0;
     // Closures that share a name each have code. Any other function's new code replaces the old.
-    const isShared = !this.#isJit && facts.readings[0]?.role === 'closure';
+    const isShared = !this.#isJit && readingsOf(name, functionKind)[0]?.role === 'closure';
     if (bytes > 0) facts.bytes = bytes + (isShared ? (facts.bytes ?? 0) : 0);
   }
 

@@ -7,13 +7,12 @@ import { type Declaration, FunctionIndex } from './function-index.js';
 import { type ProgramEdgeKind, type Entity, Program } from './program.js';
 import type { Reference } from './references.js';
 import { isDynamicName, withoutDynamic } from './selectors.js';
-import { canonicalMember, isSdkLibrary, type Member } from '../vm/function-name.js';
+import { canonicalMember, isSdkLibrary, type Member, readingsOf } from '../vm/function-name.js';
 
 /** What the graphs of one name say. */
 export interface FunctionFacts {
   readonly name: string;
   readonly functionKind: string | undefined;
-  readonly readings: readonly Member[];
   /** How often they mention each. */
   readonly references: Map<Reference, number>;
   graphCount: number;
@@ -42,7 +41,7 @@ export class Linker {
       entity.functionKind = facts.functionKind;
       entity.bytes = facts.bytes;
       this.#facts.set(entity, facts);
-      this.#index.add(entity, facts.readings);
+      this.#index.add(entity, readingsOf(facts.name, facts.functionKind));
     }
     // The VM compiles each constructor once on trial, and never compiles what only that code calls.
     const shipped = functions.filter(({ functionKind }) => !functionKind?.startsWith('Constructor'));
