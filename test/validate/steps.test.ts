@@ -277,6 +277,11 @@ ${[5, 6, 7].map((id) => `B${id}[target]:${id * 2}\nDartReturn(v3)`).join('\n')}`
     'v21 <- LoadField(v12 . n) int64\nv22 <- LoadField:8(v12 . rest, CallsInitializer) T{Cell}\nDartReturn(v21)',
     'hidden: whether a variable has an initializer',
   ],
+  'the targets of a test of identity swapped': [
+    either('StrictCompare(===, v12, v13)'),
+    either('StrictCompare(===, v12, v13)').replace('(2, 3)', '(3, 2)'),
+    'different-behaviour',
+  ],
   'a use without its definition': [integer('+ [tr], v10, v11'), 'DartReturn(v20)', 'invalid-graph'],
 };
 
