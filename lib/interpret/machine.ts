@@ -99,8 +99,7 @@ export class Machine {
 
   run(): Run {
     const { ending, detail, thrown } = this.#runToEnd();
-    if (ending === 'returns' || ending === 'throws')
-      this.#record(this.#current!, ending, [thrown], (shown) => ` ${shown}`);
+    if (ending === 'returns' || ending === 'throws') this.#record(ending, [thrown], (shown) => ` ${shown}`);
     return {
       events: this.#events,
       ending,
@@ -177,23 +176,18 @@ export class Machine {
 
   /** Lets other code run. It sees the data and the heap, may change all that it can reach, and may throw. */
   call(instruction: Instruction, name: string, data: readonly Datum[]): Datum {
-    this.#record(instruction, `calls ${name}`, data, (shown) => `(${shown})`);
+    this.#record(`calls ${name}`, data, (shown) => `(${shown})`);
     const key = `call ${++this.heap.epoch}`;
-    if (this.input.decide(`${key} throws`, instruction.block?.tryIndex === undefined ? 24 : 4))
+    if (this.input.decide(`${key} throws`, this.#current!.block!.tryIndex === undefined ? 24 : 4))
       raise(this.input.take(`the exception of ${key}`, { claim: NO_CLAIM }));
     return instruction.result === undefined
       ? null
       : this.input.take(`the result of ${key}`, { ...this.demand(), isOpaque: NEW_LIST.test(name) });
   }
 
-  #record(
-    instruction: Instruction,
-    verb: string,
-    data: readonly Datum[],
-    frame: (shown: string) => string,
-  ): void {
+  #record(verb: string, data: readonly Datum[], frame: (shown: string) => string): void {
     const { shown, changes } = this.heap.observe(data);
-    this.#events.push({ action: verb + frame(shown.join(', ')), changes, instruction });
+    this.#events.push({ action: verb + frame(shown.join(', ')), changes, instruction: this.#current! });
   }
 
   #runToEnd(): Halt {

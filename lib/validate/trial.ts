@@ -1,8 +1,10 @@
 /* Runs the graphs before and after a pass on one input, and compares all that could be seen of the two runs. */
 import type { Instruction } from '../il/instruction.js';
+import { GARBAGE } from '../interpret/data.js';
 import type { Input } from '../interpret/input.js';
 import { type Run, type RunEvent, type RunOptions, run, USES_GARBAGE } from '../interpret/machine.js';
 import type { Program } from '../interpret/program.js';
+import { originalOf } from '../interpret/setting.js';
 
 /** How the two runs part. */
 interface Divergence {
@@ -49,12 +51,17 @@ function isSame(a: RunEvent, b: RunEvent): boolean {
  * A parameter, a result or a field is unboxed only if the compiler knows that it gets nothing but numbers. So where the
  * first run passed on something else, its input is one that the program never gives.
  */
-function passesOnNoNumber(before: Run, { detail, last }: Run): boolean {
-  if (detail !== USES_GARBAGE || !/Call$|Return$|^Store(?:Instance)?Field$/.test(last!.opcode.name))
+function passesOnNoNumber(before: Run, after: Run): boolean {
+  const { opcode, inputs, block } = after.last!;
+  if (after.detail !== USES_GARBAGE || !/Call$|Return$|^Store(?:Instance)?Field$/.test(opcode.name))
     return false;
-  const block = [...before.blocks].find(({ id }) => id === last!.block!.id);
-  return (
-    block !== undefined && (before.thrower?.block !== block || before.thrower.opcode.classes.has('call'))
+  const at = inputs.findIndex(({ value }) => after.datumOf(value) === GARBAGE);
+  const code = [...before.blocks].find(({ id }) => id === block!.id)?.body ?? [];
+  const ran = before.thrower?.block?.id === block!.id ? code.slice(0, before.thrower.index + 1) : code;
+  const unboxed = after.datumOf(originalOf(inputs[at]!.value));
+  return ran.some(
+    ({ opcode: own, inputs: passed }) =>
+      own === opcode && passed[at] !== undefined && Object.is(before.datumOf(passed[at].value), unboxed),
   );
 }
 
@@ -77,7 +84,7 @@ function divergenceOf(before: Run, after: Run): Divergence | undefined {
   if (next === undefined && !(failsBoundsCheck && before.events.length === after.events.length))
     return undefined;
   const does = next ?? 'fails a bounds check';
-  if (passesOnNoNumber(before, after)) return undefined;
+  if (ending === 'faults' && passesOnNoNumber(before, after)) return undefined;
   if (ending === 'faults') return { rule: 'new-fault', before: does, after: detail, at: last };
   if (ending === 'breaks a claim')
     return {

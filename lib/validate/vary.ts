@@ -47,7 +47,7 @@ export class Variation {
         .accessesLike(place)
         .filter(({ instruction }) => instruction !== aim && run.blocks.has(instruction.block!));
       const other = random.pickOrNone(others)?.instruction.inputs ?? [];
-      const address = other.slice(0, place.part === 'element' ? 2 : 1);
+      const address = other.slice(0, place.part === 'element' ? Math.min(2, values.length) : 1);
       return address.map(({ value }, at) => this.#bringTogether([values[at]!, value], 0n)).includes(true);
     }
     if (opcode.classes.has('bounds-check')) {

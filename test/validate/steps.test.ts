@@ -1,4 +1,6 @@
 import { expect } from 'chai';
+import { cloneGraph, generateGraph, linkGraph, optimizeGraph } from '../../lib/index.js';
+import { BUILT_IN_PASSES } from '../../lib/optimize/passes.js';
 import { Setting, targetOf } from '../../lib/interpret/setting.js';
 import { changesBetween } from '../../lib/validate/changes.js';
 import { findBadMotion } from '../../lib/validate/motion.js';
@@ -282,6 +284,20 @@ ${[5, 6, 7].map((id) => `B${id}[target]:${id * 2}\nDartReturn(v3)`).join('\n')}`
     either('StrictCompare(===, v12, v13)').replace('(2, 3)', '(3, 2)'),
     'different-behaviour',
   ],
+  "a record's field beside an element": [0, 1]
+    .map((at) =>
+      returning(
+        'v21 <- LoadIndexed([_List] v4, v1) T{<:*}',
+        'v22 <- LoadField(v12 . :record_field {final}) T{<:*}',
+        `v20 <- BinaryInt64Op(+ [tr], v1${at}, v1${1 - at}) int64`,
+      ),
+    )
+    .concat('agrees'),
+  'an integer unboxed as a double, which only the JIT may': [
+    returning('v21 <- BoxInt64(v18) T{<:int}', 'v20 <- Int64ToDouble(v18) double'),
+    returning('v21 <- BoxInt64(v18) T{<:int}', 'v20 <- Unbox(v21) double'),
+    'new-fault',
+  ],
   'a use without its definition': [integer('+ [tr], v10, v11'), 'DartReturn(v20)', 'invalid-graph'],
 };
 
@@ -296,6 +312,26 @@ describe('a step', () => {
     );
     const expected = 'with parameter 0 = 77777 the graph before returns 1, and the graph after returns 0';
     expect(counterexamples).to.deep.equal([expected, expected]);
+  });
+});
+
+describe('a step between graphs of any opcodes', () => {
+  it('gets a verdict', () => {
+    const outcomes = new Set<string>();
+    for (let seed = 0; seed < Number(process.env.VALIDATE_GRAPHS ?? 300); seed++) {
+      const before = generateGraph(seed);
+      const after = cloneGraph(before);
+      for (const block of after.blocks) {
+        const unused = block.body.findIndex(
+          ({ result, opcode }) => result === undefined && !opcode.isControl,
+        );
+        if (unused >= 0) block.body.splice(unused, 1);
+      }
+      linkGraph(after);
+      outcomes.add(validateStep(before, after).outcome);
+      outcomes.add(validateStep(before, optimizeGraph(before, BUILT_IN_PASSES).graph).outcome);
+    }
+    expect([...outcomes]).to.have.members(['unchanged', 'agrees', 'unchecked', 'wrong']);
   });
 });
 
