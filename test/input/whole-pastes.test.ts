@@ -316,3 +316,11 @@ describe('the log of a Flutter build', () => {
     expect(verdictsOf(log)).to.deep.equal(['invalid']);
   });
 });
+
+describe('a graph that has its name and no frame', () => {
+  it('ends where B0 comes again', () => {
+    const [, , name, ...blocks] = clean.trimEnd().split('\n').slice(0, -1);
+    const { graphs } = readGraphs([name, ...blocks, ...blocks].join('\n'));
+    expect(graphs.map(opcodesIn)).to.deep.equal(Array(2).fill(opcodesIn(readGraphs(clean).graphs[0])));
+  });
+});

@@ -72,3 +72,13 @@ describe('a loop', () => {
     expect(sizes).to.deep.equal([47, 47]);
   });
 });
+
+describe('in JSON, which does not say what throws to a catch,', () => {
+  it('a loop beside a try is not in doubt', () => {
+    const graph = corpusGraph('dumps/corners/aot-3.12.1.jsonl.gz', { function: 'cornerTryAfterBranch' });
+    const costs = new Costs(graph);
+    expect(graph.blocks.flatMap(instructionsOf).filter((each) => costs.inLoop(each).isInDoubt)).to.deep.equal(
+      [],
+    );
+  });
+});
