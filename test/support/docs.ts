@@ -37,7 +37,7 @@ export function exportsListedIn(page: string) {
 }
 
 /** Each command of a `console` block, with the lines that are shown after it. */
-export function sessionsOf({ page, text }) {
+export function sessionsOf({ page, text }: { page: string; text: string }) {
   return text
     .split(/^\$ /m)
     .slice(1)
