@@ -81,6 +81,11 @@ describe('dartil reach', () => {
     expect(dartil(['reach', '-', '--to', 'dot'], { input }).stdout.match(/->/g)).to.have.length(2);
   });
 
+  it('refuses a call graph that Mermaid would not draw', () => {
+    const { status, stderr } = dartil(['reach', TRACE, '--to', 'mermaid']);
+    expect([status, stderr]).to.match(/^2,.*--to svg/s);
+  });
+
   it('refuses a trace that is cut short, or one to prune', () => {
     const file = join(scratchFolder(), 'cut.json');
     writeFileSync(file, corpusBytes('traces/precompiler-trace.json').subarray(0, 5000));
