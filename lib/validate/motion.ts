@@ -151,7 +151,8 @@ class Motion {
         );
       if (!isSameValue(inputs[0]?.value, object)) return false;
       const testsNull =
-        opcode.name === 'CheckNull' || inputs[1]?.value.definition?.attributes.value?.kind === 'null';
+        opcode.name === 'CheckNull' ||
+        (opcode.name === 'StrictCompare' && inputs[1]?.value.definition?.attributes.value?.kind === 'null');
       return testsNull ? nullable === 'yes' : opcode.name === 'AssertAssignable' && kind === 'any';
     };
     const isStillGuarded = this.#now.graph.blocks.some(({ body }) =>

@@ -400,6 +400,12 @@ describe('the rules about motion', () => {
       'v30 <- StaticCall:12( _GrowableList@0150898.<0> v0, v1) T{_GrowableList}\nv20 <- LoadField(v30 . GrowableObjectArray.length) T{_Smi}',
       'StaticCall:8( g<0> )',
     ],
+    [
+      'a load above a test whose type arguments are null',
+      undefined,
+      'v23 <- InstanceOf:8(v14 IS Cell, instantiator_type_args(v0), function_type_args(v0)) T{bool}',
+      'v20 <- LoadField(v14 . n) int64',
+    ],
     ['a check above a store', 'moved-past-effect', 'StoreField(v13 . n = v90)', check],
     ['a check that came before the store', undefined, '', check, 'StoreField(v13 . n = v90)'],
   ] as [string, string | undefined, string, string, string?][])
