@@ -43,7 +43,7 @@ describeWithSdk('with the facts of a build,', (sdk) => {
 
   before(() => {
     writeFileSync(join(cwd, 'main.dart'), PROGRAM);
-    expect(run('dump', 'main.dart', '-o', 'dump.txt').status).to.equal(0);
+    expect(run('dump', 'main.dart', '-f', 'file:*', '-o', 'dump.txt').status).to.equal(0);
     writeFileSync(join(cwd, 'plain.txt'), withoutComments(readFileSync(join(cwd, 'dump.txt'), 'utf8')));
   });
 
@@ -78,7 +78,13 @@ describeWithSdk('with the facts of a build,', (sdk) => {
 
   it('`gvn` merges the loads of a name that is unique, and not of two variables that share it', async () => {
     const text = (
-      await buffer(dumpDart(join(cwd, 'main.dart'), { sdk, allPasses: true, function: 'z*' }))
+      await buffer(
+        dumpDart(join(cwd, 'main.dart'), {
+          sdk,
+          allPasses: true,
+          function: ['zField', 'zStatic', 'zCaptured'],
+        }),
+      )
     ).toString();
     const mergedIn = (dump: string) =>
       readGraphs(dump)

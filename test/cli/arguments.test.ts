@@ -96,7 +96,7 @@ describe('the words of a command line', () => {
   it('gives help and the version, whatever else is on the line', () => {
     for (const line of ['convert --help', 'convert a --to x -h', 'help convert', '--help convert'])
       expect(parseCommandLine(wordsOf(line)), line).to.match(/--normalize[^]*\nExamples:\n {2}# /);
-    for (const line of ['--help', 'help']) expect(parseCommandLine([line])).to.match(/dartil verify +check/);
+    for (const line of ['--help', 'help']) expect(parseCommandLine([line])).to.match(/\n {2}verify +check/);
     for (const line of ['--version', '-V', 'list --version'])
       expect(parseCommandLine(wordsOf(line)), line).to.match(/^\d+\.\d+\.\d+\n$/);
   });

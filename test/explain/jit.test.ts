@@ -16,6 +16,7 @@ async function observe(file: string, sdk: string, ...moreFlags: string[]): Promi
   const graphs = streamGraphs([file], {
     sdk,
     jit: true,
+    function: 'file:*',
     vmFlags: [...JIT_REMARK_FLAGS, ...moreFlags],
     onDiagnostic: ({ message }) => expect.fail(message),
     onOtherOutput: (line) => remarks.seeOutput(line),

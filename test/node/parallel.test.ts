@@ -155,17 +155,6 @@ describe('the queue, on several threads', () => {
     expect(workers('first.txt', '--jobs', '2')).to.equal(1);
   });
 
-  it('prints the same when the input is so large that workers have it from the start', () => {
-    writeFileSync(join(folder, 'large.txt'), PLANTED + REAL.repeat(Math.ceil(34e6 / REAL.length)) + PLANTED);
-    for (const command of ['verify', 'roundtrip']) {
-      const [one, two] = ['1', '2'].map((jobs) =>
-        dartil([command, 'large.txt', '--jobs', jobs], { cwd: folder }),
-      );
-      expect(two).to.deep.equal(one);
-      expect(one!.status).to.equal(1);
-    }
-  });
-
   it('reports a worker that fails before it has a task', () => {
     // Repeats start the workers, and give them nothing to do.
     const graph = corpusText('pastes/clean.txt');

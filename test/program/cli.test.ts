@@ -115,25 +115,25 @@ for (const [describeWith, version] of [
       expect(why.at(-2)).to.match(/tourPolymorphic$/);
       expect(retained.find((row) => row.function === why.at(-1)).bytes).to.be.within(8, 100);
     });
-
-    it('prunes nothing that the runtime calls or a constant holds, and binds by the trace', () => {
-      const file = join(scratchFolder(), 'live.sexp');
-      const roots = ['secondUser', 'measure', 'usesOwnParse'].flatMap((root) => ['--root', root]);
-      const program = 'corpus/cases/rewrites/entry-points.dart';
-      const { stdout } = dartil(['reach', program, '--sdk', sdk, ...roots, '--prune', '-o', file, '--json']);
-      const graphs = graphsOf(readFileSync(file, 'utf8'));
-      const graphOf = (name: string) => graphs.find((graph) => graph.name.endsWith(name));
-      for (const name of ['_fromEmbedder', '_behindEntryPoint', '_insideConstant', 'Ghost_noSuchMethod'])
-        expect(graphOf(name), name).not.to.equal(undefined);
-      expect(graphOf('_onlyFromMain')).to.equal(undefined);
-      expect(JSON.parse(stdout).undecided.join())
-        .to.include('fromEmbedder')
-        .and.not.to.include('onlyFromMain');
-      expect(writeSexp(graphOf('_measure')!)).to.include('DispatchTableCall');
-      expect(writeSexp(graphOf('_usesOwnParse')!)).to.include('entry-points.dart:Own:parse');
-    });
   });
 }
+
+describeWithSdk('dartil reach --prune on a program', (sdk) => {
+  it('prunes nothing that the runtime calls or a constant holds, and binds by the trace', () => {
+    const file = join(scratchFolder(), 'live.sexp');
+    const roots = ['secondUser', 'measure', 'usesOwnParse'].flatMap((root) => ['--root', root]);
+    const program = 'corpus/cases/rewrites/entry-points.dart';
+    const { stdout } = dartil(['reach', program, '--sdk', sdk, ...roots, '--prune', '-o', file, '--json']);
+    const graphs = graphsOf(readFileSync(file, 'utf8'));
+    const graphOf = (name: string) => graphs.find((graph) => graph.name.endsWith(name));
+    for (const name of ['_fromEmbedder', '_behindEntryPoint', '_insideConstant', 'Ghost_noSuchMethod'])
+      expect(graphOf(name), name).not.to.equal(undefined);
+    expect(graphOf('_onlyFromMain')).to.equal(undefined);
+    expect(JSON.parse(stdout).undecided.join()).to.include('fromEmbedder').and.not.to.include('onlyFromMain');
+    expect(writeSexp(graphOf('_measure')!)).to.include('DispatchTableCall');
+    expect(writeSexp(graphOf('_usesOwnParse')!)).to.include('entry-points.dart:Own:parse');
+  });
+});
 
 describeWithSdk('dartil reach and calls under the JIT', (sdk) => {
   it('leaves a call that never ran unbound', () => {

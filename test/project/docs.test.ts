@@ -9,6 +9,11 @@ import { corpusPath } from '../support/corpus.js';
 import { codeBlocks, exportsListedIn, PAGES, ROOT, readProjectFile, sessionsOf } from '../support/docs.js';
 import { describeWithSdk } from '../support/sdk.js';
 
+// The examples share a folder, so that each program is compiled once.
+const cwd = scratchFolder();
+symlinkSync(corpusPath(''), join(cwd, 'corpus'), 'junction');
+cpSync(join(ROOT, 'docs/example'), join(cwd, 'docs/example'), { recursive: true });
+
 describe('the manual', () => {
   it('has the tables that the code has', () => {
     for (const [page, part] of generatedParts()) {
@@ -51,9 +56,6 @@ describe('the manual', () => {
 
 function showsWhatIsPrinted({ page, command, shown }) {
   it(`shows what this prints: ${command} (${page})`, () => {
-    const cwd = scratchFolder();
-    symlinkSync(corpusPath(''), join(cwd, 'corpus'), 'junction');
-    cpSync(join(ROOT, 'docs/example'), join(cwd, 'docs/example'), { recursive: true });
     const words = command!.replace(/^(?:npx )?dartil /, '').match(/'[^']*'|"[^"]*"|\S+/g)!;
     const { stdout, stderr } = dartil(
       words.map((word) => word.replace(/^['"]|['"]$/g, '')),

@@ -15,7 +15,8 @@ function shareBuild(name: string, files: string[]): void {
   joinPrograms(cwd, files, name);
   for (const file of files) appendFileSync(join(cwd, file), `\n// dartil: input ${name}\n`);
 }
-shareBuild('all-loops.dart', ['loops.dart', 'caught-throw.dart', 'retry-2.17.dart']);
+shareBuild('all-loops.dart', ['loops.dart', 'caught-throw.dart', 'retry-2.17.dart', 'calls.dart']);
+appendFileSync(join(cwd, 'calls_part.dart'), '\n// dartil: input all-loops.dart\n');
 shareBuild('all-costs.dart', ['classes.dart', 'costs.dart']);
 
 function run(sdk: string, ...args: string[]) {

@@ -73,22 +73,29 @@ describeWithSdk('the cache of compilations', (sdk) => {
     expect((await ask()).total).to.equal(7112);
   });
 
+  /** A stale build would answer. The compiler's complaint shows that it ran, at a fraction of the cost of a build. */
+  const complaint = () => ask().then(JSON.stringify, ({ diagnostic }) => JSON.stringify(diagnostic.notes));
+
   it('sees an edit to a part', async () => {
-    edit({ 'bin/part.dart': "part of 'app.dart';\nconst b = 20;" });
-    expect((await ask()).total).to.equal(7121);
+    edit({ 'bin/part.dart': "part of 'app.dart';\nconst b = lostInPart;" });
+    expect(await complaint()).to.contain('lostInPart');
   });
 
   it('sees an edit to a dependency', async () => {
-    edit({ 'dep/dep.dart': 'const c = 200;' });
-    expect((await ask()).total).to.equal(7211);
+    edit({ 'dep/dep.dart': 'const c = lostInDependency;' });
+    expect(await complaint()).to.contain('lostInDependency');
   });
 
   it('sees an edit to the package config, and a nearer one', async () => {
-    edit({ 'other/dep.dart': 'const c = 300;', '.dart_tool/package_config.json': configOf('../other') });
-    expect((await ask()).total).to.equal(7311);
-    edit({ 'bin/.dart_tool/package_config.json': configOf('../../dep') });
-    const { total } = await ask().finally(() => fs.rmSync(join(cwd, 'bin/.dart_tool'), { recursive: true }));
-    expect(total).to.equal(7111);
+    edit({
+      'other/dep.dart': 'const c = lostInOther;',
+      '.dart_tool/package_config.json': configOf('../other'),
+    });
+    expect(await complaint()).to.contain('lostInOther');
+    edit({ ...PROGRAM, 'bin/.dart_tool/package_config.json': configOf('../../other') });
+    const nearer = await complaint();
+    fs.rmSync(join(cwd, 'bin/.dart_tool'), { recursive: true });
+    expect(nearer).to.contain('lostInOther');
   });
 
   it('does not keep a build whose source changed after the compiler read it', async () => {

@@ -93,21 +93,16 @@ function testBuilding(sdk: string) {
     }
   });
 
-  it('takes what `dart compile kernel` makes', () => {
-    dart('compile kernel -o plain.dill app.dart');
-    expect(run('list plain.dill -f traced').stdout).to.contain('app.dart_::_traced');
-  });
-
   it('gives the JIT the defines, and the program its words', () => {
     const { status, stderr } = run('list app.dart --jit -DTRACE=true -f traced -- a -b');
     expect([status, stderr.split('\n')[0]]).to.deep.equal([0, 'got [a, -b] true']);
   });
 
-  return { cwd, app, run, compiled };
+  return { cwd, app, run, dart, compiled };
 }
 
 describeWithSdk('the build that ships', (sdk) => {
-  const { cwd, app, run, compiled } = testBuilding(sdk);
+  const { cwd, app, run, dart, compiled } = testBuilding(sdk);
 
   it('has the code of `dart compile`', async () => {
     const host = { darwin: 'macos', win32: 'windows' }[process.platform as string] ?? process.platform;
@@ -158,6 +153,11 @@ int f(Source<int> s) { assert(s.v > 5); return s.v; }`,
 
   it('suggests among all functions', () => {
     expect(run('list app.dart -f tracde').stderr).to.contain('did you mean traced?');
+  });
+
+  it('takes what `dart compile kernel` makes', () => {
+    dart('compile kernel -o plain.dill app.dart');
+    expect(run('list plain.dill -f traced').stdout).to.contain('app.dart_::_traced');
   });
 
   it('takes AOT kernel as it is, unless it is of another SDK', async () => {
