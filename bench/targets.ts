@@ -65,6 +65,7 @@ async function compiler(): Promise<void> {
     verify: dartil('verify', DUMP),
     alone: dartil('verify', DUMP, '--jobs', '1'),
     roundtrip: dartil('roundtrip', DUMP),
+    roundtripAlone: dartil('roundtrip', DUMP, '--jobs', '1'),
     one: dartil('verify', DUMP, '--function', 'tourBoundsCheck'),
     last: dartil('verify', DUMP, '--pass', 'last'),
   });
@@ -81,7 +82,8 @@ async function compiler(): Promise<void> {
   row('the same with `--jobs 1`', times.alone);
   row('the same with `--function`', times.one, 0.15);
   row('the same with `--pass last`', times.last);
-  row('`roundtrip`, every pass', times.roundtrip, 2);
+  row('`roundtrip`, every pass', times.roundtrip, 1.5);
+  row('the same with `--jobs 1`', times.roundtripAlone);
 }
 
 async function memory(): Promise<void> {

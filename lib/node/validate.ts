@@ -2,7 +2,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { aboutInput, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { Selection } from '../dump/selection.js';
-import type { Piece } from '../input/piece.js';
 import { addValidation, noValidation, type Validation } from '../validate/compilation.js';
 import type { PassFinding } from '../validate/finding.js';
 import { displayName, isProgram } from './files.js';
@@ -21,8 +20,6 @@ export interface ValidateOptions extends InputOptions {
 /** The SDK's own functions are the same in every program, and take minutes. */
 const OUTSIDE_SDK = ['file:*', 'package:*'];
 
-/** A shorter run is over before a worker has warmed up. */
-const LEAST_MS_FOR_WORKERS = 1500;
 const COMPILATIONS_PER_WORKER = 16;
 /** How many results may wait for an earlier one. */
 const MOST_WAITING = 512;
@@ -52,13 +49,7 @@ export async function validate(inputs: readonly string[], options: ValidateOptio
     for (const finding of part.findings) options.onFinding?.(finding);
   };
   const passes = new Selection({ pass });
-  let [busyTime, pairCount, hasFailed] = [0, 0, false];
-  const runHere = (pieces: readonly Piece[]): Validation => {
-    const start = performance.now();
-    const part = runValidation({ pieces, pass });
-    busyTime += performance.now() - start;
-    return part;
-  };
+  let [pairCount, hasFailed] = [0, false];
   const onDiagnostic = (diagnostic: Diagnostic): void => {
     hasFailed ||= diagnostic.severity === 'error';
     options.onDiagnostic(diagnostic);
@@ -72,10 +63,10 @@ export async function validate(inputs: readonly string[], options: ValidateOptio
       passes.chooseFrom([compilation]);
       pairCount += pieces.length - 1;
       if (pieces.length < 2) continue;
-      if (busyTime > LEAST_MS_FOR_WORKERS) await workers.start();
+      await workers.startIfItRepays(workers.areWelcome ? Infinity : 1);
       const result = workers.hasRoom
         ? workers.run('runValidation', { pieces, pass })
-        : Promise.resolve(runHere(pieces));
+        : Promise.resolve(workers.runHere(() => runValidation({ pieces, pass })));
       // A failure is thrown in its turn.
       result.catch(() => {});
       waiting.push(result);

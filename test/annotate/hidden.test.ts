@@ -85,7 +85,7 @@ function seesEveryEdit(sdk: string, isDart3: boolean): void {
   }
 
   it('says the same in every pass, or nothing', async () => {
-    const graphs = graphsIn(await dumpOf(file, { sdk, allPasses: true }));
+    const graphs = graphsIn(await dumpOf(file, { sdk, allPasses: true, function: 'file:*' }));
     const factsOf = ({ blocks }: FlowGraph): string[] =>
       blocks.flatMap(instructionsOf).flatMap(({ result, attributes }) => {
         const fact = attributes.contents ?? attributes.declaration ?? attributes.function?.name;

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import type { Piece } from '../../lib/input/piece.js';
 import { splitGraphs } from '../../lib/dump/read.js';
+import { repaysWorkers } from '../../lib/node/parallel/pool.js';
 import { TaskQueue } from '../../lib/node/parallel/queue.js';
 import { Repeats } from '../../lib/node/parallel/repeats.js';
 import { type GraphReport, runTask, type TaskName } from '../../lib/node/parallel/tasks.js';
@@ -153,6 +154,12 @@ describe('the queue, on several threads', () => {
     expect(workers('second.txt', '--jobs', '8')).to.equal(0);
     expect(workers('first.txt', '--jobs', '1')).to.equal(0);
     expect(workers('first.txt', '--jobs', '2')).to.equal(1);
+  });
+
+  it('expects workers to pay only when seconds of work are left, and not on the evidence of a cold start', () => {
+    expect(repaysWorkers(2000, 5)).to.equal(true);
+    expect(repaysWorkers(2000, 0.5)).to.equal(false);
+    expect(repaysWorkers(300, 50)).to.equal(false);
   });
 
   it('reports a worker that fails before it has a task', () => {

@@ -54,11 +54,12 @@ function suite(sdk: string, isDart3: boolean): void {
       dumpDart(writeProgram(isDart3), {
         sdk,
         allPasses: true,
-        function: ['z*', 'by*', ...LOOPS.map(([, name]) => name)],
+        function: 'file:*',
       }),
     );
-    graphs = readGraphs(dump).graphs.filter(({ name }) => name.startsWith('file:'));
-    plainGraphs = readGraphs(withoutComments(dump.toString())).graphs;
+    const selection = { function: ['z*', 'by*', ...LOOPS.map(([, name]) => name)] };
+    graphs = readGraphs(dump, selection).graphs;
+    plainGraphs = readGraphs(withoutComments(dump.toString()), selection).graphs;
   });
 
   it('keep what every graph does', function () {

@@ -1,6 +1,6 @@
 /*
  * Runs a task on a stream of graphs, on several threads, and gives the reports in input order. The main thread reads
- * the input and finds the repeated graphs. In a long run it also takes batches that the workers have no room for.
+ * the input and finds the repeated graphs. It also takes the batches that no worker has room for.
  */
 import { type Piece, pieceSize, type PieceText, sourceOfPiece } from '../../input/piece.js';
 import { Workers } from './pool.js';
@@ -8,10 +8,8 @@ import { type Original, Repeats } from './repeats.js';
 import { type GraphReport, runBatch, runTask, type TaskName } from './tasks.js';
 
 const MEGABYTE = 1024 * 1024;
-/** A smaller input is done before a worker has started and warmed up. */
+/** A smaller input is done before a worker has started. */
 const LEAST_SIZE_FOR_WORKERS = 4 * MEGABYTE;
-/** V8 compiles the code anew for each thread, which takes over a second. Only a longer run repays that here too. */
-const LEAST_MS_BEFORE_HELPING = 4000;
 
 /** How far the reading may be ahead of the output, for each worker. */
 const LEAD_PER_WORKER = 16 * MEGABYTE;
@@ -23,7 +21,7 @@ const BATCHES_PER_WORKER = 4;
 interface QueueOptions {
   /** The most threads to use, the calling one included. */
   readonly jobs?: number | undefined;
-  /** The size of all the batches, if it is known. A large input then goes to workers from its start. */
+  /** The size of all the batches, if it is known. */
   readonly expectedSize?: number | undefined;
   readonly onReport: (piece: Piece, report: GraphReport) => void;
   /** It is awaited after each batch's reports, so that a slow consumer slows the reading. */
@@ -38,7 +36,6 @@ export class TaskQueue {
   readonly #backlog: { readonly turn: Promise<void>; readonly cost: number }[] = [];
   #backlogCost = 0;
   #sizeSoFar = 0;
-  readonly #startTime = performance.now();
 
   constructor(
     private readonly task: TaskName,
@@ -50,7 +47,6 @@ export class TaskQueue {
   /** Reports are handed over as they come, even while the next batch is still awaited. */
   async run(batches: AsyncIterable<readonly Piece[]>): Promise<void> {
     try {
-      if ((this.options.expectedSize ?? 0) >= LEAST_SIZE_FOR_WORKERS) await this.#workers.start();
       for await (const batch of batches) await this.#add(batch);
     } finally {
       await this.#lastTurn.finally(() => this.#workers.stop());
@@ -67,7 +63,7 @@ export class TaskQueue {
   async #add(batch: readonly Piece[]): Promise<void> {
     const originals = this.#repeats.originalsOf(batch);
     const fresh = originals.filter((original, index) => original.piece === batch[index]);
-    if (this.#sizeSoFar >= LEAST_SIZE_FOR_WORKERS) await this.#workers.start();
+    await this.#considerWorkers();
     const done = this.#fillReports(fresh);
     done.catch(() => {});
     this.inTurn(async () => {
@@ -87,17 +83,20 @@ export class TaskQueue {
   async #fillReports(originals: readonly Original[]): Promise<void> {
     if (originals.length === 0) return;
     const pieces = originals.map(({ piece }) => piece);
-    const reports = this.#prefersPool()
+    const reports = this.#workers.hasRoom
       ? await this.#runInPool(pieces)
-      : runBatch({ task: this.task, pieces });
+      : this.#workers.runHere(() => runBatch({ task: this.task, pieces }));
     originals.forEach((original, index) => {
       original.report = reports[index];
     });
   }
 
-  #prefersPool(): boolean {
-    const { isStarted, hasRoom } = this.#workers;
-    return hasRoom || (isStarted && performance.now() - this.#startTime < LEAST_MS_BEFORE_HELPING);
+  async #considerWorkers(): Promise<void> {
+    const { expectedSize = 0 } = this.options;
+    const done = this.#sizeSoFar;
+    if (this.#workers.areWelcome && done >= LEAST_SIZE_FOR_WORKERS) await this.#workers.start();
+    // The size of a compressed file is passed before its end.
+    else await this.#workers.startIfItRepays(expectedSize > done ? expectedSize / done - 1 : undefined);
   }
 
   #runInPool(pieces: readonly PieceText[]): Promise<(GraphReport | undefined)[]> {
