@@ -5,11 +5,12 @@ import { expect } from 'chai';
 import { findSdk } from '../../lib/node/sdk.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
-import { makeFiles } from '../support/files.js';
+import { joinPrograms, makeFiles } from '../support/files.js';
 import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
 
 const TRACED = corpusPath('cases/origins/main.dart');
 const INLINED = corpusPath('cases/explain/inlined-lines.dart');
+const BOTH = joinPrograms(scratchFolder(), [TRACED, INLINED]);
 
 function graphsOf(...args: string[]) {
   const { stdout, stderr, status } = dartil(['convert', '--to', 'json', ...args]);
@@ -39,7 +40,7 @@ function testOrigins(sdk: string, placedChecks: number) {
     });
     expect(new Set(thrown).size).to.equal(19);
 
-    const checks = graphsOf(TRACED, '--sdk', sdk, '-f', 'subject')[0].instructions.filter(isBoundsCheck);
+    const checks = graphsOf(BOTH, '--sdk', sdk, '-f', 'subject')[0].instructions.filter(isBoundsCheck);
     const placed = checks.filter(({ origin }) => origin?.isInferred === false).map(placesOf);
     expect(placed.flat().filter(({ file }) => !existsSync(file))).to.deep.equal([]);
     const known = placed.map((places) =>
@@ -50,7 +51,7 @@ function testOrigins(sdk: string, placedChecks: number) {
   });
 
   it('keeps them through every pass, and infers those of boxes', () => {
-    const graphs = graphsOf(INLINED, '--sdk', sdk, '-f', 'hot', '--pass', 'all').filter((graph) =>
+    const graphs = graphsOf(BOTH, '--sdk', sdk, '-f', 'hot', '--pass', 'all').filter((graph) =>
       graph.function.endsWith('_hot'),
     );
     const chains = new Set(graphs.flatMap(linesOfChecks).map(String));
@@ -105,7 +106,7 @@ describeWithSdk('origins', (sdk) => {
   it('stay in a dump and in S-expressions, and leave the normal form', () => {
     const folder = scratchFolder();
     const [text, sexp, again] = ['a.txt', 'a.sexp', 'b.txt'].map((name) => join(folder, name));
-    run('dump', INLINED, '-f', 'hot', '-o', text);
+    run('dump', BOTH, '-f', 'hot', '-o', text);
     dartil(['convert', text, '--to', 'sexp', '-o', sexp]);
     dartil(['convert', sexp, '--to', 'text', '-o', again]);
     for (const file of [text, sexp, again])
@@ -117,15 +118,15 @@ describeWithSdk('origins', (sdk) => {
   });
 
   it('lets passes follow one line, in its own file or in that of a callee', () => {
-    const { stdout } = run('passes', INLINED, '-f', 'hot', '--line', '20', '--op', 'bounds-check');
+    const { stdout } = run('passes', BOTH, '-f', 'hot', '--line', '20', '--op', 'bounds-check');
     expect(stdout).to.match(
       /After RangeAnalysis\n- B3: .*GenericCheckBound.*; removed; inlined-lines.dart:20\n/,
     );
     expect(stdout).to.not.include(':23');
-    expect(run('passes', TRACED, '-f', 'subject', '--line', 'reads.dart:8').stdout).to.include(
+    expect(run('passes', BOTH, '-f', 'subject', '--line', 'reads.dart:8').stdout).to.include(
       'added; reads.dart:8, inlined at main.dart:62',
     );
-    const blank = run('passes', INLINED, '-f', 'hot', '--line', '15');
+    const blank = run('passes', BOTH, '-f', 'hot', '--line', '15');
     expect([blank.status, blank.stderr]).to.satisfy(
       ([status, said]) => status === 2 && said.includes('from line 15'),
     );

@@ -80,7 +80,10 @@ describeWithSdk('fresh dumps from Dart 3', (sdk) => {
 
 describeWithOldSdk('a fresh dump from Dart 2', (sdk) => {
   it('is read whole and valid', async () => {
-    expect(checkDump(await compiled('libraries.dart', { sdk }), { comparesLines: false })).to.be.above(1000);
+    const plain = await compiled('libraries.dart', { sdk, annotate: false });
+    expect(checkDump(plain, { comparesLines: false })).to.be.above(1000);
+    const annotated = await compiled('libraries.dart', { sdk, function: ['file:*', 'dart:convert*'] });
+    expect(checkDump(annotated, { comparesLines: false })).to.be.above(50);
   });
 });
 

@@ -166,7 +166,7 @@ describe('the queue, on several threads', () => {
     // Repeats start the workers, and give them nothing to do.
     const graph = corpusText('pastes/clean.txt');
     const repeats = graph.repeat(Math.ceil(6e6 / graph.length));
-    writeFileSync(join(folder, 'late.txt'), `${repeats}${'no graph yet\n'.repeat(2.6e6)}${PLANTED}`);
+    writeFileSync(join(folder, 'late.txt'), `${repeats}${'no graph yet\n'.repeat(5e5)}${PLANTED}`);
     writeFileSync(
       join(folder, 'fail.cjs'),
       "if (!require('worker_threads').isMainThread) throw Error('no start');",

@@ -32,15 +32,6 @@ function testCompiling(sdk) {
     dartil([args[0], '--sdk', sdk, ...args.slice(1)], { cwd, env: { TMPDIR: temporary } });
   afterEach(() => expect(readdirSync(temporary)).to.deep.equal([]));
 
-  it('dumps one pass of one function of a package', () => {
-    const { status, stdout, stderr } = run('dump', 'bin/app.dart', '-f', 'triangle', '--pass', 'Before LICM');
-    expect([status, stderr]).to.deep.equal([0, '']);
-    const { graphs } = readGraphs(stdout);
-    expect(graphs.map((graph) => [graph.name, graph.pass, verifyGraph(graph).verdict])).to.deep.equal([
-      ['package:demo/sum.dart_::_triangle', 'Before LICM', 'valid'],
-    ]);
-  });
-
   it('runs the program with --jit, and keeps its output out of the dump', () => {
     const { status, stdout, stderr } = run('dump', 'bin/app.dart', '--jit', '-f', 'triangle', '--', '-x');
     expect([status, stderr]).to.deep.equal([0, 'got [-x]: 12502500\n']);
@@ -65,6 +56,15 @@ function testCompiling(sdk) {
 
 describeWithSdk('Dart source as input', (sdk) => {
   const run = testCompiling(sdk);
+
+  it('dumps one pass of one function of a package', () => {
+    const { status, stdout, stderr } = run('dump', 'bin/app.dart', '-f', 'triangle', '--pass', 'Before LICM');
+    expect([status, stderr]).to.deep.equal([0, '']);
+    const { graphs } = readGraphs(stdout);
+    expect(graphs.map((graph) => [graph.name, graph.pass, verifyGraph(graph).verdict])).to.deep.equal([
+      ['package:demo/sum.dart_::_triangle', 'Before LICM', 'valid'],
+    ]);
+  });
 
   it('finds the SDK behind a shim that prints lines of its own', () => {
     const cwd = makeFiles({
