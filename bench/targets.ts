@@ -88,10 +88,11 @@ async function compiler(): Promise<void> {
 
 async function memory(): Promise<void> {
   if (statSync(DUMP, { throwIfNoEntry: false }) === undefined) await run(await dumpJob());
+  // Each thread has a heap, and by default only the longer run would start a worker.
   const peaks = {
-    '`verify`, every pass': await peakMemory(dartil('verify', DUMP)),
+    '`verify --jobs 2`, every pass': await peakMemory(dartil('verify', DUMP, '--jobs', '2')),
     'the same, ten times as much in a pipe': await peakMemory({
-      ...dartil('verify', '-'),
+      ...dartil('verify', '-', '--jobs', '2'),
       piped: Array<string>(10).fill(DUMP),
     }),
     '`roundtrip`, every pass': await peakMemory(dartil('roundtrip', DUMP)),
@@ -103,14 +104,16 @@ async function memory(): Promise<void> {
 }
 
 async function validate(): Promise<void> {
-  const job = dartil('validate', DUMP);
-  const times = await race(1, { writing: await dumpJob(), validate: job });
+  const times = await race(1, { writing: await dumpJob(), validate: dartil('validate', DUMP) });
   report('`validate`, every pass', times.validate, '`gen_snapshot`', times.writing, 's', ['at most', 20]);
+  // The largest function sets the peak, so the longer input repeats the shorter.
   const quarter = join(folder, 'quarter.txt');
   const dump = readFileSync(DUMP);
   writeFileSync(quarter, dump.subarray(0, dump.indexOf('*** BEGIN CFG', dump.length / 4)));
-  const [peak, part] = [await peakMemory(job), await peakMemory(dartil('validate', quarter))];
-  report('peak memory: `validate`, every pass', peak, 'a quarter of it', part, 'MB', [
+  const peakOf = (copies: number): Promise<number> =>
+    peakMemory({ ...dartil('validate', '-'), piped: Array<string>(copies).fill(quarter) });
+  const [fourfold, once] = [await peakOf(4), await peakOf(1)];
+  report('peak memory: `validate`, a quarter of it four times', fourfold, 'once', once, 'MB', [
     'at most',
     MOST_GROWTH,
   ]);
