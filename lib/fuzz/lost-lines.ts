@@ -14,6 +14,11 @@ export function linesReadInto(graphs: readonly FlowGraph[]): Set<number> {
     // A block that a disassembly names, or that nothing names, has no header.
     for (const { offset } of blocks)
       if (isBlockHeader(source!.text.slice(offset, offset + 20))) lines.add(locate(source!, offset).line);
+    // An entry's moves may have a line of their own.
+    for (const { offset, moves } of blocks) {
+      const movesAt = moves === undefined ? -1 : source!.text.indexOf('ParallelMove', offset);
+      if (movesAt >= 0) lines.add(locate(source!, movesAt).line);
+    }
   }
   return lines;
 }

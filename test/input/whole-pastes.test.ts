@@ -71,6 +71,12 @@ describe('a line of a paste that looks like IL', () => {
     expect(lostLines([31, 33], graphs, [])).to.deep.equal([33]);
   });
 
+  it("is in the graph when it gives an entry's moves", () => {
+    const { graphs } = readGraphs('B1[function entry]:2\nParallelMove rax <- rdi\nDartReturn(v0)\n');
+    expect(graphs[0].blocks.flatMap(({ moves }) => moves ?? [])).to.have.lengthOf(1);
+    expect(lostLines([1, 2, 3], graphs, [])).to.deep.equal([]);
+  });
+
   const strays = [
     'ParallelMove ',
     'v90 <- BoxInt64(v5)',
