@@ -1,5 +1,5 @@
 import { IdTable } from '../common/id-table.js';
-import { Block, type BlockKind, isFunctionEntryKind } from './block.js';
+import { Block, type BlockKind, isFunctionEntryKind, terminatorOf } from './block.js';
 import { FlowGraph } from './graph.js';
 import type { Instruction } from './instruction.js';
 import { impliedIndirectEdges, linkNewGraph } from './link.js';
@@ -80,9 +80,14 @@ export class GraphBuilder {
  * The graph entry's successors when the dump does not list them: the function entries, then, in the design
  * without try blocks, the catch blocks. Until 2018 there was no function entry, and the first target block served.
  */
-export function impliedEntries({ blocks }: FlowGraph): Block[] {
+export function impliedEntries({ blocks, missing }: FlowGraph): Block[] {
   const entries = blocks.filter(({ kind }) => isFunctionEntryKind(kind));
-  if (entries.length === 0 && blocks[1]?.kind === 'target') entries.push(blocks[1]);
+  const first = blocks[1];
+  if (entries.length === 0 && first?.kind === 'target') {
+    // Where lines are missing, the entry may be among them, and this block the target of a branch.
+    const isBranchedTo = blocks.some((block) => terminatorOf(block)?.successors.includes(first));
+    if (missing.length === 0 || !isBranchedTo) entries.push(first);
+  }
   if (blocks.some(({ kind }) => kind === 'try')) return entries;
   return [...entries, ...blocks.filter(({ kind }) => kind === 'catch')];
 }

@@ -247,6 +247,23 @@ describe('fragments', () => {
     expect(verdictsOf(`${body}B3[join]:10 pred(B2)\n    Stop()\n`)).to.deep.equal(['incomplete']);
   });
 
+  it("include a graph whose targets are all a branch's, so that its jump table has none yet", () => {
+    const start = 'B0[graph]:0\nB1[function entry]:2\n    Branch if TestSmi(v2, v1) goto (2, 3)\n';
+    const text = `${start}B2[target]:4\n    igoto:(v2)\nB3[target]:6\n    Stop()\n`;
+    expect(readGraphs(text).graphs[0].missing).to.deep.equal(['its end is missing']);
+    expect(verdictsOf(text)).to.deep.equal(['incomplete']);
+  });
+
+  it("do not take a branch's target for the entry that was left out", () => {
+    const text = (targets: string) =>
+      `B0[graph]:0\n...\nB2[target]:4\n    Stop()\nB3[target]:6\n    Branch if TestSmi(v2, v1) goto (${targets})\n`;
+    const entriesOf = (text: string) =>
+      readGraphs(text).graphs[0].entry.entrySuccessors.map(({ name }) => name);
+    expect(entriesOf(text('2, 4'))).to.deep.equal([]);
+    expect(verdictsOf(text('2, 4'))).to.deep.equal(['incomplete']);
+    expect(entriesOf(text('4, 5'))).to.deep.equal(['B2']);
+  });
+
   it('are read through the tags of a highlighter, also from one line', () => {
     const text = paste('incomplete-highlighted');
     const rows = text.match(/<span.*<\/span>/g)!;

@@ -4,6 +4,7 @@ import {
   hasInitialDefinitions,
   isFunctionEntryKind,
   isJoinKind,
+  successorsOf,
   terminatorOf,
 } from '../../il/block.js';
 import { Instruction } from '../../il/instruction.js';
@@ -56,10 +57,15 @@ export function awaitsCatch(blocks: readonly Block[]): boolean {
   return regions.size > 1 && [...regions].some((region) => !handled.has(region));
 }
 
-/** Whether an indirect jump stands below the last target block, though its own targets follow it. */
+/** Whether an indirect jump lacks its targets, which follow it and which no other edge names. */
 export function awaitsTargets(blocks: readonly Block[]): boolean {
-  const lastJump = blocks.findLastIndex((block) => terminatorOf(block)?.opcode === INDIRECT_GOTO);
-  return lastJump >= 0 && lastJump >= blocks.findLastIndex(({ kind }) => kind === 'target');
+  const jumps = blocks.filter((block) => terminatorOf(block)?.opcode === INDIRECT_GOTO);
+  if (jumps.length === 0) return false;
+  const named = new Set(blocks.flatMap(successorsOf));
+  return (
+    blocks.filter((block) => block.kind === 'target' && !named.has(block)).length < jumps.length ||
+    blocks.indexOf(jumps.at(-1)!) >= blocks.findLastIndex(({ kind }) => kind === 'target')
+  );
 }
 
 /** `int32` at the very end may be the start of `int32x4`, and a phi above may show that it is not all. */
