@@ -58,6 +58,19 @@ function nodesOf(graph: FlowGraph): (Block | Instruction)[] {
   return graph.blocks.flatMap((block) => [block, ...instructionsOf(block)]);
 }
 
+/** The block that each section prints. A broken graph may have a name twice; under `Entries` it then means the first. */
+function blocksOfSections({ elements }: SList, { blocks }: FlowGraph): Map<SExp, Block> {
+  const sections = elements.filter((section) => tagOf(section) === 'Block');
+  // The graph entry may have no section.
+  const printed = blocks.slice(blocks.length - sections.length);
+  const byName = new Map(printed.toReversed().map((block) => [block.name, block]));
+  const found = new Map(sections.map((section, at) => [section, printed[at]!]));
+  const entries = elements.find((section) => tagOf(section) === 'Entries') as SList | undefined;
+  for (const entry of entries?.elements.slice(1) ?? [])
+    found.set(entry, byName.get(nameIn((entry as SList).elements[1])!)!);
+  return found;
+}
+
 export class Listing {
   readonly lines: Line[] = [];
   /** Some value is used whose constant the VM did not print. */
@@ -68,7 +81,7 @@ export class Listing {
   readonly #byHead = new Map<string, Line[]>();
   /** The lines that may mention any name. */
   readonly #murky: Line[] = [];
-  readonly #blocks: ReadonlyMap<string, Block>;
+  readonly #blocks: ReadonlyMap<SExp, Block>;
 
   /** `numberOf` gives the place of one of the graph's blocks and instructions among `originals`. */
   constructor(
@@ -77,8 +90,8 @@ export class Listing {
     private readonly originals: readonly (Block | Instruction)[],
     private readonly numberOf: (node: Block | Instruction) => number,
   ) {
-    this.#blocks = new Map(graph.blocks.map((block) => [block.name, block]));
     const tree = serializeGraph(graph);
+    this.#blocks = blocksOfSections(tree, graph);
     const whole = this.#add('FlowGraph', tree, undefined);
     const entries = new Map<Block | undefined, readonly SExp[]>();
     for (const section of tree.elements.slice(2)) {
@@ -92,7 +105,7 @@ export class Listing {
 
   #addSection(tree: SList, entries: Map<Block | undefined, readonly SExp[]>): void {
     const tag = tagOf(tree)!;
-    const block = this.#blocks.get(nameIn(tree.elements[1]) ?? '');
+    const block = this.#blocks.get(tree);
     const line = this.#add(tag, tree, block);
     const held = tree.elements.slice(block === undefined ? 1 : 2);
     if (tag === 'Entries') for (const entry of held) this.#addSection(entry as SList, entries);
@@ -109,9 +122,7 @@ export class Listing {
   }
 
   #addInstructions(trees: readonly SExp[], instructions: readonly Instruction[], isRepeat = false): void {
-    // Only in a broken graph, where two blocks have one id, do the two differ in length.
-    for (const [at, tree] of trees.slice(0, instructions.length).entries())
-      this.#add(undefined, tree as SList, instructions[at], isRepeat);
+    for (const [at, tree] of trees.entries()) this.#add(undefined, tree as SList, instructions[at], isRepeat);
   }
 
   #add(group: string | undefined, tree: SList, node: Line['node'], isRepeat = false): Line {

@@ -301,6 +301,16 @@ describe('a pattern', () => {
     }
   });
 
+  describe('on a broken graph, in which two blocks have one name', () => {
+    const blocks =
+      '(Block B4 (def v1 (LoadClassId v0)) (Goto B4)) (Block B4 (Stop) (def v2 (BoxInt64 v1)) (Return v2))';
+    itAnswers(() => readGraphs(`(FlowGraph f { dartil_format 1 } ${blocks})`).graphs[0], {
+      '(def ?id (LoadClassId)) (def ?box (BoxInt64 ?id)) (Return ?box)': 'yes',
+      '(Block _ (LoadClassId) (Goto))': 'yes',
+      '(Block _ (LoadClassId) (Return))': 'pattern',
+    });
+  });
+
   describe('on a large graph', () => {
     const COUNT = 1500;
     let chain;
