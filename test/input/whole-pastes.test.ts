@@ -264,6 +264,20 @@ describe('fragments', () => {
     expect(entriesOf(text('4, 5'))).to.deep.equal(['B2']);
   });
 
+  it('keep a constant below the phis of a block with no header', () => {
+    const text = '```\n  v5 <- phi(v0) alive\nv6 <- UnboxedConstant:16(#1) env={ v5 }\ngoto:18 B3\n```\n';
+    expect(fragmentsOf(text)).to.deep.equal(['Phi UnboxedConstant Goto']);
+  });
+
+  it('name the line after a graph that broke in behind a comment mark', () => {
+    const [head, tail] = [clean.slice(0, clean.indexOf(' 18:')), clean.slice(clean.indexOf(' 18:'))];
+    for (const mark of ['// ', ';; ']) {
+      const before = `${head}${mark}${clean}`;
+      const { graphs, diagnostics } = readGraphs(before + tail);
+      expect(lostLines([before.split('\n').length], graphs, diagnostics), mark).to.deep.equal([]);
+    }
+  });
+
   it('are read through the tags of a highlighter, also from one line', () => {
     const text = paste('incomplete-highlighted');
     const rows = text.match(/<span.*<\/span>/g)!;

@@ -13,7 +13,7 @@ import { GAP, INDIRECT_GOTO, PHI } from './opcodes.js';
 /** Whether an instruction that is met inside a header's braces is taken to be part of that header. */
 export function staysInHeader(
   { opcode, position, result }: Instruction,
-  { kind, isCut }: Block,
+  { kind, isCut, phis }: Block,
   followsGap: boolean,
 ): boolean {
   if (position !== undefined || opcode.isControl || result?.kind === 'temporary') return false;
@@ -21,7 +21,7 @@ export function staysInHeader(
   if (!followsGap && !isCut && kind !== 'unknown') return true;
   // A gap may hide the end of this header and the start of another.
   if (opcode === PHI) return !followsGap;
-  if (kind !== 'unknown' && !hasInitialDefinitions(kind)) return false;
+  if (phis.length > 0 || (kind !== 'unknown' && !hasInitialDefinitions(kind))) return false;
   return opcode.classes.has('constant') || (opcode.classes.has('parameter') && kind !== 'graph');
 }
 

@@ -81,7 +81,9 @@ function restContinuesBroken({ broken, lineStart, lineEnd }: Interleaving, rest:
   const after = plainTexts(rest.buffer.lines);
   const hasPosition = (line: string): boolean => positionOf(line) !== undefined;
   const seam = [before.findLast(hasPosition) ?? '', mended, after.find(hasPosition) ?? ''];
-  return kindOfLine(mended) !== 'other' && findBreak(seam) < 0 && isCoherent([...before, mended, ...after]);
+  // Only a disassembly has IL in comments, and what was broken is a graph.
+  const isOfGraph = !['other', 'il-comment'].includes(kindOfLine(mended));
+  return isOfGraph && findBreak(seam) < 0 && isCoherent([...before, mended, ...after]);
 }
 
 /** The graph up to the last line that is surely its own. */
