@@ -38,7 +38,7 @@ const share = (seconds: number): string =>
   `${seconds.toFixed(2)} s of CPU, ${(seconds / reading).toFixed(1)} times reading`;
 console.log(`graphs: ${before.length} and ${after.length}, read in ${reading.toFixed(2)} s of CPU`);
 console.log(
-  `diff: ${share(diffing)}; ${results.filter(({ status }) => status !== 'same').length} functions differ`,
+  `diff: ${share(diffing)}; ${results.filter(({ status }) => status === 'changed').length} functions changed`,
 );
 console.log(`normal form of both: ${share(normalizing)}`);
 console.log(`lines that differ in paired functions: ${plainLines} in a plain diff, ${structuralLines} here`);

@@ -79,7 +79,9 @@ export async function validate(inputs: readonly string[], options: ValidateOptio
     await workers.stop();
   }
   const notes = [
-    'give the .dart file, or a dump that `dartil dump --all-passes` or `--compiler-passes=*` has printed',
+    options.jit === true && inputs.every(isProgram)
+      ? "the JIT optimized none of the program's own functions; it optimizes only code that runs often"
+      : 'give the .dart file, or a dump that `dartil dump --all-passes` or `--compiler-passes=*` has printed',
   ];
   const nothing = {
     severity: 'error',

@@ -305,6 +305,18 @@ describe('a step', () => {
   for (const [name, [before, after, outcome, pass]] of Object.entries(STEPS))
     it(`with ${name} is: ${outcome}`, () => expect(outcomeOf(before, after, pass)).to.equal(outcome));
 
+  it("that makes a constant of the length of a final field's list is wrong, unless it is the JIT's", () => {
+    const list = 'v21 <- LoadField(v12 . list {final}) T{_List}';
+    const length = 'v22 <- LoadField(v21 . Array.length {final}) T{_Smi}\nv20 <- UnboxInt64(v22) int64';
+    const graphs = [graph(returning(list, length)), graph(`${list}\nDartReturn(v3)`)] as const;
+    expect(validateStep(...graphs).outcome).to.equal('wrong');
+    for (const { facts } of graphs) facts.delete('aot');
+    expect(validateStep(...graphs)).to.deep.equal({
+      outcome: 'unchecked',
+      reason: 'hidden: the length that the JIT has seen in a field',
+    });
+  });
+
   it('has the least counterexample, and the same each time', () => {
     const [before, after] = STEPS['a test that is off by one at a constant']!;
     const counterexamples = [1, 2].map(

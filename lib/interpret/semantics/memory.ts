@@ -7,6 +7,7 @@ import { bothOf, type Claim, claimOfRepresentation, INT64, integersFrom } from '
 import { DartObject, type Datum, ERRORS, halt, Pointer, raise, SENTINEL } from '../data.js';
 import { STATICS } from '../heap.js';
 import type { Machine, Semantics, SemanticsTable } from '../machine.js';
+import { originalOf } from '../setting.js';
 import { wrap } from './arithmetic.js';
 import { bytesOf, type Element, elementOf, fromBytes } from './elements.js';
 import { family } from './family.js';
@@ -57,6 +58,11 @@ function initialize(machine: Machine, instruction: Instruction, owner: DartObjec
   else if (stored === SENTINEL) halt('cannot happen');
 }
 
+function isOfFinalField({ inputs: [instance] }: Instruction): boolean {
+  const source = instance && originalOf(instance.value).definition;
+  return source?.opcode.name === 'LoadField' && isFinal(source);
+}
+
 const loadField: Semantics = (machine, instruction, [instance]) => {
   const { heap } = machine;
   const { slot } = instruction.attributes;
@@ -73,6 +79,9 @@ const loadField: Semantics = (machine, instruction, [instance]) => {
   // A constructor that was called may have set it, and the compiler knows whether one was.
   if (object.nature === 'made' && !isStored && !heap.isPrivate(object) && isFixed)
     machine.assume('what a constructor sets');
+  // The JIT watches the length of the lists in a final field, and makes it a constant while it is always the same.
+  if (place === '.length' && !machine.graph.facts.has('aot') && isOfFinalField(instruction))
+    machine.assume('the length that the JIT has seen in a field');
   const demand = machine.demand();
   const datum = machine.load(
     object,
