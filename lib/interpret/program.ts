@@ -1,7 +1,7 @@
 /* A graph made ready to run on many inputs: what need not be worked out on each run is worked out when first reached. */
 import { catchBlocksOf } from '../analysis/implicit-edges.js';
 import { getOrAdd } from '../common/maps.js';
-import type { Block } from '../il/block.js';
+import { type Block, terminatorOf } from '../il/block.js';
 import { isOpaque } from '../il/effects.js';
 import { eachUse, type FlowGraph } from '../il/graph.js';
 import { type Instruction, typeAtUse } from '../il/instruction.js';
@@ -54,6 +54,14 @@ function isComputed(instruction: Instruction): boolean {
 
 function isDecoded({ opcode, attributes: { array_class = '' } }: Instruction): boolean {
   return opcode.name === 'LoadIndexed' && elementOf(array_class) !== undefined;
+}
+
+/**
+ * The JIT hoists a bounds check by computing the extreme index ahead of the loop, under the deopt id of the jump into
+ * it. That value has a range which holds only inside the loop, and a check that fails there merely deoptimizes.
+ */
+function isHoistedIndex({ opcode, deoptId, block }: Instruction): boolean {
+  return opcode.name === 'BinarySmiOp' && deoptId !== undefined && deoptId === terminatorOf(block!)?.deoptId;
 }
 
 /** Whether a run can show what the compiler claims of the result to be false. Any other result is chosen to fit. */
@@ -114,7 +122,8 @@ export class Program {
         isOpaque(instruction.comparison ?? instruction) || instruction.isCut ? undefined : SEMANTICS[name],
       operands: inputs.map(({ value }) => this.slotOf(value)),
       slot: result === undefined ? -1 : this.slotOf(result),
-      claim: result === undefined ? NO_CLAIM : claimOf(instruction, namesClasses),
+      claim:
+        result === undefined || isHoistedIndex(instruction) ? NO_CLAIM : claimOf(instruction, namesClasses),
       isComputed: isComputed(instruction),
       isDecoded: isDecoded(instruction),
       claimsAtUses: trusted

@@ -130,6 +130,10 @@ export class Doubts {
       opcode.name === 'StringInterpolate' ||
       attributes.recognized_kind !== undefined ||
       FOLDED_CALLEE.test(selectorOf(instruction) ?? '');
-    return this.replacesCalls || (isKnownToCompiler && !this.changes.partners.has(instruction));
+    const partner = this.changes.partners.get(instruction);
+    // An `await` loses its test for a future when the compiler knows that the operand's class is none.
+    if (opcode.name === 'Suspend' && partner !== undefined && partner.attributes.kind !== attributes.kind)
+      return true;
+    return this.replacesCalls || (isKnownToCompiler && partner === undefined);
   }
 }

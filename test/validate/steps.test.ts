@@ -21,6 +21,7 @@ B0[graph]:0 {
       v5 <- Constant(#Type: String) T{_Type}
       v6 <- UnboxedConstant(#0.0) double
       v7 <- Constant(#TypeParameter: X0?; bound: Cell) T{_TypeParameter}
+      v8 <- Constant(#Type: _Smi@0150898) T{_Type}
 }
 B1[function entry]:2 {
       v10 <- Parameter(0 @rdi) int64
@@ -298,6 +299,24 @@ ${[5, 6, 7].map((id) => `B${id}[target]:${id * 2}\nDartReturn(v3)`).join('\n')}`
     returning('v21 <- BoxInt64(v18) T{<:int}', 'v20 <- Unbox(v21) double'),
     'new-fault',
   ],
+  'an await that loses its test for a future': [
+    returning('v20 <- Suspend:8(AwaitWithTypeCheck(v12, v5)) T{<:*?}'),
+    returning('v20 <- Suspend:8(Await(v12)) T{<:*?}'),
+    'hidden: what a callee does',
+  ],
+  'a cast to a private class of integers removed': [
+    returning(
+      'v21 <- BoxInt64(v18) T{<:int}',
+      "v20 <- AssertAssignable:8(v21, v8, '', instantiator_type_args(v0), function_type_args(v0))",
+    ),
+    returning('v20 <- BoxInt64(v18) T{<:int}'),
+    "hidden: an object's class",
+  ],
+  'a range for an index that the JIT computes ahead of its loop': [
+    `${LENGTH}\ngoto:4 B2\nB2[join]:6 pred(B1)\nDartReturn(v1)`,
+    `${LENGTH}\nv20 <- BinarySmiOp:4(- [-o], v21, v2) [0, 9] T{_Smi}\ngoto:4 B2\nB2[join]:6 pred(B1)\nDartReturn(v1)`,
+    'agrees',
+  ],
   'a use without its definition': [integer('+ [tr], v10, v11'), 'DartReturn(v20)', 'invalid-graph'],
 };
 
@@ -315,6 +334,19 @@ describe('a step', () => {
       outcome: 'unchecked',
       reason: 'hidden: the length that the JIT has seen in a field',
     });
+  });
+
+  it('may take tagged integers that are ordered to be Smis, but not unboxed ones', () => {
+    const outcomes = ['v21', 'v10'].map((compared) => {
+      const body = (wide: string, narrow: string) => `v21 <- BoxInt64(v10) ${wide} T{<:int}
+        Branch if RelationalOp(<, ${compared}, ${compared === 'v21' ? 'v23' : 'v3'}) goto (2, 3)
+        B2[target]:4\nDartReturn(v21)\nB3[target]:6\nv20 <- UnboxInt64(v21) ${narrow} int64\nDartReturn(v20)`;
+      const start = 'v23 <- Constant(#77777) T{_Smi}\n';
+      const ranges = ['[-9223372036854775808, 9223372036854775807]', '[77777, 4611686018427387903]'] as const;
+      const texts = [body('', '').replaceAll(')  ', ') '), body(...ranges)];
+      return outcomeOf(start + texts[0], start + texts[1], 'After RangeAnalysis');
+    });
+    expect(outcomes).to.deep.equal(['unchanged', 'false-claim']);
   });
 
   it('has the least counterexample, and the same each time', () => {

@@ -146,6 +146,18 @@ const unaryDouble: Semantics = (machine, instruction, [a]) => {
   return compute === undefined ? machine.uninterpreted(instruction, [a]) : rounded(instruction, compute(a));
 };
 
+/** Once ranges are known, so are representations. The SDK's own code may then order tagged integers that it trusts to be Smis. */
+function ordersMintAsSmi(machine: Machine, { inputs }: Instruction, data: readonly Datum[]): boolean {
+  return (
+    machine.graph.facts.has('representations_stated') &&
+    data.some((datum, at) => {
+      const source = inputs[at]?.value.definition;
+      const isTagged = source?.range !== undefined && source.representation === undefined;
+      return isTagged && typeof datum === 'bigint' && !isInRange(LARGE_SMI, datum);
+    })
+  );
+}
+
 /** A comparison, or the condition of an IfThenElse or a CheckCondition, which the dump tells only by its shape. */
 export function holds(
   machine: Machine,
@@ -186,6 +198,7 @@ export function holds(
     return Object.is(a, b) === (operator === '===');
   }
   if (operator === '==' || operator === '!=') return (a === b) === (operator === '==');
+  if (ordersMintAsSmi(machine, instruction, [a, b!])) halt('is stuck', 'whether an integer is a Smi');
   const areNumbers = typeof a === typeof b && (typeof a === 'bigint' || typeof a === 'number');
   return areNumbers
     ? (orderResult(operator, a, b as typeof a) ?? halt('is stuck', 'a hidden operation'))

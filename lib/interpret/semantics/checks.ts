@@ -2,6 +2,7 @@
 import { spell } from '../../analysis/identity.js';
 import { resolveConstant } from '../../il/dart-value.js';
 import type { Instruction } from '../../il/instruction.js';
+import { withoutPrivateKeys } from '../../il/private-keys.js';
 import { bareTypeName, INT64, integersFrom, isInRange, kindOfName, LARGE_SMI, SMALL_SMI } from '../claims.js';
 import { DartObject, type Datum, ERRORS, halt, raise } from '../data.js';
 import type { Machine, Semantics, SemanticsTable } from '../machine.js';
@@ -26,7 +27,7 @@ function classOf(machine: Machine, datum: Datum): string {
 
 /** Whether the datum has the type that prints so. Undefined when that takes more than the dump shows. */
 function surelyIs(datum: Datum, type: string): boolean | undefined {
-  const name = bareTypeName(type);
+  const name = withoutPrivateKeys(bareTypeName(type));
   const kind = kindOfName(name);
   if (kind === 'unstated' || kind === 'any') return datum !== null && kind === 'any' ? true : undefined;
   if (datum === null) return type.endsWith('*') ? undefined : type.endsWith('?') || kind === 'null';
