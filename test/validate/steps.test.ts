@@ -317,6 +317,11 @@ ${[5, 6, 7].map((id) => `B${id}[target]:${id * 2}\nDartReturn(v3)`).join('\n')}`
     `${LENGTH}\nv20 <- BinarySmiOp:4(- [-o], v21, v2) [0, 9] T{_Smi}\ngoto:4 B2\nB2[join]:6 pred(B1)\nDartReturn(v1)`,
     'agrees',
   ],
+  'a check removed whose operand is garbage in both graphs': [
+    `v21 <- DoubleTestOp(IsNaN v16) T{bool}\nAssertBoolean:8(v21)\n${either('StrictCompare(===, v21, v0)')}`,
+    `v21 <- DoubleTestOp(IsNaN v16) T{bool}\n${either('StrictCompare(===, v21, v0)')}`,
+    'no input reached the change',
+  ],
   'a use without its definition': [integer('+ [tr], v10, v11'), 'DartReturn(v20)', 'invalid-graph'],
 };
 
@@ -347,6 +352,16 @@ describe('a step', () => {
       return outcomeOf(start + texts[0], start + texts[1], 'After RangeAnalysis');
     });
     expect(outcomes).to.deep.equal(['unchanged', 'false-claim']);
+  });
+
+  it('may compare an integer with a double only in the JIT', () => {
+    const graphs = [
+      graph(`v21 <- Int64ToDouble(v18) double\n${either('RelationalOp(<, v17, v21)')}`),
+      graph(`v21 <- BoxInt64(v18) T{<:int}\n${either('RelationalOp(<, v17, v21)')}`),
+    ] as const;
+    expect(validateStep(...graphs).outcome).to.equal('wrong');
+    for (const { facts } of graphs) facts.delete('aot');
+    expect(validateStep(...graphs).outcome).to.equal('agrees');
   });
 
   it('has the least counterexample, and the same each time', () => {

@@ -197,6 +197,10 @@ export function holds(
       machine.assume("an object's class");
     return Object.is(a, b) === (operator === '===');
   }
+  // The JIT compares a Smi with a double as the double of its value, also before it has put in the unboxing.
+  const kinds = [typeof a, typeof b];
+  if (kinds.includes('number') && kinds.includes('bigint') && !machine.graph.facts.has('aot'))
+    return holds(machine, instruction, [Number(a), Number(b)]);
   if (operator === '==' || operator === '!=') return (a === b) === (operator === '==');
   if (ordersMintAsSmi(machine, instruction, [a, b!])) halt('is stuck', 'whether an integer is a Smi');
   const areNumbers = typeof a === typeof b && (typeof a === 'bigint' || typeof a === 'number');

@@ -4,7 +4,7 @@ import { resolveConstant } from '../../il/dart-value.js';
 import type { Instruction } from '../../il/instruction.js';
 import { withoutPrivateKeys } from '../../il/private-keys.js';
 import { bareTypeName, INT64, integersFrom, isInRange, kindOfName, LARGE_SMI, SMALL_SMI } from '../claims.js';
-import { DartObject, type Datum, ERRORS, halt, raise } from '../data.js';
+import { DartObject, type Datum, ERRORS, GARBAGE, halt, raise } from '../data.js';
 import type { Machine, Semantics, SemanticsTable } from '../machine.js';
 import { holds } from './arithmetic.js';
 import { family } from './family.js';
@@ -75,7 +75,8 @@ const speculation =
 export const CHECKS: SemanticsTable = {
   CheckNull: (_, { attributes }, [a]) =>
     a ?? raise(attributes.exception === 'CastError' ? ERRORS.type : ERRORS.null),
-  AssertBoolean: (_, __, [a]) => (typeof a === 'boolean' ? a : raise(ERRORS.type)),
+  // Garbage is passed on, since an exception would count as the graph's true behaviour.
+  AssertBoolean: (_, __, [a]) => (typeof a === 'boolean' || a === GARBAGE ? a : raise(ERRORS.type)),
   GenericCheckBound: boundsCheck(() => raise(ERRORS.range)),
   CheckArrayBound: boundsCheck(() => halt('deoptimizes', 'bounds')),
   CheckWritable(machine, _, [list]) {
@@ -89,7 +90,7 @@ export const CHECKS: SemanticsTable = {
   },
   AssertAssignable(machine, instruction, data) {
     const type = data.length === 4 ? machine.show(data[1]!) : typeNamedBy(instruction);
-    return isOfType(machine, data[0]!, type, 10) ? data[0]! : raise(ERRORS.type);
+    return data[0] === GARBAGE || isOfType(machine, data[0]!, type, 10) ? data[0]! : raise(ERRORS.type);
   },
   InstanceOf: (machine, instruction, [a]) => isOfType(machine, a!, typeNamedBy(instruction), 2),
   LoadClassId(machine, _, [a]) {
