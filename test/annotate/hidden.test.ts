@@ -13,7 +13,7 @@ import { compareWithGolden, writeGolden } from '../../lib/testing/golden.js';
 import { verifyGraph } from '../../lib/verify/verify.js';
 import { shortFunctionName } from '../../lib/vm/function-name.js';
 import { scratchFolder } from '../support/cli.js';
-import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { describeAgainWithOldSdk, describeWithSdk } from '../support/sdk.js';
 import { withoutComments } from '../support/text.js';
 import { editedProgram, editsFor, HIDDEN_IN_DART_2, OTHER_LIBRARY } from './edited-program.js';
 
@@ -102,4 +102,4 @@ function seesEveryEdit(sdk: string, isDart3: boolean): void {
 }
 
 describeWithSdk('the facts that a build adds', (sdk) => seesEveryEdit(sdk, true));
-describeWithOldSdk('the facts that a build with Dart 2 adds', (sdk) => seesEveryEdit(sdk, false));
+describeAgainWithOldSdk('the facts that a build with Dart 2 adds', (sdk) => seesEveryEdit(sdk, false));

@@ -6,7 +6,7 @@ import { findSdk } from '../../lib/node/sdk.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
 import { joinPrograms, makeFiles } from '../support/files.js';
-import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { describeAgainWithOldSdk, describeWithSdk } from '../support/sdk.js';
 
 const TRACED = corpusPath('cases/origins/main.dart');
 const INLINED = corpusPath('cases/explain/inlined-lines.dart');
@@ -159,4 +159,4 @@ describeWithSdk('origins', (sdk) => {
 });
 
 // Dart 2 keeps nothing that ties the three checks of `view` to a call.
-describeWithOldSdk('origins on Dart 2', (sdk) => testOrigins(sdk, 16));
+describeAgainWithOldSdk('origins on Dart 2', (sdk) => testOrigins(sdk, 16));

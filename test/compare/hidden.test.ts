@@ -10,7 +10,7 @@ import { readGraphs } from '../../lib/dump/read.js';
 import { compareWithGolden, writeGolden } from '../../lib/testing/golden.js';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusGraph, corpusGraphs } from '../support/corpus.js';
-import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { describeAgainWithOldSdk, describeWithSdk } from '../support/sdk.js';
 import { dumpWith, graphWith } from './graphs.js';
 
 const returning = (line: string, name?: string) => graphWith(`v3 <- ${line}\nDartReturn(v3)`, name);
@@ -183,6 +183,6 @@ describeWithSdk('edits that a dump hides', (sdk) => {
   findsEveryEdit(sdk, 'strings.dart', 'text', 'all');
 });
 
-describeWithOldSdk('edits that a dump of Dart 2 hides', (sdk) => {
+describeAgainWithOldSdk('edits that a dump of Dart 2 hides', (sdk) => {
   findsEveryEdit(sdk, 'strings.dart', 'text', 'zUri zKind zNull zCr zSpace zZero');
 });

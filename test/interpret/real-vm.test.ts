@@ -5,7 +5,7 @@ import { readPiece } from '../../lib/dump/read.js';
 import { streamCompilations } from '../../lib/node/read-inputs.js';
 import { validateCompilation } from '../../lib/validate/compilation.js';
 import { makeFiles } from '../support/files.js';
-import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { describeAgainWithOldSdk, describeWithSdk } from '../support/sdk.js';
 import { generateDartProgram, INPUTS, runReference } from './support/dart-programs.js';
 import { interpret } from './support/fixed-input.js';
 
@@ -56,4 +56,4 @@ function agreesWithVm(sdk: string): void {
 }
 
 describeWithSdk('the interpreter, on generated programs,', agreesWithVm);
-describeWithOldSdk('the interpreter, on generated programs of Dart 2,', agreesWithVm);
+describeAgainWithOldSdk('the interpreter, on generated programs of Dart 2,', agreesWithVm);

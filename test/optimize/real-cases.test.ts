@@ -13,7 +13,7 @@ import { optimizeGraph } from '../../lib/optimize/pipeline.js';
 import { scratchFolder } from '../support/cli.js';
 import { corpusPath } from '../support/corpus.js';
 import { joinPrograms } from '../support/files.js';
-import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { describeAgainWithOldSdk, describeWithSdk } from '../support/sdk.js';
 import { withoutComments } from '../support/text.js';
 import { tryPasses } from './support/equivalence.js';
 import { credulousGvn, recklessLicm } from './support/faulty-passes.js';
@@ -103,4 +103,4 @@ function suite(sdk: string, isDart3: boolean): void {
 }
 
 describeWithSdk('the passes, on Dart 3,', (sdk) => suite(sdk, true));
-describeWithOldSdk('the passes, on Dart 2,', (sdk) => suite(sdk, false));
+describeAgainWithOldSdk('the passes, on Dart 2,', (sdk) => suite(sdk, false));

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { dartil, scratchFolder } from '../support/cli.js';
 import { corpusPath, corpusText } from '../support/corpus.js';
 import { joinPrograms } from '../support/files.js';
-import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { describeAgainWithOldSdk, describeWithSdk } from '../support/sdk.js';
 
 // A copy, because the corpus's own dartil.tests skips these files.
 const cwd = scratchFolder();
@@ -45,7 +45,7 @@ function testOnAnySdk(sdk: string) {
   });
 }
 
-describeWithOldSdk('guards on Dart 2', testOnAnySdk);
+describeAgainWithOldSdk('guards on Dart 2', testOnAnySdk);
 
 describeWithSdk('guards', (sdk) => {
   testOnAnySdk(sdk);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { dartil } from '../support/cli.js';
 import { makeFiles } from '../support/files.js';
-import { describeWithOldSdk, describeWithSdk } from '../support/sdk.js';
+import { describeAgainWithOldSdk, describeWithSdk } from '../support/sdk.js';
 
 const APP = `import 'dart:typed_data';
 Object? sink, kept, made;
@@ -116,4 +116,4 @@ function testInlinedGuards(sdk: string) {
 }
 
 describeWithSdk('a guard on a function that was inlined', testInlinedGuards);
-describeWithOldSdk('a guard on a function that Dart 2 inlined', testInlinedGuards);
+describeAgainWithOldSdk('a guard on a function that Dart 2 inlined', testInlinedGuards);

@@ -37,3 +37,8 @@ export function describeWithOldSdk(title: string, body: (sdk: string) => void): 
   const folder = process.env.DART_SDK_2;
   describeWith(folder ? rootOf(folder) : undefined, 'a Dart 2 SDK in DART_SDK_2', title, body);
 }
+
+/** A slow suite that Dart 3 has run already. CI has no time to run it again, so it exists only with DARTIL_TEST_LONG. */
+export function describeAgainWithOldSdk(title: string, body: (sdk: string) => void): void {
+  if (process.env.DARTIL_TEST_LONG) describeWithOldSdk(title, body);
+}
